@@ -25,7 +25,7 @@ _MISSING = {
 }
 
 
-class _BuildError(Exception):
+class _BuildError(RuntimeError):
     """A failure that the user can mend, told in one line."""
 
 
@@ -92,17 +92,19 @@ def _find_compilers(wanted: str | None) -> dict[str, Path]:
     return compilers
 
 
-def _find_build_script() -> Path:
+def find_sources() -> Path:
+    """Return the folder that holds the build script and the gateway's sources."""
     # The checkout comes first, because the copy in NATIVE_DIR is only as new as the last install.
     for folder in (Path(__file__).resolve().parents[1] / "mex", NATIVE_DIR / "mex"):
         if (folder / _BUILD_SCRIPT).is_file():
-            return folder / _BUILD_SCRIPT
+            return folder
     raise _BuildError(f"the gateway's sources are not in {NATIVE_DIR}; reinstall pyblasgpu")
 
 
 def _build(host: str, compiler: Path, complex_storage: str, out: Path) -> None:
+    script = find_sources() / _BUILD_SCRIPT
     result = subprocess.run(
-        ["/bin/sh", _find_build_script(), host, compiler, complex_storage, NATIVE_DIR, out],
+        ["/bin/sh", script, host, compiler, complex_storage, NATIVE_DIR, out],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

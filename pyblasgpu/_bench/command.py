@@ -5,24 +5,29 @@ import os
 import sys
 from pathlib import Path
 
-from pyblasgpu._bench import cublas, plot, report, targets
+from pyblasgpu._bench import cublas, host, plot, report, targets
 from pyblasgpu._bench.contenders import Contender, NumPy
-from pyblasgpu._bench.measure import Result, Runner
+from pyblasgpu._bench.measure import Runner
+from pyblasgpu._bench.progress import progress
+from pyblasgpu._bench.results import Outcome
 from pyblasgpu._bench.suites import CPU_DIMENSIONS, GPU_DIMENSIONS, SUITES, Case, Shape
 from pyblasgpu._info import Info, info
 from pyblasgpu._library import BlasGpuError
 
 _STDOUT = Path("-")
 _ERROR_ALLOWANCE = 32  # every product keeps a scaled error of at most (k + 32)u
+_TITLES = {name: suite.title for name, suite in SUITES.items()} | {
+    name: suite.title for name, suite in host.SUITES.items()
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    suites = "; ".join(f"{name} ({suite.title})" for name, suite in SUITES.items())
+    suites = "; ".join(f"{name} ({title})" for name, title in _TITLES.items())
     add = parser.add_argument
     add(
         "--suite",
         nargs="+",
-        choices=[*SUITES, "all"],
+        choices=[*_TITLES, "all"],
         default=["sizes"],
         metavar="NAME",
         help=f"what to measure: {suites}; or all (default: sizes)",
@@ -30,6 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--sizes", nargs="+", type=_sizes, metavar="N", help="n for the square suites")
     add("--shapes", nargs="+", type=_shape, metavar="MxNxK", help="products for the shapes suite")
     add("--rounds", type=_positive, default=7, help="timed rounds for each case (default: 7)")
+    add("--octave", metavar="COMMAND", help="what starts Octave (default: octave-cli)")
+    add(
+        "--gateways",
+        type=Path,
+        metavar="DIR",
+        help="a movable folder in which the octave suite builds its MEX files once, even with no "
+        "GPU, and then reuses them (default: a temporary one)",
+    )
     add(
         "--json",
         nargs="?",
@@ -50,9 +63,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_destinations(args)
+    names = _select_suites(args)
     facts = info()
     peer = _choose_peer(facts)
-    cases = _select_cases(args, facts, peer)
+    plan = _plan(args, facts, peer)
 
     def show(text: str) -> None:
         if args.json != _STDOUT:
@@ -60,19 +74,23 @@ def run(args: argparse.Namespace) -> int:
 
     show(report.heading(facts, peer))
     runner = Runner(peer, args.rounds)
-    results: dict[str, list[Result]] = {}
-    for name, suite in cases.items():
-        results[name] = _measure_suite(runner, name, suite)
-        show("\n" + report.table(name, results[name], peer.name))
-    show("\n" + report.summary(results))
+    outcomes: dict[str, Outcome] = {}
+    for name in names:
+        if name in host.SUITES:
+            outcomes[name] = host.run(name, plan)
+        else:
+            cases = _select_cases(name, plan, args.shapes)
+            outcomes[name] = _measure_suite(runner, name, cases, peer)
+        show("\n" + report.section(name, outcomes[name]))
+    show("\n" + report.summary(outcomes))
 
     if args.json == _STDOUT:
-        print(report.as_json(facts, peer, results))
+        print(report.as_json(facts, peer, outcomes))
     elif args.json:
-        args.json.write_text(report.as_json(facts, peer, results) + "\n")
+        args.json.write_text(report.as_json(facts, peer, outcomes) + "\n")
     if args.plot:
-        plot.draw(args.plot, report.machine_name(facts), peer.name, results)
-    _check_accuracy(results)
+        plot.draw(args.plot, report.machine_name(facts), outcomes)
+    _check_accuracy(outcomes)
     return 0
 
 
@@ -119,54 +137,59 @@ def _choose_peer(facts: Info) -> Contender:
         return NumPy()
 
 
-def _select_cases(args: argparse.Namespace, facts: Info, peer: Contender) -> dict[str, list[Case]]:
-    dimensions = GPU_DIMENSIONS if facts["backend"] == "cuda" else CPU_DIMENSIONS
-    if args.sizes:
-        sizes = [size for group in args.sizes for size in group]
-        dimensions = dimensions._replace(sizes=sizes, reference_sizes=sizes)
-    if args.shapes:
-        dimensions = dimensions._replace(shapes=args.shapes)
-    names = list(SUITES) if "all" in args.suite else args.suite
-    if args.shapes and "shapes" not in names:
-        raise ValueError("--shapes needs --suite shapes")
-    judged = _targets_apply(facts, peer)
-    return {
-        name: [c if judged else c._replace(target=None) for c in SUITES[name].cases(dimensions)]
-        for name in names
-    }
+def _select_suites(args: argparse.Namespace) -> list[str]:
+    names = list(_TITLES if "all" in args.suite else dict.fromkeys(args.suite))
+    for option, suite in (("shapes", "shapes"), ("octave", "octave"), ("gateways", "octave")):
+        if getattr(args, option) and suite not in names:
+            raise ValueError(f"--{option} needs --suite {suite}")
+    return names
 
 
-def _targets_apply(facts: Info, peer: Contender) -> bool:
-    settings = facts["settings"]
-    return (
-        isinstance(peer, cublas.CuBlas)
+def _plan(args: argparse.Namespace, facts: Info, peer: Contender) -> host.Plan:
+    settings, on_gpu = facts["settings"], facts["backend"] == "cuda"
+    no_gpu = facts["gpu_problem"] or f"the backend setting is {settings['backend']}"
+    return host.Plan(
+        backend=facts["backend"],
+        no_gpu="" if on_gpu else no_gpu,
+        cublas_path=peer.path if isinstance(peer, cublas.CuBlas) else None,
+        judged=on_gpu
         and facts["devices"][0]["capability"][0] == targets.HOPPER
-        and (settings["accuracy"], settings["kernels"]) == ("standard", "auto")
+        and (settings["accuracy"], settings["kernels"]) == ("standard", "auto"),
+        rounds=args.rounds,
+        sizes=[size for group in args.sizes for size in group] if args.sizes else None,
+        octave=args.octave,
+        gateways=args.gateways,
     )
 
 
-def _measure_suite(runner: Runner, name: str, cases: list[Case]) -> list[Result]:
-    # On a terminal, one line is rewritten and then erased. A log gets a line for each case.
-    erase, end = ("\r\033[K", "") if sys.stderr.isatty() else ("", "\n")
+def _select_cases(name: str, plan: host.Plan, shapes: list[Shape] | None) -> list[Case]:
+    dimensions = CPU_DIMENSIONS if plan.no_gpu else GPU_DIMENSIONS
+    if plan.sizes:
+        dimensions = dimensions._replace(sizes=plan.sizes, reference_sizes=plan.sizes)
+    if shapes:
+        dimensions = dimensions._replace(shapes=shapes)
+    judged = plan.judged and plan.cublas_path is not None
+    return [c if judged else c._replace(target=None) for c in SUITES[name].cases(dimensions)]
+
+
+def _measure_suite(runner: Runner, name: str, cases: list[Case], peer: Contender) -> Outcome:
     results = []
-    try:
+    with progress(name) as announce:
         for index, case in enumerate(cases, 1):
-            progress = f"{erase}{name} {index}/{len(cases)}: {case.label}"
-            print(progress, end=end, file=sys.stderr, flush=True)
+            announce(f"{index}/{len(cases)}: {case.label}")
             results.append(runner.measure(case))
-    finally:
-        print(erase, end="", file=sys.stderr, flush=True)
-    return results
+    return Outcome(SUITES[name].title, peer.name, results)
 
 
-def _check_accuracy(results: dict[str, list[Result]]) -> None:
+def _check_accuracy(outcomes: dict[str, Outcome]) -> None:
     """A missed target is news, but a wrong result is a failure."""
     if info()["settings"]["accuracy"] == "fast":
         return
-    for name, suite in results.items():
-        for result in suite:
-            if result.ours.error_u > result.case.product.k + _ERROR_ALLOWANCE:
+    for name, outcome in outcomes.items():
+        for result in outcome.results:
+            error = max(result.ours.error_u, result.variant_error_u)
+            if error > result.case.product.k + _ERROR_ALLOWANCE:
                 raise BlasGpuError(
                     f"wrong result in {name}, case {result.case.label}: "
-                    f"its scaled error is {result.ours.error_u:.3g} u"
+                    f"its scaled error is {error:.3g} u"
                 )

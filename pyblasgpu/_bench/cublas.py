@@ -1,20 +1,18 @@
 """cuBLAS as the benchmark's peer. Nothing else in the package loads it."""
 
 import os
-import sys
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import cffi
 
+from pyblasgpu._bench import nvidia
 from pyblasgpu._bench.contenders import Job, Operands, device_result, pointer, sample_device_result
 from pyblasgpu._bench.product import Product
 from pyblasgpu._context import synchronize
 from pyblasgpu._library import BlasGpuError
 
-_MAJOR_VERSIONS = (13, 12, 11)
 _DECLARATIONS = """
     int cublasCreate_v2(void **handle);
     int cublasGetVersion_v2(void *handle, int *version);
@@ -36,13 +34,13 @@ class CuBlas:
     def __init__(self, path: str) -> None:
         ffi: Any = cffi.FFI()
         ffi.cdef(_DECLARATIONS)
-        flags = os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE
+        self.path = path
         # Its companion lies in the same folder, which the loader may not search.
         folder, filename = os.path.split(path)
         companion = Path(folder, filename.replace("libcublas", "libcublasLt"))
         if folder and companion.is_file():
-            ffi.dlopen(str(companion), flags)
-        self._library = ffi.dlopen(path, flags)
+            ffi.dlopen(str(companion), nvidia.DLOPEN_FLAGS)
+        self._library = ffi.dlopen(path, nvidia.DLOPEN_FLAGS)
 
         handle, version = ffi.new("void **"), ffi.new("int *")
         _check(self._library.cublasCreate_v2(handle))
@@ -73,22 +71,10 @@ def _check(status: int) -> None:
         raise BlasGpuError(f"cuBLAS failed with status {status}")
 
 
-def candidates() -> Iterator[str]:
-    """Lists where cuBLAS may be: pip's packages, then the toolkit, then the loader's path."""
-    names = [f"libcublas.so.{major}" for major in _MAJOR_VERSIONS]
-    folders = [folder for entry in sys.path for folder in sorted(Path(entry).glob("nvidia/*/lib"))]
-    for root in filter(None, (os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"))):
-        folders += [Path(root, "lib64"), Path(root, "lib")]
-    folders.append(Path("/usr/local/cuda/lib64"))
-    paths = (folder / name for folder in folders for name in names)
-    yield from (str(path) for path in paths if os.path.isfile(path))
-    yield from names
-
-
 def load() -> CuBlas:
     """Returns the first cuBLAS that starts, or raises BlasGpuError to say why none does."""
     failures = []
-    for path in candidates():
+    for path in nvidia.candidates("cublas"):
         try:
             return CuBlas(path)
         except (OSError, BlasGpuError) as error:

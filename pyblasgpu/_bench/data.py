@@ -1,6 +1,8 @@
 """The kinds of data that are multiplied. Each recipe starts from normal samples in A and B."""
 
+import os
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +12,25 @@ Matrix: TypeAlias = NDArray[np.float32]
 Pair: TypeAlias = tuple[Matrix, Matrix]
 Random: TypeAlias = np.random.Generator
 _Recipe: TypeAlias = Callable[[Matrix, Matrix, Random], Pair]
+
+_PIECE = 1 << 22  # samples from one generator
+
+
+def normal(rows: int, columns: int, seed: int) -> Matrix:
+    """Draws a new matrix on every core. The values do not depend on how many there are."""
+    samples = np.empty(rows * columns, np.float32)
+
+    def fill(start: int) -> None:
+        piece = samples[start : start + _PIECE]
+        np.random.default_rng([seed, start]).standard_normal(dtype=np.float32, out=piece)
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(fill, range(0, samples.size, _PIECE)))
+    return samples.reshape(rows, columns)
+
+
+def normal_pair(m: int, n: int, k: int) -> Pair:
+    return normal(m, k, seed=1), normal(k, n, seed=2)
 
 
 def _both(change: Callable[[Matrix, Random], Matrix]) -> _Recipe:

@@ -1,12 +1,11 @@
 """Runs cases, and collects their figures."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from pyblasgpu._bench.contenders import Contender, Operands, prepare_blasgpu
 from pyblasgpu._bench.data import DataSource
 from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.results import Result, Score
 from pyblasgpu._bench.suites import Case
 from pyblasgpu._bench.timing import median_seconds, median_seconds_apart
 from pyblasgpu._context import last_fallback, last_kernel, release_workspace, workspace_size
@@ -14,31 +13,9 @@ from pyblasgpu._info import info
 from pyblasgpu._settings import options
 
 
-class Score(NamedTuple):
-    """How one library did on one case."""
-
-    ms: float
-    tflops: float
-    error_u: float
-
-
-class Result(NamedTuple):
-    case: Case
-    ours: Score
-    peer: Score
-    relative_time: float | None  # ours, over that of the case's baseline
-    kernel: str
-    fallback: float
-    workspace_bytes: int
-
-    @property
-    def speedup(self) -> float:
-        return self.peer.ms / self.ours.ms
-
-    @property
-    def met(self) -> bool | None:
-        target = self.case.target
-        return None if target is None else target.is_met(self.speedup, self.relative_time)
+def last_path() -> tuple[str, float, int]:
+    """Returns the last call's kernel, fallback share and workspace, in the order of Result."""
+    return last_kernel(), last_fallback(), workspace_size()
 
 
 class Runner:
@@ -58,12 +35,11 @@ class Runner:
         release_workspace()
         with options(kernels=case.kernels), np.errstate(all="ignore"):
             seconds = self._time(jobs, self._rounds)
-            path = last_kernel(), last_fallback(), workspace_size()
+            path = last_path()
             oracle = Oracle(*product.factors(*operands.host))
             errors = [oracle.worst_error(job.sample(oracle.rows, oracle.columns)) for job in jobs]
         ours, peer = (
-            Score(1e3 * time, product.operations / time / 1e12, error)
-            for time, error in zip(seconds, errors, strict=True)
+            Score.of(product, time, error) for time, error in zip(seconds, errors, strict=True)
         )
         self._ms_by_label[case.label] = ours.ms
         relative_time = ours.ms / self._ms_by_label[case.baseline] if case.baseline else None

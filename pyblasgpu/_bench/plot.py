@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyblasgpu._bench.measure import Result
-from pyblasgpu._bench.suites import SUITES
+from pyblasgpu._bench.results import Outcome, Result
 
 _COLOURS = "#1f6fb4", "#a8a8a8"
 _BAR = 0.4  # of the distance between cases
@@ -25,23 +24,26 @@ def require_format(path: Path) -> None:
         raise ValueError(f"--plot {path} must end in a picture format, such as .png, .svg or .pdf")
 
 
-def draw(path: Path, machine: str, peer: str, results: Mapping[str, Sequence[Result]]) -> None:
+def draw(path: Path, machine: str, outcomes: Mapping[str, Outcome]) -> None:
     from matplotlib.figure import Figure
 
-    heights = [1.1 + _INCHES_PER_CASE * len(suite) for suite in results.values()]
+    measured = [outcome for outcome in outcomes.values() if outcome.results]
+    if not measured:
+        raise RuntimeError(f"--plot {path} was not drawn, because every suite was skipped")
+    heights = [1.1 + _INCHES_PER_CASE * len(outcome.results) for outcome in measured]
     figure = Figure(figsize=(10, 0.6 + sum(heights)), layout="constrained")
     figure.suptitle(f"SGEMM on {machine}")
-    grid = figure.subplots(len(results), 2, squeeze=False, height_ratios=heights, sharey="row")
-    for (speed, error), (name, suite) in zip(grid, results.items(), strict=True):
+    grid = figure.subplots(len(measured), 2, squeeze=False, height_ratios=heights, sharey="row")
+    for (speed, error), (title, peer, suite, _) in zip(grid, measured, strict=True):
         bars = _draw_bars(speed, suite, "tflops")
         speed.bar_label(bars[0], [f"{r.speedup:.2f}x" for r in suite], padding=3, fontsize=9)
-        speed.set_title(SUITES[name].title.capitalize(), loc="left", fontsize=11)
+        speed.set_title(title[0].upper() + title[1:], loc="left", fontsize=11)
         speed.set_xlabel("TFLOP/s (more is better)")
         speed.set_yticks(range(len(suite)), [result.case.label for result in suite])
         speed.invert_yaxis()
         _draw_bars(error, suite, "error_u")
         error.set_xlabel("worst scaled error, in units of $2^{-24}$ (less is better)")
-    figure.legend(bars, ["blasgpu", peer], loc="outside upper right", ncols=2, frameon=False)
+        error.legend(bars, ["blasgpu", peer], loc=(0, 1), ncols=2, frameon=False)
     figure.savefig(path, dpi=130)
 
 

@@ -1,4 +1,4 @@
-"""The project's speed targets. They hold against cuBLAS, on Hopper, with default settings."""
+"""The project's speed targets. They hold on Hopper, with default settings."""
 
 from typing import NamedTuple
 
@@ -13,6 +13,18 @@ REFERENCE_SIZE = 4096  # where the rest apply
 PORTABLE_SPEEDUP = 0.75
 ANY_DATA_SPEEDUP = 0.6
 ORDINARY_DATA_TIME = 1.15  # relative to normally distributed data
+
+# Pageable host arrays in, and a newly allocated one out.
+HOST_SPEEDUP_BY_SIZE = {1024: 1.5, 3000: 3.0, 8192: 3.0}  # over the faster of CuPy and cuBLASXt
+OCTAVE_SPEEDUP_BY_SIZE = {3000: 6.0, 8192: 6.0}  # over the classic gateway
+
+AUTO_TIME = 1.15  # relative to NumPy, plus the next
+AUTO_EXTRA_SECONDS = 5e-6
+
+STREAMED_SIZE = 20_000
+STREAMED_LIMIT = 1 << 30
+STREAMED_SPEED = 0.5  # relative to no limit
+EXTRA_HOST_BYTES = 300_000_000
 
 
 class Target(NamedTuple):

@@ -26,9 +26,14 @@ def median_seconds_apart(jobs: Sequence[Job], rounds: int) -> list[float]:
     """Times one job after another. Taking turns on the CPU would set two thread pools at odds."""
     medians = []
     for job in jobs:
-        sleep(_SPIN_SECONDS)
+        let_threads_sleep()
         medians += median_seconds([job], rounds)
     return medians
+
+
+def let_threads_sleep() -> None:
+    """Waits until no OpenBLAS is spinning on the cores that the next job needs."""
+    sleep(_SPIN_SECONDS)
 
 
 def _calls_per_round(job: Job) -> int:

@@ -28,14 +28,14 @@ int cublasGetVersion_v2(void *handle, int *version) { *version = 130102; return 
 int cublasSgemm_v2(void *handle, int ta, int tb, int m, int n, int k, const float *alpha,
                    const float *a, int lda, const float *b, int ldb, const float *beta,
                    float *c, int ldc) {
-    if (lda != (ta ? k : m) || ldb != (tb ? n : k) || ldc != m || *beta != 0) return 7;
+    if (lda != (ta ? k : m) || ldb != (tb ? n : k) || ldc != m) return 7;
     for (int i = 0; i < m; ++i)
         for (int j = 0; j < n; ++j) {
             double sum = 0;
             for (int p = 0; p < k; ++p)
                 sum += (double)a[ta ? p + i * lda : i + p * lda] *
                        b[tb ? j + p * ldb : p + j * ldb];
-            c[i + j * ldc] = *alpha * sum;
+            c[i + j * ldc] = *alpha * sum + (*beta == 0 ? 0 : *beta * c[i + j * ldc]);
         }
     return 0;
 }
@@ -89,16 +89,20 @@ def test_cublas_does_the_same_product(gpu):
 def test_every_suite_as_json(backend, capsys):
     assert _cli.main([*QUICK, "--suite", "all", "--shapes", "9x20x31", "--json"]) == 0
     output = capsys.readouterr()
-    results = json.loads(output.out)["results"]
-    assert {result["suite"] for result in results} == set(SUITES)
-    assert len(output.err.splitlines()) >= len(results) == 23
+    document = json.loads(output.out)
+    results, suites = document["results"], document["suites"]
+    assert list(suites) == [*SUITES, "host", "auto", "streamed", "octave"]
+    measured = {name for name, suite in suites.items() if not suite["skipped"]}
+    assert {result["suite"] for result in results} == measured >= {*SUITES, "auto"}
+    assert len(output.err.splitlines()) >= len(results) == 23 + len(measured - set(SUITES))
     for result in results:
         ours, peer = result["blasgpu"], result["peer"]
         operations = 2 * result["m"] * result["n"] * result["k"]
         assert ours["tflops"] == pytest.approx(operations / ours["ms"] / 1e9)
         assert result["speedup"] == pytest.approx(peer["ms"] / ours["ms"])
         assert ours["error_u"] < 16 and peer["error_u"] < 16
-        assert result["kernel"].startswith(f"{backend} sgemm") and result["target"] is None
+        if result["suite"] != "auto":
+            assert result["kernel"].startswith(f"{backend} sgemm") and result["target"] is None
 
 
 def test_table_file_and_plot(backend, tmp_path, capsys):
@@ -218,6 +222,7 @@ def test_plot_without_matplotlib_fails_before_measuring(monkeypatch, capsys):
         (["--suite", "speed"], "--suite"),
         (["--suite", "shapes", "--shapes", "3x4"], "--shapes"),
         (["--shapes", "3x4x5"], "--suite shapes"),
+        (["--gateways", "folder"], "--suite octave"),
         (["--json", "no/such/folder/r.json"], "cannot be written"),
     ],
 )

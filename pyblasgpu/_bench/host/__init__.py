@@ -1,0 +1,35 @@
+"""The suites whose operands are in host memory. They time whole calls, as a user sees them."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pyblasgpu._bench.host import auto, matmul, octave, streamed
+from pyblasgpu._bench.host.plan import Findings, Plan, UnavailableError
+from pyblasgpu._bench.progress import Announce, progress
+from pyblasgpu._bench.results import Outcome
+
+__all__ = ["SUITES", "Plan", "run"]
+
+
+class _Suite(NamedTuple):
+    title: str
+    peer: str
+    measure: Callable[[Plan, Announce], Findings]
+
+
+SUITES = {
+    "host": _Suite("host arrays in, a new host array out", "best peer", matmul.measure),
+    "auto": _Suite("the automatic choice of CPU or GPU", "NumPy", auto.measure),
+    "streamed": _Suite("host arrays under a memory limit", "unlimited", streamed.measure),
+    "octave": _Suite("doubles in Octave, through sgemm_cu", "classic", octave.measure),
+}
+
+
+def run(name: str, plan: Plan) -> Outcome:
+    suite = SUITES[name]
+    try:
+        with progress(name) as announce:
+            results, notes = suite.measure(plan, announce)
+    except UnavailableError as reason:
+        results, notes = [], [f"Skipped: {reason}"]
+    return Outcome(suite.title, suite.peer, results, notes)
