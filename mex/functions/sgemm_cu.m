@@ -18,6 +18,7 @@ function varargout = sgemm_cu(varargin)
 %
 %   Small products run on the CPU, and so do all products where there is no
 %   GPU. blasgpu.last_kernel tells which ran, and blasgpu.options chooses.
+%   A product that is too large for the GPU's memory is streamed in tiles.
 %
 %   Example:
 %       A = randn(3000);

@@ -45,6 +45,7 @@ const char *status_identifier(blasgpu_status status) {
     case BLASGPU_ERROR_OUT_OF_MEMORY: return ID_OUT_OF_MEMORY;
     case BLASGPU_ERROR_BACKEND_UNAVAILABLE: return ID_BACKEND_UNAVAILABLE;
     case BLASGPU_ERROR_DEVICE: return ID_DEVICE;
+    case BLASGPU_ERROR_INTERRUPTED: return ID_INTERRUPTED;
     default: return ID_INTERNAL;
     }
 }

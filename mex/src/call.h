@@ -29,6 +29,7 @@
 #define ID_OUT_OF_MEMORY "blasgpu:outOfMemory"
 #define ID_BACKEND_UNAVAILABLE "blasgpu:backendUnavailable"
 #define ID_DEVICE "blasgpu:device"
+#define ID_INTERRUPTED "blasgpu:interrupted"
 #define ID_INTERNAL "blasgpu:internal"
 
 typedef struct mex_call {

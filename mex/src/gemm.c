@@ -86,10 +86,6 @@ void command_sgemm(const mex_call *call) {
         .c = c_elements.data,
         .d = mxGetData(result),
     };
-    const blasgpu_status status = blasgpu_gemm_ex(context, &problem);
-    release_elements(a_elements);
-    release_elements(b_elements);
-    release_elements(c_elements);
-    check_status(call, status);
+    check_status(call, blasgpu_gemm_ex(context, &problem));
     call->outputs[0] = result;
 }

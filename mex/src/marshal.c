@@ -78,41 +78,25 @@ matrix read_real_matrix(argument arg) {
     return (matrix){.rows = mxGetM(arg.value), .columns = mxGetN(arg.value), .array = arg.value};
 }
 
-/* Goes through double, so that X gives the same bits as double(X) even for 64-bit integers. */
-static void convert_to_float(float *target, const mxArray *source, size_t count) {
-    const void *data = mxGetData(source);
-#define CONVERT_FROM(type)                                                                         \
-    for (size_t i = 0; i < count; ++i) target[i] = (float)(double)((const type *)data)[i]
-    switch (mxGetClassID(source)) {
-    case mxLOGICAL_CLASS: CONVERT_FROM(mxLogical); break;
-    case mxINT8_CLASS: CONVERT_FROM(int8_t); break;
-    case mxUINT8_CLASS: CONVERT_FROM(uint8_t); break;
-    case mxINT16_CLASS: CONVERT_FROM(int16_t); break;
-    case mxUINT16_CLASS: CONVERT_FROM(uint16_t); break;
-    case mxINT32_CLASS: CONVERT_FROM(int32_t); break;
-    case mxUINT32_CLASS: CONVERT_FROM(uint32_t); break;
-    case mxINT64_CLASS: CONVERT_FROM(int64_t); break;
-    case mxUINT64_CLASS: CONVERT_FROM(uint64_t); break;
-    default: break; /* read_real_matrix admits only these, single and double */
+static blasgpu_type storage_type(const mxArray *array) {
+    switch (mxGetClassID(array)) {
+    case mxSINGLE_CLASS: return BLASGPU_TYPE_F32;
+    case mxINT8_CLASS: return BLASGPU_TYPE_I8;
+    case mxLOGICAL_CLASS: /* one byte, holding 0 or 1 */
+    case mxUINT8_CLASS: return BLASGPU_TYPE_U8;
+    case mxINT16_CLASS: return BLASGPU_TYPE_I16;
+    case mxUINT16_CLASS: return BLASGPU_TYPE_U16;
+    case mxINT32_CLASS: return BLASGPU_TYPE_I32;
+    case mxUINT32_CLASS: return BLASGPU_TYPE_U32;
+    case mxINT64_CLASS: return BLASGPU_TYPE_I64;
+    case mxUINT64_CLASS: return BLASGPU_TYPE_U64;
+    default: return BLASGPU_TYPE_F64; /* read_real_matrix admits nothing else */
     }
-#undef CONVERT_FROM
 }
 
 elements borrow_elements(matrix source) {
-    const size_t count = source.rows * source.columns;
-    if (count == 0) return (elements){.type = BLASGPU_TYPE_F32};
-    if (mxIsDouble(source.array))
-        return (elements){.data = mxGetData(source.array), .type = BLASGPU_TYPE_F64};
-    if (mxIsSingle(source.array))
-        return (elements){.data = mxGetData(source.array), .type = BLASGPU_TYPE_F32};
-
-    float *converted = mxMalloc(count * sizeof *converted);
-    convert_to_float(converted, source.array, count);
-    return (elements){.data = converted, .type = BLASGPU_TYPE_F32, .converted = converted};
-}
-
-void release_elements(elements borrowed) {
-    if (borrowed.converted != NULL) mxFree(borrowed.converted);
+    if (source.rows == 0 || source.columns == 0) return (elements){.type = BLASGPU_TYPE_F32};
+    return (elements){.data = mxGetData(source.array), .type = storage_type(source.array)};
 }
 
 mxArray *create_result(const mex_call *call, size_t rows, size_t columns, blasgpu_type type) {

@@ -11,11 +11,10 @@ typedef struct matrix {
     const mxArray *array;
 } matrix;
 
-/* Elements in a type that the core reads. `data` may be NULL when there are none. */
+/* Elements as the host stores them. `data` may be NULL when there are none. */
 typedef struct elements {
     const void *data;
     blasgpu_type type;
-    void *converted; /* owns `data` if the elements had to be converted */
 } elements;
 
 /* 0, any other number, or one of the letters N, T and C. */
@@ -30,9 +29,8 @@ PRIVATE char *read_text(argument arg);
 /* Checks the class and the rank, and touches no element. */
 PRIVATE matrix read_real_matrix(argument arg);
 
-/* For a single-precision routine. Double and single elements stay where they are. */
+/* Copies nothing: the core converts every class on the way in. */
 PRIVATE elements borrow_elements(matrix source);
-PRIVATE void release_elements(elements borrowed);
 
 /* Leaves the elements uninitialised: zeroing a large result takes longer than computing it. */
 PRIVATE mxArray *create_result(const mex_call *call, size_t rows, size_t columns,

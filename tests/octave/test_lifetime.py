@@ -79,15 +79,3 @@ def test_info_has_the_same_fields_as_in_python(octave, gateway):
     assert version == info["version"]
     assert set(fields.split()) == set(info)
     assert set(settings.split()) == set(info["settings"])
-
-
-def test_double_and_single_inputs_are_not_copied(octave, gateway):
-    # With alpha = 0 the core reads nothing, so any growth in memory is the gateway's.
-    code = """
-        A = rand(1, 2^24); B = rand(2^24, 1, 'single');
-        sgemm_cu(0, 0, 0, 0, 1, 1);
-        before = getrusage(); C = sgemm_cu(0, 0, 0, 0, A, B); after = getrusage();
-        disp(after.maxrss - before.maxrss);
-    """
-    growth_in_kilobytes = int(octave(code, gateway, BLASGPU_BACKEND="cpu").stdout)
-    assert growth_in_kilobytes < 16 * 1024

@@ -16,6 +16,7 @@ function varargout = options(varargin)
 %   memory_limit  'none', a number of bytes, or text such as '256M' or '2G'
 %   log           false, true
 %   device        'auto', or a GPU's index, counted from 0 as CUDA does
+%   threads       'auto', or the most threads that copy arrays for the GPU
 %
 %   Letter case is ignored, and an empty value means the default. Settings
 %   start from the environment variables BLASGPU_BACKEND, BLASGPU_ACCURACY and

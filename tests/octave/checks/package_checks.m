@@ -31,7 +31,8 @@ end
 function check_settings_start_from_the_environment()
     expect_same(blasgpu.options(), ...
                 struct('backend', getenv('BLASGPU_BACKEND'), 'accuracy', 'standard', ...
-                       'kernels', 'auto', 'memory_limit', 'none', 'log', '0', 'device', 'auto'));
+                       'kernels', 'auto', 'memory_limit', 'none', 'log', '0', 'device', 'auto', ...
+                       'threads', 'auto'));
 end
 
 function check_previous_settings_can_be_passed_back()
@@ -85,6 +86,15 @@ function check_a_device_can_be_chosen()
     end
 end
 
+function check_threads_do_not_change_the_result()
+    A = randn(1100);
+    expected = sgemm_cu(0, 1, 1, 1, A, A, A);
+    blasgpu.options('threads', 1);
+    expect_same(setting('threads'), '1');
+    expect_same(sgemm_cu(0, 1, 1, 1, A, A, A), expected);
+    expect_kernel('tuned');
+end
+
 function check_a_change_prints_nothing()
     assert(isempty(evalc('blasgpu.options(''accuracy'', ''strict'')')));
     assert(~isempty(strfind(evalc('blasgpu.options()'), 'strict')));
@@ -98,6 +108,7 @@ function check_one_bad_pair_changes_nothing()
                'blasgpu:value', 'memory_limit', {'memory_limit', NaN}
                'blasgpu:value', 'device', {'device', 0.5}
                'blasgpu:value', 'log', {'log', 2}
+               'blasgpu:value', 'threads', {'threads', -1}
                'blasgpu:type', 'log', {'log', {1}}
                'blasgpu:type', 'log', {'log', [0, 1]}
                'blasgpu:type', 'name (argument 5)', {1, 'cpu'}

@@ -101,6 +101,31 @@ function check_integer_arrays_count_as_double()
     end
 end
 
+function check_large_integer_arrays_give_the_bits_of_their_doubles()
+    for name = [integer_classes(), {'logical'}]
+        if strcmp(name{1}, 'logical')
+            X = rand(1031, 1100) < 0.5;
+        else
+            % Random bytes cover the whole range of any class.
+            width = numel(typecast(zeros(1, name{1}), 'uint8'));
+            bytes = uint8(floor(256 * rand(1031 * 1100 * width, 1)));
+            X = reshape(typecast(bytes, name{1}), 1031, 1100);
+        end
+        C = X(:, 1:1031);
+        expect_same(sgemm_cu(0, 1, 0.5, 2, X, X, C), ...
+                    sgemm_cu(0, 1, 0.5, 2, double(X), double(X), double(C)));
+        expect_kernel('tuned');
+    end
+end
+
+function check_64_bit_integers_round_through_double()
+    % Straight to single, this would round up. Its double is a tie, which rounds down.
+    for name = {'int64', 'uint64'}
+        X = cast(2^60, name{1}) + cast(2^36, name{1}) + cast(1, name{1});
+        expect_same(sgemm_cu(0, 0, 1, 0, repmat(X, 100, 1), 1), repmat(2^60, 100, 1));
+    end
+end
+
 function check_logical_arrays_count_as_double()
     A = logical([1, 0, 1; 1, 1, 1]);
     expect_same(sgemm_cu(0, 1, 1, 10, A, A, logical([0, 1; 0, 0])), [2, 12; 2, 3]);

@@ -1,0 +1,57 @@
+"""Peak host memory, and products that are larger than the limit on GPU memory."""
+
+from pathlib import Path
+
+import pytest
+
+SUPPORT = Path(__file__).resolve().parent / "support"
+HAS_PEAK = "VmHWM" in Path("/proc/self/status").read_text()
+ELEMENTS = 2**27  # as floats, 512 MiB
+PRODUCT = """
+    A = randn(1500, 1700); B = int16(100 * randn(1900, 1700)); C = randn(1500, 1900);
+    multiply = @() expect_product(sgemm_cu(0, 1, 2, -0.5, A, B, C), 2, -0.5, A, B', C);
+"""
+
+
+@pytest.mark.skipif(not HAS_PEAK, reason="this kernel does not report peak memory")
+@pytest.mark.parametrize("kind", ["double", "single", "int8", "uint16", "int32", "logical"])
+def test_a_large_input_is_not_copied(octave, gateway, backend, kind):
+    # getrusage's peak would start at pytest's own, so this reads the kernel's account.
+    code = f"""
+        kilobytes = @(name) str2double(regexp(fileread('/proc/self/status'), ...
+                                              [name, ':\\s*(\\d+)'], 'tokens', 'once'));
+        A = repmat(cast(1, '{kind}'), 8192, {ELEMENTS // 8192}); B = ones(columns(A), 8);
+        sgemm_cu(0, 0, 1, 0, 2, 3); sgemm_cu(0, 0, 0, 0, ones(8192, 1), ones(1, 8));
+        before = kilobytes('VmRSS');
+        for alpha = 0:1
+            C = sgemm_cu(0, 0, alpha, 0, A, B);
+            assert(all(C(:) == alpha * columns(A)));
+            fprintf('%d ', 1024 * (kilobytes('VmHWM') - before));
+        end
+    """
+    unread, multiplied = map(int, octave(code, gateway, BLASGPU_BACKEND=backend).stdout.split())
+    # With alpha = 0 the core reads nothing, so any growth is the gateway's.
+    assert unread < 50e6
+    assert multiplied < 300e6
+
+
+def test_a_product_beyond_the_limit_is_streamed(octave, gateway, gpu):
+    code = f"""{PRODUCT}
+        multiply(); disp(blasgpu.last_kernel());
+        blasgpu.options('memory_limit', '16M'); multiply(); disp(blasgpu.last_kernel());
+    """
+    whole, streamed = octave(code, gateway, SUPPORT, BLASGPU_BACKEND=gpu).stdout.splitlines()
+    assert whole.startswith("cuda sgemm") and not whole.endswith(" (streamed)")
+    assert streamed.startswith("cuda sgemm") and streamed.endswith(" (streamed)")
+
+
+def test_a_hopeless_limit_is_an_error_or_means_the_cpu(octave, gateway, gpu):
+    code = f"""{PRODUCT}
+        blasgpu.options('memory_limit', 1000);
+        expect_error('blasgpu:outOfMemory', 'sgemm_cu: ', multiply);
+        blasgpu.options('backend', 'auto'); multiply(); disp(blasgpu.last_kernel());
+        blasgpu.options('memory_limit', 'none'); multiply(); disp(blasgpu.last_kernel());
+    """
+    tight, free = octave(code, gateway, SUPPORT, BLASGPU_BACKEND=gpu).stdout.splitlines()
+    assert tight.startswith("cpu sgemm") and tight.endswith(" (low memory on the GPU)")
+    assert free.startswith("cuda sgemm")
