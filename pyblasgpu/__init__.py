@@ -5,6 +5,7 @@ from pyblasgpu._array import Array
 from pyblasgpu._context import (
     last_fallback,
     last_kernel,
+    last_transfer,
     release_workspace,
     synchronize,
     workspace_size,
@@ -14,6 +15,8 @@ from pyblasgpu._info import info
 from pyblasgpu._library import BlasGpuError
 from pyblasgpu._matmul import matmul
 from pyblasgpu._operands import asarray
+from pyblasgpu._pinned import as_pinned, pinned_empty, pinned_zeros
+from pyblasgpu._progress import progress
 from pyblasgpu._settings import options
 
 __version__ = _VERSION
@@ -22,13 +25,18 @@ __all__ = [
     "Array",
     "BlasGpuError",
     "__version__",
+    "as_pinned",
     "asarray",
     "blas",
     "info",
     "last_fallback",
     "last_kernel",
+    "last_transfer",
     "matmul",
     "options",
+    "pinned_empty",
+    "pinned_zeros",
+    "progress",
     "release_workspace",
     "synchronize",
     "workspace_size",

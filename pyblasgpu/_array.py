@@ -1,9 +1,8 @@
-"""Arrays in device memory, and their transfers."""
+"""Arrays in device memory."""
 
 from __future__ import annotations
 
 import functools
-import math
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,9 +10,12 @@ from numpy.typing import NDArray
 
 from pyblasgpu._context import current_stream
 from pyblasgpu._info import info
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query
+from pyblasgpu._library import ffi, lib, query
+from pyblasgpu._memory import allocate
+from pyblasgpu._region import Region
 from pyblasgpu._settings import options
-from pyblasgpu._strides import Shape, Strides, byte_span, c_strides
+from pyblasgpu._strides import Shape, Strides, c_strides, is_fortran
+from pyblasgpu._transfer import copy
 
 _HOST = -1
 
@@ -82,9 +84,10 @@ class Array:
 
     def get(self) -> NDArray[Any]:
         """Returns a copy in host memory, once the work queued on the array has finished."""
-        _, elements = _download_span(self)
-        packed = elements.flags.c_contiguous or elements.flags.f_contiguous
-        return elements if packed else elements.copy()
+        fortran = is_fortran(self._shape, self._strides, self._dtype.itemsize)
+        result = np.empty(self._shape, self._dtype, "F" if fortran else "C")
+        copy(Region.of(result), region_of(self))
+        return result
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
@@ -146,54 +149,24 @@ def empty(shape: Shape, dtype: np.dtype[Any], beside: Array | None = None) -> Ar
     if beside is not None and _several_gpus() and (device := device_of(beside)) != _HOST:
         with options(device=device):
             return empty(shape, dtype)
-    size = math.prod(shape) * dtype.itemsize
-    if size >= 2**63:
-        raise MemoryError(f"an array of shape {shape} would need {size} bytes")
-    pointer = ffi.new("void **")
-    check(lib.blasgpu_malloc(DEFAULT_CONTEXT, pointer, size))
-    memory = ffi.gc(pointer[0], _free)
+    memory = allocate(lib.blasgpu_malloc, shape, dtype)
     address = int(ffi.cast("uintptr_t", memory))
     return view(address, shape, c_strides(shape, dtype.itemsize), dtype, memory)
 
 
-def upload(source: NDArray[Any]) -> Array:
-    """Copies a host array to a new Array. Fortran order is kept, to spare a copy on the host."""
-    if source.flags.f_contiguous and not source.flags.c_contiguous:
-        return upload(source.T).T
-    packed = np.asarray(source, source.dtype.newbyteorder("="), order="C")
-    array = empty(packed.shape, packed.dtype)
-    _copy(array._address, packed.ctypes.data, packed.nbytes)
+def upload(source: NDArray[Any] | Array, dtype: np.dtype[Any] | None = None) -> Array:
+    """Copies an array to a new Array in native byte order. Fortran order is kept."""
+    if is_fortran(source.shape, source.strides, source.dtype.itemsize):
+        return upload(source.T, dtype).T
+    array = empty(source.shape, (source.dtype if dtype is None else dtype).newbyteorder("="))
+    copy(region_of(array), region_of(source))
     return array
 
 
-def assign(target: Array, values: NDArray[Any]) -> None:
-    """Writes host values into an Array of any strides and type."""
-    # The core copies only runs of bytes, so any gaps go down and come back as they were.
-    span, elements = _download_span(target)
-    np.copyto(elements, values)
-    low, _ = byte_span(target._shape, target._strides, target._dtype.itemsize)
-    _copy(target._address + low, span.ctypes.data, span.nbytes)
-
-
-def _download_span(array: Array) -> tuple[NDArray[np.uint8], NDArray[Any]]:
-    """Returns a copy of the bytes that an array spans, and its elements as a view of them."""
-    low, high = byte_span(array._shape, array._strides, array._dtype.itemsize)
-    span = np.empty(high - low, np.uint8)
-    if low == high:
-        return span, np.empty(array._shape, array._dtype)
-    _copy(span.ctypes.data, array._address + low, span.nbytes)
-    return span, np.ndarray(array._shape, array._dtype, span, -low, array._strides)
-
-
-def _copy(destination: int, source: int, size: int) -> None:
-    if size:
-        pointers = ffi.cast("void *", destination), ffi.cast("void *", source)
-        check(lib.blasgpu_copy(DEFAULT_CONTEXT, *pointers, size))
-
-
-def _free(memory: Any, free: Any = lib.blasgpu_free, context: Any = DEFAULT_CONTEXT) -> None:
-    # Bound as defaults, since the module's names may be gone when the last arrays die at exit.
-    free(context, memory)
+def region_of(x: NDArray[Any] | Array) -> Region:
+    if isinstance(x, Array):
+        return Region(x._address, x._shape, x._strides, x._dtype, x._owner, on_host=False)
+    return Region.of(x)
 
 
 @functools.cache

@@ -1,9 +1,17 @@
 """Queries and controls on the calling thread's context."""
 
+from typing import NamedTuple
+
 from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query, text
 
 # DLPack and __cuda_array_interface__ both forbid 0, and use CUDA's explicit handle instead.
 _DEFAULT_STREAM = 1
+
+
+class Transfer(NamedTuple):
+    uploaded_bytes: int
+    downloaded_bytes: int
+    staged_bytes: int
 
 
 def last_kernel() -> str:
@@ -18,6 +26,17 @@ def last_fallback() -> float:
     FMA kernel. The share is 0 after any other kernel. This waits for the routine to finish.
     """
     return float(query(lib.blasgpu_last_fallback, "double", DEFAULT_CONTEXT))
+
+
+def last_transfer() -> Transfer:
+    """Returns what this thread's last routine moved between the host and the GPU.
+
+    The named tuple holds `uploaded_bytes` and `downloaded_bytes`, as they crossed the link, and
+    `staged_bytes`: those of both that were copied through the library's own pinned memory.
+    """
+    info = ffi.new("blasgpu_transfer_info *", {"size": ffi.sizeof("blasgpu_transfer_info")})
+    check(lib.blasgpu_last_transfer(DEFAULT_CONTEXT, info))
+    return Transfer(info.uploaded_bytes, info.downloaded_bytes, info.staged_bytes)
 
 
 def workspace_size() -> int:

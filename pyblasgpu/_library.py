@@ -66,6 +66,14 @@ def check(status: int) -> None:
         raise _EXCEPTIONS.get(status, BlasGpuError)(text(lib.blasgpu_last_error()))
 
 
+def check_as(status: int, routine: str, output: str | None) -> None:
+    """Like `check`, but tells of a bad argument in the names that the Python caller knows."""
+    if status == lib.BLASGPU_ERROR_INVALID_ARGUMENT:
+        message = re.sub(r"\b[cd]\b", output or "the result", text(lib.blasgpu_last_error()))
+        raise ValueError(re.sub(r"^blasgpu_\w+", routine, message))
+    check(status)
+
+
 def query(function: Any, ctype: str, *arguments: Any) -> Any:
     """Calls a core function whose last argument points to its result, and returns that result."""
     result = ffi.new(ctype + " *")

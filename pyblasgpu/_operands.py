@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from pyblasgpu._array import Array, upload, view
 from pyblasgpu._context import current_stream, wait_for_stream
 from pyblasgpu._dlpack import HOST_DEVICE_TYPES, from_dlpack
-from pyblasgpu._strides import byte_span, c_strides
+from pyblasgpu._strides import c_strides
 
 Operand: TypeAlias = NDArray[Any] | Array
 
@@ -28,12 +28,10 @@ def asarray(x: Any, dtype: DTypeLike | None = None) -> Array:
         dtype: The type of the elements. The default is that of `x`.
     """
     operand = as_operand(x, "asarray: x")
-    target = operand.dtype if dtype is None else np.dtype(dtype)
-    if target.kind not in _NUMERIC_KINDS:
-        raise TypeError(f"asarray: dtype must be numeric, not {target}")
+    target = operand.dtype if dtype is None else numeric_dtype(dtype, "asarray: dtype")
     if isinstance(operand, Array) and operand.dtype == target:
         return operand
-    return upload(to_host(operand).astype(target, copy=False))
+    return upload(operand, target)
 
 
 def as_operand(x: Any, label: str) -> Operand:
@@ -47,33 +45,18 @@ def as_operand(x: Any, label: str) -> Operand:
     return operand
 
 
-def to_host(operand: Operand) -> NDArray[Any]:
-    return operand.get() if isinstance(operand, Array) else operand
-
-
-def address_of(operand: Operand) -> int:
-    return operand._address if isinstance(operand, Array) else operand.ctypes.data
-
-
-def is_aligned(operand: Operand) -> bool:
-    if not isinstance(operand, Array):
-        return operand.flags.aligned
-    alignment = operand.dtype.alignment
-    return all(offset % alignment == 0 for offset in (operand._address, *operand.strides))
+def numeric_dtype(dtype: DTypeLike, label: str) -> np.dtype[Any]:
+    try:
+        element = np.dtype(dtype)
+    except TypeError as error:
+        raise TypeError(f"{label} must be numeric: {error}") from None
+    if element.kind not in _NUMERIC_KINDS:
+        raise TypeError(f"{label} must be numeric, not {element}")
+    return element
 
 
 def is_writable(operand: Operand) -> bool:
     return operand._writable if isinstance(operand, Array) else operand.flags.writeable
-
-
-def may_overlap(x: Operand, y: Operand) -> bool:
-    (x_low, x_high), (y_low, y_high) = _address_range(x), _address_range(y)
-    return x_low < y_high and y_low < x_high
-
-
-def _address_range(operand: Operand) -> tuple[int, int]:
-    low, high = byte_span(operand.shape, operand.strides, operand.dtype.itemsize)
-    return address_of(operand) + low, address_of(operand) + high
 
 
 def _convert(x: Any, label: str) -> Operand:

@@ -6,7 +6,7 @@ from numbers import Integral
 
 from pyblasgpu._library import DEFAULT_CONTEXT, check, lib, query, text
 
-SETTINGS = ("backend", "accuracy", "kernels", "memory_limit", "log", "device")
+SETTINGS = ("backend", "accuracy", "kernels", "memory_limit", "log", "device", "threads")
 
 
 def get_setting(name: str) -> str:
@@ -36,6 +36,7 @@ def options(
     memory_limit: int | str | None = None,
     log: bool | str | None = None,
     device: int | str | None = None,
+    threads: int | str | None = None,
 ) -> Iterator[None]:
     """Changes the calling thread's settings for the length of a ``with`` block.
 
@@ -49,8 +50,9 @@ def options(
         memory_limit: A cap on GPU workspace: bytes, text such as "2G", or "none".
         log: Whether each call prints a line on stderr.
         device: A GPU's index, or "auto".
+        threads: The most threads that copy host arrays for a GPU, or "auto".
     """
-    values = (backend, accuracy, kernels, memory_limit, log, device)
+    values = (backend, accuracy, kernels, memory_limit, log, device, threads)
     with ExitStack() as restore:
         for name, value in zip(SETTINGS, values, strict=True):
             if value is not None:

@@ -17,8 +17,31 @@ def byte_span(shape: Shape, strides: Strides, itemsize: int) -> tuple[int, int]:
     """Returns the offsets, from the first element, of an array's lowest byte and of its end."""
     if 0 in shape:
         return 0, 0
-    reaches = [(length - 1) * stride for length, stride in zip(shape, strides, strict=True)]
-    return sum(r for r in reaches if r < 0), sum(r for r in reaches if r > 0) + itemsize
+    low, high = 0, itemsize
+    for length, stride in zip(shape, strides, strict=True):
+        if stride < 0:
+            low += (length - 1) * stride
+        else:
+            high += (length - 1) * stride
+    return low, high
+
+
+def is_nested(shape: Shape, strides: Strides, itemsize: int) -> bool:
+    """Whether each stride steps over all of the smaller ones, so that no two elements meet."""
+    extent = itemsize
+    for step, length in sorted(zip(map(abs, strides), shape, strict=True)):
+        if length > 1:
+            if step < extent:
+                return False
+            extent = step * length
+    return True
+
+
+def is_fortran(shape: Shape, strides: Strides, itemsize: int) -> bool:
+    """Whether an array is packed in Fortran order, and not in C order too."""
+    packed = c_strides(shape[::-1], itemsize)[::-1]
+    matches = [s == p for length, s, p in zip(shape, strides, packed, strict=True) if length > 1]
+    return len(matches) > 1 and all(matches)
 
 
 def blas_layout(

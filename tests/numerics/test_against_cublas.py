@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
+from numerics.cublas import cublas_product, figures, load_cupy
 from numerics.datasets import HARD, ORDINARY
 from numerics.oracle import Oracle
-from numerics.products import assert_tuned_kernel_ran, has_split_kernel
+from numerics.products import assert_tuned_kernel_ran
 
 import pyblasgpu
 
@@ -30,20 +31,7 @@ HARD_AT_EVERY_SHAPE = [
 
 @pytest.fixture
 def cupy(gpu, monkeypatch):
-    if not has_split_kernel(gpu):
-        pytest.skip("needs a GPU with the split-precision kernel")
-    monkeypatch.setenv("CUPY_TF32", "0")  # read on import
-    module = pytest.importorskip("cupy", reason="needs CuPy, to reach cuBLAS")
-    just_above_one = np.eye(1024, dtype=np.float32) * np.float32(1 + 2.0**-20)
-    product = cublas_product(module, just_above_one, np.ones_like(just_above_one))
-    assert product.min() > 1, "cuBLAS is using TF32, which would be no test"
-    return module
-
-
-def cublas_product(cupy, a, b):
-    # Only copies and cuBLAS touch the data: CuPy's own kernels flush subnormals to zero.
-    left, right = (cupy.asarray(np.ascontiguousarray(x)) for x in (a, b))
-    return (left @ right).get()
+    return load_cupy(monkeypatch)
 
 
 def worst_errors(cupy, dataset, shape):
@@ -54,10 +42,6 @@ def worst_errors(cupy, dataset, shape):
     oracle = Oracle(a, b)
     theirs = cublas_product(cupy, a, b)
     return oracle.worst_error(ours), oracle.worst_error(theirs)
-
-
-def figures(ours, theirs):
-    return f"our scaled error is {ours:.2f}u, and cuBLAS's is {theirs:.2f}u"
 
 
 @pytest.mark.parametrize("shape", [SQUARE, LARGER, DEEP, UNEVEN, UNEVEN_DEEP], ids=str)

@@ -4,8 +4,17 @@ pytest.register_assert_rewrite("python.helpers")
 
 from python.helpers import SMALL, TUNED  # noqa: E402
 
+from pyblasgpu import _transfer  # noqa: E402
+
 
 @pytest.fixture(params=[SMALL, TUNED], ids=["small", "tuned"])
 def sizes(request):
     """Runs the test with a tiny (m, n, k), and with one that reaches the tuned GPU kernel."""
     return request.param
+
+
+@pytest.fixture
+def block_bytes(monkeypatch):
+    """Shrinks Python's temporaries, so that small arrays take many blocks. Yields their size."""
+    monkeypatch.setattr(_transfer, "BLOCK_BYTES", 2**15)
+    return _transfer.BLOCK_BYTES

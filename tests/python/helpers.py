@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,15 @@ def has_tuned_kernel():
     settings = facts["settings"]
     allowed = settings["kernels"] == "auto" and settings["accuracy"] != "strict"
     return allowed and facts["devices"][0]["capability"] == (9, 0)
+
+
+def traced(function, *arguments, **keywords):
+    """Returns the result of a call, and the most bytes that Python and NumPy held during it."""
+    tracemalloc.start()
+    try:
+        return function(*arguments, **keywords), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def run_python(*arguments, cwd=ROOT, **variables):

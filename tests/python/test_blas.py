@@ -2,11 +2,10 @@
 
 import inspect
 import itertools
-import tracemalloc
 
 import numpy as np
 import pytest
-from python.helpers import SMALL, assert_product, assert_ran, factors, normal
+from python.helpers import SMALL, assert_product, assert_ran, factors, normal, traced
 
 import pyblasgpu
 from pyblasgpu.blas import get_blas_funcs, sgemm
@@ -33,12 +32,7 @@ def test_product(backend, sizes, trans_a, trans_b):
 
 def test_doubles_are_rounded_without_a_copy_in_python(backend, sizes):
     a, b = (x.astype(np.float64) / 3 for x in factors(*sizes))
-    tracemalloc.start()
-    try:
-        result = sgemm(1, a, b)
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
+    result, peak = traced(sgemm, 1, a, b)
     assert peak < result.nbytes + 100_000
     assert_product(result, a.astype(np.float32), b.astype(np.float32))
     assert_ran(backend, sizes)
@@ -52,6 +46,9 @@ CALLS = {
     "c without beta": ((2, A, B), {"c": C}),
     "beta without c": ((2, A, B, 3), {}),
     "nan beta without c": ((2, A, B, np.nan), {}),
+    "huge beta without c": ((2, A, B, 1e300), {}),
+    "c alone": ((0, A, B, 1, C), {}),
+    "long doubles": ((2, A.astype("g"), B.astype("g"), 3, C.astype("g")), {}),
     "none": ((2, A, B, None, None, None, None), {}),
     "doubles": ((2, A.astype(float), np.asfortranarray(B, float), 3, C.astype(float)), {}),
     "other types": ((2, A.astype(np.int64), B.astype(bool), 3, C.astype(np.float16)), {}),
@@ -85,6 +82,16 @@ def test_same_result_as_scipy(backend, scipy_blas, call):
 def test_same_argument_names_as_scipy(scipy_blas):
     names = list(inspect.signature(sgemm).parameters)
     assert f"sgemm({','.join(names[:3])},[{','.join(names[3:])}])" in scipy_blas.sgemm.__doc__
+
+
+@pytest.mark.parametrize("code", "bBhHiIqQe")
+def test_the_ends_of_every_type_are_rounded_as_numpy_does(backend, code):
+    limits = np.finfo(code) if code == "e" else np.iinfo(code)
+    x, one = np.array([[limits.min, limits.max, 1]], code), np.ones((1, 1), np.float32)
+    expected = x.astype(np.float32)
+    np.testing.assert_array_equal(sgemm(1, one, x), expected)
+    np.testing.assert_array_equal(sgemm(1, x, one, trans_a=1), expected.T)
+    np.testing.assert_array_equal(sgemm(1, one, 0 * expected, 1, x), expected)
 
 
 def test_complex_arrays_lose_their_imaginary_part_with_a_warning(backend):

@@ -9,9 +9,10 @@ import weakref
 
 import numpy as np
 import pytest
-from python.helpers import SMALL, assert_product, assert_ran, factors, normal
+from python.helpers import SMALL, assert_product, assert_ran, factors, normal, traced
+from python.storage import unaligned
 
-from pyblasgpu import Array, _matmul, _operands, asarray, matmul
+from pyblasgpu import Array, _matmul, _operands, asarray, last_transfer, matmul
 
 
 class CudaInterface:
@@ -131,6 +132,28 @@ def test_unusable_arrays_are_named(a, message):
         matmul(a, normal(2, 2))
 
 
+@pytest.mark.parametrize("view", [np.s_[:, :], np.s_[::-2, 1::3], np.s_[5, ::-1]], ids=str)
+def test_large_views_move_in_blocks(backend, block_bytes, view):
+    memory = normal(700, 900)
+    x = memory[view]
+    result, peak = traced(asarray(CudaInterface(x)).get)
+    np.testing.assert_array_equal(result, x, strict=True)
+    assert peak < x.nbytes + 3 * block_bytes
+    doubles, peak = traced(asarray, CudaInterface(x), np.float64)
+    np.testing.assert_array_equal(doubles.get(), x.astype(np.float64), strict=True)
+    assert peak < 4 * block_bytes
+
+
+@pytest.mark.parametrize("store", [np.complex64, unaligned], ids=["complex", "odd"])
+def test_an_output_that_the_core_cannot_write_keeps_its_gaps(backend, block_bytes, store):
+    a, b = factors(200, 150, 20)
+    memory = store(np.full((400, 450), np.nan, np.float32))
+    out = memory[::-2, ::3]
+    _, peak = traced(matmul, a, b, CudaInterface(out))
+    assert_product(out.real, a, b)
+    assert np.isnan(memory).sum() == memory.size - out.size and peak < 4 * block_bytes
+
+
 @pytest.fixture
 def cupy(gpu):
     return pytest.importorskip("cupy")
@@ -156,6 +179,19 @@ def test_cupy_both_ways(cupy, sizes):
     out = cupy.zeros((sizes[0], 2 * sizes[1]), cupy.float32)
     matmul(cupy.asarray(a)[:, ::-1], b[::-1], out=out[:, ::2])
     assert_product(out.get()[:, ::2], a, b)
+    assert not out.get()[:, 1::2].any()
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, np.float16, np.float32])
+def test_cupy_views_and_types_stay_on_the_gpu(cupy, sizes, dtype):
+    m, n, k = sizes
+    a, row = np.abs(4 * normal(2 * m, 3 * k)).astype(dtype), normal(n)
+    out = cupy.zeros((m, 2 * n), np.float64)
+    b = cupy.broadcast_to(cupy.asarray(row), (k, n))
+    _, peak = traced(matmul, cupy.asarray(a)[::-2, ::3], b, out[::-1, ::2])
+    assert last_transfer() == (0, 0, 0) and peak < 500_000
+    assert_ran("cuda", sizes)
+    assert_product(out.get()[::-1, ::2], a[::-2, ::3], np.broadcast_to(row, (k, n)))
     assert not out.get()[:, 1::2].any()
 
 

@@ -1,55 +1,13 @@
 """matmul on host arrays: shapes, layouts, types and errors."""
 
 import itertools
-import tracemalloc
 
 import numpy as np
 import pytest
 from python.helpers import SMALL, assert_product, assert_ran, factors, normal
+from python.storage import STORAGE, padded
 
 from pyblasgpu import last_kernel, matmul
-
-
-def padded(x, order="C"):
-    rows, columns = x.shape
-    view = np.full((rows + 3, columns + 5), np.nan, x.dtype, order)[1 : rows + 1, 3 : columns + 3]
-    view[...] = x
-    return view
-
-
-def stepped(x):
-    view = np.full((2 * x.shape[0], 3 * x.shape[1]), np.nan, x.dtype)[::2, ::3]
-    view[...] = x
-    return view
-
-
-def unaligned(x):
-    view = np.empty(x.nbytes + 1, np.uint8)[1:].view(x.dtype).reshape(x.shape)
-    view[...] = x
-    return view
-
-
-def record_field(x):
-    view = np.zeros(x.shape, [("value", x.dtype), ("tag", np.uint8)])["value"]
-    view[...] = x
-    return view
-
-
-# Each stores the same values in another way. BLAS can address the first four as they lie.
-IN_PLACE = {
-    "c": np.array,
-    "fortran": np.asfortranarray,
-    "padded": padded,
-    "padded-fortran": lambda x: padded(x, "F"),
-}
-STORAGE = {
-    **IN_PLACE,
-    "reversed": lambda x: x[::-1, ::-1].copy()[::-1, ::-1],
-    "stepped": stepped,
-    "swapped": lambda x: x.astype(x.dtype.newbyteorder()),
-    "unaligned": unaligned,
-    "record-field": record_field,
-}
 
 
 def test_product(backend, sizes):
@@ -68,20 +26,6 @@ def test_every_combination_of_storage(backend, out_storage):
         assert matmul(store_a(a), store_b(b), out=out) is out
         assert_product(out, a, b)
         assert_ran(backend)
-
-
-@pytest.mark.parametrize("storage", IN_PLACE)
-def test_addressable_storage_is_not_copied(backend, storage):
-    a, b, out = map(IN_PLACE[storage], (*factors(300, 200, 250), normal(300, 200)))
-    tracemalloc.start()
-    try:
-        matmul(a, b, out=out)
-        matmul(b.T, a.T, out=out.T)
-        _, peak = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert peak < b.nbytes / 4
-    assert_product(out, a, b)
 
 
 @pytest.mark.parametrize("order", "CF")
@@ -140,6 +84,19 @@ def test_read_only_and_broadcast_inputs(backend):
     assert_product(matmul(b.T.copy(), b), b.T, b)
 
 
+def test_a_call_of_a_familiar_form_is_still_checked(backend):
+    a, b, out = normal(4, 4), normal(4, 4, seed=1), normal(4, 4)
+    assert_product(matmul(b, a), b, a)
+    assert_product(matmul(a, b), a, b)
+    assert_product(matmul(a, b, out), a, b)
+    with pytest.raises(TypeError, match="b is int32"):
+        matmul(a, b.view(np.int32))
+    out.flags.writeable = False
+    with pytest.raises(ValueError, match="out is read-only"):
+        matmul(b, a, out)
+    assert_product(out, a, b)
+
+
 def test_a_batch_may_overwrite_its_later_inputs(backend):
     stack, b = normal(4, 3, 3), normal(3, 3)
     a = stack[:3].copy()
@@ -147,7 +104,7 @@ def test_a_batch_may_overwrite_its_later_inputs(backend):
     assert_product(stack[1:], a, b)
 
 
-@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, np.float16])
+@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint8, np.int16, np.uint16, np.float16])
 def test_types_that_promote_to_float32(backend, dtype):
     a, b = np.abs(4 * normal(3, 4)).astype(dtype), normal(4, 5)
     assert matmul(a, b).dtype == np.float32

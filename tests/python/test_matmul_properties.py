@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from python.helpers import assert_ran
 
-from pyblasgpu import matmul
+from pyblasgpu import _transfer, matmul
 
 pytest.importorskip("hypothesis")
 
@@ -26,9 +26,11 @@ def draw_view(data, memory, shape):
     return block[(*(slice(None, None, step) for step in steps), ...)].transpose(np.argsort(order))
 
 
+@pytest.mark.parametrize("dtype", ["<f4", ">f4"])
 @given(shapes=SHAPES, data=strategies.data())
-def test_any_views_with_any_overlap(backend, shapes, data):
-    memory = np.random.default_rng(0).integers(-8, 9, 10_100).astype(np.float32)
+def test_any_views_with_any_overlap(backend, monkeypatch, dtype, shapes, data):
+    monkeypatch.setattr(_transfer, "BLOCK_BYTES", 24)
+    memory = np.random.default_rng(0).integers(-8, 9, 10_100).astype(dtype)
     a, b, out = (draw_view(data, memory, s) for s in (*shapes.input_shapes, shapes.result_shape))
     exact = a.astype(np.float64) @ b.astype(np.float64)
     np.testing.assert_array_equal(matmul(a, b), exact.astype(np.float32), strict=True)

@@ -39,6 +39,7 @@ def test_options_set_every_setting_and_restore_it():
         memory_limit="2M",
         log=True,
         device=0,
+        threads=3,
     ):
         assert settings() == {
             "backend": "cpu",
@@ -47,6 +48,7 @@ def test_options_set_every_setting_and_restore_it():
             "memory_limit": str(2 * 2**20),
             "log": "1",
             "device": "0",
+            "threads": "3",
         }
     assert settings() == before
 
@@ -67,6 +69,7 @@ def test_options_nest_and_survive_exceptions():
         ({"memory_limit": -1}, ValueError, "memory_limit.*-1"),
         ({"log": "1\0"}, ValueError, "log.*NUL"),
         ({"device": 0.5}, TypeError, "device must be a string or an integer"),
+        ({"threads": -2}, ValueError, "threads.*-2"),
         ({"speed": "high"}, TypeError, "speed"),
     ],
 )

@@ -1,0 +1,112 @@
+"""One call of a routine, which may take many calls into the core.
+
+It sums their progress, lets signals stop them, and knows what a stop leaves in the output.
+"""
+
+import itertools
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from pyblasgpu._hook import run_hooked
+from pyblasgpu._library import check_as, lib
+from pyblasgpu._progress import new_reporter
+
+_UNCHANGED = "is unchanged"
+_SPOILT = "is partly overwritten, and must be discarded"
+_COMPLETE = "holds the complete result"
+
+_SIGNAL_INTERVAL = 0.05  # seconds between chances for a signal handler to run
+_SHOWS_NOTES = sys.version_info >= (3, 11)
+
+
+def is_short(m: int, n: int, k: int) -> bool:
+    """Whether a product ends too soon to be worth stopping. A thin one is bound by its memory."""
+    return (m + 32) * (n + 32) * (k + 32) < 2**31
+
+
+def work_of(m: int, n: int, k: int) -> int:
+    return (m or 1) * (n or 1) * (k or 1)
+
+
+class Job:
+    """`output` names the caller's array that receives the result, or is None for a new one."""
+
+    def __init__(self, routine: str, output: str | None, work: int) -> None:
+        self._routine = routine
+        self._output = output
+        self._state = _UNCHANGED
+        self._work = work
+        self._work_done = 0
+        self._work_in_hand = 0
+        self._reporter = new_reporter(routine)
+
+    def run(self, body: Callable[..., None], *arguments: Any) -> None:
+        """Calls `body(*arguments)`, and notes the state of the output on any exception."""
+        try:
+            body(*arguments)
+            self._state = _COMPLETE
+            if self._reporter:
+                self._reporter.finish()
+        except BaseException as error:
+            outcome = f"{self._output} {self._state}" if self._output else "no array has changed"
+            _add_note(error, f"{self._routine} was stopped: {outcome}")
+            raise
+
+    def begin_writing(self) -> None:
+        """To be called before writing to the output in any way but `call`."""
+        self._state = _SPOILT
+
+    def call(
+        self, function: Any, arguments: tuple[Any, ...], sizes: tuple[int, int, int], writes: bool
+    ) -> None:
+        """Calls the core for a product of these sizes, which `writes` the output or a temporary."""
+        self._work_in_hand = work_of(*sizes)
+        interval = self._hook_interval(sizes)
+        # A signal would come between `status = function()` and its assignment. With no bytecode
+        # between the call and the list, the status survives.
+        calls = itertools.starmap(function, [arguments])
+        statuses: list[int] = []
+        try:
+            if interval is None:
+                statuses.extend(calls)
+            else:
+                run_hooked(calls, statuses, self._report, interval)
+        finally:
+            if statuses == [0]:
+                self._work_done += self._work_in_hand
+                if writes:
+                    self._state = _COMPLETE if self._work_done == self._work else _SPOILT
+            elif statuses and writes:
+                before, self._state = self._state, _SPOILT
+                if not lib.blasgpu_last_error_changed_output():
+                    self._state = before
+        check_as(statuses[0], self._routine, self._output)
+        self._report(0)
+
+    def _hook_interval(self, sizes: tuple[int, int, int]) -> float | None:
+        if self._reporter:
+            return min(self._reporter.interval, _SIGNAL_INTERVAL)
+        if is_short(*sizes) or threading.current_thread() is not threading.main_thread():
+            return None  # only the main thread runs signal handlers
+        return _SIGNAL_INTERVAL
+
+    def _report(self, done: float) -> None:
+        if self._reporter:
+            self._reporter.report((self._work_done + done * self._work_in_hand) / self._work)
+
+
+class Note(BaseException):
+    """Shows a note in the traceback of a Python that has no `add_note`."""
+
+    __module__ = "pyblasgpu"
+
+
+def _add_note(error: BaseException, text: str) -> None:
+    vars(error).setdefault("__notes__", []).append(text)
+    if not _SHOWS_NOTES:
+        note = Note(text)
+        note.__cause__, note.__context__ = error.__cause__, error.__context__
+        note.__suppress_context__ = error.__suppress_context__
+        BaseException.__setattr__(error, "__cause__", note)  # even on a frozen dataclass

@@ -1,0 +1,86 @@
+"""NumPy arrays in pinned host memory, which a GPU reads and writes directly."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any, Literal, SupportsIndex, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pyblasgpu._array import region_of
+from pyblasgpu._library import ffi, lib
+from pyblasgpu._memory import allocate
+from pyblasgpu._operands import as_operand, numeric_dtype
+from pyblasgpu._region import Region
+from pyblasgpu._strides import Shape, is_fortran
+from pyblasgpu._transfer import copy
+
+_ShapeLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
+_Order: TypeAlias = Literal["C", "F"]
+
+
+def pinned_empty(
+    shape: _ShapeLike, dtype: DTypeLike = np.float32, order: _Order = "C"
+) -> NDArray[Any]:
+    """Returns an uninitialised ndarray in pinned memory, or in ordinary memory with no GPU.
+
+    Pinned float32 data crosses to and from the GPU with no copy on the host. Pinning is slow, so
+    it pays for arrays that are used many times. The memory is freed with the last view of it.
+
+    Args:
+        shape: A length, or a sequence of them.
+        dtype: A numeric type.
+        order: "C" or "F".
+    """
+    return _new("pinned_empty", shape, dtype, order)
+
+
+def pinned_zeros(
+    shape: _ShapeLike, dtype: DTypeLike = np.float32, order: _Order = "C"
+) -> NDArray[Any]:
+    """Like `pinned_empty`, but filled with zeros."""
+    array = _new("pinned_zeros", shape, dtype, order)
+    array.fill(0)
+    return array
+
+
+def as_pinned(x: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
+    """Returns a copy of `x` in pinned memory: see `pinned_empty`. Fortran order is kept.
+
+    Args:
+        x: A NumPy array, anything that NumPy can make one from, or a device array.
+        dtype: The type of the elements. The default is that of `x`, in native byte order.
+    """
+    source = region_of(as_operand(x, "as_pinned: x"))
+    fortran = is_fortran(source.shape, source.strides, source.dtype.itemsize)
+    if dtype is None:
+        dtype = source.dtype.newbyteorder("=")
+    array = _new("as_pinned", source.shape, dtype, "F" if fortran else "C")
+    copy(Region.of(array), source)
+    return array
+
+
+def _new(routine: str, shape: _ShapeLike, dtype: DTypeLike, order: _Order) -> NDArray[Any]:
+    lengths = _as_shape(shape, f"{routine}: shape")
+    element = numeric_dtype(dtype, f"{routine}: dtype")
+    if order not in ("C", "F"):
+        raise ValueError(f"{routine}: order is {order!r}, but must be 'C' or 'F'")
+    if 0 in lengths:
+        return np.empty(lengths, element, order)
+    memory = allocate(lib.blasgpu_malloc_pinned, lengths, element)
+    # Every view holds the buffer, and the buffer holds the memory.
+    buffer = ffi.buffer(memory, math.prod(lengths) * element.itemsize)
+    return np.ndarray(lengths, element, buffer, order=order)
+
+
+def _as_shape(shape: Any, label: str) -> Shape:
+    try:
+        lengths = tuple(map(operator.index, shape if np.iterable(shape) else [shape]))
+    except TypeError:
+        raise TypeError(
+            f"{label} must be an integer or a sequence of them, not {shape!r}"
+        ) from None
+    if any(length < 0 for length in lengths):
+        raise ValueError(f"{label} is {shape!r}, but no length may be negative")
+    return lengths

@@ -1,0 +1,75 @@
+"""One description for the elements of any array, in host or device memory."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyblasgpu._strides import Shape, Strides, byte_span, is_nested
+
+# Proving that two views interleave can take exponential time. Past this effort, assume they meet.
+_MOST_OVERLAP_WORK: Any = 10_000
+
+
+@dataclass(slots=True, eq=False)
+class Region:
+    """Where an array's elements lie. It can be cut up without touching them."""
+
+    address: int
+    shape: Shape
+    strides: Strides
+    dtype: np.dtype[Any]
+    owner: object  # keeps the memory alive
+    on_host: bool  # False wherever it may be on a GPU
+
+    @classmethod
+    def of(cls, array: NDArray[Any]) -> Region:
+        return cls(array.ctypes.data, array.shape, array.strides, array.dtype, array, True)
+
+    def view(self, shape: Shape, strides: Strides, offset: int = 0) -> Region:
+        return Region(self.address + offset, shape, strides, self.dtype, self.owner, self.on_host)
+
+    def cut(self, axis: int, start: int, length: int) -> Region:
+        """Keeps at most `length` indices of one axis, from `start`."""
+        shape = list(self.shape)
+        shape[axis] = min(length, shape[axis] - start)
+        return self.view(tuple(shape), self.strides, start * self.strides[axis])
+
+    def span(self) -> tuple[int, int]:
+        """Returns the address of the lowest byte, and that of the end."""
+        low, high = byte_span(self.shape, self.strides, self.dtype.itemsize)
+        return self.address + low, self.address + high
+
+    def has_gaps(self) -> bool:
+        """Whether the span may hold bytes that belong to no element."""
+        (low, high), itemsize = self.span(), self.dtype.itemsize
+        fills_span = high - low == math.prod(self.shape) * itemsize
+        return not (fills_span and is_nested(self.shape, self.strides, itemsize))
+
+    def lies_like(self, other: Region) -> bool:
+        """Whether each element is as far from the first as its counterpart in `other` is."""
+        steps = zip(self.shape, self.strides, other.strides, strict=False)
+        same_steps = all(length == 1 or ours == theirs for length, ours, theirs in steps)
+        return self.shape == other.shape and self.dtype == other.dtype and same_steps
+
+    def may_overlap(self, other: Region) -> bool:
+        (low, high), (other_low, other_high) = self.span(), other.span()
+        if max(low, other_low) >= min(high, other_high):
+            return False
+        # NumPy only does arithmetic on the addresses, so they may be a GPU's.
+        views = np.asarray(self), np.asarray(other)
+        return bool(np.may_share_memory(*views, max_work=_MOST_OVERLAP_WORK))
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        return {
+            "version": 3,
+            "shape": self.shape,
+            "strides": self.strides,
+            "typestr": self.dtype.str,
+            "data": (self.address, False),
+        }
