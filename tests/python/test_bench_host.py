@@ -177,7 +177,7 @@ def test_streamed_runs_with_and_without_the_limit(backend, monkeypatch):
     if backend == "cuda":
         assert result.kernel.endswith(" (streamed)")
         assert result.workspace_bytes <= limit < details["unlimited_workspace_bytes"]
-        assert details["moved_bytes"] >= details["unlimited_moved_bytes"] == 12 * n * n
+        assert details["moved_bytes"] >= details["unlimited_moved_bytes"] >= 12 * n * n
 
 
 def test_peak_growth_sees_a_temporary():

@@ -38,9 +38,7 @@ class _Side(ThreadPoolExecutor):
             with self._options():
                 error = error_of(self._call, oracle)
                 moved = pyblasgpu.last_transfer()
-                return _Checked(
-                    error, last_path(), moved["uploaded_bytes"] + moved["downloaded_bytes"]
-                )
+                return _Checked(error, last_path(), moved.uploaded_bytes + moved.downloaded_bytes)
 
         return self.submit(work).result()
 
