@@ -1,5 +1,6 @@
 """Describes regions to `blasgpu_gemm_ex`, which reads and writes them where they lie."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ def core_can_read(x: Region) -> bool:
     itemsize = x.dtype.itemsize
     if x.dtype not in _INPUT_TYPES or (x.address % itemsize and not x.on_host):
         return False
+    if math.gcd(*x.strides) % itemsize == 0:  # the usual case, found quickly
+        return True
     return not any(s % itemsize and n > 1 for n, s in zip(x.shape, x.strides, strict=True))
 
 

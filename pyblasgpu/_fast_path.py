@@ -1,4 +1,4 @@
-"""Serves `matmul` on two plain float32 matrices, at a fraction of the general cost.
+"""Serves `matmul` on two plain float32 matrices, or one and a vector, at little cost.
 
 A small product takes about a microsecond, and so does cffi to convert the arguments of
 `blasgpu_sgemm`. So each form of call keeps a descriptor, in which only the addresses change.
@@ -16,7 +16,7 @@ from pyblasgpu._job import Job, is_short, work_of
 from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib
 from pyblasgpu._operands import is_writable
 from pyblasgpu._progress import this_thread
-from pyblasgpu._strides import blas_layout
+from pyblasgpu._strides import Shape, blas_layout
 
 _FLOAT32 = np.dtype(np.float32)
 _FLOAT_SIZE = _FLOAT32.itemsize
@@ -28,13 +28,15 @@ _cast, _from_buffer = _compiled_ffi.cast, _compiled_ffi.from_buffer
 
 _Locator = Callable[[Any], Any]  # gives a pointer to an array's first element
 # The descriptor, the result's shape, whether the call is short, and a locator for a, b and out.
-_Plan = tuple[Any, tuple[int, int], bool, _Locator, _Locator, _Locator]
+_Plan = tuple[Any, Shape, bool, _Locator, _Locator, _Locator]
 
 _plans: dict[object, _Plan] = {}
 _MOST_PLANS = 256
 
 
 class _Matrix(NamedTuple):
+    rows: int
+    columns: int
     row_major: bool
     leading_dimension: int
     locator: _Locator
@@ -87,14 +89,17 @@ def _is_ready(x: Array) -> bool:
 
 
 def _make_plan(a: Any, b: Any, out: Any) -> _Plan | None:
-    left, right = _as_matrix(a), _as_matrix(b)
-    if left is None or right is None or a.shape[1] != b.shape[0]:
+    left, right = _as_matrix(a, vector_is_row=True), _as_matrix(b, vector_is_row=False)
+    if left is None or right is None or left.columns != right.rows:
         return None
-    (m, k), n = a.shape, b.shape[1]
+    m, n, k = left.rows, right.columns, left.columns
+    shape = a.shape[:-1] + b.shape[1:]
+    if not shape:  # the result is a scalar
+        return None
     if out is None:
         on_host = type(a) is type(b) is _ndarray
-        result = _Matrix(True, n or 1, _from_buffer if on_host else _locate_array)
-    elif (given := _as_matrix(out)) and out.shape == (m, n):
+        result = _Matrix(m, n, True, n or 1, _from_buffer if on_host else _locate_array)
+    elif (given := _as_matrix(out, vector_is_row=a.ndim == 1)) and out.shape == shape:
         result = given
     else:
         return None
@@ -110,25 +115,28 @@ def _make_plan(a: Any, b: Any, out: Any) -> _Plan | None:
     desc.ldd = result.leading_dimension
     if len(_plans) >= _MOST_PLANS:
         _plans.clear()
-    return desc, (m, n), is_short(m, n, k), left.locator, right.locator, result.locator
+    return desc, shape, is_short(m, n, k), left.locator, right.locator, result.locator
 
 
-def _as_matrix(x: Any) -> _Matrix | None:
+def _as_matrix(x: Any, *, vector_is_row: bool) -> _Matrix | None:
     if type(x) is _ndarray:
         locator = _from_buffer if x.flags.c_contiguous else _locate_view
     elif type(x) is Array and _is_ready(x):
         locator = _locate_array
     else:
         return None
-    if x.dtype != _FLOAT32 or x.ndim != 2:
+    if x.dtype != _FLOAT32 or x.ndim not in (1, 2):
         return None
-    (rows, columns), (row_stride, column_stride) = x.shape, x.strides
-    layout = blas_layout(rows, columns, row_stride, column_stride, _FLOAT_SIZE)
-    return layout and _Matrix(*layout, locator)
+    rows, columns = x.shape[0], x.shape[-1]
+    if x.ndim == 1:
+        rows, columns = (1, columns) if vector_is_row else (rows, 1)
+    layout = blas_layout(rows, columns, x.strides[0], x.strides[-1], _FLOAT_SIZE)
+    return layout and _Matrix(rows, columns, *layout, locator)
 
 
 def _locate_view(x: Any) -> Any:
-    return _from_buffer(x[0, 0, ...])  # several times quicker than x.ctypes.data
+    # Several times quicker than x.ctypes.data.
+    return _from_buffer(x[0, 0, ...] if x.ndim == 2 else x[:1])
 
 
 def _locate_array(x: Array) -> Any:

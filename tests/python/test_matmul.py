@@ -59,6 +59,13 @@ def test_vectors_and_batches(backend, a_shape, b_shape):
     assert_ran(backend)
 
 
+@pytest.mark.parametrize("step", [1, 3, -1])
+def test_vectors_with_steps(backend, step):
+    a, x, y = normal(4, 5), normal(15)[::step][:5], normal(12)[::step][:4]
+    assert_product(matmul(a, x, out=y), a, x)
+    assert_product(matmul(y, a, out=x), y, a)
+
+
 def test_two_vectors_give_a_scalar(backend):
     x = np.arange(4, dtype=np.float32)
     assert type(matmul(x, x)) is np.float32 and matmul(x, x) == 14

@@ -113,7 +113,9 @@ def test_copies_to_device_and_pinned_memory_convert_in_blocks(backend, block_byt
 
 
 PEAK_MEMORY = """
-import resource
+import os, resource, sys
+if os.fork():  # a peak survives exec, so this process starts with the test runner's
+    sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 import numpy as np
 import pyblasgpu
 
