@@ -1,0 +1,68 @@
+"""Builds the library's host code, the simulated GPU and the cases into one program."""
+
+import os
+import shlex
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from c.installation import ROOT, execute
+
+from pyblasgpu._library import NATIVE_DIR
+
+HERE = Path(__file__).resolve().parent
+CORE = ROOT / "cuda_src"
+INCLUDES = [f"-I{CORE}", f"-I{CORE}/include", f"-I{HERE}"]
+CXX = shlex.split(os.environ.get("CXX") or "c++")
+WARNINGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror"]
+# Parsing these once, not for every file, halves the time.
+COMMON_HEADERS = "algorithm chrono cmath deque functional map memory mutex optional sstream vector"
+
+
+def library_sources():
+    """All that needs no CUDA header. gpu/ stands in for the rest."""
+    folders = [CORE / name for name in ("api", "core", "cpu", "os", "pipeline")]
+    return [
+        *(s for folder in folders for s in sorted(folder.glob("*.cpp"))),
+        CORE / "cuda/plan.cpp",
+    ]
+
+
+def compile_all(sources, flags, folder):
+    folder.mkdir(exist_ok=True)
+    command = [*CXX, *WARNINGS, *flags]
+    header = folder / "common.hpp"
+    header.write_text("".join(f"#include <{name}>\n" for name in COMMON_HEADERS.split()))
+    execute(*command, "-x", "c++-header", header, "-o", f"{header}.gch")
+
+    def compile_one(source):
+        output = folder / f"{source.parent.name}_{source.stem}.o"
+        execute(*command, "-include", header, "-c", source, "-o", output)
+        return output
+
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(compile_one, sources))
+
+
+class Build:
+    """Only the library is instrumented, so the rest is compiled once for every sanitizer."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        # The sanitizers intercept calls to memcpy, and so see the simulated GPU's copies.
+        flags = [*INCLUDES, "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
+        self._tests = compile_all(sorted(HERE.glob("*/*.cpp")), flags, folder / "tests")
+
+    def program(self, sanitizer):
+        openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
+        sanitize = [f"-fsanitize={sanitizer}", "-fno-sanitize-recover=all"]
+        macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
+        folder = self._folder / sanitizer.partition(",")[0]
+        flags = [*INCLUDES, *sanitize, *macros, "-g1"]
+        library = compile_all(library_sources(), flags, folder)
+        wrap = "-Wl,--wrap=sched_getaffinity,--wrap=fopen"  # for gpu/cores.cpp
+        # The library comes first, so that the linker keeps its instrumented inline functions.
+        objects = [*library, *self._tests]
+        execute(
+            *CXX, *sanitize, "-no-pie", *objects, wrap, "-pthread", "-ldl", "-o", folder / "run"
+        )
+        return folder / "run"

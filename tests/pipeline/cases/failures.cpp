@@ -1,0 +1,165 @@
+// Every point at which a call can fail. Product::attempt checks the result or the error each time.
+#include "gpu/memory.hpp"
+#include "support/product.hpp"
+
+using simulated::Site;
+
+namespace {
+
+constexpr Storage kPinned{Where::kPinned}, kOnDevice{Where::kDevice};
+
+struct Endings {
+    int recovered = 0, unchanged = 0, overwritten = 0;
+};
+
+// Returns false when the call makes too few calls at the site for the fault to strike.
+bool try_fault(const Context &context, Product &product, simulated::Fault fault, Endings &endings) {
+    CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
+    const simulated::Holdings before = simulated::holdings();
+    const long allocations = simulated::live_allocations();
+
+    product.refill();
+    product.fault = fault;
+    const blasgpu_status status = product.attempt(context);
+    const bool struck = product.fault.struck;
+    product.fault = {};
+    if (status == BLASGPU_SUCCESS) {
+        CHECK(!struck || fault.status == BLASGPU_ERROR_OUT_OF_MEMORY);
+        endings.recovered += struck;
+    } else {
+        CHECK(struck && status == fault.status);
+        CHECK(error_has("injected") || error_has("memory"));
+        ++(blasgpu_last_error_changed_output() ? endings.overwritten : endings.unchanged);
+    }
+    if (struck && fault.site == Site::kPin && fault.lasts)
+        CHECK(!simulated::is_mapped(seen.offered_for_pinning));
+
+    product.refill();
+    product.run(context);
+    CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
+    CHECK(simulated::holdings().device_bytes == before.device_bytes);
+    CHECK(simulated::holdings().pinned_bytes == before.pinned_bytes);
+    CHECK(simulated::live_allocations() <= allocations + 1); // the name of the path may have grown
+    return struck;
+}
+
+Endings sweep(const Context &context, Product product, std::initializer_list<Site> sites) {
+    product.run(context);
+    Endings endings;
+    for (const Site site : sites) {
+        bool struck = true;
+        for (int after = 0; struck; ++after) {
+            struck = false;
+            for (const blasgpu_status status :
+                 {BLASGPU_ERROR_OUT_OF_MEMORY, BLASGPU_ERROR_DEVICE}) {
+                for (const bool lasts : {false, true}) {
+                    const bool is_memory = status == BLASGPU_ERROR_OUT_OF_MEMORY;
+                    if (!is_memory && (site == Site::kNew || !lasts)) continue;
+                    trying = "site " + std::to_string(int(site)) + " after " +
+                             std::to_string(after) + " status " + std::to_string(status) +
+                             (lasts ? " lasting" : " once");
+                    ++gpu.order;
+                    struck |= try_fault(context, product, {site, after, status, lasts}, endings);
+                }
+            }
+        }
+    }
+    return endings;
+}
+
+void sweep_everything(Product product, size_t limit, int threads) {
+    simulated::pretend_cores(threads);
+    const Context context;
+    context.set("memory_limit", limit);
+    const Endings endings = sweep(context, product,
+                                  {Site::kReserve, Site::kPin, Site::kCopy, Site::kLaunch,
+                                   Site::kCombine, Site::kMark, Site::kNew});
+    CHECK(endings.unchanged > 0 && endings.overwritten > 0);
+}
+
+} // namespace
+
+THREADED_CASE(failures_with_pageable_operands) {
+    sweep_everything(Product({10, 12, 9}), 1 << 20, 2);
+}
+
+CASE(failures_with_pinned_operands) {
+    sweep_everything(Product({10, 12, 9}, kPinned, kPinned, kPinned), 1 << 20, 1);
+}
+
+CASE(failures_with_the_output_on_the_device) {
+    sweep_everything(Product({10, 12, 9}, {}, {}, kOnDevice), 1 << 20, 1);
+    sweep_everything(Product({10, 12, 9}, {}, {}, {Where::kDevice, BLASGPU_TYPE_F64}), 1 << 20, 1);
+}
+
+CASE(failures_while_k_is_cut) {
+    for (const Storage &output : {Storage{}, kOnDevice}) {
+        sweep_everything(Product({8, 8, 40}, {}, {}, output), 2600, 1);
+        CHECK(seen.tile_depth < seen.k);
+    }
+}
+
+CASE(failures_while_the_output_overlaps_an_input) {
+    const Operand a(12, 12), b(12, 12);
+    sweep_everything(Product(a, b, a, a), 1 << 20, 1);
+}
+
+CASE(a_call_makes_do_with_less_pinned_memory) {
+    gpu.grain.chunk_bytes = 2 << 20; // each chunk is pinned by itself
+    const Context context;
+    const Endings endings = sweep(context, Product({10, 12, 9}), {Site::kPin});
+    CHECK(endings.recovered > 0 && endings.unchanged > 0 && endings.overwritten == 0);
+}
+
+CASE(a_call_makes_do_with_the_free_memory) {
+    gpu.free_memory = 6000;
+    const Context context;
+    const Endings endings = sweep(context, Product({30, 30, 30}), {Site::kFreeMemory});
+    CHECK(endings.unchanged > 0 && endings.overwritten == 0);
+    CHECK(context.path_has("(streamed) (low memory on the GPU)"));
+}
+
+CASE(too_little_memory_names_the_least_that_serves) {
+    const Context context;
+    Product product({30, 30, 30});
+    context.set("memory_limit", 100);
+    CHECK(product.attempt(context) == BLASGPU_ERROR_OUT_OF_MEMORY && error_has("memory_limit"));
+    CHECK(error_has("at least "));
+    const size_t least = std::stoul(std::strstr(blasgpu_last_error(), "at least ") + 9);
+    context.set("memory_limit", least - 1);
+    CHECK(product.attempt(context) == BLASGPU_ERROR_OUT_OF_MEMORY);
+    context.set("memory_limit", least);
+    product.run(context);
+
+    context.set("memory_limit", "none");
+    gpu.free_memory = 100;
+    CHECK(product.attempt(context) == BLASGPU_ERROR_OUT_OF_MEMORY);
+    CHECK(error_has("out of memory on the GPU") && !blasgpu_last_error_changed_output());
+}
+
+CASE(auto_turns_to_the_cpu_only_while_the_output_is_unchanged) {
+    gpu.grain = {};
+    gpu.grain.chunk_bytes = 256 << 10;
+    gpu.link_rate = gpu.properties.link_rate, gpu.multiply_add_rate = 1e13;
+    const Context context;
+    context.set("backend", "auto");
+    Product product({320, 320, 320});
+    Endings endings;
+    for (int after = 0; after == 0 || product.fault.struck; ++after) {
+        trying = "copy " + std::to_string(after);
+        product.refill();
+        product.fault = {Site::kCopy, after, BLASGPU_ERROR_OUT_OF_MEMORY};
+        if (product.attempt(context) != BLASGPU_SUCCESS) {
+            CHECK(blasgpu_last_error_changed_output());
+            ++endings.overwritten;
+        } else if (product.fault.struck) {
+            CHECK(context.path_has("cpu sgemm openblas (low memory on the GPU)"));
+            ++endings.recovered;
+        }
+    }
+    CHECK(endings.recovered > 0 && endings.overwritten > 0 && context.path_has("cuda"));
+
+    // A broken GPU is no shortage, and the caller must hear of it.
+    product.fault = {Site::kCopy, 0, BLASGPU_ERROR_DEVICE};
+    CHECK(product.attempt(context) == BLASGPU_ERROR_DEVICE);
+}

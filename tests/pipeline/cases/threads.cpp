@@ -1,0 +1,140 @@
+// The workers, and callers in several threads.
+#include <dirent.h>
+#include <sched.h>
+
+#include <fstream>
+#include <thread>
+
+#include "support/product.hpp"
+
+namespace {
+
+std::string line_of(const std::string &thread, const char *file) {
+    std::string line;
+    std::getline(std::ifstream("/proc/self/task/" + thread + "/" + file), line);
+    return line;
+}
+
+std::vector<std::string> workers() {
+    std::vector<std::string> found;
+    DIR *tasks = opendir("/proc/self/task");
+    while (const dirent *task = readdir(tasks))
+        if (line_of(task->d_name, "comm") == "blasgpu-copy") found.push_back(task->d_name);
+    closedir(tasks);
+    return found;
+}
+
+// A thread takes a moment to fall asleep, or to leave the list after it has been joined.
+template <class Condition>
+bool comes_true(Condition condition) {
+    for (int turn = 0; turn < 2000 && !condition(); ++turn)
+        std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    return condition();
+}
+
+void check_workers_after_a_call(const Context &context, size_t count) {
+    Product({30, 30, 30}).run(context);
+    CHECK(comes_true([&] { return workers().size() == count; }));
+}
+
+cpu_set_t mask_of(pid_t thread) {
+    cpu_set_t mask;
+    CHECK(sched_getaffinity(thread, sizeof mask, &mask) == 0);
+    return mask;
+}
+
+} // namespace
+
+THREADED_CASE(workers_number_as_the_setting_and_the_cores_allow) {
+    const Context context;
+    simulated::pretend_cores(4);
+    Product({2, 2, 2}).run(context);
+    CHECK(workers().empty());
+    context.set("threads", 1);
+    check_workers_after_a_call(context, 0);
+    context.set("threads", 3);
+    check_workers_after_a_call(context, 2);
+    context.set("threads", 100);
+    check_workers_after_a_call(context, 3);
+    context.set("threads", 2);
+    check_workers_after_a_call(context, 1);
+    simulated::pretend_cores(12);
+    context.set("threads", "auto");
+    check_workers_after_a_call(context, 11);
+}
+
+THREADED_CASE(workers_sleep_when_idle_and_wake_for_the_next_call) {
+    const Context context;
+    simulated::pretend_cores(3);
+    const auto is_asleep = [](const std::string &worker) {
+        return line_of(worker, "stat").find(") S ") != std::string::npos;
+    };
+    // How long it has run, and how often.
+    const auto record_of = [](const std::string &worker) { return line_of(worker, "schedstat"); };
+    check_workers_after_a_call(context, 2);
+    for (const std::string &worker : workers()) {
+        std::string record;
+        CHECK(comes_true([&] {
+            record = record_of(worker);
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            return is_asleep(worker) && record_of(worker) == record;
+        }));
+        if (record.empty()) skip("the kernel does not say how long a thread has run");
+        check_workers_after_a_call(context, 2);
+        CHECK(comes_true([&] { return record_of(worker) != record; }));
+    }
+}
+
+THREADED_CASE(workers_follow_the_affinity_mask) {
+    const cpu_set_t all = mask_of(0);
+    if (CPU_COUNT(&all) < 2) skip("needs two cores");
+    const Context context;
+    context.set("threads", 2);
+    const auto check_within = [&](cpu_set_t mask) {
+        check_workers_after_a_call(context, 1);
+        const pid_t worker = std::stoi(workers()[0]);
+        simulated::pretend_cores(0);
+        const cpu_set_t found = mask_of(worker);
+        CHECK(CPU_EQUAL(&found, &mask));
+    };
+
+    cpu_set_t one = all;
+    for (int core = 0; CPU_COUNT(&one) > 1; ++core) CPU_CLR(core, &one);
+    CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
+    check_workers_after_a_call(context, 0);
+    // So that a machine of two cores has a narrower mask that still calls for a worker.
+    simulated::pretend_cores(CPU_COUNT(&all) + 1);
+    check_within(one);
+
+    CHECK(sched_setaffinity(0, sizeof all, &all) == 0);
+    check_within(all);
+}
+
+THREADED_CASE(callers_in_several_threads) {
+    simulated::pretend_cores(4);
+    std::vector<std::thread> callers;
+    for (int caller = 0; caller < 4; ++caller)
+        callers.emplace_back([caller] {
+            const Context context;
+            Random random(caller);
+            for (int call = 0; call < 20; ++call) {
+                gpu.order = random.below(1000);
+                context.set("threads", random.between(1, 4));
+                context.set("memory_limit", random.pick({5000, 1 << 20}));
+                Product({20 + caller, 20 + call, 20}).run(context);
+                if (random.one_in(4)) CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
+            }
+        });
+    for (std::thread &caller : callers) caller.join();
+}
+
+THREADED_CASE(many_workers_and_more_pieces_than_their_ring_holds) {
+    simulated::pretend_cores(10);
+    gpu.grain.chunk_bytes = 16 << 10, gpu.grain.piece_bytes = 8;
+    gpu.multiply_add_rate = 1e12;
+    const Context context;
+    for (const unsigned order : {0, 13, 26}) {
+        gpu.order = order;
+        Product({80, 80, 80}).run(context);
+    }
+}

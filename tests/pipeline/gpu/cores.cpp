@@ -1,0 +1,29 @@
+// A small machine would never run many workers. The linker's --wrap sends the library's calls here.
+#include <sched.h>
+
+#include <cstdio>
+#include <cstring>
+
+#include "gpu/gpu.hpp"
+
+static int pretended = 0;
+
+void simulated::pretend_cores(int count) { pretended = count; }
+
+extern "C" {
+
+int __real_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask);
+FILE *__real_fopen(const char *path, const char *mode);
+
+int __wrap_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask) {
+    if (pretended == 0) return __real_sched_getaffinity(thread, bytes, mask);
+    CPU_ZERO_S(bytes, mask);
+    for (int core = 0; core < pretended; ++core) CPU_SET_S(core, bytes, mask);
+    return 0;
+}
+
+// Hides a container's quota, which would cap the workers too.
+FILE *__wrap_fopen(const char *path, const char *mode) {
+    return std::strstr(path, "/cgroup/") ? nullptr : __real_fopen(path, mode);
+}
+}

@@ -1,0 +1,117 @@
+#include "gpu/device.hpp"
+
+#include "core/error.hpp"
+#include "gpu/faults.hpp"
+#include "gpu/memory.hpp"
+#include "support/check.hpp"
+
+namespace simulated {
+
+using blasgpu::pipeline::kCompute;
+using blasgpu::pipeline::kDownload;
+using blasgpu::pipeline::kUpload;
+
+static void check_alike(const Matrix &x, const Matrix &y) {
+    CHECK(x.rows == y.rows && x.cols == y.cols && x.row_major == y.row_major);
+}
+
+float value_of(Scalar scalar) {
+    if (scalar.on_device) std::memcpy(&scalar.value, reach(scalar.on_device, 4), 4);
+    return scalar.value;
+}
+
+blasgpu::pipeline::Grain Device::grain() const {
+    return gpu.dry_run ? blasgpu::pipeline::Grain{} : gpu.grain;
+}
+
+double Device::link_rate() const { return gpu.dry_run ? gpu.properties.link_rate : gpu.link_rate; }
+
+size_t Device::free_memory() {
+    pass(Site::kFreeMemory);
+    return gpu.free_memory - workspace_size_;
+}
+
+// Of just the size asked for, so that any step beyond it shows.
+char *Device::reserve(size_t bytes, size_t limit) {
+    CHECK(bytes <= limit);
+    if (bytes != workspace_size_ || bytes > gpu.free_memory) release_workspace();
+    pass(Site::kReserve);
+    if (bytes > gpu.free_memory)
+        blasgpu::fail(BLASGPU_ERROR_OUT_OF_MEMORY, "out of memory on the simulated GPU");
+    if (bytes > workspace_size_) workspace_ = allocate(workspace_size_ = bytes);
+    spoil_workspace();
+    return static_cast<char *>(workspace_);
+}
+
+void Device::release_workspace() {
+    lanes.drain();
+    if (workspace_) deallocate(workspace_);
+    workspace_ = nullptr;
+    workspace_size_ = 0;
+}
+
+void Device::spoil_workspace() {
+    const Unfailing unfailing;
+    if (!workspace_) return;
+    lanes.add_earlier(
+        [this] { std::memset(reach(workspace_, workspace_size_), kPoison, workspace_size_); });
+}
+
+bool Device::is_pinned(blasgpu::AddressRange range) {
+    return gpu.dry_run || simulated::is_pinned(range);
+}
+
+void Device::copy(Lane lane, const blasgpu::Copy &copy) {
+    const Unfailing unfailing;
+    pass(Site::kCopy);
+    check_alike(copy.from, copy.to);
+    CHECK(copy.from.on_host() == (lane == kUpload) && copy.to.on_host() == (lane == kDownload));
+    if (lane == kUpload) seen.uploaded += copy.from.bytes();
+    if (lane == kDownload) seen.downloaded += copy.to.bytes();
+    lanes.add(lane, [copy] {
+        const Elements from = reach(copy.from), to = reach(copy.to);
+        if (from.type == to.type && from.down == 1 && to.down == 1) {
+            for (int64_t col = 0; col < to.cols; ++col)
+                std::memcpy(to.at(0, col), from.at(0, col), to.rows * width_of(to.type));
+        } else {
+            to.for_each([&](int64_t row, int64_t col) { to.set(row, col, from.get(row, col)); });
+        }
+    });
+}
+
+void Device::combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y,
+                     const Matrix &to) {
+    const Unfailing unfailing;
+    pass(Site::kCombine);
+    for (const Matrix &term : {x, y})
+        if (!term.empty()) check_alike(term, to);
+    seen.wide_sums |= to.type == BLASGPU_TYPE_F64;
+    lanes.add(kCompute, [=] {
+        const Elements first = reach(x), second = reach(y), result = reach(to);
+        const double p = x.empty() ? 0 : value_of(alpha), q = y.empty() ? 0 : value_of(beta);
+        result.for_each([&](int64_t row, int64_t col) {
+            result.set(row, col,
+                       (p == 0 ? 0 : p * first.get(row, col)) +
+                           (q == 0 ? 0 : q * second.get(row, col)));
+        });
+    });
+}
+
+void Device::set(Mark mark) {
+    pass(Site::kMark);
+    lanes.set(mark);
+}
+
+bool Device::has_passed(Mark mark) {
+    const bool passed = lanes.has_passed(mark);
+    if (passed) pass(Site::kMark); // not at every poll, whose count depends on the workers' speed
+    return passed;
+}
+
+void Device::hold_back(Lane lane, Mark until) {
+    const Unfailing unfailing;
+    pass(Site::kMark);
+    lanes.hold_back(lane, until);
+}
+
+} // namespace simulated

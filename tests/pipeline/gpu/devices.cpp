@@ -1,0 +1,29 @@
+// Stands in for cuda/devices.cpp.
+#include "gpu/faults.hpp"
+#include "gpu/gpu.hpp"
+#include "gpu/memory.hpp"
+
+namespace blasgpu::cuda {
+
+using simulated::seen;
+
+bool lost_by_fork() { return false; }
+int device_of(const void *pointer) { return simulated::is_device_address(pointer) ? 0 : kHost; }
+
+const char *why_unavailable() { return ++seen.inquiries, nullptr; }
+int device_count() { return ++seen.inquiries, 1; }
+const DeviceProperties &properties(int) { return ++seen.inquiries, simulated::gpu.properties; }
+int select_device(int) { return ++seen.inquiries, 0; }
+
+void *allocate(int, size_t bytes) { return simulated::allocate(bytes); }
+void deallocate(int, void *pointer) noexcept { simulated::deallocate(pointer); }
+
+void pin(int, void *memory, size_t bytes) {
+    seen.offered_for_pinning = memory;
+    simulated::pass(simulated::Site::kPin);
+    simulated::pin(memory, bytes);
+}
+void unpin(int, void *memory) noexcept { simulated::unpin(memory); }
+bool is_pinned(AddressRange range) { return simulated::is_pinned(range); }
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,27 @@
+// The pipeline's GEMM kernel, on the host.
+#pragma once
+
+#include "cuda/plan.hpp"
+#include "gpu/device.hpp"
+
+namespace simulated {
+
+class Kernel : public blasgpu::pipeline::GemmKernel {
+public:
+    Kernel(Device &device, const blasgpu::cuda::KernelChoice &choice)
+        : device_(device), choice_(choice) {}
+
+    size_t scratch_bytes(int64_t m, int64_t n, int64_t k) const override;
+    double seconds(int64_t m, int64_t n, int64_t k, bool same_a) const override;
+    void launch(const blasgpu::Gemm &tile, char *scratch, bool same_a) override;
+
+private:
+    Device &device_;
+    const blasgpu::cuda::KernelChoice choice_;
+};
+
+// With `scratch`, it multiplies the copy of A that is there, which `same_a` keeps from last time.
+// Without, it reads its inputs while it writes, so that an overlap does harm.
+void multiply(const blasgpu::Gemm &tile, char *scratch, bool same_a);
+
+} // namespace simulated

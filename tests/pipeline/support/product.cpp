@@ -1,0 +1,115 @@
+#include "support/product.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace {
+
+// An operand as the descriptor takes it: by its leading dimension where that can describe it.
+struct Argument {
+    int64_t ld = 0;
+    int64_t strides[2];
+
+    Argument(const Elements &x, bool row_major) : strides{x.down, x.along} {
+        const int64_t step = strides[row_major], between_runs = strides[!row_major];
+        if (step == 1 && between_runs >= std::max<int64_t>(1, row_major ? x.cols : x.rows))
+            ld = between_runs;
+    }
+    const int64_t *strides_if_needed() const { return ld ? nullptr : strides; }
+};
+
+bool runs_are_rows(const Elements &x) { return std::abs(x.along) < std::abs(x.down); }
+
+std::vector<double> values_of(const Elements &x) {
+    std::vector<double> values;
+    x.for_each([&](int64_t row, int64_t col) { values.push_back(x.get(row, col)); });
+    return values;
+}
+
+} // namespace
+
+Product::Product(Shape shape, const Storage &a, const Storage &b, const Storage &c)
+    : a(shape.m, shape.k, a), b(shape.k, shape.n, b), c(shape.m, shape.n, c), d(this->c) {
+    refill();
+}
+
+Product::Product(Operand a, Operand b, Operand c, Operand d) : a(a), b(b), c(c), d(d) { refill(); }
+
+void Product::refill() {
+    Random random(a.rows + 100 * a.cols + 10000 * b.cols);
+    for (const Operand *input : {&a, &b, &c}) input->fill_with_whole_numbers(random);
+}
+
+std::vector<double> Product::result() const { return values_of(d); }
+
+std::vector<double> Product::expected() const {
+    const std::vector<double> rows = values_of(a.transposed()), cols = values_of(b);
+    std::vector<double> values;
+    d.for_each([&](int64_t row, int64_t col) {
+        double sum = 0;
+        for (int64_t i = 0; i < a.cols; ++i) sum += rows[row * a.cols + i] * cols[col * a.cols + i];
+        values.push_back((alpha == 0 ? 0 : alpha * sum) + (beta == 0 ? 0 : beta * c.get(row, col)));
+    });
+    return values;
+}
+
+blasgpu_status Product::call(blasgpu_context *context) {
+    const Operand scalars(2, 1, {scalars_on_device ? Where::kDevice : Where::kPageable});
+    scalars.set(0, 0, alpha);
+    scalars.set(1, 0, beta);
+
+    const bool row_major = runs_are_rows(d);
+    const bool transa = runs_are_rows(a) != row_major, transb = runs_are_rows(b) != row_major;
+    const Argument first(transa ? a.transposed() : a, row_major);
+    const Argument second(transb ? b.transposed() : b, row_major);
+    const Argument addend(c, row_major), output(d, row_major);
+    const bool in_place = d.first == c.first && d.down == c.down && d.along == c.along;
+
+    blasgpu_gemm_desc desc{};
+    desc.size = sizeof desc;
+    desc.layout = row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR;
+    desc.transa = transa ? BLASGPU_TRANS : BLASGPU_NO_TRANS;
+    desc.transb = transb ? BLASGPU_TRANS : BLASGPU_NO_TRANS;
+    desc.compute_type = BLASGPU_TYPE_F32;
+    desc.m = d.rows, desc.n = d.cols, desc.k = a.cols;
+    desc.alpha = scalars.pointer(), desc.beta = scalars.pointer() + sizeof(float);
+    desc.a = a.pointer(), desc.b = b.pointer(), desc.c = c.pointer();
+    desc.d = in_place && d.type == c.type ? nullptr : d.pointer();
+    desc.a_type = a.type, desc.b_type = b.type, desc.c_type = c.type, desc.d_type = d.type;
+    desc.lda = first.ld, desc.ldb = second.ld, desc.ldc = addend.ld, desc.ldd = output.ld;
+    desc.a_strides = first.strides_if_needed(), desc.b_strides = second.strides_if_needed();
+    desc.c_strides = addend.strides_if_needed(), desc.d_strides = output.strides_if_needed();
+
+    seen = {};
+    simulated::fault = fault;
+    const blasgpu_status status = blasgpu_gemm_ex(context, &desc);
+    fault = std::exchange(simulated::fault, {});
+    CHECK(blasgpu_synchronize(context) == BLASGPU_SUCCESS); // for a call on device memory alone
+    return status;
+}
+
+void Product::check_failure(blasgpu_status status) const {
+    const bool changed = blasgpu_last_error_changed_output();
+    CHECK(status != BLASGPU_ERROR_INTERNAL);
+    // Without host memory, there may be no room for a longer message.
+    if (fault.site != simulated::Site::kNew)
+        CHECK(error_has(changed ? "; the output is partly overwritten"
+                                : "; the output is unchanged"));
+}
+
+blasgpu_status Product::attempt(blasgpu_context *context) {
+    const std::vector<double> wanted = expected();
+    for (const Operand *operand : {&a, &b, &c, &d}) operand->array->remember();
+
+    const blasgpu_status status = call(context);
+    if (status != BLASGPU_SUCCESS) check_failure(status);
+    if (status == BLASGPU_SUCCESS || blasgpu_last_error_changed_output())
+        d.for_each([&](int64_t row, int64_t col) {
+            const double value = wanted[col * d.rows + row];
+            if (status == BLASGPU_SUCCESS)
+                CHECK(std::abs(d.get(row, col) - value) <= tolerance * std::abs(value));
+            d.array->accept_change(d.at(row, col), width_of(d.type));
+        });
+    for (const Operand *operand : {&a, &b, &c, &d}) CHECK(operand->array->is_as_remembered());
+    return status;
+}
