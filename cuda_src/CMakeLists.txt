@@ -49,23 +49,40 @@ add_library(blasgpu SHARED
     api/memory.cpp
     api/queries.cpp
     core/context.cpp
+    core/convert.cpp
+    core/cost.cpp
     core/gemm.cpp
     core/matrix.cpp
     core/memory.cpp
-    core/os.cpp
+    core/overlap.cpp
+    core/progress.cpp
     core/settings.cpp
     cpu/gemm.cpp
     cpu/openblas.cpp
     cuda/backend.cpp
+    cuda/copy.cpp
     cuda/devices.cpp
     cuda/gemm.cpp
+    cuda/gemm_kernel.cpp
+    cuda/lanes.cpp
     cuda/plan.cpp
     cuda/queue.cpp
-    cuda/transfer.cpp
     cuda/workspace.cpp
-    cuda/kernels/convert.cu
+    cuda/kernels/combine.cu
     cuda/kernels/gemm_fma.cu
     cuda/kernels/loading.cpp
+    os/libraries.cpp
+    os/pages.cpp
+    os/pci.cpp
+    os/threads.cpp
+    pipeline/chunks.cpp
+    pipeline/copy.cpp
+    pipeline/first_touch.cpp
+    pipeline/gemm.cpp
+    pipeline/schedule.cpp
+    pipeline/tiled_product.cpp
+    pipeline/tiling.cpp
+    pipeline/workers.cpp
     $<TARGET_OBJECTS:blasgpu_sm90>)
 
 string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")

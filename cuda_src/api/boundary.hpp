@@ -12,9 +12,15 @@ struct blasgpu_context : blasgpu::Context {
 
 namespace blasgpu {
 
-inline Context &resolve(blasgpu_context *ctx) { return ctx ? *ctx : Context::of_this_thread(); }
+inline Context &resolve(blasgpu_context *ctx) {
+    Context &context = ctx ? *ctx : Context::of_this_thread();
+    if (context.observer.is_being_called)
+        reject("the context is in the middle of a call, so its progress callback must not use it");
+    return context;
+}
 
-blasgpu_status report(blasgpu_status status, const char *routine, const char *message) noexcept;
+blasgpu_status report(blasgpu_status status, const char *routine, const char *message,
+                      OutputState output = OutputState::kNotAtStake) noexcept;
 
 template <class Body>
 blasgpu_status guarded(const char *routine, Body &&body) noexcept {
@@ -22,7 +28,9 @@ blasgpu_status guarded(const char *routine, Body &&body) noexcept {
         body();
         return BLASGPU_SUCCESS;
     } catch (const Error &error) {
-        return report(error.status, routine, error.what());
+        return report(error.status, routine, error.what(), error.output);
+    } catch (const HostMemoryError &error) {
+        return report(BLASGPU_ERROR_OUT_OF_MEMORY, routine, "out of host memory", error.output);
     } catch (const std::bad_alloc &) {
         return report(BLASGPU_ERROR_OUT_OF_MEMORY, routine, "out of host memory");
     } catch (const std::exception &error) {
@@ -32,11 +40,11 @@ blasgpu_status guarded(const char *routine, Body &&body) noexcept {
 
 // For the structs that start with their own size.
 template <class Struct>
-void require_sized(const Struct *given, const char *name) {
+void require_sized(const Struct *given, const char *name, size_t least = sizeof(Struct)) {
     require_pointer(given, name);
-    if (given->size < sizeof(Struct))
+    if (given->size < least)
         reject(name, "->size is ", given->size, ", but must be the size of the struct, at least ",
-               sizeof(Struct));
+               least);
 }
 
 } // namespace blasgpu

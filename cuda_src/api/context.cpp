@@ -11,7 +11,10 @@ blasgpu_status blasgpu_context_create(blasgpu_context **ctx) {
 }
 
 blasgpu_status blasgpu_context_destroy(blasgpu_context *ctx) {
-    return guarded(__func__, [&] { delete ctx; });
+    return guarded(__func__, [&] {
+        if (ctx) resolve(ctx); // not from its own progress callback
+        delete ctx;
+    });
 }
 
 blasgpu_status blasgpu_set_stream(blasgpu_context *ctx, void *stream) {
@@ -22,14 +25,14 @@ blasgpu_status blasgpu_get_stream(blasgpu_context *ctx, void **stream) {
     return guarded(__func__, [&] {
         require_pointer(stream, "stream");
         Context &context = resolve(ctx);
-        *stream = context.gpu.stream(context.place({}, /*prefers_gpu=*/true).device);
+        *stream = context.gpu.stream(context.preferred_device());
     });
 }
 
 blasgpu_status blasgpu_wait_for_stream(blasgpu_context *ctx, void *stream) {
     return guarded(__func__, [&] {
         Context &context = resolve(ctx);
-        const int device = context.place({}, /*prefers_gpu=*/true).device;
+        const int device = context.preferred_device();
         if (device != kHost) context.gpu.wait_for_stream(device, stream);
     });
 }
@@ -61,6 +64,14 @@ blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device) {
         if (device < Settings::kAnyDevice)
             reject("device is ", device, ", but must be the index of a GPU, or -1");
         resolve(ctx).settings.device = device;
+    });
+}
+
+blasgpu_status blasgpu_set_progress(blasgpu_context *ctx, blasgpu_progress_callback callback,
+                                    void *user_data, double interval) {
+    return guarded(__func__, [&] {
+        if (!(interval >= 0)) reject("interval is ", interval, ", but must be at least 0 seconds");
+        resolve(ctx).observer = {callback, user_data, interval};
     });
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cstdio>
+#include <cstring>
 
 #include "api/arguments.hpp"
 #include "api/boundary.hpp"
@@ -27,54 +28,66 @@ Gemm build_views(const GemmArguments &given) {
     const bool has_output = m.value > 0 && n.value > 0;
     const bool has_product = has_output && k.value > 0 && !given.alpha.is(0);
     const bool reads_c = has_output && !given.beta.is(0) && (given.c.data || !given.beta.on_device);
-    // A transposed matrix is the same memory read in the other layout.
-    const Matrix a = view(given.a, m, k, row_major != transa, has_product);
-    const Matrix b = view(given.b, k, n, row_major != transb, has_product);
-    const Matrix c = view(given.c, m, n, row_major, reads_c);
-    const Matrix d = view(given.d, m, n, row_major, has_output);
-    const Scalar beta = reads_c ? given.beta : Scalar{};
+    const Matrix a = view(given.a, m, k, row_major, transa, has_product);
+    const Matrix b = view(given.b, k, n, row_major, transb, has_product);
+    const Matrix c = view(given.c, m, n, row_major, false, reads_c);
+    const Matrix d = view(given.d, m, n, row_major, false, has_output);
+    require_distinct_elements(d, given.d.name);
+    return {given.alpha, reads_c ? given.beta : Scalar{}, a, b, c, d};
+}
 
+Gemm with_column_major_output(Gemm gemm) {
     // A row-major D is a column-major D', and D' = alpha B' A' + beta C'.
-    if (row_major)
-        return {given.alpha, beta, b.transposed(), a.transposed(), c.transposed(), d.transposed()};
-    return {given.alpha, beta, a, b, c, d};
+    if (gemm.d.row_major)
+        gemm = {gemm.alpha,          gemm.beta,           gemm.b.transposed(), gemm.a.transposed(),
+                gemm.c.transposed(), gemm.d.transposed(), gemm.compute_type};
+    gemm.c = gemm.c.column_major();
+    return gemm;
 }
 
 void multiply(const char *routine, Context &context, const GemmArguments &given) {
-    const Gemm gemm = build_views(given);
-    // Named before A and B trade places in a row-major product.
-    const bool swapped = given.layout == BLASGPU_ROW_MAJOR;
+    const Gemm named = build_views(given), gemm = with_column_major_output(named);
+    const Workload work = workload_of(gemm, context.settings);
     run(context, gemm,
-        context.place({{"a", (swapped ? gemm.b : gemm.a).device},
-                       {"b", (swapped ? gemm.a : gemm.b).device},
-                       {"c", gemm.c.device},
-                       {given.d.name, gemm.d.device},
-                       {"alpha", gemm.alpha.device},
-                       {"beta", gemm.beta.device}},
-                      repays_transfer(gemm)));
+        context.place({{"a", named.a.device},
+                       {"b", named.b.device},
+                       {"c", named.c.device},
+                       {given.d.name, named.d.device},
+                       {"alpha", named.alpha.device},
+                       {"beta", named.beta.device}},
+                      &work));
     if (context.settings.log)
         std::fprintf(stderr, "%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64 ": %s\n", routine, given.m,
-                     given.n, given.k, context.last_kernel.c_str());
+                     given.n, given.k, context.last_kernel);
 }
 
-// A program built for a later version may pass a longer struct, if it uses no field that we lack.
-void require_known_fields(const blasgpu_gemm_desc *desc) {
+// A program built for an earlier version passes a shorter struct. One built for a later version may
+// pass a longer one, if it uses no field that we lack.
+blasgpu_gemm_desc read_desc(const blasgpu_gemm_desc *desc) {
+    constexpr size_t first_size = offsetof(blasgpu_gemm_desc, a_strides);
     constexpr size_t most_plausible_size = 1024;
-    require_sized(desc, "desc");
+    require_sized(desc, "desc", first_size);
     const char *bytes = reinterpret_cast<const char *>(desc);
-    if (desc->size > most_plausible_size)
+    if (desc->size > most_plausible_size || desc->size % alignof(blasgpu_gemm_desc) != 0)
         reject("desc->size is ", desc->size, ", but must be the size of the struct, ",
                sizeof *desc);
-    if (std::any_of(bytes + sizeof *desc, bytes + desc->size, [](char byte) { return byte != 0; }))
+    const size_t known = std::min(desc->size, sizeof *desc);
+    if (std::any_of(bytes + known, bytes + desc->size, [](char byte) { return byte != 0; }))
         fail(BLASGPU_ERROR_NOT_SUPPORTED, "desc->size is ", desc->size, ", and a field beyond the ",
              sizeof *desc, " bytes that this version knows is set");
+    blasgpu_gemm_desc whole{};
+    std::memcpy(&whole, desc, known);
+    return whole;
 }
 
 GemmArguments with_defaults(const blasgpu_gemm_desc &desc) {
-    const auto matrix = [](const char *name, const void *data, blasgpu_type type, int64_t ld) {
-        return MatrixArgument{name, data, type, ld, /*zero_ld_is_dense=*/true};
+    const auto matrix = [](const char *name, const void *data, blasgpu_type type, int64_t ld,
+                           const int64_t *strides) {
+        return MatrixArgument{name, data, type, ld, /*zero_ld_is_dense=*/true, strides};
     };
-    const MatrixArgument c = matrix("c", desc.c, type_or_float(desc.c_type, "c_type"), desc.ldc);
+    const MatrixArgument c =
+        matrix("c", desc.c, (desc.d ? type_or_float : output_type_or_float)(desc.c_type, "c_type"),
+               desc.ldc, desc.c_strides);
     return {desc.layout ? desc.layout : BLASGPU_COL_MAJOR,
             desc.transa ? desc.transa : BLASGPU_NO_TRANS,
             desc.transb ? desc.transb : BLASGPU_NO_TRANS,
@@ -83,10 +96,12 @@ GemmArguments with_defaults(const blasgpu_gemm_desc &desc) {
             desc.k,
             scalar_at(desc.alpha, 1, "alpha"),
             scalar_at(desc.beta, 0, "beta"),
-            matrix("a", desc.a, type_or_float(desc.a_type, "a_type"), desc.lda),
-            matrix("b", desc.b, type_or_float(desc.b_type, "b_type"), desc.ldb),
+            matrix("a", desc.a, type_or_float(desc.a_type, "a_type"), desc.lda, desc.a_strides),
+            matrix("b", desc.b, type_or_float(desc.b_type, "b_type"), desc.ldb, desc.b_strides),
             c,
-            desc.d ? matrix("d", desc.d, type_or_float(desc.d_type, "d_type"), desc.ldd) : c};
+            desc.d ? matrix("d", desc.d, output_type_or_float(desc.d_type, "d_type"), desc.ldd,
+                            desc.d_strides)
+                   : c};
 }
 
 } // namespace
@@ -109,10 +124,9 @@ blasgpu_status blasgpu_sgemm(blasgpu_context *ctx, blasgpu_layout layout, blasgp
 blasgpu_status blasgpu_gemm_ex(blasgpu_context *ctx, const blasgpu_gemm_desc *desc) {
     const char *routine = __func__;
     return guarded(routine, [&] {
-        require_known_fields(desc);
-        const GemmArguments given = with_defaults(*desc);
+        const GemmArguments given = with_defaults(read_desc(desc));
         const blasgpu_type compute_type = desc->compute_type ? desc->compute_type : given.d.type;
-        if (type_or_float(compute_type, "compute_type") != BLASGPU_TYPE_F32)
+        if (output_type_or_float(compute_type, "compute_type") != BLASGPU_TYPE_F32)
             fail(BLASGPU_ERROR_NOT_SUPPORTED, "compute_type is BLASGPU_TYPE_F64",
                  desc->compute_type ? "" : " (by default, the output's type)",
                  ", but only BLASGPU_TYPE_F32 is supported");

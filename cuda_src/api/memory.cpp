@@ -10,8 +10,16 @@ using namespace blasgpu;
 blasgpu_status blasgpu_malloc(blasgpu_context *ctx, void **pointer, size_t bytes) {
     return guarded(__func__, [&] {
         require_pointer(pointer, "pointer");
-        const int device = resolve(ctx).place({}, /*prefers_gpu=*/true).device;
+        const int device = resolve(ctx).preferred_device();
         *pointer = bytes == 0 ? nullptr : allocate(device, bytes);
+    });
+}
+
+blasgpu_status blasgpu_malloc_pinned(blasgpu_context *ctx, void **pointer, size_t bytes) {
+    return guarded(__func__, [&] {
+        require_pointer(pointer, "pointer");
+        const int device = resolve(ctx).preferred_device();
+        *pointer = bytes == 0 ? nullptr : allocate_pinned(device, bytes);
     });
 }
 
@@ -28,12 +36,12 @@ blasgpu_status blasgpu_copy(blasgpu_context *ctx, void *destination, const void 
         if (bytes == 0) return;
         require_pointer(destination, "destination");
         require_pointer(source, "source");
+        if (bytes > PTRDIFF_MAX) reject("bytes is ", bytes, ", which is too large to address");
         const int to = locate(destination), from = locate(source);
         if (to == kHost && from == kHost)
             std::memmove(destination, source, bytes);
         else
-            context.gpu.copy(to == kHost ? from : to, destination, source, bytes,
-                             /*wait=*/to == kHost || from == kHost);
+            context.gpu.copy(context.settings, destination, to, source, from, bytes);
     });
 }
 

@@ -9,7 +9,7 @@ namespace {
 
 const char *backend_for_large_calls(const Context &context) {
     try {
-        if (context.place({}, /*prefers_gpu=*/true).device != kHost) return "cuda";
+        if (context.preferred_device() != kHost) return "cuda";
         return cpu::OpenBlas::instance().loaded() ? "cpu" : "none";
     } catch (const Error &) {
         return "none";
@@ -22,7 +22,7 @@ const char *blasgpu_version() { return BLASGPU_VERSION_TEXT; }
 
 const char *blasgpu_last_kernel(blasgpu_context *ctx) {
     const char *name = "";
-    guarded(__func__, [&] { name = resolve(ctx).last_kernel.c_str(); });
+    guarded(__func__, [&] { name = resolve(ctx).last_kernel; });
     return name;
 }
 
@@ -30,7 +30,15 @@ blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share) {
     return guarded(__func__, [&] {
         require_pointer(share, "share");
         Context &context = resolve(ctx);
-        *share = context.last_may_fall_back ? context.gpu.last_fallback() : 0;
+        *share = context.last_outcome.may_fall_back ? context.gpu.last_fallback() : 0;
+    });
+}
+
+blasgpu_status blasgpu_last_transfer(blasgpu_context *ctx, blasgpu_transfer_info *info) {
+    return guarded(__func__, [&] {
+        require_sized(info, "info");
+        const Traffic &traffic = resolve(ctx).last_outcome.traffic;
+        *info = {info->size, traffic.uploaded, traffic.downloaded, traffic.staged};
     });
 }
 

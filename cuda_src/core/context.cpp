@@ -1,7 +1,9 @@
 #include "core/context.hpp"
 
+#include <cstring>
+
 #include "core/error.hpp"
-#include "cuda/devices.hpp"
+#include "cuda/plan.hpp"
 
 namespace blasgpu {
 namespace {
@@ -26,7 +28,8 @@ Context &Context::of_this_thread() {
     return context;
 }
 
-Placement Context::place(std::initializer_list<NamedLocation> operands, bool prefers_gpu) const {
+Placement Context::place(std::initializer_list<NamedLocation> operands,
+                         const Workload *work) const {
     if (settings.backend == BLASGPU_BACKEND_OPENCL)
         fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE,
              "backend is opencl, which this version does not have; use auto, cuda or cpu");
@@ -37,15 +40,27 @@ Placement Context::place(std::initializer_list<NamedLocation> operands, bool pre
         if (settings.device != Settings::kAnyDevice && settings.device != operand->device)
             reject(operand->name, " is on GPU ", operand->device, ", but the device setting is ",
                    settings.device);
-        return {cuda::select_device(operand->device), false};
+        return {cuda::select_device(operand->device)};
     }
 
-    if (settings.backend == BLASGPU_BACKEND_CUDA)
-        return {cuda::select_device(settings.device), false};
-    // Asking for a GPU starts CUDA, so it comes last: small calls never pay for it.
-    if (settings.backend == BLASGPU_BACKEND_AUTO && prefers_gpu && !cuda::why_unavailable())
-        return {cuda::select_device(settings.device), true};
-    return {kHost, true};
+    if (settings.backend == BLASGPU_BACKEND_CUDA) return {cuda::select_device(settings.device)};
+    if (settings.backend == BLASGPU_BACKEND_CPU || (work && is_brief(*work))) return {kHost};
+
+    const double on_cpu = work ? cpu_seconds(*work) : 0;
+    const auto beats_cpu = [&](const cuda::DeviceProperties &gpu) {
+        return !work || gpu_seconds(*work, settings, gpu) < on_cpu;
+    };
+    // Asking for a GPU starts CUDA, so that waits until a fast one would win.
+    if (!beats_cpu(cuda::reference_gpu()) || cuda::why_unavailable()) return {kHost};
+    const int device = cuda::select_device(settings.device);
+    return {beats_cpu(cuda::properties(device)) ? device : kHost, on_cpu};
+}
+
+void Context::record(const Outcome &outcome) {
+    last_outcome = outcome;
+    std::strcpy(last_kernel, outcome.path);
+    if (outcome.streamed) std::strcat(last_kernel, " (streamed)");
+    if (outcome.short_of_memory) std::strcat(last_kernel, " (low memory on the GPU)");
 }
 
 } // namespace blasgpu

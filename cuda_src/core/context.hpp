@@ -1,8 +1,12 @@
 #pragma once
 
 #include <initializer_list>
+#include <limits>
 #include <string>
 
+#include "core/cost.hpp"
+#include "core/outcome.hpp"
+#include "core/progress.hpp"
 #include "core/settings.hpp"
 #include "cuda/backend.hpp"
 
@@ -14,8 +18,9 @@ struct NamedLocation {
 };
 
 struct Placement {
-    int device;       // the GPU to run on, or kHost
-    bool cpu_allowed; // whether the settings and operands would let the CPU step in
+    int device; // the GPU to run on, or kHost
+    // What the CPU would take, where the settings and operands would let it step in.
+    double cpu_seconds = std::numeric_limits<double>::infinity();
 };
 
 struct Context {
@@ -24,19 +29,19 @@ struct Context {
     // The calling thread's default context.
     static Context &of_this_thread();
 
-    // Where a call on these operands runs. `prefers_gpu` decides for host operands under auto.
-    Placement place(std::initializer_list<NamedLocation> operands, bool prefers_gpu) const;
+    // Where a call on these operands runs. Under auto, `work` decides for host operands.
+    Placement place(std::initializer_list<NamedLocation> operands, const Workload *work) const;
+    // The GPU that would serve a large call, or kHost.
+    int preferred_device() const { return place({}, nullptr).device; }
 
-    void record(std::string_view path, bool may_fall_back = false) {
-        last_kernel = path;
-        last_may_fall_back = may_fall_back;
-    }
+    void record(const Outcome &outcome);
 
     Settings settings = Settings::from_environment();
+    Observer observer;
     cuda::Backend gpu;
-    std::string last_kernel;
-    bool last_may_fall_back = false;
-    std::string option_text; // lent out by blasgpu_get_option
+    Outcome last_outcome;
+    char last_kernel[96] = ""; // of fixed size, so that recording a success cannot fail
+    std::string option_text;   // lent out by blasgpu_get_option
 };
 
 } // namespace blasgpu

@@ -1,6 +1,7 @@
 // Failures travel as exceptions inside the library, and become a status at the C boundary.
 #pragma once
 
+#include <new>
 #include <sstream>
 #include <stdexcept>
 #include <string>
@@ -9,10 +10,20 @@
 
 namespace blasgpu {
 
+// What a failure in the middle of a routine has done to its output.
+enum class OutputState { kNotAtStake, kUnchanged, kPartlyOverwritten };
+
 struct Error : std::runtime_error {
     Error(blasgpu_status status, const std::string &message)
         : std::runtime_error(message), status(status) {}
     blasgpu_status status;
+    OutputState output = OutputState::kNotAtStake;
+};
+
+// Unlike an Error, it can be made without memory.
+struct HostMemoryError : std::bad_alloc {
+    explicit HostMemoryError(OutputState output) : output(output) {}
+    OutputState output;
 };
 
 template <class... Parts>

@@ -1,42 +1,73 @@
 #include "core/gemm.hpp"
 
+#include <cmath>
+
 #include "core/context.hpp"
 #include "core/error.hpp"
+#include "core/overlap.hpp"
 #include "cpu/gemm.hpp"
 
 namespace blasgpu {
 namespace {
 
-// Multiply-adds for each element moved, from which host arrays repay their transfer. A square
-// product of side n has n / 3.
-constexpr double kGpuIntensity = 256;
+// Another way may be tried only while the output is as it was, or beta could apply twice.
+bool can_start_over(const Error &error, const Progress &progress) {
+    return error.status == BLASGPU_ERROR_OUT_OF_MEMORY && !progress.output_changed;
+}
 
-// Ends the path's name when a shortage of GPU memory forced it.
-constexpr const char *kLowMemoryNote = " (low memory on the GPU)";
+Outcome run_on_gpu(Context &context, const Gemm &gemm, const Placement &placement,
+                   Progress &progress) {
+    Outcome outcome;
+    const auto multiply = [&](const Gemm &part) {
+        context.gpu.gemm(placement.device, context.settings, part, placement.cpu_seconds, progress,
+                         outcome);
+    };
+    try {
+        multiply(gemm);
+    } catch (const Error &error) {
+        // An output that overlaps an input has to wait somewhere. The GPU has no room for it.
+        if (!can_start_over(error, progress) || !gemm.d.on_host() || !gemm.output_overlaps_input())
+            throw;
+        outcome = {};
+        multiply_apart(gemm, progress, multiply);
+        outcome.streamed = true;
+    }
+    return outcome;
+}
+
+Outcome run_anywhere(Context &context, const Gemm &gemm, const Placement &placement,
+                     Progress &progress) {
+    const bool on_gpu = placement.device != kHost;
+    if (gemm.changes_nothing()) return {on_gpu ? "cuda sgemm none" : "cpu sgemm none"};
+    if (!on_gpu) return {cpu::gemm(gemm, progress)};
+    try {
+        return run_on_gpu(context, gemm, placement, progress);
+    } catch (const Error &error) {
+        if (!can_start_over(error, progress) || std::isinf(placement.cpu_seconds)) throw;
+    }
+    progress.begin_part(0, 1);
+    Outcome outcome{cpu::gemm(gemm, progress)};
+    outcome.short_of_memory = true;
+    return outcome;
+}
+
+OutputState state_of_output(const Progress &progress) {
+    return progress.output_changed ? OutputState::kPartlyOverwritten : OutputState::kUnchanged;
+}
 
 } // namespace
 
-bool repays_transfer(const Gemm &gemm) {
-    const double m = gemm.m(), n = gemm.n(), k = gemm.k();
-    return gemm.has_product() && m * n * k >= kGpuIntensity * (m * k + k * n + m * n);
-}
-
 void run(Context &context, const Gemm &gemm, const Placement &placement) {
-    const bool on_gpu = placement.device != kHost;
-    if (gemm.changes_nothing())
-        return context.record(on_gpu ? "cuda sgemm none" : "cpu sgemm none");
-    if (!on_gpu) return context.record(cpu::gemm(gemm));
-
+    Progress progress(context.observer);
     try {
-        const cuda::Outcome outcome = context.gpu.gemm(placement.device, context.settings, gemm);
-        context.record(outcome.path, outcome.may_fall_back);
-        if (outcome.short_of_memory) context.last_kernel += kLowMemoryNote;
-    } catch (const Error &error) {
-        // The GPU gets all its memory before it writes any output, so starting over is safe.
-        if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || !placement.cpu_allowed) throw;
-        context.record(cpu::gemm(gemm));
-        context.last_kernel += kLowMemoryNote;
+        context.record(run_anywhere(context, gemm, placement, progress));
+    } catch (Error &error) {
+        error.output = state_of_output(progress);
+        throw;
+    } catch (const std::bad_alloc &) {
+        throw HostMemoryError(state_of_output(progress));
     }
+    progress.finish();
 }
 
 } // namespace blasgpu

@@ -21,12 +21,20 @@ struct Scalar {
 struct Gemm {
     Scalar alpha, beta;
     Matrix a, b, c, d;
+    blasgpu_type compute_type = BLASGPU_TYPE_F32;
 
     int64_t m() const { return d.rows; }
     int64_t n() const { return d.cols; }
     int64_t k() const { return a.cols; }
     bool has_product() const { return !a.empty(); }
     bool reads_c() const { return !c.empty(); }
+    bool has_host_operand() const {
+        const auto on_host = [](const Matrix &x) { return !x.empty() && x.on_host(); };
+        return on_host(a) || on_host(b) || on_host(c) || on_host(d);
+    }
+    bool kernels_can_use(const Matrix &operand) const {
+        return !operand.on_host() && operand.type == compute_type && operand.plain();
+    }
     bool changes_nothing() const {
         return d.empty() || (!has_product() && beta.is(1) && same_elements(c, d));
     }
@@ -36,9 +44,6 @@ struct Gemm {
                (may_overlap(d, c) && !same_elements(d, c));
     }
 };
-
-// Whether a product of host arrays is worth sending to the GPU.
-bool repays_transfer(const Gemm &gemm);
 
 // Runs the product, and records the path taken in the context.
 void run(Context &context, const Gemm &gemm, const Placement &placement);

@@ -3,16 +3,19 @@
 
 #include <cstdint>
 
-#include "blasgpu.h"
+#include "core/types.hpp"
 
 namespace blasgpu {
 
 // Where an array lives: a GPU's index, or this.
 constexpr int kHost = -1;
 
-constexpr int64_t size_of(blasgpu_type type) { return type == BLASGPU_TYPE_F64 ? 8 : 4; }
+struct AddressRange {
+    uintptr_t begin = 0, end = 0;
+};
 
-// Memory holds `run_count()` runs of `run_length()` adjacent elements, `ld` elements apart.
+// Memory holds `run_count()` runs, `ld` elements apart, each of `run_length()` elements that are
+// `step` apart. Both distances may be negative or 0.
 struct Matrix {
     void *data = nullptr;
     blasgpu_type type = BLASGPU_TYPE_F32;
@@ -21,17 +24,33 @@ struct Matrix {
     int64_t ld = 1;
     bool row_major = false;
     int device = kHost;
+    int64_t step = 1;
+    bool pinned = false; // known to be host memory that a GPU can reach
 
     int64_t run_length() const { return row_major ? cols : rows; }
     int64_t run_count() const { return row_major ? rows : cols; }
     int64_t elements() const { return rows * cols; }
+    int64_t bytes() const { return elements() * size_of(type); }
     bool empty() const { return rows == 0 || cols == 0; }
     bool on_host() const { return device == kHost; }
     uintptr_t address() const { return reinterpret_cast<uintptr_t>(data); }
     bool aligned() const { return address() % size_of(type) == 0; }
+    // Whether BLAS's leading dimension describes it.
+    bool plain() const { return step == 1 && ld >= run_length(); }
+    bool dense() const { return step == 1 && (ld == run_length() || run_count() == 1); }
+    AddressRange span() const;
 
-    Matrix transposed() const { return {data, type, cols, rows, ld, !row_major, device}; }
-    Matrix column_major() const { return row_major ? transposed() : *this; }
+    Matrix transposed() const {
+        return {data, type, cols, rows, ld, !row_major, device, step, pinned};
+    }
+    // Itself or its transpose, whichever has runs for columns.
+    Matrix runs_as_columns() const { return row_major ? transposed() : *this; }
+    // The same elements, with their runs taken the other way.
+    Matrix across() const { return {data, type, rows, cols, step, !row_major, device, ld, pinned}; }
+
+    // The same elements. A side of length 1 never uses its stride, so that gets an ordinary value.
+    Matrix tidied() const;
+    Matrix column_major() const { return row_major ? across().tidied() : *this; }
 
     // The part that starts at (row, col), cut off at the matrix's edges.
     Matrix block(int64_t row, int64_t col, int64_t max_rows, int64_t max_cols) const;
@@ -41,7 +60,19 @@ struct Matrix {
 
 // Whether element (i, j) of one is element (i, j) of the other.
 bool same_elements(const Matrix &x, const Matrix &y);
-// Never misses shared bytes, and is exact for two blocks of one array.
+// Never misses shared bytes, and is exact for two blocks of one plain array.
 bool may_overlap(const Matrix &x, const Matrix &y);
+
+// to = from, for two views of one shape and layout, restated with the longest runs that both allow.
+struct Copy {
+    Copy() = default;
+    Copy(const Matrix &source, const Matrix &target);
+
+    // Cuts it into copies of at most `most_elements`: whole runs, or parts of one.
+    int64_t part_count(int64_t most_elements) const;
+    Copy part(int64_t index, int64_t most_elements) const;
+
+    Matrix from, to; // runs are columns
+};
 
 } // namespace blasgpu

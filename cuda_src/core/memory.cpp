@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/matrix.hpp"
 #include "cuda/devices.hpp"
+#include "os/pages.hpp"
 
 namespace blasgpu {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 struct Allocation {
     size_t bytes;
     int device;
+    int pinned_for = kHost;
 };
 
 struct Registry {
@@ -46,13 +48,34 @@ int locate_in_registry(const void *pointer) {
     return address - entry->first < entry->second.bytes ? entry->second.device : kHost;
 }
 
+void *enter(void *pointer, const Allocation &allocation) {
+    const std::lock_guard lock(registry().mutex);
+    registry().live[reinterpret_cast<uintptr_t>(pointer)] = allocation;
+    return pointer;
+}
+
 } // namespace
 
 void *allocate(int device, size_t bytes) {
-    void *pointer = device == kHost ? allocate_on_host(bytes) : cuda::allocate(device, bytes);
-    const std::lock_guard lock(registry().mutex);
-    registry().live[reinterpret_cast<uintptr_t>(pointer)] = {bytes, device};
-    return pointer;
+    return enter(device == kHost ? allocate_on_host(bytes) : cuda::allocate(device, bytes),
+                 {bytes, device});
+}
+
+// Our own pages rather than CUDA's, so that they can be huge, and outlast CUDA in a forked child.
+void *allocate_pinned(int device, size_t bytes) {
+    if (device == kHost) return allocate(kHost, bytes);
+    // Pinning touches every page, so a size that cannot fit would have the process killed.
+    if (const size_t available = os::available_memory(); bytes > available)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "out of host memory: ", bytes,
+             " bytes cannot be pinned, with ", available, " available");
+    void *pointer = os::map_pages(bytes);
+    try {
+        cuda::pin(device, pointer, bytes);
+    } catch (...) {
+        os::unmap_pages(pointer, bytes);
+        throw;
+    }
+    return enter(pointer, {bytes, kHost, device});
 }
 
 void deallocate(void *pointer) {
@@ -60,11 +83,18 @@ void deallocate(void *pointer) {
     const auto entry = registry().live.extract(reinterpret_cast<uintptr_t>(pointer));
     lock.unlock();
     if (!entry)
-        reject("pointer is ", pointer, ", but must come from blasgpu_malloc and not be freed yet");
-    if (entry.mapped().device == kHost)
+        reject(
+            "pointer is ", pointer,
+            ", but must come from blasgpu_malloc or blasgpu_malloc_pinned, and not be freed yet");
+    const Allocation &allocation = entry.mapped();
+    if (allocation.device != kHost) {
+        cuda::deallocate(allocation.device, pointer);
+    } else if (allocation.pinned_for != kHost) {
+        cuda::unpin(allocation.pinned_for, pointer);
+        os::unmap_pages(pointer, allocation.bytes);
+    } else {
         std::free(pointer);
-    else
-        cuda::deallocate(entry.mapped().device, pointer);
+    }
 }
 
 int locate(const void *pointer) {

@@ -7,7 +7,9 @@ namespace blasgpu {
 
 // `device` is a GPU's index or kHost.
 void *allocate(int device, size_t bytes);
-// Rejects a pointer that `allocate` did not give.
+// Host memory, which is pinned unless `device` is kHost.
+void *allocate_pinned(int device, size_t bytes);
+// Rejects a pointer that neither of those gave.
 void deallocate(void *pointer);
 // The GPU that holds any pointer, or kHost. Never starts CUDA.
 int locate(const void *pointer);

@@ -68,15 +68,18 @@ std::string show_memory_limit(const Settings &settings) {
     return std::to_string(settings.memory_limit);
 }
 
-bool parse_device(Settings &settings, std::string_view text) {
-    const auto index = parse_count(text);
-    if (text != "auto" && !(index && *index <= INT_MAX)) return false;
-    settings.device = index ? static_cast<int>(*index) : Settings::kAnyDevice;
+// For a setting that is "auto", stored as -1, or a number from `Least`.
+template <int Settings::*Field, size_t Least>
+bool parse_number(Settings &settings, std::string_view text) {
+    const auto number = parse_count(text);
+    if (text != "auto" && !(number && *number >= Least && *number <= INT_MAX)) return false;
+    settings.*Field = number ? static_cast<int>(*number) : -1;
     return true;
 }
 
-std::string show_device(const Settings &settings) {
-    return settings.device == Settings::kAnyDevice ? "auto" : std::to_string(settings.device);
+template <int Settings::*Field>
+std::string show_number(const Settings &settings) {
+    return settings.*Field < 0 ? "auto" : std::to_string(settings.*Field);
 }
 
 struct Option {
@@ -109,7 +112,10 @@ constexpr Option kOptions[] = {
     {"memory_limit", "BLASGPU_MEMORY_LIMIT", "none, or a whole number of bytes such as 256M or 2G",
      parse_memory_limit, show_memory_limit},
     word_option<&Settings::log, kSwitch>("log", "BLASGPU_LOG", "0 or 1"),
-    {"device", "BLASGPU_DEVICE", "auto, or the index of a GPU", parse_device, show_device},
+    {"device", "BLASGPU_DEVICE", "auto, or the index of a GPU", parse_number<&Settings::device, 0>,
+     show_number<&Settings::device>},
+    {"threads", "BLASGPU_THREADS", "auto, or a whole number from 1",
+     parse_number<&Settings::threads, 1>, show_number<&Settings::threads>},
 };
 
 const Option &find_option(std::string_view name) {

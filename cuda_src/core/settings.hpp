@@ -11,6 +11,7 @@ namespace blasgpu {
 struct Settings {
     static constexpr size_t kNoLimit = SIZE_MAX;
     static constexpr int kAnyDevice = -1;
+    static constexpr int kAnyThreads = -1;
 
     blasgpu_backend backend = BLASGPU_BACKEND_AUTO;
     blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD;
@@ -18,6 +19,10 @@ struct Settings {
     size_t memory_limit = kNoLimit;
     bool log = false;
     int device = kAnyDevice;
+    int threads = kAnyThreads;
+
+    // More would only wait for the link.
+    int most_threads() const { return threads == kAnyThreads ? 16 : threads; }
 
     static Settings from_environment();
     void set(std::string_view name, std::string_view value);

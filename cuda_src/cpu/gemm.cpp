@@ -1,120 +1,134 @@
 #include "cpu/gemm.hpp"
 
-#include <cstring>
+#include <algorithm>
 #include <memory>
 
+#include "core/arithmetic.hpp"
+#include "core/convert.hpp"
 #include "core/error.hpp"
+#include "core/overlap.hpp"
 #include "cpu/openblas.hpp"
 
 namespace blasgpu::cpu {
 namespace {
 
-// Large enough to keep OpenBLAS at full speed, and 16 MB for each operand.
-constexpr int64_t kBlockSide = 2048;
+// OpenBLAS cannot be interrupted, so it gets a long product in blocks. These keep it at full speed.
+constexpr double kMostBlockVolume = 0x1p35;
+constexpr double kMostConvertedElements = 2048 * 2048;
 
-char *run_start(const Matrix &matrix, int64_t run) {
-    return static_cast<char *>(matrix.data) + run * matrix.ld * size_of(matrix.type);
-}
-
-// Goes through memcpy, because host arrays may have any alignment.
-template <class From, class To>
-void convert_as(float factor, const Matrix &from, const Matrix &to) {
-    const int64_t length = to.run_length();
-    for (int64_t run = 0; run < to.run_count(); ++run) {
-        const char *source = run_start(from, run);
-        char *target = run_start(to, run);
-        for (int64_t i = 0; i < length; ++i) {
-            From value;
-            std::memcpy(&value, source + i * sizeof(From), sizeof(From));
-            const To result = factor * static_cast<float>(value);
-            std::memcpy(target + i * sizeof(To), &result, sizeof(To));
-        }
-    }
-}
-
-// to = factor * from, in single precision. Both have the same shape and layout.
-void convert(const Matrix &from, const Matrix &to, float factor = 1) {
-    const bool from_double = from.type == BLASGPU_TYPE_F64;
-    if (to.type == BLASGPU_TYPE_F64)
-        (from_double ? convert_as<double, double> : convert_as<float, double>)(factor, from, to);
-    else
-        (from_double ? convert_as<double, float> : convert_as<float, float>)(factor, from, to);
-}
-
-void fill_with_zeros(const Matrix &matrix) {
-    for (int64_t run = 0; run < matrix.run_count(); ++run)
-        std::memset(run_start(matrix, run), 0, matrix.run_length() * size_of(matrix.type));
-}
-
-class FloatBuffer {
+// Room for one block of an operand in floats, unless it can be used where it is.
+class BlockBuffer {
 public:
-    explicit FloatBuffer(const Matrix &largest) : values_(new float[largest.elements()]) {}
+    BlockBuffer(bool needed, int64_t elements) : values_(needed ? new float[elements] : nullptr) {}
 
-    Matrix shaped_like(const Matrix &matrix) const {
-        return matrix.dense_at(values_.get(), BLASGPU_TYPE_F32, kHost);
+    Matrix place_for(const Matrix &block) const {
+        return values_ ? block.dense_at(values_.get(), BLASGPU_TYPE_F32, kHost) : block;
     }
-    Matrix copy_of(const Matrix &matrix) const {
-        convert(matrix, shaped_like(matrix));
-        return shaped_like(matrix);
+    Matrix usable(const Matrix &block) const {
+        if (values_) convert({block, place_for(block)});
+        return place_for(block);
     }
 
 private:
     std::unique_ptr<float[]> values_;
 };
 
-// For operands that OpenBLAS cannot take as they are: converts them a block at a time.
-void multiply_in_blocks(const OpenBlas &blas, const Gemm &problem) {
-    const auto block = [](const Matrix &matrix, int64_t row, int64_t col) {
-        return matrix.block(row, col, kBlockSide, kBlockSide);
-    };
-    const FloatBuffer a(block(problem.a, 0, 0)), b(block(problem.b, 0, 0));
-    const FloatBuffer sums(block(problem.d, 0, 0));
+struct Blocking {
+    bool converts_a, converts_b, converts_d;
+    int64_t rows, cols, depth;
 
-    for (int64_t col = 0; col < problem.n(); col += kBlockSide) {
-        for (int64_t row = 0; row < problem.m(); row += kBlockSide) {
-            const Matrix d = block(problem.d, row, col);
-            const Matrix sum =
-                problem.reads_c() ? sums.copy_of(block(problem.c, row, col)) : sums.shaped_like(d);
-            for (int64_t k = 0; k < problem.k(); k += kBlockSide)
-                blas.sgemm(problem.alpha.value, a.copy_of(block(problem.a, row, k)),
-                           b.copy_of(block(problem.b, k, col)), k == 0 ? problem.beta.value : 1,
-                           sum);
-            convert(sum, d);
+    bool is_small_enough() const {
+        const double m = double(rows), n = double(cols), k = double(depth);
+        return m * n * k <= kMostBlockVolume &&
+               std::max({converts_a * m * k, converts_b * k * n, converts_d * m * n}) <=
+                   kMostConvertedElements;
+    }
+    void shrink() {
+        while (!is_small_enough()) {
+            // Cutting k makes OpenBLAS repeat no work, so that comes first.
+            int64_t &longest = depth >= std::max(rows, cols) ? depth : rows > cols ? rows : cols;
+            longest = ceil_div(longest, 2);
+        }
+    }
+};
+
+// Calls `compute(row, col, sums)` for each block of D, with the block of C in `sums` if that is
+// read.
+template <class Compute>
+void for_each_block(const Gemm &problem, const Blocking &blocks, Progress &progress,
+                    Compute compute) {
+    const BlockBuffer buffer(blocks.converts_d, blocks.rows * blocks.cols);
+    progress.report(0);
+    for (int64_t col = 0; col < problem.n(); col += blocks.cols) {
+        for (int64_t row = 0; row < problem.m(); row += blocks.rows) {
+            const Matrix c = problem.c.block(row, col, blocks.rows, blocks.cols);
+            const Matrix d = problem.d.block(row, col, blocks.rows, blocks.cols);
+            const Matrix sums = buffer.place_for(d);
+            const double before = double(col) * problem.m() + double(row) * d.cols;
+            const auto report = [&](double share_of_block) {
+                const double done = before + share_of_block * double(d.elements());
+                if (done < double(problem.d.elements()))
+                    progress.report(done / double(problem.d.elements()));
+            };
+
+            progress.output_changed |= !blocks.converts_d;
+            if (problem.reads_c() && !same_elements(c, sums)) convert({c, sums});
+            compute(row, col, sums, report);
+            if (blocks.converts_d) convert({sums, d});
+            progress.output_changed = true;
+            report(1);
         }
     }
 }
 
-} // namespace
-
-const char *gemm(const Gemm &problem) {
-    if (problem.output_overlaps_input()) {
-        const FloatBuffer result(problem.d);
-        Gemm apart = problem;
-        apart.d = result.shaped_like(problem.d);
-        const char *path = gemm(apart);
-        convert(apart.d, problem.d);
-        return path;
-    }
-
-    // Not left to OpenBLAS, whose kernels for small sizes read A and B even when alpha is 0.
-    if (!problem.has_product()) {
-        if (problem.reads_c())
-            convert(problem.c, problem.d, problem.beta.value);
-        else
-            fill_with_zeros(problem.d);
-        return "cpu sgemm scale";
-    }
-
+void multiply(const Gemm &problem, Progress &progress) {
     const OpenBlas &blas = OpenBlas::instance();
     if (!blas.loaded()) fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, blas.description());
-    if (blas.accepts(problem.a) && blas.accepts(problem.b) && blas.accepts(problem.d)) {
-        if (problem.reads_c() && !same_elements(problem.c, problem.d))
-            convert(problem.c, problem.d);
-        blas.sgemm(problem.alpha.value, problem.a, problem.b, problem.beta.value, problem.d);
-    } else {
-        multiply_in_blocks(blas, problem);
-    }
-    return "cpu sgemm openblas";
+    Blocking blocks{!blas.accepts(problem.a),
+                    !blas.accepts(problem.b),
+                    !blas.accepts(problem.d),
+                    problem.m(),
+                    problem.n(),
+                    problem.k()};
+    blocks.shrink();
+    const BlockBuffer a(blocks.converts_a, blocks.rows * blocks.depth);
+    const BlockBuffer b(blocks.converts_b, blocks.depth * blocks.cols);
+
+    for_each_block(problem, blocks, progress,
+                   [&](int64_t row, int64_t col, const Matrix &sums, auto report) {
+                       for (int64_t k = 0; k < problem.k(); k += blocks.depth) {
+                           if (k > 0) report(double(k) / double(problem.k()));
+                           blas.sgemm(problem.alpha.value,
+                                      a.usable(problem.a.block(row, k, blocks.rows, blocks.depth)),
+                                      b.usable(problem.b.block(k, col, blocks.depth, blocks.cols)),
+                                      k == 0 ? problem.beta.value : 1, sums);
+                       }
+                   });
+}
+
+// Not left to OpenBLAS, whose kernels for small sizes read A and B even when alpha is 0.
+void scale(const Gemm &problem, Progress &progress) {
+    Blocking blocks{false, false, true, problem.m(), problem.n(), 0};
+    blocks.shrink();
+    const float beta = problem.beta.value;
+    for_each_block(problem, blocks, progress, [&](int64_t, int64_t, const Matrix &sums, auto) {
+        float *first = static_cast<float *>(sums.data), *last = first + sums.elements();
+        if (problem.reads_c())
+            std::transform(first, last, first, [=](float c) { return beta * c; });
+        else
+            std::fill(first, last, 0.0f);
+    });
+}
+
+} // namespace
+
+const char *gemm(const Gemm &problem, Progress &progress) {
+    const auto compute = problem.has_product() ? multiply : scale;
+    if (problem.output_overlaps_input())
+        multiply_apart(problem, progress, [&](const Gemm &part) { compute(part, progress); });
+    else
+        compute(problem, progress);
+    return problem.has_product() ? "cpu sgemm openblas" : "cpu sgemm scale";
 }
 
 } // namespace blasgpu::cpu

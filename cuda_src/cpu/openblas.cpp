@@ -1,6 +1,6 @@
 #include "cpu/openblas.hpp"
 
-#include "core/os.hpp"
+#include "os/libraries.hpp"
 
 namespace blasgpu::cpu {
 namespace {
@@ -24,6 +24,22 @@ void call_sgemm(void *symbol, float alpha, const Matrix &a, const Matrix &b, flo
                                     Int(b.ld), beta, c.data, Int(c.ld));
 }
 
+// y = alpha A x + beta y, where x and y have one column.
+template <class Int>
+void call_sgemv(void *symbol, float alpha, const Matrix &a, const Matrix &x, float beta,
+                const Matrix &y) {
+    using Sgemv = void (*)(int, int, Int, Int, float, const void *, Int, const void *, Int, float,
+                           void *, Int);
+    const auto increment = [](const Matrix &vector) { return vector.row_major ? vector.ld : 1; };
+    // Some versions of OpenBLAS would keep a NaN in y.
+    if (beta == 0)
+        for (int64_t i = 0; i < y.rows; ++i) static_cast<float *>(y.data)[i * increment(y)] = 0;
+    reinterpret_cast<Sgemv>(symbol)(a.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR,
+                                    BLASGPU_NO_TRANS, Int(a.rows), Int(a.cols), alpha, a.data,
+                                    Int(a.ld), x.data, Int(increment(x)), beta == 0 ? 1 : beta,
+                                    y.data, Int(increment(y)));
+}
+
 } // namespace
 
 const OpenBlas &OpenBlas::instance() {
@@ -40,7 +56,8 @@ OpenBlas::OpenBlas() {
                 return os::find_symbol(library, prefix + name + suffix);
             };
             void *get_config = find("openblas_get_config");
-            if (!get_config || !(sgemm_ = find("cblas_sgemm"))) continue;
+            sgemv_ = find("cblas_sgemv");
+            if (!get_config || !sgemv_ || !(sgemm_ = find("cblas_sgemm"))) continue;
             description_ = reinterpret_cast<const char *(*)()>(get_config)();
             wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
             return;
@@ -52,11 +69,16 @@ OpenBlas::OpenBlas() {
 bool OpenBlas::accepts(const Matrix &matrix) const {
     // With 32-bit sizes, keep whole offsets in range too: not every kernel widens them.
     const bool fits = wide_integers_ || matrix.ld <= INT32_MAX / matrix.run_count();
-    return fits && matrix.type == BLASGPU_TYPE_F32 && matrix.aligned();
+    return fits && matrix.plain() && matrix.type == BLASGPU_TYPE_F32 && matrix.aligned();
 }
 
 void OpenBlas::sgemm(float alpha, const Matrix &a, const Matrix &b, float beta,
                      const Matrix &c) const {
+    // OpenBLAS's sgemm would pack the matrix for a single use, which takes several times as long.
+    const auto sgemv = wide_integers_ ? call_sgemv<int64_t> : call_sgemv<int32_t>;
+    if (c.cols == 1) return sgemv(sgemv_, alpha, a, b, beta, c);
+    if (c.rows == 1)
+        return sgemv(sgemv_, alpha, b.transposed(), a.transposed(), beta, c.transposed());
     (wide_integers_ ? call_sgemm<int64_t> : call_sgemm<int32_t>)(sgemm_, alpha, a, b, beta, c);
 }
 

@@ -24,7 +24,7 @@ public:
 private:
     OpenBlas();
 
-    void *sgemm_ = nullptr;
+    void *sgemm_ = nullptr, *sgemv_ = nullptr;
     bool wide_integers_ = false;
     std::string description_;
 };

@@ -2,8 +2,11 @@
 
 #include "cuda/devices.hpp"
 #include "cuda/gemm.hpp"
+#include "cuda/gemm_kernel.hpp"
 #include "cuda/kernels/loading.hpp"
 #include "cuda/queue.hpp"
+#include "pipeline/copy.hpp"
+#include "pipeline/gemm.hpp"
 
 namespace blasgpu::cuda {
 
@@ -45,20 +48,52 @@ void Backend::synchronize() {
     }
 }
 
-void Backend::copy(int device, void *destination, const void *source, size_t bytes, bool wait) {
-    const DeviceScope scope(select_device(device));
+void Backend::copy(const Settings &settings, void *destination, int to, const void *source,
+                   int from, size_t bytes) {
+    // Below this, the driver's own staging is as fast.
+    constexpr size_t least_pipelined_bytes = 1 << 20;
+    const int device = select_device(to == kHost ? from : to);
+    const DeviceScope scope(device);
     Queue &target = queue(device);
+    const bool crosses_link = to == kHost || from == kHost;
+    if (crosses_link && bytes >= least_pipelined_bytes) {
+        Observer nobody;
+        Progress progress(nobody);
+        Outcome unused;
+        try {
+            return pipeline::copy_bytes({target.lanes(), settings.most_threads(), progress, unused},
+                                        destination, source, bytes, to == kHost);
+        } catch (const Error &error) {
+            // The driver needs no memory for a copy, and data must be able to leave a full GPU.
+            if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY) throw;
+        }
+    }
     check(cudaMemcpyAsync(destination, source, bytes, cudaMemcpyDefault, target.stream()),
           "copying memory");
-    if (wait) target.synchronize();
+    if (crosses_link) target.synchronize();
 }
 
-Outcome Backend::gemm(int device, const Settings &settings, const Gemm &problem) {
+void Backend::gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
+                   Progress &progress, Outcome &outcome) {
     const DeviceScope scope(device);
     load_kernels(device);
-    const Outcome outcome = run_gemm(queue(device), settings, problem);
+    Queue &target = queue(device);
+    KernelChoice choice =
+        choose_kernel(problem.m(), problem.n(), problem.k(), settings, properties(device));
+    if (problem.has_host_operand()) {
+        GemmKernel kernel(target, choice);
+        pipeline::gemm({target.lanes(), settings.most_threads(), progress, outcome}, problem,
+                       kernel, settings.memory_limit, most_seconds);
+        // It has taken most of what was free, which the host program may need next.
+        if (outcome.short_of_memory) target.workspace.release();
+    } else {
+        const bool wanted_split = choice.split;
+        choice = queue_gemm(target, problem, choice, settings.memory_limit);
+        outcome.short_of_memory = choice.split != wanted_split;
+    }
+    outcome.path = problem.has_product() ? choice.path : "cuda sgemm scale";
+    outcome.may_fall_back = choice.split;
     last_gemm_device_ = device;
-    return outcome;
 }
 
 double Backend::last_fallback() {
@@ -78,6 +113,7 @@ void Backend::release_workspace() {
         const DeviceScope scope(entry.first);
         entry.second->workspace.release();
     }
+    pipeline::release_idle_chunks(unpin);
 }
 
 } // namespace blasgpu::cuda

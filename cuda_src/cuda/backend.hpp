@@ -7,17 +7,13 @@
 #include <string>
 
 #include "core/gemm.hpp"
+#include "core/outcome.hpp"
+#include "core/progress.hpp"
 #include "core/settings.hpp"
 
 namespace blasgpu::cuda {
 
 class Queue;
-
-struct Outcome {
-    const char *path;
-    bool may_fall_back; // last_fallback() is about this call
-    bool short_of_memory;
-};
 
 class Backend {
 public:
@@ -30,8 +26,12 @@ public:
     void wait_for_stream(int device, void *other);
     void synchronize();
 
-    void copy(int device, void *destination, const void *source, size_t bytes, bool wait);
-    Outcome gemm(int device, const Settings &settings, const Gemm &problem);
+    // `to` and `from` say where the two are. If either is kHost, it waits.
+    void copy(const Settings &settings, void *destination, int to, const void *source, int from,
+              size_t bytes);
+    // Adds to `outcome`. See pipeline::gemm for `most_seconds`.
+    void gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
+              Progress &progress, Outcome &outcome);
     double last_fallback();
 
     size_t workspace_size() const;

@@ -5,9 +5,10 @@
 #include <atomic>
 #include <vector>
 
-#include "core/matrix.hpp"
-#include "core/os.hpp"
 #include "cuda/runtime.hpp"
+#include "os/libraries.hpp"
+#include "os/pci.hpp"
+#include "os/threads.hpp"
 
 namespace blasgpu::cuda {
 namespace {
@@ -44,6 +45,12 @@ std::string why_too_old(const DeviceProperties &gpu) {
                   ".", BLASGPU_OLDEST_ARCHITECTURE % 10);
 }
 
+double link_rate(const cudaDeviceProp &gpu) {
+    // Where the system does not say: 16 lanes of the PCIe generation that came with the GPU.
+    const double usual = gpu.major >= 9 ? 55e9 : gpu.major == 8 ? 27e9 : 13e9;
+    return os::pcie_rate(gpu.pciDomainID, gpu.pciBusID, gpu.pciDeviceID).value_or(usual);
+}
+
 Inventory take_inventory() {
     int count = 0;
     cudaError_t result = cudaGetDeviceCount(&count);
@@ -57,8 +64,8 @@ Inventory take_inventory() {
         cudaDeviceProp gpu;
         result = cudaGetDeviceProperties(&gpu, device);
         if (result != cudaSuccess) return {{}, explain(result)};
-        found.devices.push_back(
-            {gpu.name, gpu.totalGlobalMem, gpu.major, gpu.minor, gpu.multiProcessorCount});
+        found.devices.push_back({gpu.name, gpu.totalGlobalMem, gpu.major, gpu.minor,
+                                 gpu.multiProcessorCount, link_rate(gpu)});
         any_usable |= why_too_old(found.devices.back()).empty();
     }
     if (!any_usable) found.problem = why_too_old(found.devices.front());
@@ -79,6 +86,17 @@ auto driver_pointer_query() {
         if (void *driver = os::find_loaded_library(kDriverLibrary))
             query = reinterpret_cast<Query>(os::find_symbol(driver, "cuPointerGetAttributes"));
     return query.load();
+}
+
+void release_when_idle(int device, cudaError_t (*release)(void *), void *memory) noexcept {
+    if (forked) return;
+    try {
+        const DeviceScope scope(device);
+        cudaDeviceSynchronize(); // releasing alone is not promised to wait
+        release(memory);
+    } catch (const std::exception &) {
+        // CUDA has shut down or failed, and its hold on the memory went with it.
+    }
 }
 
 } // namespace
@@ -132,14 +150,33 @@ void *allocate(int device, size_t bytes) {
 }
 
 void deallocate(int device, void *pointer) noexcept {
-    if (forked) return;
-    try {
-        const DeviceScope scope(device);
-        cudaDeviceSynchronize(); // cudaFree alone is not promised to wait
-        cudaFree(pointer);
-    } catch (const std::exception &) {
-        // CUDA has shut down or failed, and the memory went with it.
-    }
+    release_when_idle(device, cudaFree, pointer);
+}
+
+void pin(int device, void *memory, size_t bytes) {
+    const DeviceScope scope(device);
+    const cudaError_t result = cudaHostRegister(memory, bytes, cudaHostRegisterPortable);
+    // A limit on locked memory has several codes. A broken GPU will show in the next call to it.
+    if (result != cudaSuccess)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "cannot pin ", bytes,
+             " bytes of host memory: ", cudaGetErrorString(result));
+}
+
+void unpin(int device, void *memory) noexcept {
+    release_when_idle(device, cudaHostUnregister, memory);
+}
+
+bool is_pinned(AddressRange range) {
+    const auto query = driver_pointer_query();
+    CUdeviceptr on_device = 0, start = 0;
+    size_t bytes = 0;
+    CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
+                                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
+    void *answers[] = {&on_device, &start, &bytes};
+    // CUDA refuses a copy that crosses the end of one pinned range, even into another.
+    return query && query(3, wanted, answers, range.begin) == CUDA_SUCCESS &&
+           on_device == range.begin && start <= range.begin && range.end <= start + bytes;
 }
 
 } // namespace blasgpu::cuda

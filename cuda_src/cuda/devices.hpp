@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string>
 
+#include "core/matrix.hpp"
+
 namespace blasgpu::cuda {
 
 struct DeviceProperties {
@@ -12,6 +14,7 @@ struct DeviceProperties {
     int capability_major;
     int capability_minor;
     int multiprocessors;
+    double link_rate; // in bytes a second, one way
 
     // sm_90a code runs on compute capability 9.0 and on no later one.
     bool is_hopper() const { return capability_major == 9 && capability_minor == 0; }
@@ -32,5 +35,12 @@ int select_device(int wanted);
 void *allocate(int device, size_t bytes);
 // Waits for the work that may use the memory.
 void deallocate(int device, void *pointer) noexcept;
+
+// Lets every GPU reach host memory.
+void pin(int device, void *memory, size_t bytes);
+// Waits for the work that may use the memory.
+void unpin(int device, void *memory) noexcept;
+// Whether the current GPU can reach all of a host range, whoever pinned it.
+bool is_pinned(AddressRange range);
 
 } // namespace blasgpu::cuda

@@ -22,6 +22,11 @@ public:
     void hold_back(cudaStream_t stream) const {
         check(cudaStreamWaitEvent(stream, event_), "ordering two streams");
     }
+    bool has_passed() const {
+        const cudaError_t result = cudaEventQuery(event_);
+        if (result != cudaErrorNotReady) check(result, "waiting for earlier work");
+        return result == cudaSuccess;
+    }
     void wait() const { check(cudaEventSynchronize(event_), "waiting for earlier work"); }
 
 private:

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "cuda/backend.hpp"
+#include "cuda/plan.hpp"
+#include "cuda/queue.hpp"
 
 namespace blasgpu::cuda {
 
-// Stages the operands that need it, and runs the best kernel that memory allows.
-Outcome run_gemm(Queue &queue, const Settings &settings, const Gemm &problem);
+// Queues a product of device operands, and does not wait. Returns the kernel that it took:
+// `wanted`, or the FMA kernel if that has no room.
+KernelChoice queue_gemm(Queue &queue, const Gemm &problem, const KernelChoice &wanted,
+                        size_t memory_limit);
 
 } // namespace blasgpu::cuda

@@ -1,40 +1,78 @@
 #include "cuda/plan.hpp"
 
 #include <algorithm>
-
-#include "core/arithmetic.hpp"
+#include <cmath>
 
 namespace blasgpu::cuda {
 namespace {
 
-// The tuning constants, measured on an H100 SXM.
+// The tuning constants, measured on an H100 SXM. Rates are in multiply-adds a second, for one busy
+// multiprocessor.
 constexpr int64_t kSplitLeastSide = 128;
 constexpr int64_t kSplitLeastDepth = 64;
 constexpr double kSplitLeastVolume = 560.0 * 560 * 560;
-constexpr FmaChoice kFmaChoices[] = {
+constexpr double kSplitRate = 860e9;
+constexpr double kPackSecondsPerElement = 3.5e-12;
+constexpr double kLaunchSeconds = 4e-6, kTileEndSeconds = 2e-6;
+constexpr double kFmaRate = 178e9;
+constexpr struct {
+    FmaTile tile;
+    int rows, cols;
+    double relative_rate;
+    const char *path;
+} kFmaTiles[] = {
     {FmaTile::k128x128, 128, 128, 1.0, "cuda sgemm fma 128x128"},
     {FmaTile::k64x64, 64, 64, 0.85, "cuda sgemm fma 64x64"},
     {FmaTile::k64x32, 64, 32, 0.73, "cuda sgemm fma 64x32"},
 };
 
-} // namespace
-
-bool suits_split_kernel(int64_t m, int64_t n, int64_t k, const Settings &settings,
-                        const DeviceProperties &gpu) {
-    const bool allowed = settings.accuracy != BLASGPU_ACCURACY_STRICT && !settings.portable_kernels;
-    return gpu.is_hopper() && allowed && std::min(m, n) >= kSplitLeastSide &&
-           k >= kSplitLeastDepth && double(m) * double(n) * double(k) >= kSplitLeastVolume;
+// The tiles that the busiest multiprocessor takes, which set the time.
+double waves(const KernelChoice &kernel, int64_t m, int64_t n) {
+    const double tiles =
+        std::ceil(double(m) / kernel.tile_rows) * std::ceil(double(n) / kernel.tile_cols);
+    return std::ceil(tiles / kernel.multiprocessors);
 }
 
-const FmaChoice &choose_fma_tile(int64_t m, int64_t n, const DeviceProperties &gpu) {
-    // The busiest multiprocessor sets the time.
-    const auto time = [&](const FmaChoice &choice) {
-        const int64_t tiles = ceil_div(m, choice.rows) * ceil_div(n, choice.cols);
-        return double(ceil_div(tiles, gpu.multiprocessors)) * choice.rows * choice.cols /
-               choice.rate;
-    };
-    return *std::min_element(std::begin(kFmaChoices), std::end(kFmaChoices),
-                             [&](const auto &x, const auto &y) { return time(x) < time(y); });
+double seconds_per_depth(const KernelChoice &kernel, int64_t m, int64_t n) {
+    return waves(kernel, m, n) * kernel.tile_rows * kernel.tile_cols / kernel.multiply_adds_each;
+}
+
+} // namespace
+
+double KernelChoice::seconds(int64_t m, int64_t n, int64_t k, bool same_a) const {
+    const double multiplying =
+        seconds_per_depth(*this, m, n) * double(k) + waves(*this, m, n) * kTileEndSeconds;
+    if (!split) return kLaunchSeconds + multiplying;
+    const double packed = (double(same_a ? 0 : m) + double(n)) * double(k);
+    return 3 * kLaunchSeconds + packed * kPackSecondsPerElement + multiplying;
+}
+
+KernelChoice choose_kernel(int64_t m, int64_t n, int64_t k, const Settings &settings,
+                           const DeviceProperties &gpu) {
+    const bool allowed = settings.accuracy != BLASGPU_ACCURACY_STRICT && !settings.portable_kernels;
+    if (gpu.is_hopper() && allowed && std::min(m, n) >= kSplitLeastSide && k >= kSplitLeastDepth &&
+        double(m) * double(n) * double(k) >= kSplitLeastVolume)
+        return {true, {}, "cuda sgemm split-fp16 sm90", 128, 128, gpu.multiprocessors, kSplitRate};
+    return choose_fma_kernel(m, n, gpu);
+}
+
+KernelChoice choose_fma_kernel(int64_t m, int64_t n, const DeviceProperties &gpu) {
+    // Before compute capability 8.6, a multiprocessor has half as many FP32 units.
+    const double rate =
+        gpu.capability_major * 10 + gpu.capability_minor < 86 ? kFmaRate / 2 : kFmaRate;
+    KernelChoice best{};
+    for (const auto &[tile, rows, cols, relative_rate, path] : kFmaTiles) {
+        const KernelChoice choice{
+            false, tile, path, rows, cols, gpu.multiprocessors, rate * relative_rate};
+        if (!best.path || seconds_per_depth(choice, m, n) < seconds_per_depth(best, m, n))
+            best = choice;
+    }
+    return best;
+}
+
+const DeviceProperties &reference_gpu() {
+    static const auto *gpu = new DeviceProperties{"H100", size_t(80) << 30, 9, 0, 132, 55e9};
+    return *gpu;
 }
 
 } // namespace blasgpu::cuda

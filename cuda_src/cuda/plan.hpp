@@ -1,4 +1,5 @@
-// Which kernel serves a product: pure functions of its shape, the settings and the GPU.
+// Which kernel serves a product, and how long it takes: pure functions of its shape, the settings
+// and the GPU.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +11,24 @@ namespace blasgpu::cuda {
 
 enum class FmaTile { k64x32, k64x64, k128x128 };
 
-struct FmaChoice {
-    FmaTile tile;
-    int rows, cols;
-    double rate; // of a busy multiprocessor, relative to the largest tile
+struct KernelChoice {
+    bool split;
+    FmaTile fma_tile; // if it is not the split kernel
     const char *path;
+
+    int tile_rows, tile_cols;
+    int multiprocessors;
+    double multiply_adds_each; // in a second, by one multiprocessor
+
+    // An estimate, for this product or a part of it. With `same_a`, A is packed already.
+    double seconds(int64_t m, int64_t n, int64_t k, bool same_a) const;
 };
 
-bool suits_split_kernel(int64_t m, int64_t n, int64_t k, const Settings &settings,
-                        const DeviceProperties &gpu);
+KernelChoice choose_kernel(int64_t m, int64_t n, int64_t k, const Settings &settings,
+                           const DeviceProperties &gpu);
+KernelChoice choose_fma_kernel(int64_t m, int64_t n, const DeviceProperties &gpu);
 
-const FmaChoice &choose_fma_tile(int64_t m, int64_t n, const DeviceProperties &gpu);
+// The GPU on which the constants were measured. It stands for any, until CUDA has been started.
+const DeviceProperties &reference_gpu();
 
 } // namespace blasgpu::cuda

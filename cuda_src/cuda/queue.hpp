@@ -1,8 +1,9 @@
-// What one context holds on one GPU: a stream and a workspace.
+// What one context holds on one GPU: streams and a workspace.
 #pragma once
 
 #include <optional>
 
+#include "cuda/lanes.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/workspace.hpp"
 
@@ -19,6 +20,8 @@ public:
     cudaStream_t stream() const { return stream_; }
     void wait_for(cudaStream_t other);
     void synchronize() { check(cudaStreamSynchronize(stream_), "waiting for the stream"); }
+    // Made at the first transfer.
+    Lanes &lanes() { return lanes_ ? *lanes_ : lanes_.emplace(*this); }
 
     const int device;
     Workspace workspace;
@@ -27,6 +30,7 @@ private:
     cudaStream_t stream_ = nullptr;
     cudaStream_t own_stream_ = nullptr;
     Event other_stream_done_;
+    std::optional<Lanes> lanes_;
 };
 
 } // namespace blasgpu::cuda

@@ -1,8 +1,5 @@
 #include "cuda/workspace.hpp"
 
-#include <algorithm>
-#include <vector>
-
 namespace blasgpu::cuda {
 namespace {
 
@@ -32,7 +29,7 @@ void Workspace::reserve(size_t bytes, size_t limit) {
 
 void Workspace::release() {
     if (!memory_) return;
-    fallback_share(); // the marks are about to go
+    fallback_share(); // the count is about to go
     deallocate(device_, memory_);
     memory_ = nullptr;
     size_ = 0;
@@ -40,7 +37,7 @@ void Workspace::release() {
 
 char *Workspace::begin_use(cudaStream_t stream) {
     if (!is_capturing(stream)) last_use_.hold_back(stream);
-    marks_ = nullptr;
+    fallbacks_ = nullptr;
     return static_cast<char *>(memory_);
 }
 
@@ -49,13 +46,13 @@ void Workspace::end_use(cudaStream_t stream) {
 }
 
 double Workspace::fallback_share() {
-    if (!marks_) return share_;
-    std::vector<uint64_t> marks(tiles_);
+    if (!fallbacks_) return share_;
+    unsigned long long count = 0;
     last_use_.wait();
-    check(cudaMemcpy(marks.data(), marks_, tiles_ * sizeof(uint64_t), cudaMemcpyDeviceToHost),
-          "reading which tiles fell back");
-    marks_ = nullptr;
-    share_ = double(tiles_ - std::count(marks.begin(), marks.end(), 0u)) / double(tiles_);
+    check(cudaMemcpy(&count, fallbacks_, sizeof count, cudaMemcpyDeviceToHost),
+          "reading how many tiles fell back");
+    fallbacks_ = nullptr;
+    share_ = double(count) / double(tiles_);
     return share_;
 }
 

@@ -21,9 +21,9 @@ public:
     char *begin_use(cudaStream_t stream);
     void end_use(cudaStream_t stream);
 
-    // The split kernel leaves a word for each tile here, nonzero if the tile fell back.
-    void note_fallback_marks(const uint64_t *marks, int64_t tiles) {
-        marks_ = marks;
+    // The split kernel counts here how many of its tiles fell back.
+    void note_fallbacks(const unsigned long long *count, int64_t tiles) {
+        fallbacks_ = count;
         tiles_ = tiles;
     }
     double fallback_share();
@@ -33,7 +33,7 @@ private:
     void *memory_ = nullptr;
     size_t size_ = 0;
     Event last_use_;
-    const uint64_t *marks_ = nullptr; // NULL once counted into share_
+    const unsigned long long *fallbacks_ = nullptr; // NULL once read into share_
     int64_t tiles_ = 0;
     double share_ = 0;
 };

@@ -40,11 +40,15 @@ typedef enum blasgpu_status {
     BLASGPU_ERROR_OUT_OF_MEMORY = 3,
     BLASGPU_ERROR_BACKEND_UNAVAILABLE = 4,
     BLASGPU_ERROR_DEVICE = 5,
-    BLASGPU_ERROR_INTERNAL = 6
+    BLASGPU_ERROR_INTERNAL = 6,
+    BLASGPU_ERROR_INTERRUPTED = 7 /* by the progress callback */
 } blasgpu_status;
 
 /* The message of this thread's last failure, or "". Valid until its next failure. */
 BLASGPU_API const char *blasgpu_last_error(void);
+/* 1 if that failure came after the call had begun to write its output, which then holds nothing of
+ * use. 0 if the output is as it was. A bad argument or a shortage of GPU memory gives 0. */
+BLASGPU_API int blasgpu_last_error_changed_output(void);
 
 /* ---- Contexts and settings ---- */
 
@@ -87,12 +91,24 @@ BLASGPU_API blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device);
  *   memory_limit  BLASGPU_MEMORY_LIMIT  none, or bytes with an optional K, M, G or T
  *   log           BLASGPU_LOG           0, 1
  *   device        BLASGPU_DEVICE        auto, or a GPU's index
+ *   threads       BLASGPU_THREADS       auto, or the most threads that copy host arrays for a GPU
  *
  * The text from blasgpu_get_option is valid until its next call on the same context. */
 BLASGPU_API blasgpu_status blasgpu_set_option(blasgpu_context *ctx, const char *name,
                                               const char *value);
 BLASGPU_API blasgpu_status blasgpu_get_option(blasgpu_context *ctx, const char *name,
                                               const char **value);
+
+/* Gets the share of the call that is done, from 0 to 1, and returns nonzero to stop it. */
+typedef int (*blasgpu_progress_callback)(double done, void *user_data);
+
+/* A routine with host operands then calls `callback` on the calling thread, with at least
+ * `interval` seconds before the first report and between reports. So a short call makes none. One
+ * that has made a report ends with a report of 1, which cannot stop it. A stopped call returns
+ * BLASGPU_ERROR_INTERRUPTED. The callback must not use `ctx`. NULL turns reports off. */
+BLASGPU_API blasgpu_status blasgpu_set_progress(blasgpu_context *ctx,
+                                                blasgpu_progress_callback callback, void *user_data,
+                                                double interval);
 
 /* Waits for the work queued on the context's stream. */
 BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
@@ -101,12 +117,23 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
 
 /* The back end and path of the context's last successful routine, or "" before the first:
  *   "cuda sgemm split-fp16 sm90", "cuda sgemm fma 128x128", "cpu sgemm openblas", ...
- * A call with no product to compute reports "<back end> sgemm scale" or "<back end> sgemm none". */
+ * A call with no product to compute reports "<back end> sgemm scale" or "<back end> sgemm none".
+ * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 
 /* The share (0 to 1) of the last routine's output tiles that the split-precision kernel handed to
  * the plain FMA kernel. It is 0 after any other kernel. Waits for that routine. */
 BLASGPU_API blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share);
+
+/* What the last successful routine moved between host and GPU. The caller sets `size`. */
+typedef struct blasgpu_transfer_info {
+    size_t size;
+    size_t uploaded_bytes; /* as they crossed the link */
+    size_t downloaded_bytes;
+    size_t staged_bytes; /* those of both that went through the library's own pinned memory */
+} blasgpu_transfer_info;
+
+BLASGPU_API blasgpu_status blasgpu_last_transfer(blasgpu_context *ctx, blasgpu_transfer_info *info);
 
 /* GPU workspace that the context holds. It grows to the largest need, and is reused. */
 BLASGPU_API blasgpu_status blasgpu_workspace_size(blasgpu_context *ctx, size_t *bytes);
@@ -140,7 +167,11 @@ BLASGPU_API blasgpu_status blasgpu_get_device_info(int device, blasgpu_device_in
 /* Device memory. Under the cpu back end, or under auto with no GPU, it is host memory, so the same
  * program runs anywhere. Zero bytes give NULL. */
 BLASGPU_API blasgpu_status blasgpu_malloc(blasgpu_context *ctx, void **pointer, size_t bytes);
-/* Takes NULL or a pointer from blasgpu_malloc, and waits for work that uses it. */
+/* Pinned (page-locked) host memory, which crosses the link with no copy on the host. Under the cpu
+ * back end, or under auto with no GPU, it is ordinary host memory. Zero bytes give NULL. */
+BLASGPU_API blasgpu_status blasgpu_malloc_pinned(blasgpu_context *ctx, void **pointer,
+                                                 size_t bytes);
+/* Takes NULL or a pointer from either of those, and waits for work that uses it. */
 BLASGPU_API blasgpu_status blasgpu_free(blasgpu_context *ctx, void *pointer);
 /* Copies in any direction, in order with the context's stream. The ranges must not overlap. */
 BLASGPU_API blasgpu_status blasgpu_copy(blasgpu_context *ctx, void *destination, const void *source,
@@ -172,7 +203,17 @@ BLASGPU_API blasgpu_status blasgpu_sgemm(blasgpu_context *ctx, blasgpu_layout la
 typedef enum blasgpu_type {
     BLASGPU_TYPE_DEFAULT = 0,
     BLASGPU_TYPE_F32 = 1,
-    BLASGPU_TYPE_F64 = 2
+    BLASGPU_TYPE_F64 = 2,
+    /* The rest serve for inputs only. An integer is converted as if through double. */
+    BLASGPU_TYPE_F16 = 3,
+    BLASGPU_TYPE_I8 = 4,
+    BLASGPU_TYPE_U8 = 5,
+    BLASGPU_TYPE_I16 = 6,
+    BLASGPU_TYPE_U16 = 7,
+    BLASGPU_TYPE_I32 = 8,
+    BLASGPU_TYPE_U32 = 9,
+    BLASGPU_TYPE_I64 = 10,
+    BLASGPU_TYPE_U64 = 11
 } blasgpu_type;
 
 /* D = alpha op(A) op(B) + beta C. Operands are converted to the compute type on the way in, and
@@ -199,6 +240,15 @@ typedef struct blasgpu_gemm_desc {
     int64_t ldc;
     void *d; /* default: the result overwrites C, and d_type and ldd are ignored */
     int64_t ldd;
+    /* For views that a leading dimension cannot describe. Each points to two strides in host
+     * memory, counted in elements: from row to row, and from column to column, of the matrix before
+     * op() is applied. They replace `layout` and the leading dimension for that matrix, and may be
+     * negative, or 0 in an input. In the output, the larger must step over a whole row or column
+     * of the smaller. */
+    const int64_t *a_strides;
+    const int64_t *b_strides;
+    const int64_t *c_strides;
+    const int64_t *d_strides;
 } blasgpu_gemm_desc;
 
 BLASGPU_API blasgpu_status blasgpu_gemm_ex(blasgpu_context *ctx, const blasgpu_gemm_desc *desc);

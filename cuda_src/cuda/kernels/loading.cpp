@@ -4,7 +4,7 @@
 #include <set>
 
 #include "cuda/devices.hpp"
-#include "cuda/kernels/convert.hpp"
+#include "cuda/kernels/combine.hpp"
 #include "cuda/kernels/gemm_fma.hpp"
 #include "cuda/kernels/sm90/gemm_split.hpp"
 
@@ -20,7 +20,7 @@ void load_kernels(int device) {
     constexpr size_t ample_room = 16 << 20;
     deallocate(device, allocate(device, ample_room));
 
-    load_convert();
+    load_combine();
     load_gemm_fma();
     if (properties(device).is_hopper()) sm90::load_gemm_split();
     loaded.insert(device);

@@ -25,6 +25,7 @@ __global__ void __launch_bounds__(Tiling::kThreads, Tiling::kBlocksPerMultiproce
     wait_for_previous_kernel();
     const TileMarks &marks = split.marks_of(tile);
     if (!marks.any) return;
+    if (threadIdx.x == 0) atomicAdd(split.fallback_count, 1);
 
     fma::Patch<Tiling> patch;
     const auto for_each_sum = [&](auto body) {

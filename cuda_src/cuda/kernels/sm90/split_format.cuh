@@ -4,6 +4,7 @@
 #include <cuda_fp16.h>
 
 #include "cuda/kernels/operands.cuh"
+#include "cuda/kernels/sm90/gemm_split.hpp"
 
 namespace blasgpu::cuda::sm90 {
 
@@ -62,7 +63,10 @@ struct SplitGemm {
     PackedOperand a, b;
     int k_blocks;
     TileMarks *marks;
+    unsigned long long *fallback_count;
+    Reuse reuse;
 
+    __host__ __device__ int a_panels_to_pack() const { return reuse.packed_a ? 0 : a.panels; }
     __device__ TileMarks &marks_of(TilePosition tile) const {
         return marks[int64_t(tile.col) * a.panels + tile.row];
     }

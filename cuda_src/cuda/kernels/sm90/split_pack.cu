@@ -171,7 +171,9 @@ __global__ void __launch_bounds__(kThreads, 2) split_pack(const __grid_constant_
     __shared__ Survey surveys[kBundleLines];
     __shared__ float inverse_roots[kBundleLines];
     let_next_kernel_start();
-    const int a_bundles = split.a.panels * (kPanelLines / kBundleLines);
+    if (blockIdx.x == 0 && threadIdx.x == 0 && !split.reuse.fallback_count)
+        *split.fallback_count = 0;
+    const int a_bundles = split.a_panels_to_pack() * (kPanelLines / kBundleLines);
     const int index = blockIdx.x / cooperative_groups::this_cluster().num_blocks();
     const bool is_a = index < a_bundles;
     const Operand &operand = is_a ? split.gemm.a : split.gemm.b;
@@ -193,7 +195,7 @@ void launch_pack(cudaStream_t stream, const SplitGemm &split) {
            cluster_blocks * kBlockBatchChunks < split.k_blocks * kBlockChunks)
         cluster_blocks *= 2;
     const int64_t bundles =
-        (int64_t(split.a.panels) + split.b.panels) * (kPanelLines / kBundleLines);
+        (int64_t(split.a_panels_to_pack()) + split.b.panels) * (kPanelLines / kBundleLines);
     Launch launch{stream, bundles * cluster_blocks, kThreads};
     launch.cluster_blocks = cluster_blocks;
     launch(split_pack, split);

@@ -1,4 +1,4 @@
-// Every call to the operating system, so that a port has one file to replace.
+// Shared libraries, as the operating system loads them.
 #pragma once
 
 #include <string>
@@ -16,7 +16,5 @@ void *find_symbol(void *library, const std::string &name);
 
 // A relative path is taken from the folder that holds libblasgpu.
 std::string path_from_library_folder(const std::string &path);
-
-void call_in_forked_children(void (*handler)());
 
 } // namespace blasgpu::os

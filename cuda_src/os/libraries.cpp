@@ -1,8 +1,7 @@
-#include "core/os.hpp"
+#include "os/libraries.hpp"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 
 #include <climits>
 #include <cstdlib>
@@ -64,7 +63,5 @@ std::string path_from_library_folder(const std::string &path) {
     const std::string library = own_path;
     return library.substr(0, library.rfind('/') + 1) + path;
 }
-
-void call_in_forked_children(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
 
 } // namespace blasgpu::os

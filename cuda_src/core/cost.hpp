@@ -1,0 +1,32 @@
+// The cost model by which `auto` chooses a side for host arrays. It reads the routine, the shape
+// and the machine, but never a clock or earlier calls, so that the same call always gives the same
+// bits.
+#pragma once
+
+#include <functional>
+
+#include "core/gemm.hpp"
+#include "core/settings.hpp"
+#include "cuda/devices.hpp"
+
+namespace blasgpu {
+
+// What a routine asks of either side.
+struct Workload {
+    double multiply_adds = 0;
+    double host_bytes = 0;      // read and written in the caller's arrays
+    double converted_bytes = 0; // those of them that OpenBLAS cannot take as they are
+    double link_bytes = 0;
+    std::function<double(const cuda::DeviceProperties &)> kernel_seconds;
+};
+
+// It refers to both arguments.
+Workload workload_of(const Gemm &gemm, const Settings &settings);
+
+// Whether it is too short on the CPU to be worth starting CUDA for.
+bool is_brief(const Workload &work);
+double cpu_seconds(const Workload &work);
+double gpu_seconds(const Workload &work, const Settings &settings,
+                   const cuda::DeviceProperties &gpu);
+
+} // namespace blasgpu

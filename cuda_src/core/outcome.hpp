@@ -1,0 +1,21 @@
+// What a call did, for the queries about the last one.
+#pragma once
+
+#include <cstddef>
+
+namespace blasgpu {
+
+// The bytes that crossed the link, and those of them that were also copied on the host.
+struct Traffic {
+    size_t uploaded = 0, downloaded = 0, staged = 0;
+};
+
+struct Outcome {
+    const char *path = "";
+    bool may_fall_back = false;   // the split kernel ran
+    bool streamed = false;        // host operands were cut to fit the GPU's memory
+    bool short_of_memory = false; // that forced another path than the settings alone would take
+    Traffic traffic{};
+};
+
+} // namespace blasgpu

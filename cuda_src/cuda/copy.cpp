@@ -1,0 +1,26 @@
+#include "cuda/copy.hpp"
+
+#include <algorithm>
+
+#include "cuda/kernels/combine.hpp"
+#include "cuda/runtime.hpp"
+
+namespace blasgpu::cuda {
+
+void queue_copy(cudaStream_t stream, const Copy &copy) {
+    constexpr const char *doing = "copying an operand";
+    const auto &[from, to] = copy;
+    const int64_t element = size_of(from.type);
+    const int64_t largest_pitch = INT32_MAX / element; // CUDA's limit
+    const bool same_type = from.type == to.type;
+    if (same_type && from.dense() && to.dense())
+        check(cudaMemcpyAsync(to.data, from.data, from.bytes(), cudaMemcpyDefault, stream), doing);
+    else if (same_type && from.plain() && to.plain() && std::max(from.ld, to.ld) <= largest_pitch)
+        check(cudaMemcpy2DAsync(to.data, to.ld * element, from.data, from.ld * element,
+                                from.rows * element, from.cols, cudaMemcpyDefault, stream),
+              doing);
+    else
+        launch_combine(stream, Scalar{1}, from, {}, {}, to);
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,21 @@
+#include "cuda/gemm_kernel.hpp"
+
+#include "cuda/kernels/gemm_fma.hpp"
+#include "cuda/kernels/sm90/gemm_split.hpp"
+
+namespace blasgpu::cuda {
+
+size_t GemmKernel::scratch_bytes(int64_t m, int64_t n, int64_t k) const {
+    return choice_.split ? sm90::split_scratch_bytes(m, n, k) : 0;
+}
+
+void GemmKernel::launch(const Gemm &tile, char *scratch, bool same_a) {
+    // With k = 0, the FMA kernel is the scaling kernel too.
+    if (!choice_.split) return launch_gemm_fma(queue_.stream(), tile, choice_.fma_tile);
+    const sm90::Fallbacks fallbacks = sm90::launch_gemm_split(
+        queue_.stream(), tile, scratch, choice_.multiprocessors, {same_a, split_tiles_ > 0});
+    split_tiles_ += fallbacks.tiles;
+    queue_.workspace.note_fallbacks(fallbacks.count, split_tiles_);
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,17 @@
+// Element by element, on matrices of one shape and layout, of any types and strides, in device or
+// pinned memory.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "core/gemm.hpp"
+
+namespace blasgpu::cuda {
+
+void load_combine();
+
+// to = alpha x + beta y, in double precision. A factor of 0 or an empty matrix leaves out its term.
+void launch_combine(cudaStream_t stream, Scalar alpha, const Matrix &x, Scalar beta,
+                    const Matrix &y, const Matrix &to);
+
+} // namespace blasgpu::cuda

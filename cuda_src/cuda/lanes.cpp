@@ -1,0 +1,41 @@
+#include "cuda/lanes.hpp"
+
+#include "cuda/copy.hpp"
+#include "cuda/kernels/combine.hpp"
+#include "cuda/queue.hpp"
+
+namespace blasgpu::cuda {
+
+using pipeline::Lane;
+
+int Lanes::index() const { return queue_.device; }
+
+size_t Lanes::free_memory() {
+    size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for free memory");
+    return free;
+}
+
+char *Lanes::reserve(size_t bytes, size_t limit) {
+    queue_.workspace.reserve(bytes, limit);
+    // No end_use follows, because the pipeline leaves no work behind.
+    return queue_.workspace.begin_use(queue_.stream());
+}
+
+void Lanes::copy(Lane lane, const Copy &copy) { queue_copy(stream(lane), copy); }
+
+void Lanes::combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y, const Matrix &to) {
+    launch_combine(queue_.stream(), alpha, x, beta, y, to);
+}
+
+void Lanes::drain() noexcept {
+    for (const Lane lane : {pipeline::kUpload, pipeline::kCompute, pipeline::kDownload})
+        cudaStreamSynchronize(stream(lane));
+}
+
+cudaStream_t Lanes::stream(Lane lane) const {
+    if (lane == pipeline::kCompute) return queue_.stream();
+    return lane == pipeline::kUpload ? upload_.handle : download_.handle;
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,43 @@
+#include "os/pci.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+namespace blasgpu::os {
+namespace {
+
+constexpr double kPayloadShare = 0.86;
+// Virtual machines report links below this for ports that they only emulate.
+constexpr double kLeastCredibleRate = 2e9;
+
+// The whole number that a file starts with, or 0.
+int read_number(const std::string &path) {
+    int number = 0;
+    if (std::FILE *file = std::fopen(path.c_str(), "re")) {
+        if (std::fscanf(file, "%d", &number) != 1) number = 0;
+        std::fclose(file);
+    }
+    return number;
+}
+
+// The most that it can do, because an idle link slows down to save power.
+std::optional<double> port_rate(const std::string &folder) {
+    const double gigatransfers = read_number(folder + "/max_link_speed");
+    const int lanes = read_number(folder + "/max_link_width");
+    const double rate = gigatransfers * 1e9 * lanes / 8 * kPayloadShare;
+    if (rate < kLeastCredibleRate || lanes > 32) return std::nullopt;
+    return rate;
+}
+
+} // namespace
+
+std::optional<double> pcie_rate(int domain, int bus, int device) {
+    char folder[64];
+    std::snprintf(folder, sizeof folder, "/sys/bus/pci/devices/%04x:%02x:%02x.0", domain, bus,
+                  device);
+    const auto own = port_rate(folder), slot = port_rate(folder + std::string("/.."));
+    return own && slot ? std::min(own, slot) : own;
+}
+
+} // namespace blasgpu::os

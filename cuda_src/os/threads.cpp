@@ -1,0 +1,82 @@
+#include "os/threads.hpp"
+
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+
+namespace blasgpu::os {
+namespace {
+
+// The count of numbers that a file starts with, up to two.
+int read_numbers(const char *path, long &first, long &second) {
+    std::FILE *file = std::fopen(path, "re");
+    if (!file) return 0;
+    const int count = std::fscanf(file, "%ld %ld", &first, &second);
+    std::fclose(file);
+    return count;
+}
+
+int quota_in_cores() {
+    long quota = 0, period = 0, unused = 0;
+    if (read_numbers("/sys/fs/cgroup/cpu.max", quota, period) != 2) {
+        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", quota, unused);
+        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", period, unused);
+    }
+    return quota > 0 && period > 0 ? int(std::clamp<long>(quota / period, 1, INT_MAX)) : INT_MAX;
+}
+
+class SignalsBlocked {
+public:
+    SignalsBlocked() {
+        sigset_t blocked;
+        sigfillset(&blocked);
+        // A fault must still reach the host program's crash handler.
+        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+        pthread_sigmask(SIG_BLOCK, &blocked, &previous_);
+    }
+    ~SignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+
+private:
+    sigset_t previous_;
+};
+
+} // namespace
+
+CoreSet allowed_cores() {
+    cpu_set_t mask[CoreSet().size() / CPU_SETSIZE];
+    if (sched_getaffinity(0, sizeof mask, mask) != 0) return CoreSet(1);
+    CoreSet cores;
+    for (int core = 0, left = CPU_COUNT_S(sizeof mask, mask); left > 0; ++core) {
+        cores[core] = CPU_ISSET_S(core, sizeof mask, mask);
+        left -= cores[core];
+    }
+    return cores;
+}
+
+int usable_cores(const CoreSet &allowed) {
+    static const int quota = quota_in_cores();
+    return std::min(int(allowed.count()), quota);
+}
+
+std::thread start_quiet_thread(const char *name, std::function<void()> body) {
+    const SignalsBlocked inherited;
+    std::thread thread(std::move(body));
+    pthread_setname_np(thread.native_handle(), name);
+    return thread;
+}
+
+void relax(unsigned turn) {
+    constexpr unsigned turns_per_yield = 64;
+    if (turn % turns_per_yield == turns_per_yield - 1) sched_yield();
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+void call_in_forked_children(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+
+} // namespace blasgpu::os

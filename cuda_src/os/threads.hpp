@@ -1,0 +1,25 @@
+// Threads, processes and the cores that they may use.
+#pragma once
+
+#include <bitset>
+#include <functional>
+#include <thread>
+
+namespace blasgpu::os {
+
+using CoreSet = std::bitset<4096>;
+
+// The calling thread's affinity mask, which the threads that it starts inherit.
+CoreSet allowed_cores();
+// How many of them can be kept busy: fewer, if the process's container has a quota.
+int usable_cores(const CoreSet &allowed = allowed_cores());
+
+// A thread that leaves the process's signals to the host program's own threads.
+std::thread start_quiet_thread(const char *name, std::function<void()> body);
+
+// One turn of a polling loop. Now and then it offers the core to other threads.
+void relax(unsigned turn);
+
+void call_in_forked_children(void (*handler)());
+
+} // namespace blasgpu::os

@@ -1,0 +1,81 @@
+// All that the pipeline asks of a GPU. The tests have a second implementation, on the host.
+#pragma once
+
+#include "core/gemm.hpp"
+
+namespace blasgpu::pipeline {
+
+// Work in one lane runs in order. Lanes run side by side, unless a mark holds one back.
+enum Lane { kUpload, kCompute, kDownload };
+constexpr int kLanes = 3;
+
+// A point in a lane. Setting it again forgets the earlier point.
+struct Mark {
+    Lane lane;
+    int index;
+};
+constexpr int kMarksPerLane = 32;
+
+// The sizes in which work is cut. Measured on an H100 with PCIe 5 and 16 Xeon cores.
+struct Grain {
+    // One transfer from or to the library's pinned memory. Each costs a few microseconds.
+    int64_t chunk_bytes = 2 << 20;
+    int chunks_each_way = 12;
+    // One thread's turn at a chunk. Many share each, so that the first is ready soon.
+    int64_t piece_bytes = 128 << 10;
+    // One transfer from or to the caller's pinned memory, whose runs must not be shorter than this.
+    int64_t direct_bytes = 32 << 20;
+    int64_t least_direct_run_bytes = 256;
+    // Sides of tiles are multiples of these.
+    int64_t tile_unit = 128;
+    int64_t depth_unit = 64;
+};
+
+// Only the calling thread uses it. Every function may fail, unless it says otherwise.
+class Device {
+public:
+    virtual ~Device() = default;
+
+    // The `device` of the matrices in its memory.
+    virtual int index() const = 0;
+    virtual Grain grain() const { return {}; }
+    // In bytes a second, one way.
+    virtual double link_rate() const = 0;
+    virtual size_t total_memory() const = 0;
+    virtual size_t free_memory() = 0;
+
+    // The workspace, with `bytes` to `limit` bytes. It fails with BLASGPU_ERROR_OUT_OF_MEMORY, or
+    // is free for work in the compute lane from now on.
+    virtual char *reserve(size_t bytes, size_t limit) = 0;
+
+    virtual void pin(void *memory, size_t bytes) = 0;
+    virtual bool is_pinned(AddressRange range) = 0;
+
+    // Each side is in device or pinned memory. Types and strides may differ, as for `convert`.
+    virtual void copy(Lane lane, const Copy &copy) = 0;
+    // In the compute lane: to = alpha x + beta y in double precision, where a factor of 0 or an
+    // empty matrix leaves out its term. `to` may be `x` or `y`.
+    virtual void combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y,
+                         const Matrix &to) = 0;
+
+    virtual void set(Mark mark) = 0;
+    virtual bool has_passed(Mark mark) = 0;
+    virtual void hold_back(Lane lane, Mark until) = 0;
+    // Returns when no lane will touch memory any more, even after a failure.
+    virtual void drain() noexcept = 0;
+};
+
+// The kernel that serves every tile of one product.
+class GemmKernel {
+public:
+    virtual ~GemmKernel() = default;
+
+    // Never more for a smaller product.
+    virtual size_t scratch_bytes(int64_t m, int64_t n, int64_t k) const = 0;
+    virtual double seconds(int64_t m, int64_t n, int64_t k, bool same_a) const = 0;
+    // In the compute lane, on operands that `kernels_can_use`. `same_a` says that A and the scratch
+    // memory are those of the previous launch, and unchanged.
+    virtual void launch(const Gemm &tile, char *scratch, bool same_a) = 0;
+};
+
+} // namespace blasgpu::pipeline

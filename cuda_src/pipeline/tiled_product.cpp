@@ -1,0 +1,165 @@
+#include "pipeline/tiled_product.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace blasgpu::pipeline {
+namespace {
+
+constexpr Scalar kZero{0}, kOne{1};
+
+// Part of an operand, where the kernels can use it.
+struct Tile {
+    Matrix matrix;
+    Buffer *buffer = nullptr; // none for the caller's own device memory
+};
+
+struct Slot {
+    char *memory;
+    Buffer buffer{};
+    Matrix holds{}; // the part of an input that was last loaded into it
+};
+
+class Ring {
+public:
+    // Takes its memory from the front of `workspace`.
+    Ring(const Slots &slots, char *&workspace) {
+        for (int64_t i = 0; i < slots.count; ++i, workspace += size_t(slots.bytes_each))
+            slots_.push_back({workspace});
+    }
+
+    Slot &operator[](size_t index) { return slots_[index]; }
+    Slot &next() { return slots_[turn_++ % slots_.size()]; }
+
+private:
+    std::vector<Slot> slots_;
+    size_t turn_ = 0;
+};
+
+class TiledProduct {
+public:
+    TiledProduct(Schedule &schedule, Device &device, GemmKernel &kernel, const Gemm &problem,
+                 const Tiling &tiling, char *workspace)
+        : schedule_(schedule), device_(device), kernel_(kernel), problem_(problem), tiling_(tiling),
+          a_(tiling.a, workspace), b_(tiling.b, workspace), out_(tiling.out, workspace),
+          sums_(tiling.sums, workspace), partial_(tiling.partial, workspace), scratch_(workspace) {}
+
+    void run() {
+        const int64_t band_cols = tiling_.band_tiles * tiling_.cols;
+        for (int64_t band = 0; band < problem_.n(); band += band_cols)
+            for (int64_t row = 0; row < problem_.m(); row += tiling_.rows)
+                for (int64_t slab = 0; slab < tiling_.slabs; ++slab)
+                    sweep(row, slab, band, std::min(problem_.n(), band + band_cols));
+        schedule_.finish();
+        for (const auto &[tile, part] : held_) schedule_.store(tile.matrix, part, *tile.buffer);
+        schedule_.finish();
+    }
+
+private:
+    // One tile of A meets each of the band's tiles of B.
+    void sweep(int64_t row, int64_t slab, int64_t band_begin, int64_t band_end) {
+        const int64_t first_k = slab * tiling_.depth;
+        const Tile a = load(a_, problem_.a.block(row, first_k, tiling_.rows, tiling_.depth));
+        for (int64_t col = band_begin; col < band_end; col += tiling_.cols) {
+            const Tile b = load(b_, problem_.b.block(first_k, col, tiling_.depth, tiling_.cols));
+            const Matrix part = problem_.d.block(row, col, tiling_.rows, tiling_.cols);
+            const bool same_a = col > band_begin;
+            if (tiling_.slabs == 1) {
+                const auto [c, d] = begin_output(row, col);
+                multiply(problem_.alpha, a, b, problem_.beta, c, d, same_a, !d.buffer);
+                end_output(d, part);
+            } else {
+                Slot &slot = sums_[(col - band_begin) / tiling_.cols];
+                const Tile sums = in_slot(slot, part, tiling_.sum_type);
+                add_slab(a, b, sums, slab == 0, same_a);
+                if (slab + 1 == tiling_.slabs) finish_sums(sums, row, col, part);
+            }
+            done_ += double(part.elements());
+            schedule_.note_share(done_ / double(problem_.d.elements()) / double(tiling_.slabs));
+        }
+    }
+
+    Tile in_slot(Slot &slot, const Matrix &shape, blasgpu_type type) const {
+        return {shape.dense_at(slot.memory, type, device_.index()), &slot.buffer};
+    }
+
+    Tile load(Ring &ring, const Matrix &part) {
+        if (part.empty() || problem_.kernels_can_use(part)) return {part};
+        Slot &slot = ring.next();
+        const Tile tile = in_slot(slot, part, problem_.compute_type);
+        const bool is_there = same_elements(slot.holds, part) && slot.holds.rows == part.rows &&
+                              slot.holds.cols == part.cols;
+        if (!is_there) schedule_.load(part, tile.matrix, slot.buffer);
+        slot.holds = part;
+        return tile;
+    }
+
+    // Returns C and D. Those that need a slot share one.
+    std::pair<Tile, Tile> begin_output(int64_t row, int64_t col) {
+        Tile c{problem_.c.block(row, col, tiling_.rows, tiling_.cols)};
+        Tile d{problem_.d.block(row, col, tiling_.rows, tiling_.cols)};
+        if (tiling_.out.count == 0) return {c, d};
+        const Tile shared = in_slot(out_.next(), d.matrix, problem_.compute_type);
+        if (problem_.reads_c() && !problem_.kernels_can_use(problem_.c)) {
+            schedule_.load(c.matrix, shared.matrix, *shared.buffer);
+            c = shared;
+        }
+        if (tiling_.holds_output || !problem_.kernels_can_use(problem_.d)) d = shared;
+        return {c, d};
+    }
+
+    void end_output(const Tile &d, const Matrix &part) {
+        if (tiling_.holds_output)
+            held_.emplace_back(d, part);
+        else if (d.buffer)
+            schedule_.store(d.matrix, part, *d.buffer);
+    }
+
+    void add_slab(const Tile &a, const Tile &b, const Tile &sums, bool is_first, bool same_a) {
+        const Tile earlier = is_first ? Tile{} : sums;
+        if (tiling_.partial.count == 0)
+            return multiply(kOne, a, b, is_first ? kZero : kOne, earlier, sums, same_a, false);
+        const Tile partial = in_slot(partial_[0], sums.matrix, problem_.compute_type);
+        multiply(kOne, a, b, kZero, {}, partial, same_a, false);
+        combine(kOne, partial, kOne, earlier, sums, false);
+    }
+
+    // Alpha and beta come in here alone, so each is applied once however k is cut.
+    void finish_sums(const Tile &sums, int64_t row, int64_t col, const Matrix &part) {
+        const auto [c, d] = begin_output(row, col);
+        combine(problem_.alpha, sums, problem_.beta, c, d, !d.buffer);
+        end_output(d, part);
+    }
+
+    void multiply(Scalar alpha, const Tile &a, const Tile &b, Scalar beta, const Tile &c,
+                  const Tile &d, bool same_a, bool writes_output) {
+        const Gemm tile{alpha, beta, a.matrix, b.matrix, c.matrix, d.matrix, problem_.compute_type};
+        schedule_.compute({a.buffer, b.buffer, c.buffer, d.buffer}, writes_output,
+                          [=] { kernel_.launch(tile, scratch_, same_a); });
+    }
+
+    void combine(Scalar alpha, const Tile &x, Scalar beta, const Tile &y, const Tile &to,
+                 bool writes_output) {
+        schedule_.compute({x.buffer, y.buffer, to.buffer}, writes_output,
+                          [=] { device_.combine(alpha, x.matrix, beta, y.matrix, to.matrix); });
+    }
+
+    Schedule &schedule_;
+    Device &device_;
+    GemmKernel &kernel_;
+    const Gemm &problem_;
+    const Tiling &tiling_;
+    Ring a_, b_, out_, sums_, partial_;
+    char *const scratch_;
+    std::vector<std::pair<Tile, Matrix>> held_;
+    double done_ = 0;
+};
+
+} // namespace
+
+void run_tiled_product(Schedule &schedule, Device &device, GemmKernel &kernel, const Gemm &problem,
+                       const Tiling &tiling, char *workspace) {
+    TiledProduct(schedule, device, kernel, problem, tiling, workspace).run();
+}
+
+} // namespace blasgpu::pipeline

@@ -1,0 +1,163 @@
+#include "pipeline/workers.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <mutex>
+#include <system_error>
+#include <vector>
+
+#include "os/threads.hpp"
+
+namespace blasgpu::pipeline {
+namespace {
+
+// Waking a thread takes as long as several pieces, so one polls for a moment before it sleeps.
+constexpr std::chrono::microseconds kPollTime{300};
+
+} // namespace
+
+// A ring of waiting pieces, with one producer. It takes no lock, since a thread that slept on one
+// would lose more time than a piece takes.
+class WorkerPool {
+public:
+    static WorkerPool &instance() {
+        static WorkerPool *pool = new WorkerPool; // its threads outlive static destructors
+        return *pool;
+    }
+
+    std::atomic<bool> taken{false};
+
+    // Returns how many there are, which is fewer if the system refuses more threads.
+    int staff(int wanted, const os::CoreSet &cores) {
+        if (cores != cores_ || int(threads_.size()) > wanted) dismiss_all();
+        cores_ = cores;
+        try {
+            threads_.reserve(wanted);
+            while (int(threads_.size()) < wanted)
+                threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this] { work(); }));
+        } catch (const std::exception &) {
+            // The call is slower, but still right.
+        }
+        return int(threads_.size());
+    }
+
+    void push(Task &task, int64_t pieces) {
+        for (int64_t piece = 0; piece < pieces; ++piece) {
+            const uint64_t tail = tail_.load(std::memory_order_relaxed);
+            while (tail - head_ == kCapacity) run_one();
+            ring_[tail % kCapacity].store(&task, std::memory_order_relaxed);
+            tail_.store(tail + 1, std::memory_order_release);
+        }
+        rouse();
+    }
+
+    void rouse() {
+        if (sleepers_ == 0) return;
+        {
+            const std::lock_guard lock(mutex_);
+            ++alarms_;
+        }
+        wake_.notify_all();
+    }
+
+    int sleepers() const { return sleepers_; }
+    bool has_backlog() const { return head_ < tail_; }
+
+    bool run_one() {
+        for (uint64_t head = head_; head < tail_;) {
+            Task *task = ring_[head % kCapacity].load(std::memory_order_relaxed);
+            if (!head_.compare_exchange_weak(head, head + 1)) continue;
+            task->run_next_piece();
+            return true;
+        }
+        return false;
+    }
+
+private:
+    static constexpr uint64_t kCapacity = 1024;
+
+    void work() {
+        while (!dismissed_)
+            if (!run_one() && !poll()) sleep();
+    }
+
+    // One that dozes off just as a piece arrives costs only time, since the caller helps.
+    void sleep() {
+        std::unique_lock lock(mutex_);
+        ++sleepers_;
+        wake_.wait(lock, [this, heard = alarms_] { return alarms_ != heard || dismissed_; });
+        --sleepers_;
+    }
+
+    bool poll() const {
+        const auto deadline = std::chrono::steady_clock::now() + kPollTime;
+        for (unsigned turn = 0; !has_backlog(); ++turn) {
+            if (std::chrono::steady_clock::now() > deadline) return false;
+            os::relax(turn);
+        }
+        return true;
+    }
+
+    void dismiss_all() {
+        {
+            const std::lock_guard lock(mutex_);
+            dismissed_ = true;
+        }
+        wake_.notify_all();
+        for (std::thread &thread : threads_) thread.join();
+        threads_.clear();
+        dismissed_ = false;
+    }
+
+    alignas(64) std::atomic<uint64_t> head_{0};
+    alignas(64) std::atomic<uint64_t> tail_{0};
+    alignas(64) std::atomic<Task *> ring_[kCapacity] = {};
+    std::atomic<int> sleepers_{0};
+    uint64_t alarms_ = 0;
+    std::atomic<bool> dismissed_{false};
+    std::mutex mutex_;
+    std::condition_variable wake_;
+    std::vector<std::thread> threads_;
+    os::CoreSet cores_;
+};
+
+void Task::run_next_piece() {
+    body_(next_++);
+    left_.fetch_sub(1, std::memory_order_release);
+}
+
+Crew::Crew(int most_threads) {
+    if (most_threads <= 1) return;
+    const os::CoreSet cores = os::allowed_cores();
+    const int wanted = std::min(most_threads, os::usable_cores(cores)) - 1;
+    if (wanted == 0 || WorkerPool::instance().taken.exchange(true)) return;
+    pool_ = &WorkerPool::instance();
+    workers_ = pool_->staff(wanted, cores);
+    pool_->rouse();
+}
+
+Crew::~Crew() {
+    if (pool_) pool_->taken = false;
+}
+
+void Crew::post(Task &task, int64_t pieces, std::function<void(int64_t)> body) {
+    task.body_ = std::move(body);
+    task.next_ = 0;
+    task.left_ = pieces;
+    if (workers_ > 0) return pool_->push(task, pieces);
+    while (!task.done()) task.run_next_piece();
+}
+
+int Crew::awake() const { return pool_ ? workers_ - pool_->sleepers() : 0; }
+
+bool Crew::has_backlog() const { return pool_ && pool_->has_backlog(); }
+
+bool Crew::help() { return pool_ && pool_->run_one(); }
+
+void Crew::wait_for(const Task &task) {
+    for (unsigned turn = 0; !task.done(); ++turn)
+        if (!help()) os::relax(turn);
+}
+
+} // namespace blasgpu::pipeline
