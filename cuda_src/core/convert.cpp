@@ -14,7 +14,7 @@ namespace {
 
 constexpr int64_t kLineBytes = 64;
 // The hardware's prefetcher stops at the end of each page and of each run.
-int64_t kPrefetchBytes = 2048;
+constexpr int64_t kPrefetchBytes = 4096;
 
 // Through memcpy, because host arrays may have any alignment.
 template <class From, class To>

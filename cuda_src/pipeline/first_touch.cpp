@@ -39,10 +39,11 @@ bool FirstTouch::advance() {
 
     const int busy = int(std::count_if(running_.begin(), running_.end(),
                                        [](const Stretch &x) { return !x.task.done(); }));
-    const bool urgent = posted_ < needed_ && busy <= crew_.workers();
-    const bool spare_hands =
-        posted_ < needed_ + kMostBytesAhead && busy < crew_.workers() / 2 && !crew_.has_backlog();
-    if (!urgent && !spare_hands) return moved;
+    // A huge page takes as long as 30 pieces of copying. Left until they are needed, the last few
+    // would keep everyone waiting, so a share of the workers is always at it.
+    const int thirds = posted_ < needed_ ? 3 : crew_.has_backlog() ? 1 : 2;
+    const int hands = (crew_.workers() + 1) * thirds / 3;
+    if (busy >= hands || posted_ >= needed_ + kMostBytesAhead) return moved;
 
     const bool huge =
         posted_ % os::kHugePageBytes == 0 && range_.end - posted_ >= os::kHugePageBytes;

@@ -1,4 +1,4 @@
-// A new output has no pages yet, and faulting them in costs more than filling them. So idle workers
+// A new output has no pages yet, and faulting them in costs more than filling them. So workers
 // do that early, on huge pages. Each page goes to one thread, or several would clear it at once.
 #pragma once
 

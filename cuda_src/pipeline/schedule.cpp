@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/convert.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu::pipeline {
@@ -14,10 +15,9 @@ constexpr size_t kMostWaitingSteps = 2048;
 // What has been issued cannot be called back, so this bounds the wait after an interruption.
 constexpr int kMostInFlight[kLanes] = {kMarksPerLane, 8, kMarksPerLane};
 // With this many workers, the calling thread does more good by answering the device at once.
-int kWorkersThatNeedNoHelp = 8;
+constexpr int kWorkersThatNeedNoHelp = 8;
 // When nothing has moved for this long, it helps all the same, or else naps between polls.
 constexpr std::chrono::microseconds kPatience{2000}, kNap{50};
-Stores kUpStores = Stores::kStreaming, kDownStores = Stores::kStreaming;
 
 Mark mark_of(Lane lane, int64_t step) { return {lane, int(step % kMarksPerLane)}; }
 
@@ -141,12 +141,12 @@ void Schedule::add_transfer(Lane lane, const Copy &copy, Buffer &buffer) {
     advance();
 }
 
-void Schedule::convert_on_host(Step &step, Stores stores) {
+void Schedule::convert_on_host(Step &step) {
     const Copy *copy = &step.on_host;
     const int64_t widest = std::max(size_of(copy->from.type), size_of(copy->to.type));
     const int64_t most = grain_.piece_bytes / widest;
     crew_.post(step.task, copy->part_count(most),
-               [=](int64_t piece) { convert(copy->part(piece, most), stores); });
+               [=](int64_t piece) { convert(copy->part(piece, most), Stores::kStreaming); });
 }
 
 bool Schedule::fill(Lane lane) {
@@ -163,7 +163,7 @@ bool Schedule::fill(Lane lane) {
         step.on_host = step.copy;
         (lane == kUpload ? step.on_host.to : step.on_host.from) = chunk;
         (lane == kUpload ? step.copy.from : step.copy.to) = chunk;
-        if (lane == kUpload) convert_on_host(step, kUpStores);
+        if (lane == kUpload) convert_on_host(step);
     }
     ++track.filled;
     return true;
@@ -202,7 +202,7 @@ bool Schedule::land(Lane lane) {
     if (!call_.device.has_passed(mark_of(lane, track.landed))) return false;
     if (needs_emptying) {
         call_.progress.output_changed = true;
-        convert_on_host(step, kDownStores);
+        convert_on_host(step);
     }
     ++track.landed;
     return true;

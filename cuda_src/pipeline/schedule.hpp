@@ -7,7 +7,6 @@
 #include <array>
 #include <deque>
 
-#include "core/convert.hpp"
 #include "core/outcome.hpp"
 #include "core/progress.hpp"
 #include "pipeline/chunks.hpp"
@@ -79,7 +78,7 @@ private:
 
     Step &add(Lane lane, std::initializer_list<Buffer *> buffers);
     void add_transfer(Lane lane, const Copy &copy, Buffer &buffer);
-    void convert_on_host(Step &step, Stores stores);
+    void convert_on_host(Step &step);
 
     // Each returns whether a step moved.
     bool fill(Lane lane);

@@ -18,9 +18,9 @@ constexpr int64_t kRingSlots = 3;
 constexpr int64_t kMostNarrowSlabs = 6;
 
 // The figures of the estimate. It only ranks tilings, so they need not be exact.
-constexpr double kBothWaysGain = 1.5;     // of the link and the host's memory, over one way
-constexpr double kRunOverheadBytes = 256; // what starting a run costs, in bytes not moved
-constexpr double kSecondsPerStep = 4e-6;  // to issue a transfer
+constexpr double kBothWaysGain = 1.75;     // of the link, over one way
+constexpr double kRunOverheadBytes = 1024; // what starting a run costs, in bytes not moved
+constexpr double kSecondsPerStep = 4e-6;   // to issue a transfer
 constexpr double kDeviceBytesPerLinkByte = 40;
 constexpr double kSecondsPerByteHeld = 1e-13; // of two tilings as fast, the smaller wins
 
