@@ -43,7 +43,8 @@ def transcript(result):
 def machine_for(backend):
     """The variables for a run on `backend`. Under cpu it is a machine with no GPU, everywhere."""
     hidden = {"CUDA_VISIBLE_DEVICES": ""} if backend == "cpu" else {}
-    return {"BLASGPU_BACKEND": backend, **hidden}
+    # With very many cores, auto would keep the programs' large products on the CPU.
+    return {"BLASGPU_BACKEND": backend, "OPENBLAS_NUM_THREADS": 4, **hidden}
 
 
 def assert_passed(result):

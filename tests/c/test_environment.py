@@ -11,6 +11,7 @@ DEFAULTS = {
     "memory_limit": "none",
     "log": "0",
     "device": "auto",
+    "threads": "auto",
 }
 INVALID_ARGUMENT = "1"
 BACKEND_UNAVAILABLE = "4"
@@ -45,6 +46,7 @@ def test_unset_and_empty_variables_give_the_defaults(packaged, value):
         ("memory_limit", " 12345 ", "12345"),
         ("log", " 1 ", "1"),
         ("device", "AUTO", "auto"),
+        ("threads", " 4", "4"),
     ],
 )
 def test_values_ignore_case_and_spaces(packaged, setting, written, read):
@@ -61,6 +63,7 @@ def test_values_ignore_case_and_spaces(packaged, setting, written, read):
         ("memory_limit", {"none", "bytes"}),
         ("log", {"0", "1"}),
         ("device", {"auto"}),
+        ("threads", {"auto", "number"}),
     ],
 )
 def test_an_unknown_value_is_an_error_that_lists_the_valid_ones(packaged, setting, valid):

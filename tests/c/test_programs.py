@@ -6,7 +6,7 @@ import shutil
 import pytest
 from c.installation import HERE, ROOT, assert_passed, compiler_finds, execute, machine_for
 
-GPU_PROGRAMS = ["every_kernel", "full_gpu", "streams", "workspace"]
+GPU_PROGRAMS = ["every_kernel", "full_gpu", "late_start", "streaming", "streams", "workspace"]
 PORTABLE_PROGRAMS = sorted({c.stem for c in (HERE / "programs").glob("*.c")} - set(GPU_PROGRAMS))
 
 
@@ -51,6 +51,16 @@ def check_example(packaged, backend, *flags, **variables):
 
 def test_row_major_example(packaged, backend):
     check_example(packaged, backend)
+
+
+def test_long_product_example(packaged, backend):
+    example = packaged.standalone(ROOT / "examples" / "c" / "long_product.c")
+    result = execute(example, 1000, BLASGPU_MEMORY_LIMIT="2M", **machine_for(backend))
+    element, uploaded, kernel = result.stdout.splitlines()
+    assert element == "last element: 6000"
+    assert (uploaded == "uploaded: 0 MB") == (backend == "cpu")
+    assert kernel.startswith(f"computed by: {backend} sgemm")
+    assert kernel.endswith("(streamed)") == (backend == "cuda")
 
 
 def test_a_program_built_with_address_sanitizer_runs(packaged):

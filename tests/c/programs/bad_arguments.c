@@ -140,6 +140,10 @@ static void fields_of_the_descriptor(void) {
     CHECK_REFUSED(size, 0, "size is 0");
     CHECK_REFUSED(size, sizeof(void *), "size is 8");
     CHECK_REFUSED(size, sizeof(blasgpu_gemm_desc) - 1, "size");
+    CHECK_REFUSED(size, offsetof(blasgpu_gemm_desc, ldd), "size");
+    CHECK_REFUSED(a_type, (blasgpu_type)(BLASGPU_TYPE_U64 + 1), "a_type is 12");
+    CHECK_REFUSED(c_type, BLASGPU_TYPE_I32, "c_type is 8"); /* it is the output here */
+    CHECK_REFUSED(compute_type, BLASGPU_TYPE_F16, "compute_type is 3");
     CHECK_REFUSED(a_type, (blasgpu_type)99, "a_type is 99");
     CHECK_REFUSED(b_type, (blasgpu_type)99, "b_type is 99");
     CHECK_REFUSED(c_type, (blasgpu_type)99, "c_type is 99");
@@ -150,6 +154,8 @@ static void fields_of_the_descriptor(void) {
     desc = with_d;
     desc.d_type = (blasgpu_type)99;
     check_refused(desc, "d_type is 99");
+    desc.d_type = BLASGPU_TYPE_F16;
+    check_refused(desc, "d_type is 3");
     desc = with_d;
     desc.ldd = good.c.ld - 1;
     check_refused(desc, too_short("ldd", good.c.ld));
@@ -198,6 +204,9 @@ static void null_results_of_queries(void) {
     CHECK_ERROR(blasgpu_get_info(NULL, NULL), INVALID_ARGUMENT, "info");
     CHECK_ERROR(blasgpu_get_device_info(0, NULL), INVALID_ARGUMENT, "info");
     CHECK_ERROR(blasgpu_malloc(NULL, NULL, 8), INVALID_ARGUMENT, "pointer");
+    CHECK_ERROR(blasgpu_malloc_pinned(NULL, NULL, 8), INVALID_ARGUMENT, "pointer");
+    CHECK_ERROR(blasgpu_last_transfer(NULL, NULL), INVALID_ARGUMENT, "info");
+    CHECK_ERROR(blasgpu_last_transfer(NULL, &(blasgpu_transfer_info){0}), INVALID_ARGUMENT, "size");
     CHECK_ERROR(blasgpu_pointer_device(&text, NULL), INVALID_ARGUMENT, "device");
     CHECK_ERROR(blasgpu_copy(NULL, NULL, &text, 1), INVALID_ARGUMENT, "destination");
     CHECK_ERROR(blasgpu_copy(NULL, &text, NULL, 1), INVALID_ARGUMENT, "source");

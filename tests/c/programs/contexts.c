@@ -62,6 +62,7 @@ static void options_ignore_case_and_spaces(void) {
         {"memory_limit", "NONE", "none", "none"},
         {"log", " 1", "1", "0"},
         {"device", " Auto", "auto", "auto"},
+        {"threads", " 3", "3", "auto"},
     };
     blasgpu_context *ctx = new_context();
     for (int i = 0; i < COUNT(cases); i++) {
@@ -102,6 +103,8 @@ static void a_bad_option_is_refused_and_changes_nothing(void) {
         {"device", "auto", "first"},
         {"device", "auto", "0.5"},
         {"device", "auto", "4294967296"},
+        {"threads", "3", "0"},
+        {"threads", "3", "-1"},
         {"memory_limit", "12345", "-1"},
         {"memory_limit", "12345", "12X"},
         {"memory_limit", "12345", "1G1"},

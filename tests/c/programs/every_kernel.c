@@ -113,10 +113,37 @@ static void scaling_and_conversion(void) {
     free_problem(p);
 }
 
+static void check_streamed(shape size, const char *limit, const char *kernel) {
+    blasgpu_context *ctx = context_with("memory_limit", limit);
+    problem p = random_problem(size, 8);
+    /* Pinned doubles are read and written by the combine kernel, across the link. */
+    call doubles = oriented(dense_call(PINNED), 1);
+    doubles.a.type = doubles.b.type = doubles.c.type = BLASGPU_TYPE_F64;
+    const call calls[] = {dense_call(HOST), doubles, placed(misaligned_call(), 6)};
+    for (int i = 0; i < (brief ? 1 : COUNT(calls)); i++) {
+        gemm g = make_gemm(&p, calls[i]);
+        blasgpu_gemm_desc desc = gemm_desc(&g);
+        CHECK_OK(blasgpu_gemm_ex(ctx, &desc));
+        CHECK_KERNEL(ctx, kernel);
+        CHECK(i > 0 || has_words(blasgpu_last_kernel(ctx), "streamed"));
+        check_output(ctx, &g, &g.c);
+        free_gemm(g);
+    }
+    free_problem(p);
+    CHECK_OK(blasgpu_context_destroy(ctx));
+}
+
+/* The first has so many slabs that it sums in double. In the second, tiles share a packed A. */
+static void streamed_host_operands(void) {
+    check_streamed((shape){131, 133, 3001}, "640K", FMA_KERNEL);
+    check_streamed((shape){581, 563, 571}, "2M", tuned_kernel());
+}
+
 int main(int argc, char **argv) {
     brief = argc > 1 && strcmp(argv[1], "--brief") == 0;
     RUN(each_fma_tile);
     RUN(scaling_and_conversion);
+    RUN(streamed_host_operands);
     if (has_split_kernel()) {
         RUN(split_kernel);
         RUN(split_kernel_with_several_tiles_a_block);

@@ -11,7 +11,7 @@ enum { HANG_SECONDS = 60 };
 
 static problem large; /* enough for auto to want the GPU, and for OpenBLAS to start threads */
 static blasgpu_context *inherited;
-static gemm on_device;
+static gemm on_device, pinned;
 
 static void check_in_child(void (*body)(void)) {
     pid_t child = fork();
@@ -49,6 +49,17 @@ static void multiply_on_the_gpu(void) {
     CHECK_ERROR(run_sgemm(NULL, &on_device), BACKEND_UNAVAILABLE, "forked");
 }
 
+static void multiply_pinned_arrays(void) {
+    CHECK_OK(run_sgemm(NULL, &pinned));
+    check_output(NULL, &pinned, &pinned.c);
+    free_gemm(pinned);
+}
+
+static void multiply_pinned_arrays_under_auto(void) {
+    CHECK_OK(blasgpu_set_backend(NULL, BLASGPU_BACKEND_AUTO));
+    multiply_pinned_arrays();
+}
+
 static void the_parent_multiplies(void) {
     check_sgemm(NULL, &large, padded_call(HOST), tuned_kernel());
     check_sgemm(inherited, &large, padded_call(DEVICE), tuned_kernel());
@@ -67,12 +78,21 @@ static void a_child_that_needs_the_gpu_is_told_why(void) {
     free_gemm(on_device);
 }
 
+/* The child works on a copy, and the parent's pages are still those that the GPU knows. */
+static void pinned_arrays_serve_both_child_and_parent(void) {
+    pinned = make_gemm(&large, padded_call(PINNED));
+    check_in_child(multiply_pinned_arrays_under_auto);
+    multiply_pinned_arrays();
+    CHECK(last_transfer(NULL).staged_bytes == 0);
+}
+
 int main(void) {
     large = random_problem((shape){1024, 1024, 1024}, 1);
     inherited = new_context();
     RUN(the_parent_multiplies);
     RUN(a_child_under_auto_uses_the_cpu);
     if (on_gpu()) RUN(a_child_that_needs_the_gpu_is_told_why);
+    RUN(pinned_arrays_serve_both_child_and_parent);
     RUN(the_parent_multiplies);
     CHECK_OK(blasgpu_context_destroy(inherited));
     return finish();

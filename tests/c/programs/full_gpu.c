@@ -1,6 +1,7 @@
 /* With the GPU's memory all taken, a call gives a result or says that memory ran out. Once the
  * memory is freed, it runs as usual. Nothing else may use the GPU meanwhile. */
 #include "gemm.h"
+#include "large.h"
 
 enum { MAX_BLOCKS = 4096 };
 
@@ -20,10 +21,25 @@ static void empty_gpu(void) {
     while (block_count) CHECK_OK(blasgpu_free(NULL, blocks[--block_count]));
 }
 
+/* With k uncut, even one whole input and its tiles would take more than is free. */
+static void a_larger_product_streams_through_what_is_left(void) {
+    blasgpu_context *ctx = new_context();
+    void *kept_free = NULL;
+    CHECK_OK(blasgpu_malloc(NULL, &kept_free, 200 << 20));
+    fill_gpu();
+    CHECK_OK(blasgpu_free(NULL, kept_free));
+
+    check_large_product(ctx, make_large_product((shape){8000, 8000, 8000}, false));
+    CHECK_KERNEL(ctx, tuned_kernel());
+    CHECK(has_words(blasgpu_last_kernel(ctx), "(streamed) (low memory on the GPU)"));
+    CHECK(workspace_size(ctx) == 0); /* the program may need that memory next */
+    empty_gpu();
+    CHECK_OK(blasgpu_context_destroy(ctx));
+}
+
 int main(void) {
     problem large = random_problem((shape){1024, 1024, 1024}, 1);
-    blasgpu_context *cuda = new_context(), *automatic = new_context();
-    CHECK_OK(blasgpu_set_backend(automatic, BLASGPU_BACKEND_AUTO));
+    blasgpu_context *cuda = new_context(), *automatic = context_with("backend", "auto");
     gemm on_device = make_gemm(&large, padded_call(DEVICE));
     gemm on_host = make_gemm(&large, padded_call(HOST));
 
@@ -52,5 +68,7 @@ int main(void) {
     check_sgemm(cuda, &large, padded_call(HOST), tuned_kernel());
     check_sgemm(cuda, &large, padded_call(DEVICE), tuned_kernel());
     check_sgemm(automatic, &large, padded_call(HOST), tuned_kernel());
+
+    RUN(a_larger_product_streams_through_what_is_left);
     return finish();
 }

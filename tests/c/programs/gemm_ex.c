@@ -71,7 +71,7 @@ static void tuned_with_every_type(void) {
     }
 }
 
-/* Host doubles are converted in pieces of about a million, and these lines are longer. */
+/* These lines are longer than the chunks in which host doubles cross the link. */
 static void doubles_in_very_long_lines(void) {
     problem p = random_problem((shape){(1 << 20) + 77, 2, 2}, 5);
     for (int orientation = 0; orientation < REAL_ORIENTATIONS; orientation += 4) {
@@ -176,11 +176,6 @@ static void d_may_be_c(void) {
     }
 }
 
-static operand scalar_operand(float value, place where) {
-    double values[] = {value};
-    return make_operand((matrix){1, 1, values}, true, (storage){.place = where}, INPUT);
-}
-
 /* `kernel` is NULL where the path is the library's choice: it need not look at a device alpha
  * before it launches a product. */
 static void check_scalars(const problem *p, float alpha, float beta, const char *kernel) {
@@ -194,8 +189,8 @@ static void check_scalars(const problem *p, float alpha, float beta, const char 
         how.alpha = alpha;
         how.beta = beta;
         gemm g = make_gemm(p, how);
-        operand stored_alpha = scalar_operand(alpha, places[i][0]);
-        operand stored_beta = scalar_operand(beta, places[i][1]);
+        operand stored_alpha = scalar_operand(alpha, (storage){.place = places[i][0]});
+        operand stored_beta = scalar_operand(beta, (storage){.place = places[i][1]});
         blasgpu_gemm_desc desc = gemm_desc(&g);
         desc.alpha = stored_alpha.data;
         desc.beta = stored_beta.data;
@@ -252,6 +247,17 @@ static void a_longer_struct_works_while_its_new_fields_are_zero(void) {
     free_gemm(g);
 }
 
+/* The struct of the first version ended before the strides. */
+static void a_shorter_struct_is_not_read_beyond_its_size(void) {
+    gemm g = make_gemm(&small, padded_call(HOST));
+    const int64_t impossible[] = {0, 0};
+    blasgpu_gemm_desc desc = gemm_desc(&g);
+    desc.size = offsetof(blasgpu_gemm_desc, a_strides);
+    desc.a_strides = desc.b_strides = desc.c_strides = impossible;
+    check_in_place(&g, desc, plain_kernel());
+    free_gemm(g);
+}
+
 int main(void) {
     small = random_problem(SMALL, 1);
     tuned = random_problem(TUNED, 2);
@@ -266,5 +272,6 @@ int main(void) {
     RUN(d_may_be_c);
     RUN(scalars_in_host_and_device_memory);
     RUN(a_longer_struct_works_while_its_new_fields_are_zero);
+    RUN(a_shorter_struct_is_not_read_beyond_its_size);
     return finish();
 }

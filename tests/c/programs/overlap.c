@@ -1,5 +1,6 @@
 /* The output may overlap an input. The result is as if the inputs had been copied first. */
 #include "gemm.h"
+#include "large.h"
 
 /* Where an n x n operand starts within one shared column-major array. */
 typedef struct {
@@ -19,7 +20,7 @@ static void copy_window(matrix to, matrix from, corner at, int64_t n) {
 }
 
 static float *address(const operand *whole, corner at) {
-    return (float *)whole->data + at.col * whole->ld + at.row;
+    return cell_address(whole, at.row, at.col);
 }
 
 static void check_windows(blasgpu_context *ctx, matrix whole, int64_t n, corner a, corner b,
@@ -97,10 +98,25 @@ static void overlap_in_strict_mode(void) {
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
+/* The output cannot wait on the GPU, so it waits on the host. */
+static void overlap_beyond_the_memory_limit(void) {
+    blasgpu_context *ctx = context_with("memory_limit", "1M");
+    check_large_product(ctx, make_large_product((shape){700, 700, 700}, true));
+    CHECK_KERNEL(ctx, tuned_kernel());
+
+    /* At 154 MB, A = A B takes more than one strip. */
+    CHECK_OK(blasgpu_set_option(ctx, "memory_limit", "16M"));
+    check_large_product(ctx, make_large_product((shape){1200007, 32, 32}, true));
+    CHECK_KERNEL(ctx, plain_kernel());
+    CHECK(has_words(blasgpu_last_kernel(ctx), "streamed") == on_gpu());
+    CHECK_OK(blasgpu_context_destroy(ctx));
+}
+
 int main(void) {
     RUN(ones_squared_in_place);
     RUN(every_kind_of_overlap);
     RUN(overlap_when_some_tiles_fall_back);
     RUN(overlap_in_strict_mode);
+    RUN(overlap_beyond_the_memory_limit);
     return finish();
 }

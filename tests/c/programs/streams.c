@@ -99,8 +99,7 @@ static void check_ordered_after_producer(blasgpu_context *ctx, bool wait_for_str
     gemm g = make_gemm(&tuned, dense_call(DEVICE));
     matrix zeros = constant_matrix(tuned.m, tuned.k, 0);
     operand late_a = make_operand(zeros, false, g.how.a, INPUT);
-    double alpha[] = {g.how.alpha};
-    operand device_alpha = make_operand((matrix){1, 1, alpha}, false, g.how.a, INPUT);
+    operand device_alpha = scalar_operand(g.how.alpha, g.how.a);
     blasgpu_gemm_desc desc = gemm_desc(&g);
     desc.a = late_a.data;
     desc.alpha = device_alpha.data;
@@ -140,6 +139,29 @@ static void a_context_can_wait_for_another_stream(void) {
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
+static void dawdle(void *unused) {
+    (void)unused;
+    nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+}
+
+/* Uploads have a stream of their own, yet must follow what the context's stream still has to do. */
+static void host_calls_wait_for_the_stream(void) {
+    blasgpu_context *ctx = new_context();
+    CHECK_OK(blasgpu_set_stream(ctx, producer));
+    check_sgemm(ctx, &tuned, dense_call(HOST), tuned_kernel()); /* growing the workspace may wait */
+    gemm g = make_gemm(&tuned, dense_call(PINNED));
+    operand source = make_operand(tuned.a, false, dense_call(DEVICE).a, INPUT);
+    memset(g.a.data, 0, g.a.bytes);
+
+    CHECK(driver.launch_host_function(producer, dawdle, NULL) == 0);
+    CHECK(driver.copy(g.a.data, source.data, g.a.bytes, producer) == 0);
+    CHECK_OK(run_sgemm(ctx, &g));
+    check_output(ctx, &g, &g.c);
+    free_operand(source);
+    free_gemm(g);
+    CHECK_OK(blasgpu_context_destroy(ctx));
+}
+
 /* Moves a host operand into memory from the driver, and back again after the call. */
 static void check_output_in(void *memory, gemm *g, bool is_host_memory) {
     operand own = g->c;
@@ -150,6 +172,8 @@ static void check_output_in(void *memory, gemm *g, bool is_host_memory) {
     g->c = own;
     CHECK_KERNEL(NULL, tuned_kernel());
     check_output(NULL, g, &g->c);
+    blasgpu_transfer_info moved = last_transfer(NULL);
+    CHECK(moved.staged_bytes == 0 && moved.downloaded_bytes == (is_host_memory ? own.bytes : 0));
 }
 
 /* Unlike a copy to ordinary host memory, one to pinned memory does not wait by itself. */
@@ -173,6 +197,7 @@ int main(void) {
     RUN(each_context_has_its_stream);
     RUN(device_calls_queue_on_the_callers_stream);
     RUN(a_context_can_wait_for_another_stream);
+    RUN(host_calls_wait_for_the_stream);
     RUN(pinned_and_managed_outputs);
     return finish();
 }

@@ -1,4 +1,4 @@
-/* Threads that call at once get the same bits as calls made one after another. */
+/* Threads change no bit of a result, whether they call at once or copy for one call. */
 #define _DEFAULT_SOURCE
 #include "gemm.h"
 
@@ -76,6 +76,25 @@ static void eight_threads_give_the_same_bits(void) {
     free_problem(tuned);
 }
 
+static void the_threads_setting_changes_no_bit(void) {
+    problem tuned = random_problem(TUNED, 3);
+    const char *const counts[] = {"1", "2", "5", "1000", "auto", "3"};
+    matrix first = {0};
+    for (int i = 0; i < COUNT(counts); i++) {
+        blasgpu_context *ctx = context_with("threads", counts[i]);
+        gemm g = make_gemm(&tuned, padded_call(HOST));
+        describe("threads = %s", counts[i]);
+        CHECK_OK(run_sgemm(ctx, &g));
+        if (i == 0) first = read_operand(ctx, &g.c);
+        check_output(ctx, &g, &g.c);
+        check_holds(ctx, &g.c, first);
+        free_gemm(g);
+        CHECK_OK(blasgpu_context_destroy(ctx));
+    }
+    free_matrix(first);
+    free_problem(tuned);
+}
+
 /* The main thread only waits meanwhile, so checks are safe here. */
 static void *look_from_another_thread(void *unused) {
     const char *accuracy = "";
@@ -98,6 +117,7 @@ static void errors_and_default_contexts_belong_to_a_thread(void) {
 
 int main(void) {
     RUN(eight_threads_give_the_same_bits);
+    RUN(the_threads_setting_changes_no_bit);
     RUN(errors_and_default_contexts_belong_to_a_thread);
     return finish();
 }

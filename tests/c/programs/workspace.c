@@ -10,8 +10,7 @@ static problem large;
 static double bytes_of(matrix x) { return (double)(x.rows * x.cols) * sizeof(float); }
 
 static blasgpu_context *limited_context(const char *backend, const char *limit) {
-    blasgpu_context *ctx = new_context();
-    CHECK_OK(blasgpu_set_option(ctx, "backend", backend));
+    blasgpu_context *ctx = context_with("backend", backend);
     CHECK_OK(blasgpu_set_option(ctx, "memory_limit", limit));
     return ctx;
 }
@@ -26,19 +25,19 @@ static void it_is_near_the_size_of_a_plus_b(void) {
 }
 
 static void it_is_reused_and_can_be_released(void) {
-    problem smaller = random_problem(TUNED, 2);
+    problem smaller = random_problem((shape){200, 200, 200}, 2);
     blasgpu_context *ctx = new_context();
     check_sgemm(ctx, &large, dense_call(HOST), tuned_kernel());
     size_t held = workspace_size(ctx);
     CHECK(held > 0);
-    check_sgemm(ctx, &smaller, dense_call(HOST), tuned_kernel());
+    check_sgemm(ctx, &smaller, dense_call(HOST), FMA_KERNEL);
     CHECK(workspace_size(ctx) == held);
     check_sgemm(ctx, &large, dense_call(HOST), tuned_kernel());
     CHECK(workspace_size(ctx) == held);
 
     CHECK_OK(blasgpu_release_workspace(ctx));
     CHECK(workspace_size(ctx) == 0);
-    check_sgemm(ctx, &smaller, dense_call(HOST), tuned_kernel());
+    check_sgemm(ctx, &smaller, dense_call(HOST), FMA_KERNEL);
     CHECK(workspace_size(ctx) > 0 && workspace_size(ctx) < held);
     check_sgemm(ctx, &large, dense_call(HOST), tuned_kernel());
     CHECK(workspace_size(ctx) == held);
@@ -75,12 +74,13 @@ static void device_operands_need_none(void) {
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
-static void host_operands_over_the_limit_fail_under_cuda(void) {
-    blasgpu_context *ctx = limited_context("cuda", "1M");
+static void a_limit_too_low_for_any_tile_fails_under_cuda(void) {
+    blasgpu_context *ctx = limited_context("cuda", "64K");
     gemm g = make_gemm(&large, padded_call(HOST));
     CHECK_ERROR(run_sgemm(ctx, &g), OUT_OF_MEMORY, "memory_limit");
-    CHECK(is_unchanged(ctx, &g.c));
-    CHECK(workspace_size(ctx) <= MIB);
+    CHECK(has_words(blasgpu_last_error(), "the output is unchanged"));
+    CHECK(!blasgpu_last_error_changed_output() && is_unchanged(ctx, &g.c));
+    CHECK(workspace_size(ctx) == 0);
 
     CHECK_OK(blasgpu_set_option(ctx, "memory_limit", "none"));
     CHECK_OK(run_sgemm(ctx, &g));
@@ -89,18 +89,20 @@ static void host_operands_over_the_limit_fail_under_cuda(void) {
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
-static void host_operands_over_the_limit_use_the_cpu_under_auto(void) {
-    blasgpu_context *ctx = limited_context("auto", "1M");
-    check_sgemm(ctx, &large, padded_call(HOST), CPU_KERNEL);
-    CHECK(workspace_size(ctx) <= MIB);
+static void a_limit_too_low_for_any_tile_uses_the_cpu_under_auto(void) {
+    blasgpu_context *ctx = limited_context("auto", "64K");
+    check_sgemm(ctx, &large, padded_call(HOST), CPU_KERNEL " (low memory on the GPU)");
+    CHECK(workspace_size(ctx) == 0);
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
-/* The three operands take 12 MiB, and the split parts would take 8 more. */
-static void host_operands_that_just_fit_stay_on_the_gpu(void) {
-    blasgpu_context *ctx = limited_context("cuda", "17M");
-    check_sgemm(ctx, &large, dense_call(HOST), "cuda sgemm");
-    CHECK(workspace_size(ctx) <= 17 * MIB);
+static void a_lowered_limit_shrinks_it_for_host_operands(void) {
+    blasgpu_context *ctx = new_context();
+    check_sgemm(ctx, &large, dense_call(HOST), tuned_kernel());
+    CHECK(workspace_size(ctx) > MIB && !has_words(blasgpu_last_kernel(ctx), "streamed"));
+    CHECK_OK(blasgpu_set_option(ctx, "memory_limit", "1M"));
+    check_sgemm(ctx, &large, dense_call(HOST), tuned_kernel());
+    CHECK(workspace_size(ctx) <= MIB && has_words(blasgpu_last_kernel(ctx), "streamed"));
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
@@ -110,8 +112,8 @@ int main(void) {
     RUN(it_is_reused_and_can_be_released);
     if (has_split_kernel()) RUN(the_fallback_share_outlives_the_workspace);
     RUN(device_operands_need_none);
-    RUN(host_operands_over_the_limit_fail_under_cuda);
-    RUN(host_operands_over_the_limit_use_the_cpu_under_auto);
-    RUN(host_operands_that_just_fit_stay_on_the_gpu);
+    RUN(a_limit_too_low_for_any_tile_fails_under_cuda);
+    RUN(a_limit_too_low_for_any_tile_uses_the_cpu_under_auto);
+    RUN(a_lowered_limit_shrinks_it_for_host_operands);
     return finish();
 }

@@ -40,19 +40,18 @@ static bool by_rows(blasgpu_layout layout, blasgpu_transpose transpose) {
     return (layout == BLASGPU_ROW_MAJOR) == (transpose == BLASGPU_NO_TRANS);
 }
 
-static const char *storage_name(storage how) {
-    static const char *const floats[] = {"host", "device", "read-only"};
-    static const char *const doubles[] = {"host f64", "device f64", "read-only f64"};
-    return (how.type == BLASGPU_TYPE_F64 ? doubles : floats)[how.place];
+static const char *place_name(storage how) {
+    static const char *const names[] = {"host", "device", "read-only", "pinned"};
+    return names[how.place];
 }
 
 gemm make_gemm(const problem *p, call how) {
     describe("%" PRId64 " x %" PRId64 " x %" PRId64 ", %s-major %c%c, alpha %g, beta %g, "
-             "A %s +%d, B %s +%d, C %s +%d",
+             "A %s +%d, B %s +%d, C %s +%d, types %d %d %d",
              p->m, p->n, p->k, how.layout == BLASGPU_ROW_MAJOR ? "row" : "column",
              "NTC"[how.transa - BLASGPU_NO_TRANS], "NTC"[how.transb - BLASGPU_NO_TRANS], how.alpha,
-             how.beta, storage_name(how.a), how.a.before, storage_name(how.b), how.b.before,
-             storage_name(how.c), how.c.before);
+             how.beta, place_name(how.a), how.a.before, place_name(how.b), how.b.before,
+             place_name(how.c), how.c.before, how.a.type, how.b.type, how.c.type);
     return (gemm){p, how, make_operand(p->a, by_rows(how.layout, how.transa), how.a, INPUT),
                   make_operand(p->b, by_rows(how.layout, how.transb), how.b, INPUT),
                   make_operand(p->c, by_rows(how.layout, BLASGPU_NO_TRANS), how.c, OUTPUT)};

@@ -29,6 +29,18 @@ blasgpu_context *new_context(void) {
     return ctx;
 }
 
+blasgpu_context *context_with(const char *setting, const char *value) {
+    blasgpu_context *ctx = new_context();
+    CHECK_OK(blasgpu_set_option(ctx, setting, value));
+    return ctx;
+}
+
+blasgpu_transfer_info last_transfer(blasgpu_context *ctx) {
+    blasgpu_transfer_info info = {sizeof info, SIZE_MAX, SIZE_MAX, SIZE_MAX};
+    CHECK_OK(blasgpu_last_transfer(ctx, &info));
+    return info;
+}
+
 double last_fallback(blasgpu_context *ctx) {
     double share = -1;
     CHECK_OK(blasgpu_last_fallback(ctx, &share));

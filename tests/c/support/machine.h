@@ -22,6 +22,8 @@ const char *no_kernel(void);
 /* Library calls that must succeed, turned into expressions. */
 blasgpu_device_info first_device(void);
 blasgpu_context *new_context(void);
+blasgpu_context *context_with(const char *setting, const char *value);
+blasgpu_transfer_info last_transfer(blasgpu_context *ctx);
 double last_fallback(blasgpu_context *ctx);
 size_t workspace_size(blasgpu_context *ctx);
 

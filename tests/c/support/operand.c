@@ -3,6 +3,7 @@
 
 #include "check.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -11,7 +12,8 @@
 enum { NAN_BYTE = 0xff, GUARD_BYTE = 0x3c };
 
 static size_t cell_size(const operand *x) {
-    return x->storage.type == BLASGPU_TYPE_F64 ? sizeof(double) : sizeof(float);
+    static const size_t by_type[] = {4, 4, 8, 2, 1, 1, 2, 2, 4, 4, 8, 8};
+    return by_type[x->storage.type];
 }
 
 static size_t byte_offset(const operand *x, int64_t i, int64_t j) {
@@ -19,13 +21,26 @@ static size_t byte_offset(const operand *x, int64_t i, int64_t j) {
     return (size_t)cell * cell_size(x);
 }
 
-static void store(const operand *x, void *cell, double value) {
-    if (x->storage.type == BLASGPU_TYPE_F64)
-        *(double *)cell = value;
-    else
-        *(float *)cell = (float)value;
+static uint16_t half_bits(double value) {
+    int exponent = 0;
+    const double fraction = frexp(fabs(value), &exponent);
+    if (value == 0) return 0;
+    return (uint16_t)((value < 0) << 15 | (exponent + 14) << 10 | ((int)(fraction * 2048) - 1024));
 }
 
+static void store(const operand *x, void *cell, double value) {
+    const blasgpu_type type = x->storage.type;
+    if (type == BLASGPU_TYPE_F64) {
+        *(double *)cell = value;
+    } else if (type <= BLASGPU_TYPE_F32) {
+        *(float *)cell = (float)value;
+    } else {
+        const int64_t bits = type == BLASGPU_TYPE_F16 ? half_bits(value) : (int64_t)value;
+        memcpy(cell, &bits, cell_size(x)); /* every host of CUDA is little-endian */
+    }
+}
+
+/* Only outputs are read back, and they are floats or doubles. */
 static double load(const operand *x, const void *cell) {
     return x->storage.type == BLASGPU_TYPE_F64 ? *(const double *)cell : *(const float *)cell;
 }
@@ -36,17 +51,26 @@ static unsigned char *host_bytes(size_t bytes) {
     return memory;
 }
 
-static void *place_copy(place where, const void *source, size_t bytes) {
+static void *allocate(place where, size_t bytes) {
     void *memory = NULL;
+    if (where == DEVICE)
+        CHECK_OK(blasgpu_malloc(NULL, &memory, bytes));
+    else if (where == PINNED)
+        CHECK_OK(blasgpu_malloc_pinned(NULL, &memory, bytes));
+    else
+        memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (!CHECK(memory != NULL && memory != MAP_FAILED)) exit(finish());
+    return memory;
+}
+
+static void *place_copy(place where, const void *source, size_t bytes) {
+    void *memory = allocate(where, bytes);
     if (where == DEVICE) {
-        if (!CHECK_OK(blasgpu_malloc(NULL, &memory, bytes))) exit(finish());
         CHECK_OK(blasgpu_copy(NULL, memory, source, bytes));
         CHECK_OK(blasgpu_synchronize(NULL));
-        return memory;
+    } else {
+        memcpy(memory, source, bytes);
     }
-    memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (!CHECK(memory != MAP_FAILED)) exit(finish());
-    memcpy(memory, source, bytes);
     if (where == READ_ONLY_HOST) CHECK(mprotect(memory, bytes, PROT_READ) == 0);
     return memory;
 }
@@ -63,12 +87,20 @@ operand make_operand(matrix values, bool by_rows, storage how, role use) {
         for (int64_t j = 0; j < x.cols; j++)
             store(&x, x.original + byte_offset(&x, i, j), AT(values, i, j));
     x.allocation = place_copy(how.place, x.original, x.bytes);
-    x.data = x.allocation + byte_offset(&x, 0, 0);
+    x.data = cell_address(&x, 0, 0);
     return x;
 }
 
+operand scalar_operand(double value, storage how) {
+    return make_operand((matrix){1, 1, &value}, true, how, INPUT);
+}
+
+void *cell_address(const operand *x, int64_t row, int64_t col) {
+    return x->allocation + byte_offset(x, row, col);
+}
+
 void free_operand(operand x) {
-    if (x.storage.place == DEVICE)
+    if (x.storage.place == DEVICE || x.storage.place == PINNED)
         CHECK_OK(blasgpu_free(NULL, x.allocation));
     else
         munmap(x.allocation, x.bytes);

@@ -7,16 +7,16 @@
 
 #include <blasgpu.h>
 
-/* DEVICE is memory from blasgpu_malloc, which is host memory under the cpu back end. */
-typedef enum { HOST, DEVICE, READ_ONLY_HOST } place;
+/* DEVICE and PINNED come from the library, and are plain host memory under the cpu back end. */
+typedef enum { HOST, DEVICE, READ_ONLY_HOST, PINNED } place;
 
 /* All zeros is a dense, aligned array of floats in host memory, allocated at its exact size. */
 typedef struct {
     place place;
-    blasgpu_type type;
-    int padding; /* the leading dimension, less the length of a line */
-    int before;  /* filler cells before the first element, which also set its alignment */
-    int after;   /* filler cells after the last element */
+    blasgpu_type type; /* halves and integers must be able to hold the values */
+    int padding;       /* the leading dimension, less the length of a line */
+    int before;        /* filler cells before the first element, which also set its alignment */
+    int after;         /* filler cells after the last element */
 } storage;
 
 /* Inputs are surrounded by NaN, which spoils any result that reads it. Outputs are surrounded by
@@ -37,7 +37,9 @@ typedef struct {
 
 /* `by_rows` makes each row of `x` contiguous, and otherwise each column is. */
 operand make_operand(matrix x, bool by_rows, storage how, role use);
+operand scalar_operand(double value, storage how);
 void free_operand(operand x);
+void *cell_address(const operand *x, int64_t row, int64_t col);
 
 /* The present values, read on ctx's stream. Checks that no filler cell has changed. */
 matrix read_operand(blasgpu_context *ctx, const operand *x);

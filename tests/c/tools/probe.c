@@ -30,7 +30,8 @@ int main(int argc, char **argv) {
 
     blasgpu_context *ctx = NULL;
     if ((status = blasgpu_context_create(&ctx))) return report_error(status);
-    const char *const names[] = {"backend", "accuracy", "kernels", "memory_limit", "log", "device"};
+    const char *const names[] = {"backend", "accuracy", "kernels", "memory_limit",
+                                 "log",     "device",   "threads"};
     for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
         const char *value = "";
         if ((status = blasgpu_get_option(ctx, names[i], &value))) return report_error(status);
