@@ -9,6 +9,9 @@ namespace blasgpu::pipeline {
 namespace {
 
 constexpr int64_t kPageBytes = os::kHugePageBytes;
+// Once the pool is this large, a call gets only as many chunks as keep it moving.
+constexpr size_t kAmplePages = 64;
+constexpr size_t kChunksToKeepMoving = 4;
 
 struct Pool {
     std::mutex mutex;
@@ -19,6 +22,11 @@ struct Pool {
 Pool &pool() {
     static Pool *instance = new Pool; // outlives threads that run at exit
     return *instance;
+}
+
+bool is_spent() {
+    const std::lock_guard lock(pool().mutex);
+    return pool().idle.empty() && pool().pages >= kAmplePages;
 }
 
 Chunks::Page take_page(Device &device) {
@@ -54,6 +62,7 @@ void Chunks::borrow(Device &device, int wanted, int64_t chunk_bytes) {
     chunks_.reserve(wanted);
     for (int64_t offset = kPageBytes; int(chunks_.size()) < wanted; offset += chunk_bytes) {
         if (offset + chunk_bytes > kPageBytes) {
+            if (chunks_.size() >= kChunksToKeepMoving && is_spent()) return;
             try {
                 pages_.push_back(take_page(device));
             } catch (const Error &error) {

@@ -17,7 +17,7 @@ constexpr std::chrono::microseconds kPollTime{300};
 
 } // namespace
 
-// A ring of waiting pieces, with one producer. It takes no lock, since a thread that slept on one
+// A ring of waiting pieces. Workers take from it without a lock, since one that slept on a lock
 // would lose more time than a piece takes.
 class WorkerPool {
 public:
@@ -26,29 +26,39 @@ public:
         return *pool;
     }
 
-    std::atomic<bool> taken{false};
-
-    // Returns how many there are, which is fewer if the system refuses more threads.
-    int staff(int wanted, const os::CoreSet &cores) {
-        if (cores != cores_ || int(threads_.size()) > wanted) dismiss_all();
-        cores_ = cores;
+    // Returns the number of workers. With 0, the caller has not joined.
+    int join(int wanted, const os::CoreSet &cores) {
+        const std::lock_guard lock(callers_mutex_);
+        if (cores != cores_ || int(threads_.size()) > wanted) {
+            if (callers_ > 0) return 0;
+            dismiss_all();
+            cores_ = cores;
+        }
         try {
             threads_.reserve(wanted);
-            while (int(threads_.size()) < wanted)
+            while (callers_ == 0 && int(threads_.size()) < wanted)
                 threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this] { work(); }));
         } catch (const std::exception &) {
-            // The call is slower, but still right.
+            // The system refuses more threads. The call is slower, but still right.
         }
+        callers_ += !threads_.empty();
         return int(threads_.size());
     }
 
+    void leave() {
+        const std::lock_guard lock(callers_mutex_);
+        --callers_;
+    }
+
     void push(Task &task, int64_t pieces) {
+        std::unique_lock lock(callers_mutex_);
         for (int64_t piece = 0; piece < pieces; ++piece) {
             const uint64_t tail = tail_.load(std::memory_order_relaxed);
             while (tail - head_ == kCapacity) run_one();
             ring_[tail % kCapacity].store(&task, std::memory_order_relaxed);
             tail_.store(tail + 1, std::memory_order_release);
         }
+        lock.unlock();
         rouse();
     }
 
@@ -118,6 +128,9 @@ private:
     std::atomic<bool> dismissed_{false};
     std::mutex mutex_;
     std::condition_variable wake_;
+
+    std::mutex callers_mutex_; // guards the ring's tail too
+    int callers_ = 0;
     std::vector<std::thread> threads_;
     os::CoreSet cores_;
 };
@@ -131,21 +144,20 @@ Crew::Crew(int most_threads) {
     if (most_threads <= 1) return;
     const os::CoreSet cores = os::allowed_cores();
     const int wanted = std::min(most_threads, os::usable_cores(cores)) - 1;
-    if (wanted == 0 || WorkerPool::instance().taken.exchange(true)) return;
+    if (wanted == 0 || (workers_ = WorkerPool::instance().join(wanted, cores)) == 0) return;
     pool_ = &WorkerPool::instance();
-    workers_ = pool_->staff(wanted, cores);
     pool_->rouse();
 }
 
 Crew::~Crew() {
-    if (pool_) pool_->taken = false;
+    if (pool_) pool_->leave();
 }
 
 void Crew::post(Task &task, int64_t pieces, std::function<void(int64_t)> body) {
     task.body_ = std::move(body);
     task.next_ = 0;
     task.left_ = pieces;
-    if (workers_ > 0) return pool_->push(task, pieces);
+    if (pool_) return pool_->push(task, pieces);
     while (!task.done()) task.run_next_piece();
 }
 

@@ -21,8 +21,8 @@ private:
     std::atomic<int64_t> next_{0}, left_{0};
 };
 
-// One call's use of the process's workers. They serve one call at a time: a call that finds them
-// taken does its own copying, on the core that it brings.
+// One call's use of the process's workers, which calls that run at once share. If they are busy
+// with a call that allows more threads or other cores, this one does its own copying.
 class Crew {
 public:
     // `most_threads` counts the caller's.
