@@ -1,4 +1,4 @@
-"""Serves `matmul` on two plain float32 matrices, or one and a vector, at little cost.
+"""Serves products of plain float32 matrices, or of one and a vector, at little cost.
 
 A small product takes about a microsecond, and so does cffi to convert the arguments of
 `blasgpu_sgemm`. So each form of call keeps a descriptor, in which only the addresses change.
@@ -20,11 +20,11 @@ from pyblasgpu._strides import Shape, blas_layout
 
 _FLOAT32 = np.dtype(np.float32)
 _FLOAT_SIZE = _FLOAT32.itemsize
-_POINTER = ffi.typeof("void *")
+_POINTER, _SCALARS = ffi.typeof("void *"), ffi.typeof("float[2]")
 _gemm_ex, _ndarray, _new_ndarray = lib.blasgpu_gemm_ex, np.ndarray, np.empty
 # The same functions as `ffi` has, without its wrappers in Python.
 _compiled_ffi: Any = _cffi_backend.FFI()
-_cast, _from_buffer = _compiled_ffi.cast, _compiled_ffi.from_buffer
+_cast, _from_buffer, _new = _compiled_ffi.cast, _compiled_ffi.from_buffer, _compiled_ffi.new
 
 _Locator = Callable[[Any], Any]  # gives a pointer to an array's first element
 # The descriptor, the result's shape, whether the call is short, and a locator for a, b and out.
@@ -73,6 +73,23 @@ def try_two_matrices(a: Any, b: Any, out: Any) -> Any:
         job.run(job.call, _gemm_ex, (DEFAULT_CONTEXT, desc), sizes, True)
     _plans[key] = plan
     return target
+
+
+def try_short_update(routine: str, alpha: float, a: Any, b: Any, beta: float, c: Any) -> bool:
+    """Does c = alpha a b + beta c on ndarrays, or returns False if that needs the general path."""
+    key = routine, a.shape, a.strides, a.dtype, b.shape, b.strides, b.dtype, c.strides
+    plan = _plans.pop(key, None) or _make_plan(a, b, c)
+    if plan is None:
+        return False
+    desc, _, short, locate_a, locate_b, locate_c = plan
+    if served := short and this_thread.watcher is None:
+        scalars = _new(_SCALARS, (alpha, beta))
+        desc.alpha, desc.beta = scalars, scalars + 1
+        desc.a, desc.b, desc.ldc = locate_a(a), locate_b(b), desc.ldd
+        desc.c = desc.d = locate_c(c)
+        check_as(_gemm_ex(DEFAULT_CONTEXT, desc), routine, "c")
+    _plans[key] = plan
+    return served
 
 
 def _form(x: Any) -> object:

@@ -67,11 +67,10 @@ def check(status: int) -> None:
 
 
 def check_as(status: int, routine: str, output: str | None) -> None:
-    """Like `check`, but tells of a bad argument in the names that the Python caller knows."""
-    if status == lib.BLASGPU_ERROR_INVALID_ARGUMENT:
+    """Like `check`, but in the names that the Python caller knows."""
+    if status:
         message = re.sub(r"\b[cd]\b", output or "the result", text(lib.blasgpu_last_error()))
-        raise ValueError(re.sub(r"^blasgpu_\w+", routine, message))
-    check(status)
+        raise _EXCEPTIONS.get(status, BlasGpuError)(re.sub(r"^blasgpu_\w+", routine, message))
 
 
 def query(function: Any, ctype: str, *arguments: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pyblasgpu._fast_path import try_short_update
 from pyblasgpu._product import Product, multiply
 from pyblasgpu._region import Region
 from pyblasgpu.blas._arguments import as_matrix, host_array, is_transposed, real_scalar, switch
@@ -54,8 +55,16 @@ def sgemm(
         result = np.empty((m, n) if given is None else given.shape, np.float32, order="F")
 
     addend = _addend(beta, given, (m, n))
-    a_region, b_region, d = map(Region.of, (left, right, as_matrix(result)))
-    product = Product(alpha, a_region, b_region, beta if addend else 0, addend, d)
+    d = as_matrix(result)
+    is_update = addend is None or result is given
+    if is_update and try_short_update(
+        "sgemm", alpha, left, right, 0 if addend is None else beta, d
+    ):
+        return result
+
+    c_region = None if addend is None else Region.of(addend)
+    a_region, b_region, d_region = map(Region.of, (left, right, d))
+    product = Product(alpha, a_region, b_region, beta if c_region else 0, c_region, d_region)
     multiply("sgemm", "c" if result is given else None, product)
     return result
 
@@ -76,10 +85,10 @@ def _can_hold_result(c: NDArray[Any]) -> bool:
     return c.dtype == np.float32 and c.flags.f_contiguous and c.flags.behaved
 
 
-def _addend(beta: float, c: NDArray[Any] | None, shape: tuple[int, int]) -> Region | None:
+def _addend(beta: float, c: NDArray[Any] | None, shape: tuple[int, int]) -> NDArray[Any] | None:
     """Returns the matrix that beta scales, or None if that would add nothing."""
     if c is not None:
-        return Region.of(as_matrix(c)) if beta else None
+        return as_matrix(c) if beta else None
     if abs(beta) <= _FLOAT32_MAX:
         return None
-    return Region.of(np.broadcast_to(np.float32(0), shape))  # Inf or NaN times 0 is NaN
+    return np.broadcast_to(np.float32(0), shape)  # Inf or NaN times 0 is NaN

@@ -152,7 +152,7 @@ def test_a_lower_limit_shrinks_the_workspace(gpu):
 def test_a_hopeless_limit_fails_cleanly_or_uses_the_cpu(gpu):
     (a, b), out = factors(*TUNED), np.zeros((M, N), np.float32)
     with options(memory_limit="1K"):
-        with pytest.raises(MemoryError, match=r"(?s)limit.*out is unchanged"):
+        with pytest.raises(MemoryError, match=r"^matmul: .*limit.*the output is unchanged"):
             matmul(a, b, out)
         assert not out.any()
         with options(backend="auto"):

@@ -19,7 +19,7 @@ from pyblasgpu import as_pinned, asarray, matmul
 from pyblasgpu.blas import sgemm
 
 M, N, K = 301, 333, 707  # the smallest matrix has 400 kB
-BOOKKEEPING = 25_000  # bytes
+BOOKKEEPING = 100_000  # bytes, which includes cffi's parsing of a type at its first use
 
 
 @pytest.mark.parametrize("storage", IN_PLACE)
