@@ -39,7 +39,7 @@ bool try_fault(const Context &context, Product &product, simulated::Fault fault,
     CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
     CHECK(simulated::holdings().device_bytes == before.device_bytes);
     CHECK(simulated::holdings().pinned_bytes == before.pinned_bytes);
-    CHECK(simulated::live_allocations() <= allocations + 1); // the name of the path may have grown
+    CHECK(simulated::live_allocations() == allocations);
     return struck;
 }
 

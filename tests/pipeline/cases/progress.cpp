@@ -64,6 +64,21 @@ THREADED_CASE(a_call_can_be_stopped_at_every_report) {
     }
 }
 
+// Queued work cannot be called back, so the caller would have to wait for it.
+CASE(little_work_is_queued_ahead_of_a_stop) {
+    gpu.order = simulated::kPaceMixes - 1; // every lane is starved
+    const Context context;
+    context.set("memory_limit", 3000);
+    Product product({40, 40, 40}, {Where::kPinned}, {Where::kPinned}, {Where::kPinned});
+    product.run(context);
+    const int all = seen.launches;
+    Listener listener;
+    listener.stop_at = 1;
+    listener.listen(context, 0);
+    CHECK(product.attempt(context) == BLASGPU_ERROR_INTERRUPTED);
+    CHECK(all > 100 && seen.launches < all * listener.shares.back() + 40);
+}
+
 CASE(stopping_an_overlap_that_waits_on_the_host_changes_nothing) {
     const Context context;
     context.set("memory_limit", 2600);

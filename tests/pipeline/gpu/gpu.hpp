@@ -46,7 +46,4 @@ struct Seen {
 inline thread_local Gpu gpu;
 inline thread_local Seen seen;
 
-// Makes the library believe in this many cores. With 0, it sees the real ones.
-void pretend_cores(int count);
-
 } // namespace simulated

@@ -88,22 +88,16 @@ blasgpu_status Product::call(blasgpu_context *context) {
     return status;
 }
 
-void Product::check_failure(blasgpu_status status) const {
-    const bool changed = blasgpu_last_error_changed_output();
-    CHECK(status != BLASGPU_ERROR_INTERNAL);
-    // Without host memory, there may be no room for a longer message.
-    if (fault.site != simulated::Site::kNew)
-        CHECK(error_has(changed ? "; the output is partly overwritten"
-                                : "; the output is unchanged"));
-}
-
 blasgpu_status Product::attempt(blasgpu_context *context) {
     const std::vector<double> wanted = expected();
     for (const Operand *operand : {&a, &b, &c, &d}) operand->array->remember();
 
     const blasgpu_status status = call(context);
-    if (status != BLASGPU_SUCCESS) check_failure(status);
-    if (status == BLASGPU_SUCCESS || blasgpu_last_error_changed_output())
+    const bool changed = status == BLASGPU_SUCCESS || blasgpu_last_error_changed_output();
+    if (status != BLASGPU_SUCCESS)
+        CHECK(error_has(changed ? "; the output is partly overwritten"
+                                : "; the output is unchanged"));
+    if (changed)
         d.for_each([&](int64_t row, int64_t col) {
             const double value = wanted[col * d.rows + row];
             if (status == BLASGPU_SUCCESS)

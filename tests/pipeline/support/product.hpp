@@ -5,6 +5,7 @@
 
 #include "gpu/faults.hpp"
 #include "gpu/gpu.hpp"
+#include "gpu/system.hpp"
 #include "support/context.hpp"
 #include "support/operand.hpp"
 
@@ -37,5 +38,4 @@ struct Product {
 private:
     std::vector<double> expected() const;
     blasgpu_status call(blasgpu_context *context);
-    void check_failure(blasgpu_status status) const;
 };

@@ -1,10 +1,11 @@
-// A small machine would never run many workers. The linker's --wrap sends the library's calls here.
+// The linker's --wrap sends the library's calls here.
 #include <sched.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
 
-#include "gpu/gpu.hpp"
+#include "gpu/system.hpp"
 
 static int pretended = 0;
 
@@ -13,6 +14,7 @@ void simulated::pretend_cores(int count) { pretended = count; }
 extern "C" {
 
 int __real_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask);
+int __real_madvise(void *begin, size_t bytes, int advice);
 FILE *__real_fopen(const char *path, const char *mode);
 
 int __wrap_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask) {
@@ -20,6 +22,18 @@ int __wrap_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask) {
     CPU_ZERO_S(bytes, mask);
     for (int core = 0; core < pretended; ++core) CPU_SET_S(core, bytes, mask);
     return 0;
+}
+
+int __wrap_madvise(void *begin, size_t bytes, int advice) {
+    using simulated::paging;
+    constexpr int populate_write = 23;
+    if (advice != populate_write) return __real_madvise(begin, bytes, advice);
+    ++paging.under_way;
+    usleep(paging.microseconds_each);
+    const int result = paging.supported ? __real_madvise(begin, bytes, advice) : -1;
+    paging.bytes += bytes;
+    --paging.under_way;
+    return result;
 }
 
 // Hides a container's quota, which would cap the workers too.
