@@ -94,7 +94,7 @@ CASE(failures_with_the_output_on_the_device) {
 
 CASE(failures_while_k_is_cut) {
     for (const Storage &output : {Storage{}, kOnDevice}) {
-        sweep_everything(Product({8, 8, 40}, {}, {}, output), 2600, 1);
+        sweep_everything(Product({12, 8, 32}, {}, {}, output), 2600, 1);
         CHECK(seen.tile_depth < seen.k);
     }
 }
