@@ -101,6 +101,8 @@ CASE(a_call_on_the_cpu_can_be_stopped) {
 
 CASE(reports_follow_the_work_and_keep_their_interval) {
     const Context context;
+    // A lone thread and an eager GPU finish each step as it is added, so none is ever waited for.
+    context.set("threads", 1);
     context.set("memory_limit", 3000);
     Product product({40, 40, 40});
     Listener eager;
