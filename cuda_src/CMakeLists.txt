@@ -71,15 +71,16 @@ add_library(blasgpu SHARED
     cuda/kernels/combine.cu
     cuda/kernels/gemm_fma.cu
     cuda/kernels/loading.cpp
+    os/gpus.cpp
     os/libraries.cpp
     os/pages.cpp
-    os/pci.cpp
     os/threads.cpp
     pipeline/chunks.cpp
     pipeline/copy.cpp
     pipeline/first_touch.cpp
     pipeline/gemm.cpp
     pipeline/schedule.cpp
+    pipeline/seating.cpp
     pipeline/tiled_product.cpp
     pipeline/tiling.cpp
     pipeline/workers.cpp

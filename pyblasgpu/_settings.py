@@ -6,7 +6,16 @@ from numbers import Integral
 
 from pyblasgpu._library import DEFAULT_CONTEXT, check, lib, query, text
 
-SETTINGS = ("backend", "accuracy", "kernels", "memory_limit", "log", "device", "threads")
+SETTINGS = (
+    "backend",
+    "accuracy",
+    "kernels",
+    "memory_limit",
+    "log",
+    "device",
+    "threads",
+    "openblas",
+)
 
 
 def get_setting(name: str) -> str:
@@ -37,6 +46,7 @@ def options(
     log: bool | str | None = None,
     device: int | str | None = None,
     threads: int | str | None = None,
+    openblas: str | None = None,
 ) -> Iterator[None]:
     """Changes the calling thread's settings for the length of a ``with`` block.
 
@@ -51,8 +61,10 @@ def options(
         log: Whether each call prints a line on stderr.
         device: A GPU's index, or "auto".
         threads: The most threads that copy host arrays for a GPU, or "auto".
+        openblas: The copy that serves the CPU: "bundled", "numpy" (the one in NumPy's wheel), or
+            "auto", which is NumPy's on a machine with a GPU.
     """
-    values = (backend, accuracy, kernels, memory_limit, log, device, threads)
+    values = (backend, accuracy, kernels, memory_limit, log, device, threads, openblas)
     with ExitStack() as restore:
         for name, value in zip(SETTINGS, values, strict=True):
             if value is not None:

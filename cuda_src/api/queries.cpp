@@ -10,7 +10,7 @@ namespace {
 const char *backend_for_large_calls(const Context &context) {
     try {
         if (context.preferred_device() != kHost) return "cuda";
-        return cpu::OpenBlas::instance().loaded() ? "cpu" : "none";
+        return cpu::OpenBlas::instance(context.settings.openblas).loaded() ? "cpu" : "none";
     } catch (const Error &) {
         return "none";
     }
@@ -45,9 +45,11 @@ blasgpu_status blasgpu_last_transfer(blasgpu_context *ctx, blasgpu_transfer_info
 blasgpu_status blasgpu_get_info(blasgpu_context *ctx, blasgpu_info *info) {
     return guarded(__func__, [&] {
         require_sized(info, "info");
-        const char *backend = backend_for_large_calls(resolve(ctx));
+        const Context &context = resolve(ctx);
+        const char *backend = backend_for_large_calls(context);
         const char *problem = cuda::why_unavailable();
-        *info = {info->size, backend, cpu::OpenBlas::instance().description().c_str(),
+        *info = {info->size, backend,
+                 cpu::OpenBlas::instance(context.settings.openblas).description().c_str(),
                  problem ? problem : "", cuda::device_count()};
     });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <cstdlib>
 
 #include "cuda/plan.hpp"
@@ -13,6 +14,8 @@ namespace {
 // Measured on 16 Xeon cores with an H100. The CPU's rates are on the high side and the GPU's on the
 // low side, so that a doubtful call stays on the CPU.
 constexpr double kBriefSeconds = 500e-6;
+// A square result whose side is this times the cores keeps half of them busy.
+constexpr double kSideLostPerCore = 12;
 constexpr double kBytesPerCore = 8e9, kMostCpuBytes = 80e9;
 constexpr double kStagedBytesPerCore = 5e9, kMostStagedBytes = 40e9;
 constexpr double kPipelineSeconds = 150e-6;
@@ -34,7 +37,9 @@ int openblas_thread_limit() {
 }
 
 double cpu_seconds_on(int cores, const Workload &work) {
-    return work.multiply_adds / (cores * multiply_adds_per_core()) +
+    const double side = std::sqrt(work.result_elements);
+    const double busy_cores = std::max(1.0, cores * side / (side + kSideLostPerCore * cores));
+    return work.multiply_adds / (busy_cores * multiply_adds_per_core()) +
            work.host_bytes / std::min(cores * kBytesPerCore, kMostCpuBytes) +
            work.converted_bytes / kBytesPerCore;
 }
@@ -44,6 +49,7 @@ double cpu_seconds_on(int cores, const Workload &work) {
 Workload workload_of(const Gemm &gemm, const Settings &settings) {
     Workload work;
     work.multiply_adds = double(gemm.m()) * double(gemm.n()) * double(gemm.k());
+    work.result_elements = double(gemm.d.elements());
     for (const Matrix *operand : {&gemm.a, &gemm.b, &gemm.c, &gemm.d}) {
         const double bytes = double(operand->bytes());
         work.host_bytes += bytes;

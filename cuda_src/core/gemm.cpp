@@ -39,14 +39,14 @@ Outcome run_anywhere(Context &context, const Gemm &gemm, const Placement &placem
                      Progress &progress) {
     const bool on_gpu = placement.device != kHost;
     if (gemm.changes_nothing()) return {on_gpu ? "cuda sgemm none" : "cpu sgemm none"};
-    if (!on_gpu) return {cpu::gemm(gemm, progress)};
+    if (!on_gpu) return {cpu::gemm(gemm, context.settings, progress)};
     try {
         return run_on_gpu(context, gemm, placement, progress);
     } catch (const Error &error) {
         if (!can_start_over(error, progress) || std::isinf(placement.cpu_seconds)) throw;
     }
     progress.begin_part(0, 1);
-    Outcome outcome{cpu::gemm(gemm, progress)};
+    Outcome outcome{cpu::gemm(gemm, context.settings, progress)};
     outcome.short_of_memory = true;
     return outcome;
 }

@@ -14,6 +14,7 @@ namespace {
 constexpr const char *kBackends[] = {"auto", "cuda", "opencl", "cpu"};
 constexpr const char *kAccuracies[] = {"standard", "strict", "fast"};
 constexpr const char *kKernels[] = {"auto", "portable"};
+constexpr const char *kOpenBlasCopies[] = {"auto", "bundled", "numpy"};
 constexpr const char *kSwitch[] = {"0", "1"};
 
 // Not std::tolower: the host program's locale must not change what a setting means.
@@ -116,6 +117,8 @@ constexpr Option kOptions[] = {
      show_number<&Settings::device>},
     {"threads", "BLASGPU_THREADS", "auto, or a whole number from 1",
      parse_number<&Settings::threads, 1>, show_number<&Settings::threads>},
+    word_option<&Settings::openblas, kOpenBlasCopies>("openblas", "BLASGPU_OPENBLAS",
+                                                      "auto, bundled or numpy"),
 };
 
 const Option &find_option(std::string_view name) {

@@ -8,6 +8,8 @@
 
 namespace blasgpu {
 
+enum class OpenBlasCopy { kAuto, kBundled, kNumpy };
+
 struct Settings {
     static constexpr size_t kNoLimit = SIZE_MAX;
     static constexpr int kAnyDevice = -1;
@@ -20,6 +22,7 @@ struct Settings {
     bool log = false;
     int device = kAnyDevice;
     int threads = kAnyThreads;
+    OpenBlasCopy openblas = OpenBlasCopy::kAuto;
 
     // More would only wait for the link.
     int most_threads() const { return threads == kAnyThreads ? 16 : threads; }

@@ -81,8 +81,7 @@ void for_each_block(const Gemm &problem, const Blocking &blocks, Progress &progr
     }
 }
 
-void multiply(const Gemm &problem, Progress &progress) {
-    const OpenBlas &blas = OpenBlas::instance();
+void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
     if (!blas.loaded()) fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, blas.description());
     Blocking blocks{!blas.accepts(problem.a),
                     !blas.accepts(problem.b),
@@ -122,12 +121,15 @@ void scale(const Gemm &problem, Progress &progress) {
 
 } // namespace
 
-const char *gemm(const Gemm &problem, Progress &progress) {
-    const auto compute = problem.has_product() ? multiply : scale;
+const char *gemm(const Gemm &problem, const Settings &settings, Progress &progress) {
+    const auto compute = [&](const Gemm &part) {
+        if (!part.has_product()) return scale(part, progress);
+        multiply(OpenBlas::instance(settings.openblas), part, progress);
+    };
     if (problem.output_overlaps_input())
-        multiply_apart(problem, progress, [&](const Gemm &part) { compute(part, progress); });
+        multiply_apart(problem, progress, compute);
     else
-        compute(problem, progress);
+        compute(problem);
     return problem.has_product() ? "cpu sgemm openblas" : "cpu sgemm scale";
 }
 

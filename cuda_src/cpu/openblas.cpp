@@ -1,9 +1,13 @@
 #include "cpu/openblas.hpp"
 
+#include "os/gpus.hpp"
 #include "os/libraries.hpp"
 
 namespace blasgpu::cpu {
 namespace {
+
+// Wheels add a hash to the name of each library that they hold.
+constexpr const char *kNumpyLibrary = "libscipy_openblas64_-";
 
 // Builds of OpenBLAS decorate their names in these ways.
 constexpr struct {
@@ -42,13 +46,25 @@ void call_sgemv(void *symbol, float alpha, const Matrix &a, const Matrix &x, flo
 
 } // namespace
 
-const OpenBlas &OpenBlas::instance() {
-    static const OpenBlas *library = new OpenBlas; // outlives threads that run at exit
-    return *library;
+// OpenBLAS's threads spin for 0.1 s after a call. With two copies in use by turns, each waits for
+// the other's to give up their cores, and a product of 0.1 ms takes 16. NumPy's wheel holds the
+// same distribution as ours, so that one copy can serve both.
+const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
+    // Neither is destroyed, so that they outlive threads that run at exit.
+    static const bool beside_gpu = os::may_have_gpu();
+    if (copy == OpenBlasCopy::kNumpy || (copy == OpenBlasCopy::kAuto && beside_gpu)) {
+        static const OpenBlas *numpys = []() -> const OpenBlas * {
+            const std::string path = os::loaded_library_named(kNumpyLibrary);
+            return path.empty() ? nullptr : new OpenBlas(path, ", shared with NumPy");
+        }();
+        if (numpys && numpys->loaded()) return *numpys;
+    }
+    static const OpenBlas *bundled =
+        new OpenBlas(os::path_from_library_folder(BLASGPU_OPENBLAS_PATH), "");
+    return *bundled;
 }
 
-OpenBlas::OpenBlas() {
-    const std::string path = os::path_from_library_folder(BLASGPU_OPENBLAS_PATH);
+OpenBlas::OpenBlas(const std::string &path, const char *remark) {
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
     if (void *library = os::open_private_library(path, problem)) {
         for (const auto &[prefix, suffix] : kDecorations) {
@@ -58,7 +74,7 @@ OpenBlas::OpenBlas() {
             void *get_config = find("openblas_get_config");
             sgemv_ = find("cblas_sgemv");
             if (!get_config || !sgemv_ || !(sgemm_ = find("cblas_sgemm"))) continue;
-            description_ = reinterpret_cast<const char *(*)()>(get_config)();
+            description_ = reinterpret_cast<const char *(*)()>(get_config)() + std::string(remark);
             wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
             return;
         }

@@ -4,13 +4,14 @@
 #include <string>
 
 #include "core/matrix.hpp"
+#include "core/settings.hpp"
 
 namespace blasgpu::cpu {
 
 class OpenBlas {
 public:
     // Loads it on first use.
-    static const OpenBlas &instance();
+    static const OpenBlas &instance(OpenBlasCopy copy);
 
     bool loaded() const { return sgemm_ != nullptr; }
     // Its version and build options, or why it is not loaded.
@@ -22,7 +23,7 @@ public:
     void sgemm(float alpha, const Matrix &a, const Matrix &b, float beta, const Matrix &c) const;
 
 private:
-    OpenBlas();
+    OpenBlas(const std::string &path, const char *remark);
 
     void *sgemm_ = nullptr, *sgemv_ = nullptr;
     bool wide_integers_ = false;

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cuda/runtime.hpp"
+#include "os/gpus.hpp"
 #include "os/libraries.hpp"
-#include "os/pci.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu::cuda {

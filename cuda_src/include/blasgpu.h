@@ -92,6 +92,7 @@ BLASGPU_API blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device);
  *   log           BLASGPU_LOG           0, 1
  *   device        BLASGPU_DEVICE        auto, or a GPU's index
  *   threads       BLASGPU_THREADS       auto, or the most threads that copy host arrays for a GPU
+ *   openblas      BLASGPU_OPENBLAS      auto, bundled, numpy (the copy in NumPy's wheel, if loaded)
  *
  * The text from blasgpu_get_option is valid until its next call on the same context. */
 BLASGPU_API blasgpu_status blasgpu_set_option(blasgpu_context *ctx, const char *name,

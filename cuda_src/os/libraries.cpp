@@ -56,6 +56,22 @@ void *find_loaded_library(const char *soname) {
     return library;
 }
 
+std::string loaded_library_named(std::string_view start) {
+    struct Search {
+        std::string_view start;
+        const char *found = "";
+    } search{start};
+    const auto look = [](dl_phdr_info *info, size_t, void *state) {
+        Search &search = *static_cast<Search *>(state);
+        const std::string_view path = info->dlpi_name;
+        if (path.substr(path.rfind('/') + 1, search.start.size()) != search.start) return 0;
+        search.found = info->dlpi_name;
+        return 1;
+    };
+    dl_iterate_phdr(look, &search);
+    return search.found;
+}
+
 void *find_symbol(void *library, const std::string &name) { return dlsym(library, name.c_str()); }
 
 std::string path_from_library_folder(const std::string &path) {

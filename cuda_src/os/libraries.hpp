@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace blasgpu::os {
 
@@ -11,6 +12,9 @@ void *open_private_library(const std::string &path, std::string &problem);
 
 // A library that the process has loaded already, or NULL. Cheap when called again and again.
 void *find_loaded_library(const char *soname);
+
+// The path of a loaded library whose file's name starts so, or "".
+std::string loaded_library_named(std::string_view start);
 
 void *find_symbol(void *library, const std::string &name);
 

@@ -11,6 +11,8 @@
 namespace blasgpu::os {
 namespace {
 
+using Mask = cpu_set_t[CoreSet().size() / CPU_SETSIZE];
+
 // The count of numbers that a file starts with, up to two.
 int read_numbers(const char *path, long &first, long &second) {
     std::FILE *file = std::fopen(path, "re");
@@ -47,7 +49,7 @@ private:
 } // namespace
 
 CoreSet allowed_cores() {
-    cpu_set_t mask[CoreSet().size() / CPU_SETSIZE];
+    Mask mask;
     if (sched_getaffinity(0, sizeof mask, mask) != 0) return CoreSet(1);
     CoreSet cores;
     for (int core = 0, left = CPU_COUNT_S(sizeof mask, mask); left > 0; ++core) {
@@ -69,9 +71,16 @@ std::thread start_quiet_thread(const char *name, std::function<void()> body) {
     return thread;
 }
 
-void relax(unsigned turn) {
-    constexpr unsigned turns_per_yield = 64;
-    if (turn % turns_per_yield == turns_per_yield - 1) sched_yield();
+void confine(std::thread &thread, const CoreSet &cores) {
+    Mask mask = {};
+    for (size_t core = 0, left = cores.count(); left > 0; left -= cores[core++])
+        if (cores[core]) CPU_SET_S(core, sizeof mask, mask);
+    pthread_setaffinity_np(thread.native_handle(), sizeof mask, mask);
+}
+
+int current_core() { return std::clamp(sched_getcpu(), 0, int(CoreSet().size()) - 1); }
+
+void relax() {
 #ifdef __x86_64__
     __builtin_ia32_pause();
 #endif

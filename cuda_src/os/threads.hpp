@@ -17,8 +17,13 @@ int usable_cores(const CoreSet &allowed = allowed_cores());
 // A thread that leaves the process's signals to the host program's own threads.
 std::thread start_quiet_thread(const char *name, std::function<void()> body);
 
-// One turn of a polling loop. Now and then it offers the core to other threads.
-void relax(unsigned turn);
+// Best effort: a thread that cannot be moved still works where it is.
+void confine(std::thread &thread, const CoreSet &cores);
+// Where the calling thread runs at this moment.
+int current_core();
+
+// One turn of a polling loop.
+void relax();
 
 void call_in_forked_children(void (*handler)());
 

@@ -16,8 +16,9 @@ constexpr size_t kMostWaitingSteps = 2048;
 constexpr int kMostInFlight[kLanes] = {kMarksPerLane, 8, kMarksPerLane};
 // With this many workers, the calling thread does more good by answering the device at once.
 constexpr int kWorkersThatNeedNoHelp = 8;
-// When nothing has moved for this long, it helps all the same, or else naps between polls.
-constexpr std::chrono::microseconds kPatience{2000}, kNap{50};
+// When nothing has moved for a while, it offers its core, in case a worker is waiting for that.
+// Later it helps all the same, or else naps between polls.
+constexpr std::chrono::microseconds kYieldAfter{100}, kPatience{2000}, kNap{50};
 
 Mark mark_of(Lane lane, int64_t step) { return {lane, int(step % kMarksPerLane)}; }
 
@@ -220,6 +221,7 @@ bool Schedule::retire(Lane lane) {
 }
 
 bool Schedule::advance() {
+    call_.progress.report(share_);
     bool moved = false;
     for (const Lane lane : kAllLanes) {
         moved |= issue(lane);
@@ -234,7 +236,6 @@ void Schedule::run_until_left(Lane lane, size_t steps) {
     using Clock = std::chrono::steady_clock;
     Clock::time_point idle_since;
     for (unsigned idle_turns = 0; tracks_[lane].steps.size() > steps;) {
-        call_.progress.report(share_);
         if (advance()) {
             idle_turns = 0;
             continue;
@@ -245,8 +246,10 @@ void Schedule::run_until_left(Lane lane, size_t steps) {
         if (helps && crew_.help()) continue;
         if (idle > kPatience)
             std::this_thread::sleep_for(kNap);
+        else if (idle > kYieldAfter)
+            std::this_thread::yield();
         else
-            os::relax(idle_turns);
+            os::relax();
     }
 }
 

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <vector>
 
-#include "os/threads.hpp"
+#include "pipeline/seating.hpp"
 
 namespace blasgpu::pipeline {
 namespace {
@@ -34,12 +34,9 @@ public:
             dismiss_all();
             cores_ = cores;
         }
-        try {
-            threads_.reserve(wanted);
-            while (callers_ == 0 && int(threads_.size()) < wanted)
-                threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this] { work(); }));
-        } catch (const std::exception &) {
-            // The system refuses more threads. The call is slower, but still right.
+        if (callers_ == 0) {
+            if (int(threads_.size()) < wanted) hire(wanted);
+            seating_.make_room_for_caller(threads_);
         }
         callers_ += !threads_.empty();
         return int(threads_.size());
@@ -87,6 +84,17 @@ public:
 private:
     static constexpr uint64_t kCapacity = 1024;
 
+    void hire(int wanted) {
+        try {
+            threads_.reserve(wanted);
+            while (int(threads_.size()) < wanted)
+                threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this] { work(); }));
+            seating_.arrange(threads_, cores_);
+        } catch (const std::exception &) {
+            // The system refuses more threads. The call is slower, but still right.
+        }
+    }
+
     void work() {
         while (!dismissed_)
             if (!run_one() && !poll()) sleep();
@@ -100,11 +108,12 @@ private:
         --sleepers_;
     }
 
+    // It never yields: beside a thread that spins, that would give the core away for milliseconds.
     bool poll() const {
         const auto deadline = std::chrono::steady_clock::now() + kPollTime;
-        for (unsigned turn = 0; !has_backlog(); ++turn) {
+        while (!has_backlog()) {
             if (std::chrono::steady_clock::now() > deadline) return false;
-            os::relax(turn);
+            os::relax();
         }
         return true;
     }
@@ -117,6 +126,7 @@ private:
         wake_.notify_all();
         for (std::thread &thread : threads_) thread.join();
         threads_.clear();
+        seating_ = {};
         dismissed_ = false;
     }
 
@@ -133,6 +143,7 @@ private:
     int callers_ = 0;
     std::vector<std::thread> threads_;
     os::CoreSet cores_;
+    Seating seating_;
 };
 
 void Task::run_next_piece() {
@@ -168,8 +179,8 @@ bool Crew::has_backlog() const { return pool_ && pool_->has_backlog(); }
 bool Crew::help() { return pool_ && pool_->run_one(); }
 
 void Crew::wait_for(const Task &task) {
-    for (unsigned turn = 0; !task.done(); ++turn)
-        if (!help()) os::relax(turn);
+    while (!task.done())
+        if (!help()) std::this_thread::yield();
 }
 
 } // namespace blasgpu::pipeline

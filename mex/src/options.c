@@ -7,7 +7,7 @@
 
 /* Every setting of blasgpu_set_option. */
 static const char *setting_names[] = {"backend", "accuracy", "kernels", "memory_limit",
-                                      "log",     "device",   "threads"};
+                                      "log",     "device",   "threads", "openblas"};
 enum { SETTING_COUNT = sizeof setting_names / sizeof *setting_names };
 
 mxArray *current_settings(const mex_call *call) {

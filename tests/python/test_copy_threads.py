@@ -48,6 +48,7 @@ def test_workers_keep_to_the_affinity_mask_and_sleep_when_idle(cpus):
     masks, idle_ticks = workers(cpus, "auto")
     assert 1 <= len(masks) <= len(cpus)
     assert all(set(mask) <= set(cpus) for mask in masks), masks
+    assert sum(map(len, masks)) == len(set().union(*masks)) < len(cpus), "each has its own CPUs"
     assert idle_ticks <= 2  # one spinning thread would take 100
 
 

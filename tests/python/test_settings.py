@@ -40,6 +40,7 @@ def test_options_set_every_setting_and_restore_it():
         log=True,
         device=0,
         threads=3,
+        openblas="bundled",
     ):
         assert settings() == {
             "backend": "cpu",
@@ -49,6 +50,7 @@ def test_options_set_every_setting_and_restore_it():
             "log": "1",
             "device": "0",
             "threads": "3",
+            "openblas": "bundled",
         }
     assert settings() == before
 

@@ -90,24 +90,50 @@ THREADED_CASE(workers_follow_the_affinity_mask) {
     if (CPU_COUNT(&all) < 2) skip("needs two cores");
     const Context context;
     context.set("threads", 2);
-    const auto check_within = [&](cpu_set_t mask) {
-        check_workers_after_a_call(context, 1);
-        const pid_t worker = std::stoi(workers()[0]);
-        simulated::pretend_cores(0);
-        const cpu_set_t found = mask_of(worker);
-        CHECK(CPU_EQUAL(&found, &mask));
-    };
 
     cpu_set_t one = all;
     for (int core = 0; CPU_COUNT(&one) > 1; ++core) CPU_CLR(core, &one);
     CHECK(sched_setaffinity(0, sizeof one, &one) == 0);
     check_workers_after_a_call(context, 0);
-    // So that a machine of two cores has a narrower mask that still calls for a worker.
-    simulated::pretend_cores(CPU_COUNT(&all) + 1);
-    check_within(one);
 
     CHECK(sched_setaffinity(0, sizeof all, &all) == 0);
-    check_within(all);
+    check_workers_after_a_call(context, 1);
+    cpu_set_t seat = mask_of(std::stoi(workers()[0])), joined;
+    CPU_OR(&joined, &seat, &all);
+    CHECK(CPU_EQUAL(&joined, &all) && CPU_COUNT(&seat) < CPU_COUNT(&all));
+}
+
+THREADED_CASE(workers_get_cores_of_their_own_from_each_new_mask) {
+    const Context context;
+    context.set("threads", 4);
+    for (const int first : {900, 1000}) {
+        simulated::pretend_cores(8, first);
+        check_workers_after_a_call(context, 3);
+        // Two each, and two are left for the caller.
+        const std::multiset<int> expected{first,     first + 1, first + 2,
+                                          first + 3, first + 4, first + 5};
+        CHECK(simulated::seats == expected);
+    }
+}
+
+THREADED_CASE(a_worker_leaves_the_core_that_the_caller_moves_to) {
+    const cpu_set_t all = mask_of(0);
+    if (CPU_COUNT(&all) < 2) skip("needs two cores");
+    const Context context;
+    context.set("threads", 2);
+    check_workers_after_a_call(context, 1);
+    const pid_t worker = std::stoi(workers()[0]);
+    const cpu_set_t first = mask_of(worker);
+
+    // Linux may move the caller on again before the call, so this tries until it has stayed.
+    CHECK(comes_true([&] {
+        sched_setaffinity(0, sizeof first, &first);
+        sched_setaffinity(0, sizeof all, &all);
+        check_workers_after_a_call(context, 1);
+        cpu_set_t now = mask_of(worker), shared;
+        CPU_AND(&shared, &now, &first);
+        return CPU_COUNT(&shared) == 0;
+    }));
 }
 
 THREADED_CASE(callers_in_several_threads) {

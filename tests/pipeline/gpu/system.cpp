@@ -1,4 +1,5 @@
 // The linker's --wrap sends the library's calls here.
+#include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -7,20 +8,32 @@
 
 #include "gpu/system.hpp"
 
-static int pretended = 0;
+static int pretended = 0, first_core = 0;
 
-void simulated::pretend_cores(int count) { pretended = count; }
+void simulated::pretend_cores(int count, int first) {
+    pretended = count;
+    first_core = first;
+    seats.clear();
+}
 
 extern "C" {
 
 int __real_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask);
+int __real_pthread_setaffinity_np(pthread_t thread, size_t bytes, const cpu_set_t *mask);
 int __real_madvise(void *begin, size_t bytes, int advice);
 FILE *__real_fopen(const char *path, const char *mode);
 
 int __wrap_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask) {
     if (pretended == 0) return __real_sched_getaffinity(thread, bytes, mask);
     CPU_ZERO_S(bytes, mask);
-    for (int core = 0; core < pretended; ++core) CPU_SET_S(core, bytes, mask);
+    for (int core = 0; core < pretended; ++core) CPU_SET_S(first_core + core, bytes, mask);
+    return 0;
+}
+
+int __wrap_pthread_setaffinity_np(pthread_t thread, size_t bytes, const cpu_set_t *mask) {
+    if (pretended == 0) return __real_pthread_setaffinity_np(thread, bytes, mask);
+    for (int core = 0; core < CPU_SETSIZE; ++core)
+        if (CPU_ISSET_S(core, bytes, mask)) simulated::seats.insert(core);
     return 0;
 }
 

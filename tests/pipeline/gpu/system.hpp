@@ -3,11 +3,14 @@
 
 #include <atomic>
 #include <cstddef>
+#include <set>
 
 namespace simulated {
 
 // A small machine would never run many workers. With 0, the library sees the real cores.
-void pretend_cores(int count);
+void pretend_cores(int count, int first = 0);
+// The pretended cores to which the library has confined threads since then, once for each thread.
+inline std::multiset<int> seats;
 
 // Its requests for the pages of a range, with MADV_POPULATE_WRITE.
 struct Paging {

@@ -1,7 +1,10 @@
-#include "os/pci.hpp"
+#include "os/gpus.hpp"
+
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 
 namespace blasgpu::os {
@@ -31,6 +34,12 @@ std::optional<double> port_rate(const std::string &folder) {
 }
 
 } // namespace
+
+bool may_have_gpu() {
+    const char *visible = std::getenv("CUDA_VISIBLE_DEVICES");
+    if (visible && (visible[0] == '\0' || visible[0] == '-')) return false;
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; // Linux, or WSL
+}
 
 std::optional<double> pcie_rate(int domain, int bus, int device) {
     char folder[64];
