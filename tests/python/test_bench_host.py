@@ -33,6 +33,7 @@ int cublasXtCreate(int **handle) { *handle = calloc(1, sizeof(int)); return 0; }
 int cublasXtDestroy(int *handle) { free(handle); return 0; }
 int cublasXtDeviceSelect(int *handle, int count, int *ids) { *handle = count; return ids[0]; }
 int cublasXtSetBlockDim(int *handle, int side) { return side < 1; }
+int cublasXtSetPinningMemMode(int *handle, int mode) { return mode > 1; }
 int cublasXtSgemm(int *handle, int ta, int tb, size_t m, size_t n, size_t k, const float *alpha,
                   const float *a, size_t lda, const float *b, size_t ldb, const float *beta,
                   float *c, size_t ldc) {

@@ -1,8 +1,11 @@
 """The `host` suite: `matmul` on NumPy arrays, against the faster of CuPy and cuBLASXt."""
 
+import statistics
 from collections.abc import Callable, Mapping
 from functools import partial
+from time import perf_counter
 
+import numpy as np
 import pyblasgpu
 from pyblasgpu._bench import targets
 from pyblasgpu._bench.data import Matrix, normal_pair
@@ -32,6 +35,7 @@ def measure(plan: Plan, announce: Announce) -> Findings:
     else:
         notes.append(f"The peer is the faster of {names}, each in the fastest of several forms.")
     notes.append("Pinned is blasgpu with A, B and a reused C in pinned memory.")
+    notes.append("After NumPy is blasgpu while the threads of a NumPy product are still spinning.")
     try:
         rates = link.measure()
         notes.append(rates.describe())
@@ -67,6 +71,16 @@ def _fastest_form(peer: peers.Peer, a: Matrix, b: Matrix) -> Call:
     return min(calls, key=lambda call: min(batch_seconds(call), batch_seconds(call)))
 
 
+def _seconds_after_numpy(call: Call) -> float:
+    square = np.ones((512, 512), np.float32)  # large enough to wake all of OpenBLAS's threads
+    np.matmul(square, square)
+    begin = perf_counter()
+    result = call()
+    seconds = perf_counter() - begin
+    del result
+    return seconds
+
+
 def _measure_case(
     case: Case, found: Mapping[str, peers.Peer], rates: link.Link | None, rounds: int
 ) -> Result:
@@ -83,7 +97,10 @@ def _measure_case(
     errors = {key: error_of(call, oracle) for key, call in calls.items()}
     seconds = take_turns({key: partial(batch_seconds, call) for key, call in calls.items()}, rounds)
 
-    details = []
+    path = last_path()
+    crowded = statistics.median(_seconds_after_numpy(calls["ours"]) for _ in range(3 * rounds))
+
+    details = [Detail("after_numpy_ms", "after NumPy ms", 1e3 * crowded)]
     if rates:
         floor = rates.floor_seconds(a.nbytes + b.nbytes, out.nbytes)
         details.append(Detail("floor_ms", "floor ms", 1e3 * floor))
@@ -94,4 +111,4 @@ def _measure_case(
             details.append(Detail(f"{key}_error_u", "", errors[key]))
     best = min(found, key=seconds.__getitem__)
     ours, peer = (Score.of(product, seconds[key], errors[key]) for key in ("ours", best))
-    return Result(case, ours, peer, None, *last_path(), details, errors["pinned"])
+    return Result(case, ours, peer, None, *path, details, errors["pinned"])

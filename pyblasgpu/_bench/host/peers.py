@@ -19,6 +19,7 @@ _XT_DECLARATIONS = """
     int cublasXtDestroy(void *handle);
     int cublasXtDeviceSelect(void *handle, int count, int *devices);
     int cublasXtSetBlockDim(void *handle, int side);
+    int cublasXtSetPinningMemMode(void *handle, int enabled);
     int cublasXtSgemm(void *handle, int transa, int transb, size_t m, size_t n, size_t k,
                       const float *alpha, const float *a, size_t lda, const float *b, size_t ldb,
                       const float *beta, float *c, size_t ldc);
@@ -27,9 +28,8 @@ _XT_DECLARATIONS = """
 
 class Peer(NamedTuple):
     name: str
-    forms: Sequence[
-        Callable[[Matrix, Matrix], Matrix]
-    ]  # each takes C order, and returns new memory
+    # Each takes C order, and returns new memory.
+    forms: Sequence[Callable[[Matrix, Matrix], Matrix]]
 
 
 def load_cupy() -> Peer:
@@ -51,7 +51,7 @@ def load_cupy() -> Peer:
 
 
 def load_cublas_xt(path: str | None) -> Peer:
-    """Makes a handle for each block size, with cuBLASXt's defaults otherwise."""
+    """Makes a handle for each block size, with and without the pinning of the caller's arrays."""
     if path is None:
         raise UnavailableError("cuBLASXt cannot run without cuBLAS")
     ffi: Any = cffi.FFI()
@@ -59,12 +59,13 @@ def load_cublas_xt(path: str | None) -> Peer:
     library = ffi.dlopen(path, nvidia.DLOPEN_FLAGS)
     one, zero = ffi.new("float *", 1.0), ffi.new("float *", 0.0)
 
-    def create(block: int) -> Any:
+    def create(block: int, pins: bool) -> Any:
         created = ffi.new("void **")
         _check(library.cublasXtCreate(created))
         handle = ffi.gc(created[0], library.cublasXtDestroy)
         _check(library.cublasXtDeviceSelect(handle, 1, ffi.new("int[]", [0])))
         _check(library.cublasXtSetBlockDim(handle, block))
+        _check(library.cublasXtSetPinningMemMode(handle, pins))
         return handle
 
     def multiply(handle: Any, a: Matrix, b: Matrix) -> Matrix:
@@ -76,7 +77,8 @@ def load_cublas_xt(path: str | None) -> Peer:
         return c
 
     try:
-        forms = [partial(multiply, create(block)) for block in _XT_BLOCKS]
+        handles = [create(block, pins) for pins in (False, True) for block in _XT_BLOCKS]
+        forms = [partial(multiply, handle) for handle in handles]
         forms[0](*np.ones((2, 256, 256), np.float32))
     except (AttributeError, BlasGpuError) as error:
         raise UnavailableError(f"cuBLASXt cannot run: {error}") from error
