@@ -106,8 +106,7 @@ Tiling Planner::lay_out(Sides tile, bool keeps_b, double budget) const {
         t.a = slots(keeps_b || (col_tiles == 1 && t.slabs > 1) ? 2 : 1,
                     element * tile.rows * tile.depth);
     if (needs_slots(p.b))
-        t.b = slots(keeps_b ? col_tiles
-                            : std::min(kRingSlots, std::min(kRingSlots, col_tiles) * t.slabs),
+        t.b = slots(keeps_b ? col_tiles : std::min(kRingSlots, col_tiles * t.slabs),
                     element * tile.depth * tile.cols);
     if (needs_slots(p.c) || needs_slots(p.d) || holds_output_)
         t.out = slots(holds_output_ ? row_tiles * col_tiles
@@ -154,6 +153,8 @@ double Planner::estimate(const Tiling &t, bool keeps_b) const {
 
     const double last_slab = a + flow(tiles, b + c, product, d);
     if (keeps_b) {
+        // Whichever ends last: the uploads and the row after them, the rows, or the link as a
+        // whole.
         const double inputs = row_tiles * a + tiles * b, later_tiles = (row_tiles - 1) * tiles;
         const double by_uploads = inputs + later_tiles * c + flow(tiles, c, product, d);
         const double by_the_rest = last_slab + later_tiles * std::max(product, d);

@@ -1,5 +1,4 @@
-// How a product with host operands is cut: a pure function of its shape, the GPU and a memory
-// budget.
+// How a product with host operands is cut: a pure function of its shape, the GPU and a budget.
 //
 //   for each band of columns of D
 //     for each tile of rows

@@ -59,7 +59,8 @@ class Build:
         folder = self._folder / sanitizer.partition(",")[0]
         flags = [*INCLUDES, *sanitize, *macros, "-g1"]
         library = compile_all(library_sources(), flags, folder)
-        wrap = "-Wl,--wrap=sched_getaffinity,--wrap=pthread_setaffinity_np,--wrap=madvise,--wrap=fopen"  # for gpu/system.cpp
+        simulated = ["sched_getaffinity", "pthread_setaffinity_np", "madvise", "fopen"]
+        wrap = "-Wl," + ",".join(f"--wrap={name}" for name in simulated)  # for gpu/system.cpp
         # The library comes first, so that the linker keeps its instrumented inline functions.
         objects = [*library, *self._tests]
         execute(

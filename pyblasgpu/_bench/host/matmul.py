@@ -6,6 +6,7 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
+
 import pyblasgpu
 from pyblasgpu._bench import targets
 from pyblasgpu._bench.data import Matrix, normal_pair
