@@ -2,14 +2,15 @@
 
 import statistics
 from collections.abc import Sequence
-from time import perf_counter, sleep
+from time import perf_counter, process_time, sleep
 
 from pyblasgpu._bench.contenders import Job
 
 # Long enough to hide the cost of one wait, and short enough that the sides share clock and heat.
 _ROUND_SECONDS = 0.01
-# OpenBLAS's threads spin for about a tenth of a second after a call.
-_SPIN_SECONDS = 0.15
+# OpenBLAS's threads spin for a count of cycles after a call, which takes at most this long.
+_SPIN_SECONDS = 0.5
+_GLANCE_SECONDS = 0.02
 
 
 def median_seconds(jobs: Sequence[Job], rounds: int) -> list[float]:
@@ -33,7 +34,12 @@ def median_seconds_apart(jobs: Sequence[Job], rounds: int) -> list[float]:
 
 def let_threads_sleep() -> None:
     """Waits until no OpenBLAS is spinning on the cores that the next job needs."""
-    sleep(_SPIN_SECONDS)
+    deadline = perf_counter() + _SPIN_SECONDS
+    while perf_counter() < deadline:
+        used = process_time()
+        sleep(_GLANCE_SECONDS)
+        if process_time() - used < _GLANCE_SECONDS / 4:
+            return
 
 
 def _calls_per_round(job: Job) -> int:
