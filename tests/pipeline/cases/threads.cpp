@@ -110,8 +110,8 @@ THREADED_CASE(workers_get_cores_of_their_own_from_each_new_mask) {
         simulated::pretend_cores(8, first);
         check_workers_after_a_call(context, 3);
         // Two each, and two are left for the caller.
-        const std::multiset<int> expected{first,     first + 1, first + 2,
-                                          first + 3, first + 4, first + 5};
+        simulated::Seats expected{};
+        std::fill_n(&expected[first], 6, 1);
         CHECK(simulated::seats == expected);
     }
 }

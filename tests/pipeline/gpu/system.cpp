@@ -13,7 +13,7 @@ static int pretended = 0, first_core = 0;
 void simulated::pretend_cores(int count, int first) {
     pretended = count;
     first_core = first;
-    seats.clear();
+    seats = {};
 }
 
 extern "C" {
@@ -33,7 +33,7 @@ int __wrap_sched_getaffinity(pid_t thread, size_t bytes, cpu_set_t *mask) {
 int __wrap_pthread_setaffinity_np(pthread_t thread, size_t bytes, const cpu_set_t *mask) {
     if (pretended == 0) return __real_pthread_setaffinity_np(thread, bytes, mask);
     for (int core = 0; core < CPU_SETSIZE; ++core)
-        if (CPU_ISSET_S(core, bytes, mask)) simulated::seats.insert(core);
+        if (CPU_ISSET_S(core, bytes, mask)) ++simulated::seats.at(core);
     return 0;
 }
 

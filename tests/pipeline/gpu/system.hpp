@@ -1,16 +1,18 @@
 // The operating system, as the library sees it.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
-#include <set>
 
 namespace simulated {
 
 // A small machine would never run many workers. With 0, the library sees the real cores.
 void pretend_cores(int count, int first = 0);
-// The pretended cores to which the library has confined threads since then, once for each thread.
-inline std::multiset<int> seats;
+// How many threads the library has confined to each pretended core since then. It does not
+// allocate, because cases count allocations while the library may move a thread.
+using Seats = std::array<int, 1024>;
+inline Seats seats;
 
 // Its requests for the pages of a range, with MADV_POPULATE_WRITE.
 struct Paging {
