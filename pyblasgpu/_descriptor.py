@@ -84,12 +84,6 @@ class Descriptor:
     def _describe(self, x: Region) -> tuple[int, Any]:
         if 0 in x.shape:
             return lib.BLASGPU_TYPE_DEFAULT, ffi.NULL
-        rows, columns = x.shape[-2:]
-        row_step, column_step = x.strides[-2] // x.dtype.itemsize, x.strides[-1] // x.dtype.itemsize
-        # NumPy leaves any stride on a side of length 1. Choose one that BLAS would accept.
-        if rows == 1:
-            row_step = columns if abs(column_step) == 1 else 1
-        if columns == 1:
-            column_step = rows if abs(row_step) == 1 else 1
-        self._strides.append(ffi.new(_STRIDES, (row_step, column_step)))
+        steps = [stride // x.dtype.itemsize for stride in x.strides[-2:]]
+        self._strides.append(ffi.new(_STRIDES, steps))
         return _INPUT_TYPES[x.dtype], self._strides[-1]

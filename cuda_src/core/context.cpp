@@ -44,16 +44,17 @@ Placement Context::place(std::initializer_list<NamedLocation> operands,
     }
 
     if (settings.backend == BLASGPU_BACKEND_CUDA) return {cuda::select_device(settings.device)};
-    if (settings.backend == BLASGPU_BACKEND_CPU || (work && is_brief(*work))) return {kHost};
+    if (settings.backend == BLASGPU_BACKEND_CPU) return {kHost};
 
-    const double on_cpu = work ? cpu_seconds(*work) : 0;
+    const std::optional<double> on_cpu = work ? cpu_seconds_unless_brief(*work) : 0;
+    if (!on_cpu) return {kHost};
     const auto beats_cpu = [&](const cuda::DeviceProperties &gpu) {
-        return !work || gpu_seconds(*work, settings, gpu) < on_cpu;
+        return !work || gpu_seconds(*work, settings, gpu) < *on_cpu;
     };
     // Asking for a GPU starts CUDA, so that waits until a fast one would win.
     if (!beats_cpu(cuda::reference_gpu()) || cuda::why_unavailable()) return {kHost};
     const int device = cuda::select_device(settings.device);
-    return {beats_cpu(cuda::properties(device)) ? device : kHost, on_cpu};
+    return {beats_cpu(cuda::properties(device)) ? device : kHost, *on_cpu};
 }
 
 void Context::record(const Outcome &outcome) {

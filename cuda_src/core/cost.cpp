@@ -63,14 +63,13 @@ Workload workload_of(const Gemm &gemm, const Settings &settings) {
     return work;
 }
 
-bool is_brief(const Workload &work) {
-    // The first test spares the smallest calls a system call.
-    return cpu_seconds_on(1, work) < kBriefSeconds || cpu_seconds(work) < kBriefSeconds;
-}
-
-double cpu_seconds(const Workload &work) {
+std::optional<double> cpu_seconds_unless_brief(const Workload &work) {
+    // This test spares the smallest calls a system call.
+    if (cpu_seconds_on(1, work) < kBriefSeconds) return std::nullopt;
     static const int limit = openblas_thread_limit();
-    return cpu_seconds_on(std::min(limit, os::usable_cores()), work);
+    const double seconds = cpu_seconds_on(std::min(limit, os::usable_cores()), work);
+    if (seconds < kBriefSeconds) return std::nullopt;
+    return seconds;
 }
 
 double gpu_seconds(const Workload &work, const Settings &settings,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "core/gemm.hpp"
 #include "core/settings.hpp"
@@ -24,9 +25,8 @@ struct Workload {
 // It refers to both arguments.
 Workload workload_of(const Gemm &gemm, const Settings &settings);
 
-// Whether it is too short on the CPU to be worth starting CUDA for.
-bool is_brief(const Workload &work);
-double cpu_seconds(const Workload &work);
+// Nothing, if it is too short on the CPU to be worth starting CUDA for.
+std::optional<double> cpu_seconds_unless_brief(const Workload &work);
 double gpu_seconds(const Workload &work, const Settings &settings,
                    const cuda::DeviceProperties &gpu);
 

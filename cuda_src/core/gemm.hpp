@@ -32,8 +32,10 @@ struct Gemm {
         const auto on_host = [](const Matrix &x) { return !x.empty() && x.on_host(); };
         return on_host(a) || on_host(b) || on_host(c) || on_host(d);
     }
-    bool kernels_can_use(const Matrix &operand) const {
-        return !operand.on_host() && operand.type == compute_type && operand.plain();
+    // Whether the kernels must get a copy of an operand, or of a part of one.
+    bool needs_copy(const Matrix &operand) const {
+        const bool usable = !operand.on_host() && operand.type == compute_type && operand.plain();
+        return !operand.empty() && !usable;
     }
     bool changes_nothing() const {
         return d.empty() || (!has_product() && beta.is(1) && same_elements(c, d));

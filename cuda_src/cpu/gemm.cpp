@@ -52,8 +52,8 @@ struct Blocking {
     }
 };
 
-// Calls `compute(row, col, sums)` for each block of D, with the block of C in `sums` if that is
-// read.
+// Calls `compute(row, col, sums, report)` for each block of D, with the block of C in `sums` if
+// that is read.
 template <class Compute>
 void for_each_block(const Gemm &problem, const Blocking &blocks, Progress &progress,
                     Compute compute) {

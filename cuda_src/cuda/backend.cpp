@@ -50,7 +50,7 @@ void Backend::synchronize() {
 
 void Backend::copy(const Settings &settings, void *destination, int to, const void *source,
                    int from, size_t bytes) {
-    // Below this, the driver's own staging is as fast.
+    // Less would give the workers too few pieces to share.
     constexpr size_t least_pipelined_bytes = 1 << 20;
     const int device = select_device(to == kHost ? from : to);
     const DeviceScope scope(device);

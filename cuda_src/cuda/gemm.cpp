@@ -13,15 +13,12 @@ public:
     explicit Staging(const Gemm &problem) : problem_(problem) {
         Gemm in_place = problem;
         for (Matrix *input : {&in_place.a, &in_place.b, &in_place.c})
-            if (!problem.kernels_can_use(*input)) *input = {};
-        const auto is_staged = [&](const Matrix &x) {
-            return !x.empty() && !problem.kernels_can_use(x);
-        };
+            if (problem.needs_copy(*input)) *input = {};
 
-        if (is_staged(problem.a)) a_ = take(problem.a);
-        if (is_staged(problem.b)) b_ = take(problem.b);
-        if (is_staged(problem.c)) c_ = take(problem.c);
-        if (is_staged(problem.d) || in_place.output_overlaps_input())
+        if (problem.needs_copy(problem.a)) a_ = take(problem.a);
+        if (problem.needs_copy(problem.b)) b_ = take(problem.b);
+        if (problem.needs_copy(problem.c)) c_ = take(problem.c);
+        if (problem.needs_copy(problem.d) || in_place.output_overlaps_input())
             d_ = c_ ? *c_ : take(problem.d);
     }
 

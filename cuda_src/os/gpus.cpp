@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <string>
 
+#include "os/files.hpp"
+
 namespace blasgpu::os {
 namespace {
 
@@ -14,20 +16,10 @@ constexpr double kPayloadShare = 0.86;
 // Virtual machines report links below this for ports that they only emulate.
 constexpr double kLeastCredibleRate = 2e9;
 
-// The whole number that a file starts with, or 0.
-int read_number(const std::string &path) {
-    int number = 0;
-    if (std::FILE *file = std::fopen(path.c_str(), "re")) {
-        if (std::fscanf(file, "%d", &number) != 1) number = 0;
-        std::fclose(file);
-    }
-    return number;
-}
-
 // The most that it can do, because an idle link slows down to save power.
 std::optional<double> port_rate(const std::string &folder) {
-    const double gigatransfers = read_number(folder + "/max_link_speed");
-    const int lanes = read_number(folder + "/max_link_width");
+    const double gigatransfers = leading_numbers((folder + "/max_link_speed").c_str())[0];
+    const long lanes = leading_numbers((folder + "/max_link_width").c_str())[0];
     const double rate = gigatransfers * 1e9 * lanes / 8 * kPayloadShare;
     if (rate < kLeastCredibleRate || lanes > 32) return std::nullopt;
     return rate;

@@ -6,27 +6,19 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdio>
+
+#include "os/files.hpp"
 
 namespace blasgpu::os {
 namespace {
 
 using Mask = cpu_set_t[CoreSet().size() / CPU_SETSIZE];
 
-// The count of numbers that a file starts with, up to two.
-int read_numbers(const char *path, long &first, long &second) {
-    std::FILE *file = std::fopen(path, "re");
-    if (!file) return 0;
-    const int count = std::fscanf(file, "%ld %ld", &first, &second);
-    std::fclose(file);
-    return count;
-}
-
 int quota_in_cores() {
-    long quota = 0, period = 0, unused = 0;
-    if (read_numbers("/sys/fs/cgroup/cpu.max", quota, period) != 2) {
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", quota, unused);
-        read_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us", period, unused);
+    auto [quota, period] = leading_numbers("/sys/fs/cgroup/cpu.max");
+    if (period == 0) {
+        quota = leading_numbers("/sys/fs/cgroup/cpu/cpu.cfs_quota_us")[0];
+        period = leading_numbers("/sys/fs/cgroup/cpu/cpu.cfs_period_us")[0];
     }
     return quota > 0 && period > 0 ? int(std::clamp<long>(quota / period, 1, INT_MAX)) : INT_MAX;
 }

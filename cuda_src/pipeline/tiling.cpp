@@ -92,7 +92,6 @@ Tiling Planner::lay_out(Sides tile, bool keeps_b, double budget) const {
     const Gemm &p = problem_;
     const int64_t row_tiles = ceil_div(p.m(), tile.rows), col_tiles = ceil_div(p.n(), tile.cols);
     const double element = size_of(p.compute_type), area = double(tile.rows) * tile.cols;
-    const auto needs_slots = [&](const Matrix &x) { return !x.empty() && !p.kernels_can_use(x); };
 
     Tiling t{};
     t.rows = tile.rows, t.cols = tile.cols, t.depth = tile.depth;
@@ -102,13 +101,13 @@ Tiling Planner::lay_out(Sides tile, bool keeps_b, double budget) const {
     t.sum_type = t.slabs > kMostNarrowSlabs ? BLASGPU_TYPE_F64 : p.compute_type;
     t.scratch = slots(1, double(kernel_.scratch_bytes(tile.rows, tile.cols, tile.depth)));
     // A second tile of A helps only where no tiles of B are ahead of it on the link.
-    if (needs_slots(p.a))
+    if (p.needs_copy(p.a))
         t.a = slots(keeps_b || (col_tiles == 1 && t.slabs > 1) ? 2 : 1,
                     element * tile.rows * tile.depth);
-    if (needs_slots(p.b))
+    if (p.needs_copy(p.b))
         t.b = slots(keeps_b ? col_tiles : std::min(kRingSlots, col_tiles * t.slabs),
                     element * tile.depth * tile.cols);
-    if (needs_slots(p.c) || needs_slots(p.d) || holds_output_)
+    if (p.needs_copy(p.c) || p.needs_copy(p.d) || holds_output_)
         t.out = slots(holds_output_ ? row_tiles * col_tiles
                                     : std::min(kRingSlots, row_tiles * col_tiles),
                       element * area);
