@@ -112,5 +112,5 @@ target_link_options(blasgpu PRIVATE -static-libstdc++ -static-libgcc
                     "LINKER:--version-script=${exports}" LINKER:--no-undefined LINKER:-z,nodelete)
 target_link_libraries(blasgpu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(blasgpu PROPERTIES SOVERSION 1 LINKER_LANGUAGE CXX LINK_DEPENDS "${exports}"
-                      PUBLIC_HEADER include/blasgpu.h)
+                      PUBLIC_HEADER "include/blasgpu.h;include/blasgpu_routines.h")
 install(TARGETS blasgpu)

@@ -49,6 +49,9 @@ BLASGPU_API const char *blasgpu_last_error(void);
 /* 1 if that failure came after the call had begun to write its output, which then holds nothing of
  * use. 0 if the output is as it was. A bad argument or a shortage of GPU memory gives 0. */
 BLASGPU_API int blasgpu_last_error_changed_output(void);
+/* The position of the argument that a BLAS routine rejected in that failure, where `ctx` is 1.
+ * It is 0 for any other failure. Of several illegal arguments, the first is reported. */
+BLASGPU_API int blasgpu_last_error_argument(void);
 
 /* ---- Contexts and settings ---- */
 
@@ -183,7 +186,7 @@ BLASGPU_API blasgpu_status blasgpu_pointer_device(const void *pointer, int *devi
 /* Makes the context's later work wait for what is now queued on another cudaStream_t. */
 BLASGPU_API blasgpu_status blasgpu_wait_for_stream(blasgpu_context *ctx, void *stream);
 
-/* ---- Matrix products ---- */
+/* ---- BLAS ---- */
 
 /* The values are those of CBLAS. */
 typedef enum blasgpu_layout { BLASGPU_ROW_MAJOR = 101, BLASGPU_COL_MAJOR = 102 } blasgpu_layout;
@@ -191,8 +194,25 @@ typedef enum blasgpu_layout { BLASGPU_ROW_MAJOR = 101, BLASGPU_COL_MAJOR = 102 }
 typedef enum blasgpu_transpose {
     BLASGPU_NO_TRANS = 111,
     BLASGPU_TRANS = 112,
-    BLASGPU_CONJ_TRANS = 113
+    BLASGPU_CONJ_TRANS = 113,
+    BLASGPU_CONJ_NO_TRANS = 114 /* for omatcopy alone */
 } blasgpu_transpose;
+
+typedef enum blasgpu_uplo { BLASGPU_UPPER = 121, BLASGPU_LOWER = 122 } blasgpu_uplo;
+typedef enum blasgpu_diag { BLASGPU_NON_UNIT = 131, BLASGPU_UNIT = 132 } blasgpu_diag;
+typedef enum blasgpu_side { BLASGPU_LEFT = 141, BLASGPU_RIGHT = 142 } blasgpu_side;
+
+/* Each routine takes `ctx` and then CBLAS's arguments, and does what reference BLAS does.
+ * - A complex number is two floats (c) or two doubles (z), the real part first, aligned as one of
+ *   them. Whatever goes by pointer may be in host or device memory, scalars and results too.
+ * - Where BLAS returns a value, the last argument points to it. An index counts from 0.
+ * - With a negative increment, the pointer is still the lowest address. In level 1, an increment
+ *   may be 0 and n may be negative, which counts as 0.
+ * - With beta = 0, the output is not read. With alpha = 0, the inputs are not, but scal multiplies.
+ * - An output may overlap an input, which is then read as it was before the call. */
+#include "blasgpu_routines.h"
+
+/* ---- Matrix products ---- */
 
 /* C = alpha op(A) op(B) + beta C, where op(A) is m x k and op(B) is k x n.
  * With beta = 0, C is not read. With alpha = 0, A and B are not read. C may overlap A or B. */
@@ -206,8 +226,6 @@ BLASGPU_API blasgpu_status blasgpu_dgemm(blasgpu_context *ctx, blasgpu_layout la
                                          int64_t m, int64_t n, int64_t k, double alpha,
                                          const double *a, int64_t lda, const double *b, int64_t ldb,
                                          double beta, double *c, int64_t ldc);
-/* A complex number is two floats (c) or two doubles (z), the real part first, aligned as one of
- * them. alpha and beta may be in host or device memory. */
 BLASGPU_API blasgpu_status blasgpu_cgemm(blasgpu_context *ctx, blasgpu_layout layout,
                                          blasgpu_transpose transa, blasgpu_transpose transb,
                                          int64_t m, int64_t n, int64_t k, const void *alpha,

@@ -1,0 +1,554 @@
+/* The BLAS routines of blasgpu. Include blasgpu.h, which has the rules for all of them.
+ * Generated from cuda_src/routines/table.py. Do not edit.
+ *
+ * SPDX-License-Identifier: Apache-2.0
+ */
+/* clang-format off */
+
+/* ---- Level 1 ---- */
+
+/* Finds the rotation (c, s) that takes (a, b) to (r, 0). a becomes r, and b encodes it. */
+BLASGPU_API blasgpu_status blasgpu_srotg(blasgpu_context *ctx, float *a, float *b, float *c,
+    float *s);
+BLASGPU_API blasgpu_status blasgpu_drotg(blasgpu_context *ctx, double *a, double *b, double *c,
+    double *s);
+
+/* Finds the rotation (c, s) that takes (a, b) to (r, 0). a becomes r. */
+BLASGPU_API blasgpu_status blasgpu_crotg(blasgpu_context *ctx, void *a, const void *b, float *c,
+    void *s);
+BLASGPU_API blasgpu_status blasgpu_zrotg(blasgpu_context *ctx, void *a, const void *b, double *c,
+    void *s);
+
+/* Finds the modified rotation that zeroes the second of (sqrt(d1) x1, sqrt(d2) y1). */
+BLASGPU_API blasgpu_status blasgpu_srotmg(blasgpu_context *ctx, float *d1, float *d2, float *x1,
+    float y1, float *param);
+BLASGPU_API blasgpu_status blasgpu_drotmg(blasgpu_context *ctx, double *d1, double *d2,
+    double *x1, double y1, double *param);
+
+/* (x, y) = (c x + s y, c y - s x). */
+BLASGPU_API blasgpu_status blasgpu_srot(blasgpu_context *ctx, int64_t n, float *x, int64_t incx,
+    float *y, int64_t incy, float c, float s);
+BLASGPU_API blasgpu_status blasgpu_drot(blasgpu_context *ctx, int64_t n, double *x, int64_t incx,
+    double *y, int64_t incy, double c, double s);
+BLASGPU_API blasgpu_status blasgpu_csrot(blasgpu_context *ctx, int64_t n, void *x, int64_t incx,
+    void *y, int64_t incy, float c, float s);
+BLASGPU_API blasgpu_status blasgpu_zdrot(blasgpu_context *ctx, int64_t n, void *x, int64_t incx,
+    void *y, int64_t incy, double c, double s);
+
+/* Applies the modified rotation in param to each pair (x, y). */
+BLASGPU_API blasgpu_status blasgpu_srotm(blasgpu_context *ctx, int64_t n, float *x, int64_t incx,
+    float *y, int64_t incy, const float *param);
+BLASGPU_API blasgpu_status blasgpu_drotm(blasgpu_context *ctx, int64_t n, double *x, int64_t incx,
+    double *y, int64_t incy, const double *param);
+
+/* Exchanges x and y. */
+BLASGPU_API blasgpu_status blasgpu_sswap(blasgpu_context *ctx, int64_t n, float *x, int64_t incx,
+    float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dswap(blasgpu_context *ctx, int64_t n, double *x, int64_t incx,
+    double *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_cswap(blasgpu_context *ctx, int64_t n, void *x, int64_t incx,
+    void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zswap(blasgpu_context *ctx, int64_t n, void *x, int64_t incx,
+    void *y, int64_t incy);
+
+/* x = alpha x. */
+BLASGPU_API blasgpu_status blasgpu_sscal(blasgpu_context *ctx, int64_t n, float alpha, float *x,
+    int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dscal(blasgpu_context *ctx, int64_t n, double alpha, double *x,
+    int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_cscal(blasgpu_context *ctx, int64_t n, const void *alpha,
+    void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_zscal(blasgpu_context *ctx, int64_t n, const void *alpha,
+    void *x, int64_t incx);
+
+/* x = alpha x, with a real alpha. */
+BLASGPU_API blasgpu_status blasgpu_csscal(blasgpu_context *ctx, int64_t n, float alpha, void *x,
+    int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_zdscal(blasgpu_context *ctx, int64_t n, double alpha, void *x,
+    int64_t incx);
+
+/* y = x. */
+BLASGPU_API blasgpu_status blasgpu_scopy(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dcopy(blasgpu_context *ctx, int64_t n, const double *x,
+    int64_t incx, double *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_ccopy(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zcopy(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, void *y, int64_t incy);
+
+/* y = alpha x + y. */
+BLASGPU_API blasgpu_status blasgpu_saxpy(blasgpu_context *ctx, int64_t n, float alpha,
+    const float *x, int64_t incx, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_daxpy(blasgpu_context *ctx, int64_t n, double alpha,
+    const double *x, int64_t incx, double *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_caxpy(blasgpu_context *ctx, int64_t n, const void *alpha,
+    const void *x, int64_t incx, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zaxpy(blasgpu_context *ctx, int64_t n, const void *alpha,
+    const void *x, int64_t incx, void *y, int64_t incy);
+
+/* y = alpha x + beta y. */
+BLASGPU_API blasgpu_status blasgpu_saxpby(blasgpu_context *ctx, int64_t n, float alpha,
+    const float *x, int64_t incx, float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_daxpby(blasgpu_context *ctx, int64_t n, double alpha,
+    const double *x, int64_t incx, double beta, double *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_caxpby(blasgpu_context *ctx, int64_t n, const void *alpha,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zaxpby(blasgpu_context *ctx, int64_t n, const void *alpha,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* result = x^T y. */
+BLASGPU_API blasgpu_status blasgpu_sdot(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, const float *y, int64_t incy, float *result);
+BLASGPU_API blasgpu_status blasgpu_ddot(blasgpu_context *ctx, int64_t n, const double *x,
+    int64_t incx, const double *y, int64_t incy, double *result);
+
+/* result = x^T y. */
+BLASGPU_API blasgpu_status blasgpu_cdotu(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, const void *y, int64_t incy, void *result);
+BLASGPU_API blasgpu_status blasgpu_zdotu(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, const void *y, int64_t incy, void *result);
+
+/* result = x^H y. */
+BLASGPU_API blasgpu_status blasgpu_cdotc(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, const void *y, int64_t incy, void *result);
+BLASGPU_API blasgpu_status blasgpu_zdotc(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, const void *y, int64_t incy, void *result);
+
+/* result = sb + x^T y, summed in double precision. */
+BLASGPU_API blasgpu_status blasgpu_sdsdot(blasgpu_context *ctx, int64_t n, float sb,
+    const float *x, int64_t incx, const float *y, int64_t incy, float *result);
+
+/* result = x^T y for single-precision vectors, in double precision. */
+BLASGPU_API blasgpu_status blasgpu_dsdot(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, const float *y, int64_t incy, double *result);
+
+/* result = the Euclidean norm of x, safe from overflow. */
+BLASGPU_API blasgpu_status blasgpu_snrm2(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, float *result);
+BLASGPU_API blasgpu_status blasgpu_dnrm2(blasgpu_context *ctx, int64_t n, const double *x,
+    int64_t incx, double *result);
+BLASGPU_API blasgpu_status blasgpu_scnrm2(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, float *result);
+BLASGPU_API blasgpu_status blasgpu_dznrm2(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, double *result);
+
+/* result = the sum of |re| + |im| over x. */
+BLASGPU_API blasgpu_status blasgpu_sasum(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, float *result);
+BLASGPU_API blasgpu_status blasgpu_dasum(blasgpu_context *ctx, int64_t n, const double *x,
+    int64_t incx, double *result);
+BLASGPU_API blasgpu_status blasgpu_scasum(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, float *result);
+BLASGPU_API blasgpu_status blasgpu_dzasum(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, double *result);
+
+/* result = the index of the first element of x with the largest |re| + |im|. */
+BLASGPU_API blasgpu_status blasgpu_isamax(blasgpu_context *ctx, int64_t n, const float *x,
+    int64_t incx, int64_t *result);
+BLASGPU_API blasgpu_status blasgpu_idamax(blasgpu_context *ctx, int64_t n, const double *x,
+    int64_t incx, int64_t *result);
+BLASGPU_API blasgpu_status blasgpu_icamax(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, int64_t *result);
+BLASGPU_API blasgpu_status blasgpu_izamax(blasgpu_context *ctx, int64_t n, const void *x,
+    int64_t incx, int64_t *result);
+
+/* ---- Level 2 ---- */
+
+/* y = alpha op(A) x + beta y. */
+BLASGPU_API blasgpu_status blasgpu_sgemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, float alpha, const float *a, int64_t lda,
+    const float *x, int64_t incx, float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dgemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, double alpha, const double *a, int64_t lda,
+    const double *x, int64_t incx, double beta, double *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_cgemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zgemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha op(A) x + beta y, for a band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_sgbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, float alpha,
+    const float *a, int64_t lda, const float *x, int64_t incx, float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dgbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, double alpha,
+    const double *a, int64_t lda, const double *x, int64_t incx, double beta, double *y,
+    int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_cgbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha,
+    const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y,
+    int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zgbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const void *alpha,
+    const void *a, int64_t lda, const void *x, int64_t incx, const void *beta, void *y,
+    int64_t incy);
+
+/* y = alpha A x + beta y, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssymv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *a, int64_t lda, const float *x,
+    int64_t incx, float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dsymv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *a, int64_t lda, const double *x,
+    int64_t incx, double beta, double *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a symmetric band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_ssbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, float alpha, const float *a, int64_t lda,
+    const float *x, int64_t incx, float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dsbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, double alpha, const double *a, int64_t lda,
+    const double *x, int64_t incx, double beta, double *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *ap, const float *x, int64_t incx,
+    float beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dspmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *ap, const double *x, int64_t incx,
+    double beta, double *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_cspmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx,
+    const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zspmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx,
+    const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x,
+    int64_t incx, const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zhemv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *a, int64_t lda, const void *x,
+    int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a Hermitian band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_chbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zhbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, const void *alpha, const void *a, int64_t lda,
+    const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a packed Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx,
+    const void *beta, void *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_zhpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *ap, const void *x, int64_t incx,
+    const void *beta, void *y, int64_t incy);
+
+/* x = op(A) x, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const float *a,
+    int64_t lda, float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtrmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const double *a,
+    int64_t lda, double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctrmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *a,
+    int64_t lda, void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztrmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *a,
+    int64_t lda, void *x, int64_t incx);
+
+/* x = op(A) x, for a triangular band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_stbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const float *a, int64_t lda, float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const double *a, int64_t lda, double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const void *a, int64_t lda, void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztbmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const void *a, int64_t lda, void *x, int64_t incx);
+
+/* x = op(A) x, for a packed triangular A. */
+BLASGPU_API blasgpu_status blasgpu_stpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const float *ap,
+    float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const double *ap,
+    double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *ap,
+    void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztpmv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *ap,
+    void *x, int64_t incx);
+
+/* x = op(A)^-1 x, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const float *a,
+    int64_t lda, float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtrsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const double *a,
+    int64_t lda, double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctrsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *a,
+    int64_t lda, void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztrsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *a,
+    int64_t lda, void *x, int64_t incx);
+
+/* x = op(A)^-1 x, for a triangular band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_stbsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const float *a, int64_t lda, float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtbsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const double *a, int64_t lda, double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctbsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const void *a, int64_t lda, void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztbsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, int64_t k,
+    const void *a, int64_t lda, void *x, int64_t incx);
+
+/* x = op(A)^-1 x, for a packed triangular A. */
+BLASGPU_API blasgpu_status blasgpu_stpsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const float *ap,
+    float *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_dtpsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const double *ap,
+    double *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ctpsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *ap,
+    void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_ztpsv(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag, int64_t n, const void *ap,
+    void *x, int64_t incx);
+
+/* A = alpha x y^T + A. */
+BLASGPU_API blasgpu_status blasgpu_sger(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, float alpha, const float *x, int64_t incx, const float *y, int64_t incy, float *a,
+    int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dger(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, double alpha, const double *x, int64_t incx, const double *y, int64_t incy,
+    double *a, int64_t lda);
+
+/* A = alpha x y^T + A. */
+BLASGPU_API blasgpu_status blasgpu_cgeru(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy,
+    void *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zgeru(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy,
+    void *a, int64_t lda);
+
+/* A = alpha x y^H + A. */
+BLASGPU_API blasgpu_status blasgpu_cgerc(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy,
+    void *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zgerc(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const void *alpha, const void *x, int64_t incx, const void *y, int64_t incy,
+    void *a, int64_t lda);
+
+/* A = alpha x x^T + A, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssyr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *x, int64_t incx, float *a,
+    int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dsyr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *x, int64_t incx, double *a,
+    int64_t lda);
+
+/* A = alpha x x^T + A, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_csyr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, void *a,
+    int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zsyr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, void *a,
+    int64_t lda);
+
+/* A = alpha x x^T + A, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *x, int64_t incx, float *ap);
+BLASGPU_API blasgpu_status blasgpu_dspr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *x, int64_t incx, double *ap);
+
+/* A = alpha x x^T + A, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_cspr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, void *ap);
+BLASGPU_API blasgpu_status blasgpu_zspr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, void *ap);
+
+/* A = alpha x x^H + A, for a Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_cher(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const void *x, int64_t incx, void *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zher(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const void *x, int64_t incx, void *a, int64_t lda);
+
+/* A = alpha x x^H + A, for a packed Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chpr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const void *x, int64_t incx, void *ap);
+BLASGPU_API blasgpu_status blasgpu_zhpr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const void *x, int64_t incx, void *ap);
+
+/* A = alpha x y^T + alpha y x^T + A, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssyr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y,
+    int64_t incy, float *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dsyr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y,
+    int64_t incy, double *a, int64_t lda);
+
+/* A = alpha x y^T + alpha y x^T + A, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, float alpha, const float *x, int64_t incx, const float *y,
+    int64_t incy, float *ap);
+BLASGPU_API blasgpu_status blasgpu_dspr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, double alpha, const double *x, int64_t incx, const double *y,
+    int64_t incy, double *ap);
+
+/* A = alpha x y^H + conj(alpha) y x^H + A, for a Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_cher2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y,
+    int64_t incy, void *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zher2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y,
+    int64_t incy, void *a, int64_t lda);
+
+/* A = alpha x y^H + conj(alpha) y x^H + A, for a packed Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chpr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y,
+    int64_t incy, void *ap);
+BLASGPU_API blasgpu_status blasgpu_zhpr2(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const void *alpha, const void *x, int64_t incx, const void *y,
+    int64_t incy, void *ap);
+
+/* ---- Level 3 ---- */
+
+/* C = alpha op(A) op(B) + beta C, in one triangle of C. */
+BLASGPU_API blasgpu_status blasgpu_sgemmtr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    float alpha, const float *a, int64_t lda, const float *b, int64_t ldb, float beta, float *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dgemmtr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    double alpha, const double *a, int64_t lda, const double *b, int64_t ldb, double beta,
+    double *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_cgemmtr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta,
+    void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zgemmtr(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    const void *alpha, const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta,
+    void *c, int64_t ldc);
+
+/* C = alpha A B + beta C, or with B A on the right side, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssymm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, float alpha, const float *a,
+    int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsymm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, double alpha, const double *a,
+    int64_t lda, const double *b, int64_t ldb, double beta, double *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_csymm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const void *alpha, const void *a,
+    int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zsymm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const void *alpha, const void *a,
+    int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+/* C = alpha A B + beta C, or with B A on the right side, for a Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chemm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const void *alpha, const void *a,
+    int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zhemm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const void *alpha, const void *a,
+    int64_t lda, const void *b, int64_t ldb, const void *beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(A)^T + beta C, for a symmetric C. */
+BLASGPU_API blasgpu_status blasgpu_ssyrk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, float alpha, const float *a,
+    int64_t lda, float beta, float *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsyrk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, double alpha,
+    const double *a, int64_t lda, double beta, double *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_csyrk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zsyrk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(A)^H + beta C, for a Hermitian C. */
+BLASGPU_API blasgpu_status blasgpu_cherk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, float alpha, const void *a,
+    int64_t lda, float beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zherk(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, double alpha, const void *a,
+    int64_t lda, double beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, for a symmetric C. */
+BLASGPU_API blasgpu_status blasgpu_ssyr2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, float alpha, const float *a,
+    int64_t lda, const float *b, int64_t ldb, float beta, float *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsyr2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, double alpha,
+    const double *a, int64_t lda, const double *b, int64_t ldb, double beta, double *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_csyr2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zsyr2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, const void *beta, void *c,
+    int64_t ldc);
+
+/* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, for a Hermitian C. */
+BLASGPU_API blasgpu_status blasgpu_cher2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, float beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zher2k(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, double beta, void *c, int64_t ldc);
+
+/* B = alpha op(A) B, or alpha B op(A) on the right side, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strmm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_dtrmm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_ctrmm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_ztrmm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+/* B = alpha op(A)^-1 B, or alpha B op(A)^-1 on the right side, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strsm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, float alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_dtrsm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, double alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_ctrsm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_ztrsm(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const void *alpha, const void *a, int64_t lda, void *b, int64_t ldb);
+
+/* B = alpha op(A). */
+BLASGPU_API blasgpu_status blasgpu_somatcopy(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, float alpha, const float *a, int64_t lda,
+    float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_domatcopy(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, double alpha, const double *a,
+    int64_t lda, double *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_comatcopy(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, const void *alpha, const void *a,
+    int64_t lda, void *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_zomatcopy(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, const void *alpha, const void *a,
+    int64_t lda, void *b, int64_t ldb);

@@ -1,0 +1,31 @@
+"""How the table's parameters are declared in C."""
+
+import textwrap
+
+from routines.model import Flag, Parameter, Routine, Scalar, Size
+
+NOTICE = "Generated from cuda_src/routines/table.py. Do not edit."
+ELEMENT = {"s": "float", "d": "double", "c": "void", "z": "void", "i": "int64_t"}
+
+
+def declarations(parameter: Parameter, integer: str = "int64_t") -> list[str]:
+    """Returns its C parameter, and its increment or leading dimension if it has one."""
+    name = parameter.name
+    if isinstance(parameter, Flag):
+        kind = "transpose" if parameter.kind.startswith("trans") else parameter.kind
+        return [f"blasgpu_{kind} {name}"]
+    if isinstance(parameter, Size):
+        return [f"{integer} {name}"]
+    element = ELEMENT[parameter.type]
+    if isinstance(parameter, Scalar):
+        return [f"const void *{name}" if element == "void" else f"{element} {name}"]
+    pointer = f"{'const ' if parameter.access == 'in' else ''}{element} *{name}"
+    return [pointer, f"{integer} {parameter.stride}"] if parameter.stride else [pointer]
+
+
+def prototype(routine: Routine, prefix: str = "") -> str:
+    """Returns the head of the routine's function in the C interface, wrapped to 100 columns."""
+    parameters = ["blasgpu_context *ctx", *(d for p in routine.parameters for d in declarations(p))]
+    unbroken = ", ".join(parameter.replace(" ", "~") for parameter in parameters)
+    head = f"{prefix}blasgpu_status blasgpu_{routine.name}({unbroken})"
+    return textwrap.fill(head, 98, subsequent_indent="    ").replace("~", " ")
