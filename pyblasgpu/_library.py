@@ -1,5 +1,6 @@
 """Loads the core library, and turns its status codes into exceptions."""
 
+import functools
 import os
 import re
 import sys
@@ -10,6 +11,7 @@ import _cffi_backend
 import cffi
 
 _HEADER = Path("include", "blasgpu.h")
+_ROUTINES = Path("include", "blasgpu_routines.h")
 _LIBRARY = Path("lib", "libblasgpu.so.1")
 
 
@@ -32,20 +34,37 @@ def _find_native_dir() -> Path:
     )
 
 
-def _declarations(header: str) -> str:
-    """Reduces the header to what cffi can parse, for cffi has no preprocessor."""
+@functools.cache
+def _declarations(path: Path) -> str:
+    """Reduces a header to what cffi can parse, for cffi has no preprocessor."""
+    header = (NATIVE_DIR / path).read_text(encoding="utf-8")
     header = re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
     header = re.sub(r"#ifdef __cplusplus.*?#endif", "", header, flags=re.DOTALL)
     header = re.sub(r"^\s*#.*$", "", header, flags=re.MULTILINE)
     return header.replace("BLASGPU_API", "")
 
 
+class _Library:
+    """The core's names. A routine is declared on first use: parsing all would double the import."""
+
+    def __init__(self, path: Path) -> None:
+        # Never unloaded: the destructors of its per-thread contexts may run after Python has ended.
+        self._loaded = ffi.dlopen(str(path), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("blasgpu_") and not hasattr(self._loaded, name):
+            prototype = re.search(rf"blasgpu_status {name}\(.*?;", _declarations(_ROUTINES), re.S)
+            if prototype:
+                ffi.cdef(prototype[0], override=True)  # Another thread may just have done so.
+        found = vars(self)[name] = getattr(self._loaded, name)
+        return found
+
+
 NATIVE_DIR = _find_native_dir()
 
 ffi: Any = cffi.FFI()
-ffi.cdef(_declarations((NATIVE_DIR / _HEADER).read_text(encoding="utf-8")))
-# Never unloaded: the destructors of its per-thread contexts may run after Python has shut down.
-lib: Any = ffi.dlopen(str(NATIVE_DIR / _LIBRARY), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
+ffi.cdef(_declarations(_HEADER))
+lib: Any = _Library(NATIVE_DIR / _LIBRARY)
 
 # The same functions as `ffi` has, without its wrappers in Python. They take types from `typeof`.
 quick_ffi: Any = _cffi_backend.FFI()
