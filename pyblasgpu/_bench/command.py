@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from contextlib import closing
 from pathlib import Path
 
 from pyblasgpu._bench import cublas, host, plot, report, targets
@@ -13,6 +14,9 @@ from pyblasgpu._bench.oracle import allowed_error
 from pyblasgpu._bench.precision import PRECISIONS
 from pyblasgpu._bench.progress import progress
 from pyblasgpu._bench.results import Outcome, digests
+from pyblasgpu._bench.routines import session
+from pyblasgpu._bench.routines.results import Findings
+from pyblasgpu._bench.routines.suites import SUITES as ROUTINE_SUITES
 from pyblasgpu._bench.suites import CPU_DIMENSIONS, GPU_DIMENSIONS, SUITES, Case, Dimensions, Shape
 from pyblasgpu._info import Info, info
 from pyblasgpu._library import BlasGpuError
@@ -24,10 +28,13 @@ _SERVED = {
     "seed": ("sweep",),
     "octave": ("octave",),
     "gateways": ("octave",),
+    "routine": tuple(ROUTINE_SUITES),
 }
-_TITLES = {name: suite.title for name, suite in SUITES.items()} | {
-    name: suite.title for name, suite in host.SUITES.items()
-}
+_TITLES = (
+    {name: suite.title for name, suite in SUITES.items()}
+    | {name: suite.title for name, suite in ROUTINE_SUITES.items()}
+    | {name: suite.title for name, suite in host.SUITES.items()}
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--suite",
         nargs="+",
         choices=[*_TITLES, "all"],
-        default=["sizes"],
         metavar="NAME",
         help=f"what to measure: {suites}; or all (default: sizes)",
     )
@@ -47,6 +53,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=list(PRECISIONS),
         metavar="TYPE",
         help=f"keep only the cases in these types: {', '.join(PRECISIONS)}",
+    )
+    add(
+        "--routine",
+        nargs="+",
+        type=_routine,
+        metavar="NAME",
+        help="keep only these routines, such as gemv or dtrsm, in the suites "
+        f"{', '.join(ROUTINE_SUITES)}, which are then the default",
     )
     add("--sizes", nargs="+", type=_sizes, metavar="N", help="n for the square suites")
     add("--shapes", nargs="+", type=_shape, metavar="MxNxK", help="products for shapes and skinny")
@@ -89,30 +103,39 @@ def run(args: argparse.Namespace) -> int:
         if args.json != _STDOUT:
             print(text, flush=True)
 
-    show(report.heading(facts, peer))
+    show(report.heading(facts, peer, has_gemm=_has_gemm(names)))
     dimensions = _dimensions(args, plan)
     cases = {name: _select_cases(name, dimensions, plan) for name in names if name in SUITES}
     runner = Runner(peer, args.rounds, (case for suite in cases.values() for case in suite))
-    outcomes: dict[str, Outcome] = {}
-    for name in names:
-        if name in host.SUITES:
-            outcomes[name] = host.run(name, plan)
-        elif cases[name]:
-            outcomes[name] = _measure_suite(runner, name, cases[name], peer, dimensions)
-        else:
-            outcomes[name] = Outcome(
-                SUITES[name].title, peer.name, [], [f"Skipped: {NO_SUCH_TYPE}"]
-            )
-        show("\n" + report.section(name, outcomes[name]))
+    outcomes: dict[str, Outcome | Findings] = {}
+    with closing(session.Session(peer, plan, args.routine)) as routines:
+        for name in names:
+            if name in ROUTINE_SUITES:
+                outcomes[name] = routines.run(name)
+            elif name in host.SUITES:
+                outcomes[name] = host.run(name, plan)
+            elif cases[name]:
+                outcomes[name] = _measure_suite(runner, name, cases[name], peer, dimensions)
+            else:
+                outcomes[name] = Outcome(
+                    SUITES[name].title, peer.name, [], [f"Skipped: {NO_SUCH_TYPE}"]
+                )
+            show("\n" + report.section(name, outcomes[name]))
     show("\n" + report.summary(outcomes))
 
     if args.json == _STDOUT:
         print(report.as_json(facts, peer, outcomes))
     elif args.json:
         args.json.write_text(report.as_json(facts, peer, outcomes) + "\n")
+    products = {name: suite for name, suite in outcomes.items() if isinstance(suite, Outcome)}
     if args.plot:
-        plot.draw(args.plot, report.machine_name(facts), outcomes)
-    _check_accuracy(outcomes)
+        plot.draw(args.plot, report.machine_name(facts), products)
+    may_be_inexact = facts["settings"]["accuracy"] == "fast"
+    if not may_be_inexact:
+        _check_accuracy(products)
+    for name, suite in outcomes.items():
+        if isinstance(suite, Findings):
+            _check_routines(name, suite, may_be_inexact)
     return 0
 
 
@@ -126,6 +149,12 @@ def _seed(text: str) -> int:
     if not text.strip().isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not an integer from 0 up")
     return int(text)
+
+
+def _routine(text: str) -> str:
+    if text.lower() not in session.NAMES:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a timed routine, such as gemv or dtrsm")
+    return text.lower()
 
 
 def _sizes(text: str) -> list[int]:
@@ -166,11 +195,19 @@ def _choose_peer(facts: Info) -> Contender:
 
 
 def _select_suites(args: argparse.Namespace) -> list[str]:
-    names = list(_TITLES if "all" in args.suite else dict.fromkeys(args.suite))
+    chosen = args.suite or (ROUTINE_SUITES if args.routine else ["sizes"])
+    names = list(_TITLES if "all" in chosen else dict.fromkeys(chosen))
     for option, suites in _SERVED.items():
         if getattr(args, option) is not None and not set(suites) & set(names):
             raise ValueError(f"--{option} needs --suite {' or '.join(suites)}")
+    for option in ("plot", "sizes"):
+        if getattr(args, option) and not _has_gemm(names):
+            raise ValueError(f"--{option} is for the suites of GEMM, and not for {names[0]}")
     return names
+
+
+def _has_gemm(names: list[str]) -> bool:
+    return any(name not in ROUTINE_SUITES for name in names)
 
 
 def _plan(args: argparse.Namespace, facts: Info, peer: Contender) -> host.Plan:
@@ -233,8 +270,6 @@ def _measure_suite(
 
 def _check_accuracy(outcomes: dict[str, Outcome]) -> None:
     """A missed target is news, but a wrong result is a failure."""
-    if info()["settings"]["accuracy"] == "fast":
-        return
     for name, outcome in outcomes.items():
         for result in outcome.results:
             error = max(result.ours.error_u, result.variant_error_u)
@@ -243,3 +278,11 @@ def _check_accuracy(outcomes: dict[str, Outcome]) -> None:
                     f"wrong result in {name}, case {result.case.label}: "
                     f"its scaled error is {error:.3g} u"
                 )
+
+
+def _check_routines(name: str, findings: Findings, may_be_inexact: bool) -> None:
+    if findings.failures:
+        raise BlasGpuError(f"failed cases in {name}: {', '.join(findings.failures)}")
+    wrong = [row.call.label for row in findings.results if not row.agrees]
+    if wrong and not may_be_inexact:
+        raise BlasGpuError(f"results in {name} differ from cuBLAS's: {', '.join(wrong)}")

@@ -25,18 +25,24 @@ class UnsupportedError(BlasGpuError):
 
 
 class Job(NamedTuple):
-    """One library, ready to compute one product again and again."""
+    """One library, ready to make one call again and again."""
 
     start: Callable[[], object]
     wait: Callable[[], object]
-    sample: Callable[[Sample], Matrix]  # that part of the result
+    restore: Callable[[], object] = lambda: None  # puts back what the calls changed
+    most_calls: int | None = None  # in a row, before their data must be restored
+
+
+class Prepared(NamedTuple):
+    job: Job
+    sample: Callable[[Sample], Matrix]  # that part of the product
 
 
 class Contender(Protocol):
     name: str
     version: str
 
-    def prepare(self, product: Product, operands: Operands) -> Job: ...
+    def prepare(self, product: Product, operands: Operands) -> Prepared: ...
 
 
 class OnDevice(ABC):
@@ -44,14 +50,14 @@ class OnDevice(ABC):
 
     _result: DeviceMemory | None = None
 
-    def prepare(self, product: Product, operands: Operands) -> Job:
+    def prepare(self, product: Product, operands: Operands) -> Prepared:
         size = product.batch * product.m * product.n * product.precision.itemsize
         if self._result is None or self._result.size < size:
             self._result = DeviceMemory(size)
         (a, b), c = operands.device, self._result
         spoil_result(product, c)
         start = self._bind(product, a.pointer, b.pointer, c.pointer)
-        return Job(start, synchronize, partial(sample_result, product, c))
+        return Prepared(Job(start, synchronize), partial(sample_result, product, c))
 
     @abstractmethod
     def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Callable[[], object]:
@@ -103,7 +109,7 @@ class NumPy:
     name = "NumPy"
     version = np.__version__
 
-    def prepare(self, product: Product, operands: Operands) -> Job:
+    def prepare(self, product: Product, operands: Operands) -> Prepared:
         precision, factors = product.precision, product.factors(*operands.host)
         sums = product.result(np.empty(product.batch * product.m * product.n, precision.working))
         c = sums
@@ -114,4 +120,4 @@ class NumPy:
 
         converts = precision.is_half or product.conjugate
         start = convert_and_multiply if converts else partial(np.matmul, *factors, out=c)
-        return Job(start, lambda: None, lambda sample: sample.of(c))
+        return Prepared(Job(start, lambda: None), lambda sample: sample.of(c))

@@ -1,8 +1,8 @@
 """cuBLAS as the benchmark's peer. Nothing else in the package loads it."""
 
 import os
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,7 @@ _DECLARATIONS = """
 
     int cublasCreate_v2(void **handle);
     int cublasGetVersion_v2(void *handle, int *version);
+    int cublasSetPointerMode_v2(void *handle, int mode);
     gemm cublasSgemm_v2, cublasDgemm_v2, cublasCgemm_v2, cublasZgemm_v2, cublasZgemm3m;
     batched cublasSgemmStridedBatched, cublasDgemmStridedBatched;
     batched cublasCgemmStridedBatched, cublasZgemmStridedBatched;
@@ -36,6 +37,7 @@ _OPS = {"N": 0, "T": 1, "C": 2}  # cublasOperation_t
 _DATA_TYPES = {"s": 0, "c": 4, "h": 2, "bf16": 14}  # cudaDataType
 _COMPUTE_32F, _COMPUTE_32F_FAST_TF32 = 68, 77
 _GEMM_DEFAULT = -1
+_POINTER_MODE_DEVICE = 1
 _ARCH_MISMATCH, _NOT_SUPPORTED = 8, 15
 
 
@@ -59,11 +61,32 @@ class CuBlas(OnDevice):
             ffi.dlopen(str(companion), nvidia.DLOPEN_FLAGS)
         self._library = ffi.dlopen(path, nvidia.DLOPEN_FLAGS)
 
-        handle, version = ffi.new("void **"), ffi.new("int *")
-        _check(self._library.cublasCreate_v2(handle))
-        self._handle = handle[0]
+        self._ffi = ffi
+        self._handle, version = self._create_handle(), ffi.new("int *")
         _check(self._library.cublasGetVersion_v2(self._handle, version))
         self.version = f"{version[0] // 10000}.{version[0] // 100 % 100}.{version[0] % 100}"
+
+    def bind(
+        self, function: str, arguments: Sequence[Any], scalars_on_device: bool = False
+    ) -> Callable[[], object]:
+        """Returns a call of a function that takes a handle, and then only ints and pointers."""
+        types = ", ".join("int" if isinstance(x, int) else "void *" for x in arguments)
+        if function not in dir(self._library):
+            self._ffi.cdef(f"int {function}(void *handle, {types});")
+        handle = self._device_mode_handle if scalars_on_device else self._handle
+        call = partial(getattr(self._library, function), handle, *arguments)
+        return lambda: _check(call())
+
+    def _create_handle(self) -> Any:
+        handle = self._ffi.new("void **")
+        _check(self._library.cublasCreate_v2(handle))
+        return handle[0]
+
+    @cached_property
+    def _device_mode_handle(self) -> Any:
+        handle = self._create_handle()
+        _check(self._library.cublasSetPointerMode_v2(handle, _POINTER_MODE_DEVICE))
+        return handle
 
     def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Callable[[], object]:
         if product.row_major:  # cuBLAS knows only column-major storage

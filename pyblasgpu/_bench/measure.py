@@ -36,14 +36,14 @@ class Runner:
     def measure(self, case: Case, brief: bool = False) -> Result:
         """With `brief`, the rounds are short and the error's sample is small."""
         product, operands = case.product, self._source.operands(case.product, case.data)
-        jobs = [contender.prepare(product, operands) for contender in self._contenders]
+        sides = [contender.prepare(product, operands) for contender in self._contenders]
         release_workspace()
         accuracy = "fast" if product.fast else None
         with options(kernels=case.kernels, accuracy=accuracy), np.errstate(all="ignore"):
-            seconds = self._time(jobs, self._rounds, brief)
+            seconds = self._time([side.job for side in sides], self._rounds, brief)
             path = last_path()
             oracle = Oracle(product, *operands.host, _BRIEF_SAMPLE_SIDE if brief else SAMPLE_SIDE)
-            errors = [oracle.worst_error(job.sample(oracle.sample)) for job in jobs]
+            errors = [oracle.worst_error(side.sample(oracle.sample)) for side in sides]
         ours, peer = (
             Score.of(product, time, error) for time, error in zip(seconds, errors, strict=True)
         )

@@ -31,17 +31,17 @@ class DeviceMemory:
         return memory
 
     def write(self, index: int, source: Matrix) -> None:
-        _copy(self._at(index, source), ffi.from_buffer(source), source.nbytes)
+        copy(self._at(index, source), ffi.from_buffer(source), source.nbytes)
 
     def read(self, index: int, target: Matrix) -> Matrix:
-        _copy(ffi.from_buffer(target), self._at(index, target), target.nbytes)
+        copy(ffi.from_buffer(target), self._at(index, target), target.nbytes)
         return target
 
     def _at(self, index: int, like: Matrix) -> Any:
         return ffi.cast("char *", self.pointer) + int(index) * like.itemsize
 
 
-def _copy(target: Any, source: Any, size: int) -> None:
+def copy(target: Any, source: Any, size: int) -> None:
     check(lib.blasgpu_copy(DEFAULT_CONTEXT, target, source, size))
 
 

@@ -2,44 +2,42 @@
 
 import json
 import math
-import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyblasgpu._bench import targets
 from pyblasgpu._bench.contenders import Contender
+from pyblasgpu._bench.layout import Column, paragraph, rounded, table
 from pyblasgpu._bench.results import Digest, Outcome, Result
+from pyblasgpu._bench.routines import report as routine_report
+from pyblasgpu._bench.routines.results import Findings
 from pyblasgpu._info import Info
 
-_NOTE_WIDTH = 100
-
-
-class _Column(NamedTuple):
-    heading: str
-    cell: Callable[[Result], str]
-    align: str = ">"
+Outcomes = Mapping[str, Outcome | Findings]
 
 
 def machine_name(facts: Info) -> str:
     return facts["devices"][0]["name"] if facts["backend"] == "cuda" else "the CPU"
 
 
-def heading(facts: Info, peer: Contender) -> str:
+def heading(facts: Info, peer: Contender, has_gemm: bool) -> str:
+    error = "Error is the worst |computed - exact| / (|A||B|)," if has_gemm else "Differences are"
     return (
-        f"GEMM on {machine_name(facts)}: blasgpu {facts['version']} "
+        f"{'GEMM' if has_gemm else 'BLAS'} on {machine_name(facts)}: blasgpu {facts['version']} "
         f"({facts['settings']['accuracy']} accuracy) against {peer.name} {peer.version}\n"
-        "Times are medians. Error is the worst |computed - exact| / (|A||B|), in units of the\n"
+        f"Times are medians. {error} in units of the\n"
         "type's u: 2^-24 for s (the default) and c, 2^-53 for d and z, 2^-11 for h, 2^-8 for bf16."
     )
 
 
-def section(suite: str, outcome: Outcome) -> str:
+def section(suite: str, outcome: Outcome | Findings) -> str:
+    if isinstance(outcome, Findings):
+        return routine_report.section(suite, outcome)
     lines = _table(outcome.results, outcome.peer) if outcome.results and not outcome.digests else []
     for digest in outcome.digests:
         lines += [_digest_line(digest, outcome.peer), *_table(digest.worst, outcome.peer)]
-    notes = [textwrap.fill(note, _NOTE_WIDTH, break_long_words=False) for note in outcome.notes]
-    return "\n".join([f"{suite}: {outcome.title}", *lines, *notes])
+    return "\n".join([f"{suite}: {outcome.title}", *lines, *map(paragraph, outcome.notes)])
 
 
 def _digest_line(digest: Digest, peer: str) -> str:
@@ -52,31 +50,25 @@ def _digest_line(digest: Digest, peer: str) -> str:
 
 def _table(results: Sequence[Result], peer: str) -> list[str]:
     shown = {d.key: d.heading for result in results for d in result.details if d.heading}
-    columns = [
-        _Column("case", lambda r: r.case.label, "<"),
-        _Column("ms", lambda r: _rounded(r.ours.ms, 4)),
-        _Column("TFLOP/s", lambda r: _rounded(r.ours.tflops, 3)),
-        _Column("error", lambda r: f"{r.ours.error_u:.2f}"),
-        _Column(f"{peer} ms", lambda r: _rounded(r.peer.ms, 4)),
-        _Column("TFLOP/s", lambda r: _rounded(r.peer.tflops, 3)),
-        _Column("error", lambda r: f"{r.peer.error_u:.2f}"),
-        _Column("speed-up", lambda r: f"{r.speedup:.2f}"),
-        _Column("time/normal", lambda r: f"{r.relative_time:.2f}" if r.relative_time else ""),
-        *(_Column(heading, partial(_detail_cell, key)) for key, heading in shown.items()),
-        _Column("target", _verdict, "<"),
-        _Column("fallback", lambda r: f"{r.fallback:.1%}"),
-        _Column("kernel", lambda r: r.kernel, "<"),
+    columns: list[Column[Result]] = [
+        Column("case", lambda r: r.case.label, "<"),
+        Column("ms", lambda r: rounded(r.ours.ms, 4)),
+        Column("TFLOP/s", lambda r: rounded(r.ours.tflops, 3)),
+        Column("error", lambda r: f"{r.ours.error_u:.2f}"),
+        Column(f"{peer} ms", lambda r: rounded(r.peer.ms, 4)),
+        Column("TFLOP/s", lambda r: rounded(r.peer.tflops, 3)),
+        Column("error", lambda r: f"{r.peer.error_u:.2f}"),
+        Column("speed-up", lambda r: f"{r.speedup:.2f}"),
+        Column("time/normal", lambda r: f"{r.relative_time:.2f}" if r.relative_time else ""),
+        *(Column(heading, partial(_detail_cell, key)) for key, heading in shown.items()),
+        Column("target", _verdict, "<"),
+        Column("fallback", lambda r: f"{r.fallback:.1%}"),
+        Column("kernel", lambda r: r.kernel, "<"),
     ]
-    padded = []
-    for column in columns:
-        cells = [column.heading, *map(column.cell, results)]
-        if any(cells[1:]):
-            width = max(map(len, cells))
-            padded.append([f"{cell:{column.align}{width}}" for cell in cells])
-    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
+    return table(columns, results)
 
 
-def summary(outcomes: Mapping[str, Outcome]) -> str:
+def summary(outcomes: Outcomes) -> str:
     verdicts = {
         name: judged
         for name, suite in outcomes.items()
@@ -85,24 +77,17 @@ def summary(outcomes: Mapping[str, Outcome]) -> str:
     if not verdicts:
         return "No targets apply: they are for set sizes and peers, on Hopper."
     counts = [f"{sum(met)} of {len(met)} in {name}" for name, met in verdicts.items()]
-    return textwrap.fill(f"Targets met: {', '.join(counts)}.", _NOTE_WIDTH)
+    return paragraph(f"Targets met: {', '.join(counts)}.")
 
 
-def as_json(facts: Info, peer: Contender, outcomes: Mapping[str, Outcome]) -> str:
+def as_json(facts: Info, peer: Contender, outcomes: Outcomes) -> str:
     document = {
         "info": facts,
         "peer": {"name": peer.name, "version": peer.version},
         "suites": {name: _suite_record(suite) for name, suite in outcomes.items()},
-        "results": [_record(name, r) for name, suite in outcomes.items() for r in suite.results],
+        "results": [record for name, suite in outcomes.items() for record in _records(name, suite)],
     }
     return json.dumps(document, indent=2, allow_nan=False)
-
-
-def _rounded(value: float, digits: int) -> str:
-    if value == 0:
-        return "0"
-    decimals = digits - 1 - math.floor(math.log10(value))
-    return f"{value:.{max(decimals, 0)}f}"
 
 
 def _detail_cell(key: str, result: Result) -> str:
@@ -110,7 +95,7 @@ def _detail_cell(key: str, result: Result) -> str:
     if detail is None:
         return ""
     is_count = isinstance(detail.value, int) and detail.unit == 1
-    text = str(detail.value) if is_count else _rounded(detail.value / detail.unit, 4)
+    text = str(detail.value) if is_count else rounded(detail.value / detail.unit, 4)
     if detail.maximum is None or result.case.target is None:
         return text
     relation = "<=" if detail.value <= detail.maximum else ">"
@@ -125,7 +110,9 @@ def _verdict(result: Result) -> str:
     return f"{target.min_speedup:.2f}{time} {'met' if result.met else 'missed'}"
 
 
-def _suite_record(suite: Outcome) -> dict[str, Any]:
+def _suite_record(suite: Outcome | Findings) -> dict[str, Any]:
+    if isinstance(suite, Findings):
+        return routine_report.suite_record(suite)
     record = {"peer": suite.peer, "skipped": not suite.results, "notes": suite.notes}
     digests = [
         digest._asdict()
@@ -134,6 +121,12 @@ def _suite_record(suite: Outcome) -> dict[str, Any]:
         for digest in suite.digests
     ]
     return record | {"digests": digests} if digests else record
+
+
+def _records(name: str, suite: Outcome | Findings) -> list[dict[str, Any]]:
+    if isinstance(suite, Findings):
+        return [routine_report.record(name, suite, row) for row in suite.results]
+    return [_record(name, result) for result in suite.results]
 
 
 def _record(suite: str, result: Result) -> dict[str, Any]:

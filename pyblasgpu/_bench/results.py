@@ -10,7 +10,7 @@ from pyblasgpu._bench.suites import Case
 
 _WORST_SHOWN = 5
 # Operations for each byte of the operands, below which memory limits a product on Hopper.
-_MEMORY_BOUND_INTENSITY = 20
+MEMORY_BOUND_INTENSITY = 20
 
 
 class Score(NamedTuple):
@@ -61,7 +61,7 @@ class Result(NamedTuple):
     def with_bandwidth(self) -> "Result":
         """Adds the rate at which each side gets through A, B and C, if memory is the limit."""
         product = self.case.product
-        if product.operations >= _MEMORY_BOUND_INTENSITY * product.operand_bytes:
+        if product.operations >= MEMORY_BOUND_INTENSITY * product.operand_bytes:
             return self
         rates = [
             Detail("gb_s", "GB/s", product.operand_bytes / self.ours.ms / 1e6),

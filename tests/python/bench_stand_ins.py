@@ -2,6 +2,8 @@
 
 import subprocess
 
+from pyblasgpu._library import NATIVE_DIR
+
 # The functions that the benchmark calls, as cuBLAS documents them. They refuse padding and unknown
 # constants, and `last_routine` tells which one ran.
 _CUBLAS = """
@@ -99,7 +101,8 @@ int cublasGemmEx(void *handle, int ta, int tb, int m, int n, int k, const void *
     return gemm(compute == 68 ? "cublasGemmEx 32F" : "cublasGemmEx TF32", c_type, ta, tb, m, n, k,
                 alpha, a, lda, 0, b, ldb, 0, beta, c, ldc, 0, 1);
 }
-int cublasCreate_v2(int **handle) { static int ready = 1; *handle = &ready; return 0; }
+int cublasCreate_v2(int **handle) { *handle = calloc(2, sizeof(int)); **handle = 1; return 0; }
+int cublasSetPointerMode_v2(int *handle, int mode) { handle[1] = mode; return 0; }
 int cublasDestroy_v2(void *handle) { return 0; }
 int cublasGetVersion_v2(void *handle, int *version) { *version = 130102; return 0; }
 int cublasXtCreate(int **handle) { *handle = calloc(1, sizeof(int)); return 0; }
@@ -138,13 +141,127 @@ int cudaMemcpyAsync(char *to, const char *from, size_t bytes, int kind, void *st
 }
 """
 
+# cuBLAS's other routines take the arguments of Fortran's, so these pass them on to OpenBLAS.
+# S, U, T and D are the enums of side, uplo, trans and diag; i is an int, and p a pointer.
+_FORWARDED = {
+    "Srot Drot Csrot Zdrot": "ipipipp",
+    "Srotm Drotm": "ipipip",
+    "?swap ?copy": "ipipi",
+    "?scal Csscal Zdscal": "ippi",
+    "?axpy": "ippipi",
+    "?gemv": "Tiippipippi",
+    "?gbmv": "Tiiiippipippi",
+    "Ssymv Dsymv Chemv Zhemv": "Uippipippi",
+    "Ssbmv Dsbmv Chbmv Zhbmv": "Uiippipippi",
+    "Sspmv Dspmv Chpmv Zhpmv": "Uipppippi",
+    "?trmv ?trsv": "UTDipipi",
+    "?tbmv ?tbsv": "UTDiipipi",
+    "?tpmv ?tpsv": "UTDippi",
+    "Sger Dger Cgeru Zgeru Cgerc Zgerc": "iippipipi",
+    "?syr Cher Zher": "Uippipi",
+    "Sspr Dspr Chpr Zhpr": "Uippip",
+    "Ssyr2 Dsyr2 Cher2 Zher2": "Uippipipi",
+    "Sspr2 Dspr2 Chpr2 Zhpr2": "Uippipip",
+    "?symm Chemm Zhemm": "SUiippipippi",
+    "?syrk Cherk Zherk": "UTiippippi",
+    "?syr2k Cher2k Zher2k": "UTiippipippi",
+    "?trsm": "SUTDiippipi",
+}
+_ENUM_LETTERS = {"S": "LR", "U": "LU", "T": "NTC", "D": "NU"}
 
-def install(root):
+# Those that differ from Fortran's. A result in device memory needs the handle's device mode.
+_IRREGULAR = """
+#define REDUCTION(name, type, result_type, term, total)                                          \\
+    int name(int *handle, int n, const void *x, int incx, result_type *result) {                 \\
+        long double sum = 0;                                                                     \\
+        for (int i = 0; i < n; ++i) { number v = load(type, x, i * incx); sum += term; }         \\
+        *result = total;                                                                         \\
+        return handle[1] != 1;                                                                   \\
+    }
+#define DOT(name, type, change)                                                                  \\
+    int name(int *handle, int n, const void *x, int incx, const void *y, int incy, void *r) {    \\
+        number sum = 0;                                                                          \\
+        for (int i = 0; i < n; ++i)                                                              \\
+            sum += change(load(type, x, i * incx)) * load(type, y, i * incy);                    \\
+        store(type, r, 0, sum);                                                                  \\
+        return handle[1] != 1;                                                                   \\
+    }
+static long double size_of(number v) { return fabsl(creall(v)) + fabsl(cimagl(v)); }
+#define IRREGULAR(L, l, prefix, type, real, bytes)                                               \\
+    REDUCTION(cublas##prefix##nrm2_v2, type, real, v * conjl(v), sqrtl(sum))                     \\
+    REDUCTION(cublas##prefix##asum_v2, type, real, size_of(v), sum)                              \\
+    int cublasI##l##amax_v2(int *handle, int n, const void *x, int incx, int *result) {          \\
+        int best = 0;                                                                            \\
+        for (int i = 0; i < n; ++i)                                                              \\
+            if (size_of(load(type, x, i * incx)) > size_of(load(type, x, best * incx))) best = i;\\
+        *result = best + 1;                                                                      \\
+        return handle[1] != 1;                                                                   \\
+    }                                                                                            \\
+    int cublas##L##geam(int *handle, int ta, int tb, int m, int n, const void *alpha,            \\
+                        const void *a, int lda, const void *beta, const void *b, int ldb,        \\
+                        void *c, int ldc) {                                                      \\
+        if (lda != (ta ? n : m) || ldc != m || (b == c && (tb || ldb != ldc))) return 7;         \\
+        for (int i = 0; i < m; ++i)                                                              \\
+            for (int j = 0; j < n; ++j)                                                          \\
+                store(type, c, i + j * ldc,                                                      \\
+                      load(type, alpha, 0) * entry(type, a, 0, ta, i, j, lda) +                  \\
+                          load(type, beta, 0) * entry(type, b, 0, tb, i, j, ldb));               \\
+        return handle[1];                                                                        \\
+    }                                                                                            \\
+    void scipy_##l##trmm_64_();                                                                  \\
+    int cublas##L##trmm_v2(int *handle, int side, int uplo, int trans, int diag, int m, int n,   \\
+                           const void *alpha, const void *a, int lda, const void *b, int ldb,    \\
+                           void *c, int ldc) {                                                   \\
+        if (ldb != m || ldc != m) return INVALID_VALUE;                                          \\
+        memmove(c, b, (size_t)m * n * bytes);                                                    \\
+        scipy_##l##trmm_64_(&"LR"[side], &"LU"[uplo], &"NTC"[trans], &"NU"[diag], &(long){m},    \\
+                            &(long){n}, alpha, a, &(long){lda}, c, &(long){ldc});                \\
+        return handle[1];                                                                        \\
+    }
+IRREGULAR(S, s, S, R_32F, float, 4) IRREGULAR(C, c, Sc, C_32F, float, 8)
+IRREGULAR(D, d, D, R_64F, double, 8) IRREGULAR(Z, z, Dz, C_64F, double, 16)
+DOT(cublasSdot_v2, R_32F, ) DOT(cublasCdotu_v2, C_32F, ) DOT(cublasCdotc_v2, C_32F, conjl)
+DOT(cublasDdot_v2, R_64F, ) DOT(cublasZdotu_v2, C_64F, ) DOT(cublasZdotc_v2, C_64F, conjl)
+"""
+
+
+def _forwarder(name, kinds):
+    declared, passed = [], []
+    for index, kind in enumerate(kinds):
+        x = f"x{index}"
+        declared.append(f"void *{x}" if kind == "p" else f"int {x}")
+        letters = _ENUM_LETTERS.get(kind)
+        passed.append(f'&"{letters}"[{x}]' if letters else x if kind == "p" else f"&(long){{{x}}}")
+    target, device_mode = f"scipy_{name.lower()}_64_", int(name.endswith("rotm"))
+    return f"""
+        void {target}();
+        int cublas{name}_v2(int *handle, {", ".join(declared)}) {{
+            {target}({", ".join(passed)});
+            return handle[1] != {device_mode};
+        }}"""
+
+
+def _all_routines():
+    forwarders = (
+        _forwarder(name, kinds)
+        for patterns, kinds in _FORWARDED.items()
+        for pattern in patterns.split()
+        for name in {pattern.replace("?", letter) for letter in "SDCZ"}
+    )
+    return _IRREGULAR + "".join(forwarders)
+
+
+def install(root, all_routines=False):
     """Builds both where pip would put them under `root`, and returns the path of cuBLAS."""
     folder = root / "nvidia" / "cu13" / "lib"
     folder.mkdir(parents=True)
     cublas = folder / "libcublas.so.13"
     build = ["cc", "-O1", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-xc", "-", "-o", cublas, "-lm"]
-    subprocess.run(build, input=_CUBLAS + _CUDART, text=True, check=True)
+    source = _CUBLAS + _CUDART
+    if all_routines:
+        openblas = NATIVE_DIR / "lib" / "openblas"
+        build += [f"-L{openblas}", f"-Wl,-rpath,{openblas}", "-lscipy_openblas64_"]
+        source += _all_routines()
+    subprocess.run(build, input=source, text=True, check=True)
     (folder / "libcudart.so.13").write_bytes(cublas.read_bytes())
     return cublas

@@ -18,6 +18,7 @@ from pyblasgpu._bench.contenders import Job
 from pyblasgpu._bench.oracle import Oracle, allowed_error
 from pyblasgpu._bench.precision import PRECISIONS
 from pyblasgpu._bench.product import Product
+from pyblasgpu._bench.routines.suites import SUITES as ROUTINE_SUITES
 from pyblasgpu._bench.suites import CPU_DIMENSIONS, GPU_DIMENSIONS, SUITES, Case
 from pyblasgpu._bench.targets import Target
 
@@ -129,12 +130,14 @@ def test_an_earlier_result_cannot_pass_for_a_later_one(backend, monkeypatch):
     assert runner.measure(case).ours.error_u == math.inf
 
 
-def test_every_suite_as_json(backend, capsys):
+def test_every_suite_as_json(backend, monkeypatch, capsys):
+    for name, suite in ROUTINE_SUITES.items():  # they have their own tests, at small sizes
+        monkeypatch.setitem(ROUTINE_SUITES, name, suite._replace(groups=[]))
     assert _cli.main([*QUICK, "--suite", "all", "--shapes", "9x20x31", "--json"]) == 0
     output = capsys.readouterr()
     document = json.loads(output.out)
     results, suites = document["results"], document["suites"]
-    assert list(suites) == [*SUITES, "host", "auto", "streamed", "octave"]
+    assert list(suites) == [*SUITES, *ROUTINE_SUITES, "host", "auto", "streamed", "octave"]
     measured = {name for name, suite in suites.items() if not suite["skipped"]}
     assert {result["suite"] for result in results} == measured >= {*SUITES, "auto"}
     counts = [sum(result["suite"] == name for result in results) for name in SUITES]
@@ -295,7 +298,7 @@ def test_timing_counts_queued_work_and_alternates(monkeypatch):
         queue.clear()
 
     monkeypatch.setattr(timing, "perf_counter", lambda: clock[0])
-    jobs = [Job(lambda cost=cost: queue.append(cost), wait, None) for cost in (0.001, 0.03)]
+    jobs = [Job(lambda cost=cost: queue.append(cost), wait) for cost in (0.001, 0.03)]
     assert timing.median_seconds(jobs, 3) == pytest.approx([0.001, 0.03])
     assert turns[-6:] == [0.001, 0.03] * 3
 
@@ -396,6 +399,9 @@ def test_plot_without_matplotlib_fails_before_measuring(monkeypatch, capsys):
         (["--seed", "0"], "--suite sweep"),
         (["--suite", "sweep", "--seed", "-1"], "--seed"),
         (["--type", "q"], "--type"),
+        (["--routine", "gemw"], "--routine"),
+        (["--suite", "sizes", "--routine", "gemv"], "--suite routines"),
+        (["--suite", "levels", "--sizes", "64"], "--sizes is for the suites of GEMM"),
         (["--gateways", "folder"], "--suite octave"),
         (["--json", "no/such/folder/r.json"], "cannot be written"),
     ],

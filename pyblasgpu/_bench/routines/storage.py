@@ -1,0 +1,109 @@
+"""Random operands on the device, made by copying there from one small pool."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pyblasgpu._bench import data
+from pyblasgpu._bench.operands import DeviceMemory, copy
+from pyblasgpu._bench.precision import Matrix
+from pyblasgpu._bench.routines.call import Call
+from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
+
+# Each operand repeats its own stretch of the pool. A prime period keeps columns from being equal.
+_PERIOD = 200_003
+_NAMES = "x", "y", "a", "b", "c", "result", "param"
+
+# A triangle is a diagonal of modulus near 1, plus this much in the norm of each row. So it is well
+# conditioned, and this many products or solves in a row change magnitudes by only a few digits.
+_OFF_DIAGONAL_NORM = 0.125
+MOST_TRIANGULAR_CALLS = 64
+
+_WINDOWS, _WINDOW = 24, 4096  # a sample of a large output is this many runs of this length
+_ROTATION = -1, 0.6, -0.8, 0.8, 0.6  # rotm's flag for a full matrix, and that matrix
+
+
+class Storage:
+    """A buffer for each name of an operand. Each grows to the largest need, and is reused."""
+
+    def __init__(self) -> None:
+        self._buffers: dict[str, DeviceMemory] = {}
+        self._pools: dict[str, tuple[Matrix, DeviceMemory]] = {}
+
+    def reserve(self, name: str, size: int) -> Any:
+        """Returns a pointer to at least `size` bytes."""
+        if name not in self._buffers or self._buffers[name].size < size:
+            self._buffers.pop(name, None)
+            self._buffers[name] = DeviceMemory(size)
+        return self._buffers[name].pointer
+
+    def fill(self, call: Call, name: str) -> Any:
+        """Gives an operand its first values, the same each time, and returns a pointer to it."""
+        size, itemsize = call.operands[name].size, call.precision.itemsize
+        pointer = self.reserve(name, size * itemsize)
+        buffer, (host, device) = self._buffers[name], self._pool(call.type)
+        start, period = _NAMES.index(name) * _PERIOD, min(size, _PERIOD)
+        structure = call.family.structure if name == "a" and "uplo" in call.flags else None
+        if structure == "triangular":
+            terms = call.sizes.get("k", call.order) * (1 + call.precision.is_complex)
+            buffer.write(0, host[start : start + period] * (_OFF_DIAGONAL_NORM / math.sqrt(terms)))
+        else:
+            copy(pointer, _offset(device.pointer, start * itemsize), period * itemsize)
+        _repeat(pointer, period * itemsize, size * itemsize)
+
+        if structure == "triangular":
+            values = np.resize(host[:_PERIOD], call.order)
+            self._set_diagonal(call, values / abs(values) * (1 + np.tanh(values.real) / 32))
+        elif structure == "hermitian" and call.family.outputs != "a" and "trans" not in call.flags:
+            self._set_diagonal(call, np.resize(host[:_PERIOD].real, call.order))
+        elif name == "param":
+            buffer.write(0, np.array(_ROTATION, host.dtype))
+        elif name == "x" and call.family_name == "iamax":  # or the first period would hold the peak
+            buffer.write(call.sizes["n"] * 2 // 3 * call.increment, np.full(1, -20, host.dtype))
+        return pointer
+
+    def sample(self, name: str, size: int, dtype: Any) -> Matrix:
+        """Downloads both ends of a buffer's first `size` elements, and some runs between them."""
+        buffer = self._buffers[name]
+        if size <= _WINDOWS * _WINDOW:
+            return buffer.read(0, np.empty(size, dtype))
+        last = size - _WINDOW
+        starts = [0, *np.random.default_rng(size).integers(last, size=_WINDOWS - 2), last]
+        return np.concatenate([buffer.read(start, np.empty(_WINDOW, dtype)) for start in starts])
+
+    def _pool(self, type_name: str) -> tuple[Matrix, DeviceMemory]:
+        if type_name not in self._pools:
+            host = data.normal(type_name, (len(_NAMES) * _PERIOD,), seed=4)
+            self._pools[type_name] = host, DeviceMemory.holding(host)
+        return self._pools[type_name]
+
+    def _set_diagonal(self, call: Call, values: Matrix) -> None:
+        values = values.astype(call.precision.stored)
+        source, a = self.reserve("diagonal", values.nbytes), self._buffers["a"].pointer
+        self._buffers["diagonal"].write(0, values)
+        n, itemsize, lda = call.order, values.itemsize, call.operands["a"].stride
+        is_upper = call.flags["uplo"] == "U"
+        if lda is None:
+            for j, index in enumerate(_packed_diagonal(n, is_upper)):
+                copy(_offset(a, index * itemsize), _offset(source, j * itemsize), itemsize)
+            return
+        first, step = ((lda - 1) * is_upper, lda) if call.family.storage == "band" else (0, lda + 1)
+        scatter = getattr(lib, f"blasgpu_{call.type}copy")
+        check(scatter(DEFAULT_CONTEXT, n, source, 1, _offset(a, first * itemsize), step))
+
+
+def _offset(pointer: Any, size: int) -> Any:
+    return ffi.cast("void *", ffi.cast("char *", pointer) + size)
+
+
+def _repeat(pointer: Any, filled: int, size: int) -> None:
+    """Doubles the first bytes until they fill `size`."""
+    while filled < size:
+        copy(_offset(pointer, filled), pointer, min(filled, size - filled))
+        filled *= 2
+
+
+def _packed_diagonal(n: int, is_upper: bool) -> Iterable[int]:
+    return (j * (j + 3) // 2 if is_upper else j * (2 * n - j + 1) // 2 for j in range(n))
