@@ -12,6 +12,7 @@ project(blasgpu VERSION ${version} LANGUAGES CXX CUDA)
 option(BLASGPU_WERROR "Treat warnings, and register spills in Hopper's kernels, as errors" OFF)
 
 include(GNUInstallDirs)
+include(cmake/Generate.cmake)
 include(cmake/OpenBlas.cmake)
 find_package(Threads REQUIRED)
 
@@ -43,7 +44,9 @@ set_target_properties(blasgpu_sm90 PROPERTIES CUDA_ARCHITECTURES OFF)
 target_compile_options(blasgpu_sm90 PRIVATE -gencode=arch=compute_90a,code=sm_90a
                        -Xptxas=-warn-spills,-warn-lmem-usage)
 
+blasgpu_generate(entry_points entry_points.cpp)
 add_library(blasgpu SHARED
+    ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
     api/arguments.cpp
     api/boundary.cpp
     api/context.cpp
@@ -51,17 +54,24 @@ add_library(blasgpu SHARED
     api/memory.cpp
     api/product.cpp
     api/queries.cpp
+    api/routine.cpp
+    api/views.cpp
     core/context.cpp
     core/convert.cpp
     core/cost.cpp
     core/gemm.cpp
+    core/halves.cpp
     core/matrix.cpp
     core/memory.cpp
+    core/operand.cpp
+    core/operation.cpp
     core/overlap.cpp
     core/progress.cpp
+    core/run.cpp
     core/settings.cpp
     cpu/gemm.cpp
     cpu/openblas.cpp
+    cpu/routine.cpp
     cuda/backend.cpp
     cuda/copy.cpp
     cuda/devices.cpp

@@ -11,39 +11,12 @@
 namespace blasgpu {
 namespace {
 
-// A misaligned access on the GPU would end the CUDA context of the whole process.
-int locate_aligned(const void *pointer, blasgpu_type type, const char *name) {
-    const int device = locate(pointer);
-    if (device != kHost && (reinterpret_cast<uintptr_t>(pointer) & (alignment_of(type) - 1)) != 0)
-        reject(name, " is ", pointer, ", but a device address must be a multiple of the ",
-               is_complex(type) ? "size of a real part, " : "element size, ", alignment_of(type));
-    return device;
-}
-
-bool addressable(const Matrix &matrix) {
-    using Wide = unsigned __int128;
-    const auto reach = [](int64_t length, int64_t stride) {
-        return Wide(length - 1) * (stride < 0 ? -uint64_t(stride) : uint64_t(stride));
-    };
-    const auto fits = [size = size_of(matrix.type)](Wide elements) {
-        return elements <= PTRDIFF_MAX && elements * size <= PTRDIFF_MAX;
-    };
-    // The number of elements matters too, since an input's strides may be 0.
-    const Wide each = Wide(matrix.rows) * uint64_t(matrix.cols);
-    return fits(each) && fits(each * uint64_t(matrix.count)) &&
-           fits(1 + reach(matrix.run_length(), matrix.step) + reach(matrix.run_count(), matrix.ld) +
-                reach(matrix.count, matrix.stride));
-}
-
 Matrix with_leading_dimension(const MatrixArgument &argument, Size rows, Size cols,
                               bool row_major) {
     const Size run = row_major ? cols : rows;
-    const int64_t least_ld = std::max<int64_t>(1, run.value);
     const bool is_default = argument.ld == 0 && argument.convention == Convention::kDescriptor;
-    const int64_t ld = is_default ? least_ld : argument.ld;
-    if (ld < least_ld)
-        reject("ld", argument.name, " is ", ld, ", but must be at least ", least_ld,
-               ", which is max(1, ", run.name, ")");
+    const int64_t ld =
+        is_default ? std::max<int64_t>(1, run.value) : checked_ld(argument.ld, argument.name, run);
     return {
         const_cast<void *>(argument.data), argument.type, rows.value, cols.value, ld, row_major};
 }
@@ -115,6 +88,30 @@ bool items_share_elements(const Matrix &x) {
 
 } // namespace
 
+// A misaligned access on the GPU would end the CUDA context of the whole process.
+int locate_aligned(const void *pointer, blasgpu_type type, const char *name) {
+    const int device = locate(pointer);
+    if (device != kHost && (reinterpret_cast<uintptr_t>(pointer) & (alignment_of(type) - 1)) != 0)
+        reject(name, " is ", pointer, ", but a device address must be a multiple of the ",
+               is_complex(type) ? "size of a real part, " : "element size, ", alignment_of(type));
+    return device;
+}
+
+bool addressable(const Matrix &matrix) {
+    using Wide = unsigned __int128;
+    const auto reach = [](int64_t length, int64_t stride) {
+        return Wide(length - 1) * (stride < 0 ? -uint64_t(stride) : uint64_t(stride));
+    };
+    const auto fits = [size = size_of(matrix.type)](Wide elements) {
+        return elements <= PTRDIFF_MAX && elements * size <= PTRDIFF_MAX;
+    };
+    // The number of elements matters too, since an input's strides may be 0.
+    const Wide each = Wide(matrix.rows) * uint64_t(matrix.cols);
+    return fits(each) && fits(each * uint64_t(matrix.count)) &&
+           fits(1 + reach(matrix.run_length(), matrix.step) + reach(matrix.run_count(), matrix.ld) +
+                reach(matrix.count, matrix.stride));
+}
+
 bool is_row_major(blasgpu_layout layout) {
     if (layout != BLASGPU_ROW_MAJOR && layout != BLASGPU_COL_MAJOR)
         reject("layout is ", int(layout),
@@ -147,6 +144,14 @@ blasgpu_type output_type_or_float(blasgpu_type type, const char *name) {
 
 Size::Size(int64_t value, const char *name) : value(value), name(name) {
     if (value < 0) reject(name, " is ", value, ", but must be at least 0");
+}
+
+int64_t checked_ld(int64_t ld, const char *matrix_name, const Size &run) {
+    const int64_t least = std::max<int64_t>(1, run.value);
+    if (ld < least)
+        reject("ld", matrix_name, " is ", ld, ", but must be at least ", least,
+               ", which is max(1, ", run.name, ")");
+    return ld;
 }
 
 Matrix input_view(const MatrixArgument &argument, const Extent &extent, bool row_major,

@@ -5,6 +5,11 @@
 
 namespace blasgpu {
 
+// The GPU that holds it, or kHost.
+int locate_aligned(const void *pointer, blasgpu_type type, const char *name);
+// Whether its elements can be counted, and their offsets in bytes be told apart.
+bool addressable(const Matrix &matrix);
+
 bool is_row_major(blasgpu_layout layout);
 blasgpu_transpose checked(blasgpu_transpose transpose, const char *name);
 blasgpu_type type_or_float(blasgpu_type type, const char *name);
@@ -15,6 +20,8 @@ struct Size {
     int64_t value;
     const char *name;
 };
+
+int64_t checked_ld(int64_t ld, const char *matrix_name, const Size &run);
 
 // How an argument is described: in BLAS's way, or by the fields of a struct.
 enum class Convention { kBlas, kDescriptor };

@@ -7,19 +7,34 @@ namespace {
 // A fixed buffer, so that running out of memory can be reported too.
 thread_local char last_error[1024];
 thread_local bool last_error_changed_output;
+thread_local int last_error_argument;
 
 } // namespace
 
 blasgpu_status blasgpu::report(blasgpu_status status, const char *routine, const char *message,
-                               OutputState output) noexcept {
+                               OutputState output, int argument) noexcept {
+    last_error_argument = argument;
     last_error_changed_output = output == OutputState::kPartlyOverwritten;
     const char *ending = output == OutputState::kNotAtStake ? ""
                          : last_error_changed_output        ? "; the output is partly overwritten"
                                                             : "; the output is unchanged";
-    std::snprintf(last_error, sizeof last_error, "%s: %s%s", routine, message, ending);
+    char position[32] = "";
+    if (argument > 0) std::snprintf(position, sizeof position, " (argument %d)", argument);
+    std::snprintf(last_error, sizeof last_error, "%s: %s%s%s", routine, message, position, ending);
     return status;
+}
+
+int blasgpu::position_of_first_word(std::string_view text, std::string_view words) {
+    const auto first_word = [](std::string_view all) { return all.substr(0, all.find(' ')); };
+    for (int position = 1; !words.empty(); ++position) {
+        if (first_word(words) == first_word(text)) return position;
+        words.remove_prefix(std::min(words.size(), first_word(words).size() + 1));
+    }
+    return 0;
 }
 
 const char *blasgpu_last_error() { return last_error; }
 
 int blasgpu_last_error_changed_output() { return last_error_changed_output; }
+
+int blasgpu_last_error_argument() { return last_error_argument; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <new>
+#include <string_view>
 
 #include "core/context.hpp"
 #include "core/error.hpp"
@@ -20,7 +21,10 @@ inline Context &resolve(blasgpu_context *ctx) {
 }
 
 blasgpu_status report(blasgpu_status status, const char *routine, const char *message,
-                      OutputState output = OutputState::kNotAtStake) noexcept;
+                      OutputState output = OutputState::kNotAtStake, int argument = 0) noexcept;
+
+// Counts from 1, and gives 0 if the word is not among them.
+int position_of_first_word(std::string_view text, std::string_view words);
 
 template <class Body>
 blasgpu_status guarded(const char *routine, Body &&body) noexcept {
@@ -28,7 +32,7 @@ blasgpu_status guarded(const char *routine, Body &&body) noexcept {
         body();
         return BLASGPU_SUCCESS;
     } catch (const Error &error) {
-        return report(error.status, routine, error.what(), error.output);
+        return report(error.status, routine, error.what(), error.output, error.argument);
     } catch (const HostMemoryError &error) {
         return report(BLASGPU_ERROR_OUT_OF_MEMORY, routine, "out of host memory", error.output);
     } catch (const std::bad_alloc &) {
@@ -36,6 +40,21 @@ blasgpu_status guarded(const char *routine, Body &&body) noexcept {
     } catch (const std::exception &error) {
         return report(BLASGPU_ERROR_INTERNAL, routine, error.what());
     }
+}
+
+// The same for a function whose arguments have these names, with spaces between them. A message
+// about an argument starts with its name, by which this finds its position.
+template <class Body>
+blasgpu_status guarded(const char *routine, const char *argument_names, Body &&body) noexcept {
+    return guarded(routine, [&] {
+        try {
+            body();
+        } catch (Error &error) {
+            if (error.status == BLASGPU_ERROR_INVALID_ARGUMENT)
+                error.argument = position_of_first_word(error.what(), argument_names);
+            throw;
+        }
+    });
 }
 
 // For the structs that start with their own size.

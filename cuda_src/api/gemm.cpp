@@ -17,6 +17,11 @@ Scalar scalar_of(const void *pointer, blasgpu_type type, const char *name) {
     return scalar_at(pointer, type, name);
 }
 
+constexpr const char *kNames = "ctx layout transa transb m n k alpha a lda b ldb beta c ldc";
+constexpr const char *kBatchNames =
+    "ctx layout transa transb m n k alpha a lda stridea b ldb strideb "
+    "beta c ldc stridec count";
+
 struct BlasMatrix {
     const void *data;
     int64_t ld;
@@ -25,14 +30,15 @@ struct BlasMatrix {
 
 // `Factor` is a real number or a pointer to a complex one.
 template <class Factor>
-blasgpu_status blas_gemm(const char *routine, blasgpu_type type, blasgpu_context *ctx,
-                         blasgpu_layout layout, blasgpu_transpose transa, blasgpu_transpose transb,
-                         const GemmShape &shape, Factor alpha, const BlasMatrix &a,
-                         const BlasMatrix &b, Factor beta, const BlasMatrix &c) {
+blasgpu_status blas_gemm(const char *routine, const char *argument_names, blasgpu_type type,
+                         blasgpu_context *ctx, blasgpu_layout layout, blasgpu_transpose transa,
+                         blasgpu_transpose transb, const GemmShape &shape, Factor alpha,
+                         const BlasMatrix &a, const BlasMatrix &b, Factor beta,
+                         const BlasMatrix &c) {
     const auto matrix = [&](const char *name, const BlasMatrix &x) {
         return MatrixArgument{name, Convention::kBlas, x.data, type, x.ld, x.stride};
     };
-    return guarded(routine, [&] {
+    return guarded(routine, argument_names, [&] {
         Context &context = resolve(ctx);
         multiply(routine, context,
                  {layout, transa, transb, shape, type, scalar_of(alpha, sum_type_of(type), "alpha"),
@@ -114,16 +120,17 @@ GemmArguments with_defaults(const blasgpu_gemm_desc &desc) {
                         blasgpu_transpose transb, int64_t m, int64_t n, int64_t k, Factor alpha,   \
                         const Element *a, int64_t lda, const Element *b, int64_t ldb, Factor beta, \
                         Element *c, int64_t ldc) {                                                 \
-        return blas_gemm(__func__, type, ctx, layout, transa, transb, {m, n, k}, alpha, {a, lda},  \
-                         {b, ldb}, beta, {c, ldc});                                                \
+        return blas_gemm(__func__, kNames, type, ctx, layout, transa, transb, {m, n, k}, alpha,    \
+                         {a, lda}, {b, ldb}, beta, {c, ldc});                                      \
     }                                                                                              \
     blasgpu_status name##_strided_batched(                                                         \
         blasgpu_context *ctx, blasgpu_layout layout, blasgpu_transpose transa,                     \
         blasgpu_transpose transb, int64_t m, int64_t n, int64_t k, Factor alpha, const Element *a, \
         int64_t lda, int64_t stridea, const Element *b, int64_t ldb, int64_t strideb, Factor beta, \
         Element *c, int64_t ldc, int64_t stridec, int64_t count) {                                 \
-        return blas_gemm(__func__, type, ctx, layout, transa, transb, {m, n, k, count}, alpha,     \
-                         {a, lda, stridea}, {b, ldb, strideb}, beta, {c, ldc, stridec});           \
+        return blas_gemm(__func__, kBatchNames, type, ctx, layout, transa, transb,                 \
+                         {m, n, k, count}, alpha, {a, lda, stridea}, {b, ldb, strideb}, beta,      \
+                         {c, ldc, stridec});                                                       \
     }
 
 BLASGPU_DEFINE_GEMM(blasgpu_sgemm, BLASGPU_TYPE_F32, float, float)

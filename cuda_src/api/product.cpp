@@ -2,9 +2,8 @@
 
 #include <cinttypes>
 #include <cstdio>
-#include <utility>
 
-#include "core/context.hpp"
+#include "core/run.hpp"
 
 namespace blasgpu {
 namespace {
@@ -32,16 +31,6 @@ Gemm build_views(const GemmArguments &given) {
     return gemm;
 }
 
-void make_output_column_major(Gemm &gemm) {
-    // A row-major D is a column-major D', and D' = alpha B' A' + beta C'.
-    if (gemm.d.row_major) {
-        std::swap(gemm.a, gemm.b);
-        for (Matrix *operand : {&gemm.a, &gemm.b, &gemm.c, &gemm.d})
-            *operand = operand->transposed();
-    }
-    if (gemm.c.row_major) gemm.c = gemm.c.column_major();
-}
-
 void log_call(const char *routine, const GemmShape &shape, const char *kernel) {
     char batch[32] = "";
     if (shape.count != 1) std::snprintf(batch, sizeof batch, " count=%" PRId64, shape.count);
@@ -60,7 +49,7 @@ void multiply(const char *routine, Context &context, const GemmArguments &given)
                                  {given.output().name, gemm.d.device},
                                  {"alpha", gemm.alpha.device},
                                  {"beta", gemm.beta.device}});
-    make_output_column_major(gemm);
+    gemm = gemm.with_column_major_output();
     run(context, gemm, fixed ? *fixed : context.faster_side(workload_of(gemm, context.settings)));
     if (context.settings.log) log_call(routine, given.shape, context.last_kernel());
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/arguments.hpp"
+#include "core/context.hpp"
 
 namespace blasgpu {
 

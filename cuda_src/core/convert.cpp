@@ -169,4 +169,18 @@ void convert(const Copy &copy, Stores stores) {
     });
 }
 
+void convert(const Matrix &from, const Matrix &to, const Mask &mask, Stores stores) {
+    const auto rows_of = [&](int64_t col) {
+        const Mask own = mask.from(0, col);
+        return std::pair{std::max<int64_t>(own.first, 0), std::min(own.end, to.rows)};
+    };
+    const std::pair<int64_t, int64_t> all{0, to.rows};
+    if (!mask || (rows_of(0) == all && rows_of(to.cols - 1) == all))
+        return convert({from, to}, stores);
+    for (int64_t col = 0; col < to.cols; ++col)
+        if (const auto [first, end] = rows_of(col); first < end)
+            convert({from.block(first, col, end - first, 1), to.block(first, col, end - first, 1)},
+                    stores);
+}
+
 } // namespace blasgpu

@@ -22,6 +22,7 @@ constexpr double kSecondsPerCall = 60e-9;
 constexpr double kBytesPerCore = 8e9, kMostCpuBytes = 80e9;
 constexpr double kStagedBytesPerCore = 5e9, kMostStagedBytes = 40e9;
 constexpr double kPipelineSeconds = 150e-6;
+constexpr double kSubstitutionSeconds = 200e-9; // for each row of a solve, whatever its width
 
 double multiply_adds_per_core() {
 #ifdef __x86_64__
@@ -69,6 +70,24 @@ Workload workload_of(const Gemm &gemm, const Settings &settings) {
     work.kernel_seconds = [&](const cuda::DeviceProperties &gpu) {
         return cuda::choose_kernel(gemm.shape(), gemm.compute_type, settings, gpu)
             .seconds(gemm.shape(), /*same_a=*/false);
+    };
+    return work;
+}
+
+Workload workload_of(const Operation &level_3, const Settings &settings) {
+    Workload work;
+    const GemmShape shape = level_3.like_product();
+    work.multiply_adds =
+        double(shape.m) * double(shape.n) * double(shape.k) * cost_in_floats(level_3.type);
+    work.result_elements = double(shape.m) * double(shape.n);
+    for (const Operand *operand : level_3.operands())
+        work.host_bytes += double(operand->matrix.bytes()) * (operand->is_general() ? 1 : 0.5) *
+                           (operand->is_read + operand->is_written);
+    work.link_bytes = work.host_bytes;
+    work.kernel_seconds = [&, shape](const cuda::DeviceProperties &gpu) {
+        const double steps = level_3.kind == Kind::kSolve ? double(shape.m) : 0;
+        return steps * kSubstitutionSeconds +
+               cuda::choose_kernel(shape, level_3.type, settings, gpu).seconds(shape, false);
     };
     return work;
 }

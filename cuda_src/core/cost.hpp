@@ -6,7 +6,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/gemm.hpp"
+#include "core/operation.hpp"
 #include "core/settings.hpp"
 #include "cuda/devices.hpp"
 
@@ -23,8 +23,9 @@ struct Workload {
     std::function<double(const cuda::DeviceProperties &)> kernel_seconds;
 };
 
-// It refers to both arguments.
+// Each refers to its arguments.
 Workload workload_of(const Gemm &gemm, const Settings &settings);
+Workload workload_of(const Operation &level_3, const Settings &settings);
 
 // Nothing, if it is too short on the CPU to be worth starting CUDA for.
 std::optional<double> cpu_seconds_unless_brief(const Workload &work);

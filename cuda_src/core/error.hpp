@@ -18,6 +18,7 @@ struct Error : std::runtime_error {
         : std::runtime_error(message), status(status) {}
     blasgpu_status status;
     OutputState output = OutputState::kNotAtStake;
+    int argument = 0; // its position, if one was rejected
 };
 
 // Unlike an Error, it can be made without memory.

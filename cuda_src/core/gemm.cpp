@@ -1,73 +1,20 @@
 #include "core/gemm.hpp"
 
-#include <cmath>
-
-#include "core/context.hpp"
-#include "core/error.hpp"
-#include "core/overlap.hpp"
-#include "cpu/gemm.hpp"
+#include <utility>
 
 namespace blasgpu {
-namespace {
 
-// Another way may be tried only while the output is as it was, or beta could apply twice.
-bool can_start_over(const Error &error, const Progress &progress) {
-    return error.status == BLASGPU_ERROR_OUT_OF_MEMORY && !progress.output_changed;
-}
-
-Outcome run_on_gpu(Context &context, const Gemm &gemm, const Placement &placement,
-                   Progress &progress) {
-    Outcome outcome;
-    const auto multiply = [&](const Gemm &part) {
-        context.gpu.gemm(placement.device, context.settings, part, placement.cpu_seconds, progress,
-                         outcome);
-    };
-    try {
-        multiply(gemm);
-    } catch (const Error &error) {
-        // An output that overlaps an input has to wait somewhere. The GPU has no room for it.
-        if (!can_start_over(error, progress) || !gemm.d.on_host() || !gemm.output_overlaps_input())
-            throw;
-        outcome = {};
-        multiply_apart(gemm, progress, multiply);
-        outcome.streamed = true;
+Gemm Gemm::with_column_major_output() const {
+    Gemm gemm = *this;
+    // A row-major D is a column-major D', and D' = alpha B' A' + beta C'.
+    if (d.row_major) {
+        std::swap(gemm.a, gemm.b);
+        for (Matrix *operand : {&gemm.a, &gemm.b, &gemm.c, &gemm.d})
+            *operand = operand->transposed();
     }
-    outcome.on_gpu = true;
-    return outcome;
+    if (gemm.c.row_major) gemm.c = gemm.c.column_major();
+    return gemm;
 }
-
-Outcome run_anywhere(Context &context, const Gemm &gemm, const Placement &placement,
-                     Progress &progress) {
-    const bool on_gpu = placement.device != kHost;
-    if (gemm.changes_nothing()) return {"none", on_gpu};
-    if (!on_gpu) return {cpu::gemm(gemm, context.settings, progress)};
-    try {
-        return run_on_gpu(context, gemm, placement, progress);
-    } catch (const Error &error) {
-        if (!can_start_over(error, progress) || std::isinf(placement.cpu_seconds)) throw;
-    }
-    progress.begin_part(0, 1);
-    Outcome outcome{cpu::gemm(gemm, context.settings, progress)};
-    outcome.short_of_memory = true;
-    return outcome;
-}
-
-OutputState state_of_output(const Progress &progress) {
-    return progress.output_changed ? OutputState::kPartlyOverwritten : OutputState::kUnchanged;
-}
-
-const char *routine_name(blasgpu_type compute_type) {
-    switch (compute_type) {
-    case BLASGPU_TYPE_F64: return "dgemm";
-    case BLASGPU_TYPE_COMPLEX_F32: return "cgemm";
-    case BLASGPU_TYPE_COMPLEX_F64: return "zgemm";
-    case BLASGPU_TYPE_F16: return "hgemm";
-    case BLASGPU_TYPE_BF16: return "bf16gemm";
-    default: return "sgemm";
-    }
-}
-
-} // namespace
 
 Gemm Gemm::items(int64_t first, int64_t max_count) const {
     Gemm part = *this;
@@ -99,20 +46,6 @@ Gemm Gemm::as_one_wide_product() const {
         x->stride = 0;
     }
     return wide;
-}
-
-void run(Context &context, const Gemm &gemm, const Placement &placement) {
-    Progress progress(context.observer);
-    try {
-        context.record(routine_name(gemm.compute_type),
-                       run_anywhere(context, gemm, placement, progress));
-    } catch (Error &error) {
-        error.output = state_of_output(progress);
-        throw;
-    } catch (const std::bad_alloc &) {
-        throw HostMemoryError(state_of_output(progress));
-    }
-    progress.finish();
 }
 
 } // namespace blasgpu

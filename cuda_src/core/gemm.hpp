@@ -4,17 +4,16 @@
 
 namespace blasgpu {
 
-struct Context;
-struct Placement;
-
 // A factor whose value is known now, or will be in device memory when the kernel runs.
 struct Scalar {
     double re = 0, im = 0;
     const void *on_device = nullptr;
     blasgpu_type type = BLASGPU_TYPE_F32; // of the value on the device
     int device = kHost;
+    bool conjugated = false; // the value on the device
 
     bool is(double wanted) const { return !on_device && re == wanted && im == 0; }
+    Scalar conjugate() const { return {re, -im, on_device, type, device, !conjugated}; }
 };
 
 // `count` products of an m x k and a k x n matrix.
@@ -71,6 +70,7 @@ struct Gemm {
                !may_overlap_other_items(d, c);
     }
 
+    Gemm with_column_major_output() const;
     // What gives some items of D, or a block of each.
     Gemm items(int64_t first, int64_t max_count) const;
     Gemm block(int64_t row, int64_t col, int64_t max_rows, int64_t max_cols) const;
@@ -88,8 +88,5 @@ void for_each_part(const Gemm &whole, int64_t rows, int64_t cols, int64_t items,
             for (int64_t row = 0; row < whole.m(); row += rows)
                 visit(whole.items(item, items).block(row, col, rows, cols));
 }
-
-// Runs the product, and records the path taken in the context.
-void run(Context &context, const Gemm &gemm, const Placement &placement);
 
 } // namespace blasgpu

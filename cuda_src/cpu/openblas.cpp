@@ -109,11 +109,9 @@ const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
 
 OpenBlas::OpenBlas(const std::string &path, const char *remark) {
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
-    if (void *library = os::open_private_library(path, problem)) {
+    if ((library_ = os::open_private_library(path, problem))) {
         for (const auto &[prefix, suffix] : kDecorations) {
-            const auto find = [&](const std::string &name) {
-                return os::find_symbol(library, prefix + name + suffix);
-            };
+            prefix_ = prefix, suffix_ = suffix;
             void *get_config = find("openblas_get_config");
             loaded_ = get_config != nullptr;
             for (const auto &[letter, type] : kPrecisions) {
@@ -128,6 +126,10 @@ OpenBlas::OpenBlas(const std::string &path, const char *remark) {
         }
     }
     description_ = "OpenBLAS cannot be loaded: " + problem;
+}
+
+void *OpenBlas::find(const std::string &name) const {
+    return os::find_symbol(library_, prefix_ + name + suffix_);
 }
 
 bool OpenBlas::accepts(const Matrix &matrix, blasgpu_type type) const {

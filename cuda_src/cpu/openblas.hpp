@@ -1,9 +1,10 @@
 // OpenBLAS, reached only through its own handle, so that no other BLAS can take its place.
 #pragma once
 
+#include <atomic>
 #include <string>
 
-#include "core/gemm.hpp"
+#include "core/routine.hpp"
 #include "core/settings.hpp"
 
 namespace blasgpu::cpu {
@@ -17,6 +18,11 @@ public:
     // Its version and build options, or why it is not loaded.
     const std::string &description() const { return description_; }
 
+    bool has_wide_integers() const { return wide_integers_; }
+    // A function by its plain name, such as "cblas_ddot" or "csyr_", or NULL.
+    void *find(const std::string &name) const;
+    mutable std::atomic<void *> known_functions[kMostRoutines] = {}; // by the routine's index
+
     // Whether it can take this host matrix as it is, for a product in `type`.
     bool accepts(const Matrix &matrix, blasgpu_type type) const;
     // C = alpha A B + beta C for each item, on accepted matrices with C column-major.
@@ -29,6 +35,8 @@ private:
     struct Routines {
         void *gemm, *gemv;
     } routines_[kLastType + 1] = {}; // by type
+    void *library_ = nullptr;
+    const char *prefix_ = "", *suffix_ = "";
     bool loaded_ = false, wide_integers_ = false;
     std::string description_;
 };

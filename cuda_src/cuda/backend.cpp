@@ -93,6 +93,10 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     last_gemm_device_ = device;
 }
 
+void Backend::perform(int, const Settings &, const Operation &, Progress &, Outcome &) {
+    fail(BLASGPU_ERROR_NOT_SUPPORTED, "only gemm runs on the GPU");
+}
+
 double Backend::last_fallback() {
     const DeviceScope scope(select_device(last_gemm_device_));
     return queue(last_gemm_device_).workspace.fallback_share();

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "core/gemm.hpp"
+#include "core/operation.hpp"
 #include "core/outcome.hpp"
 #include "core/progress.hpp"
 #include "core/settings.hpp"
@@ -32,6 +32,9 @@ public:
     // Adds to `outcome`. See pipeline::gemm for `most_seconds`.
     void gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
               Progress &progress, Outcome &outcome);
+    // Likewise. With too little memory, it fails before it has done anything.
+    void perform(int device, const Settings &settings, const Operation &operation,
+                 Progress &progress, Outcome &outcome);
     double last_fallback();
 
     size_t workspace_size() const;

@@ -50,7 +50,7 @@ BLASGPU_API const char *blasgpu_last_error(void);
  * use. 0 if the output is as it was. A bad argument or a shortage of GPU memory gives 0. */
 BLASGPU_API int blasgpu_last_error_changed_output(void);
 /* The position of the argument that a BLAS routine rejected in that failure, where `ctx` is 1.
- * It is 0 for any other failure. Of several illegal arguments, the first is reported. */
+ * It is 0 for any other failure. Of several illegal flags, sizes and strides, the first counts. */
 BLASGPU_API int blasgpu_last_error_argument(void);
 
 /* ---- Contexts and settings ---- */

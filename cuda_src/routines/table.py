@@ -91,7 +91,17 @@ def rank_k(structure: Structure, factors: str) -> Parameters:
     alpha = Scalar("alpha", "R" if hermitian and factors == "a" else "T")
     beta = Scalar("beta", "R" if hermitian else "T")
     inputs = (factor(name, "trans", "n", "k") for name in factors)
-    return LAYOUT, UPLO, TRANS, N, K, alpha, *inputs, beta, Matrix("c", "inout", "n", "n", structure)
+    return (
+        LAYOUT,
+        UPLO,
+        TRANS,
+        N,
+        K,
+        alpha,
+        *inputs,
+        beta,
+        Matrix("c", "inout", "n", "n", structure),
+    )
 
 
 ROT = N, NEW_X, NEW_Y, Scalar("c", "R"), Scalar("s", "R")

@@ -1,0 +1,87 @@
+#include "api/routine.hpp"
+
+#include <cstdio>
+#include <memory>
+
+#include "api/boundary.hpp"
+#include "api/views.hpp"
+#include "core/run.hpp"
+
+namespace blasgpu {
+namespace {
+
+// Points a request at copies of the host inputs that it would overwrite.
+class InputCopies {
+public:
+    explicit InputCopies(Request &request) {
+        for (int i = 0; i < request.routine.parameter_count; ++i) {
+            const auto member = request.routine.parameters[i].operand;
+            if (!member) continue;
+            Operand &input = request.operation.*member;
+            if (!input.on_host() || !request.operation.overwrites(input)) continue;
+
+            // The strides stay, so that the other arguments do. Pages of gaps are never touched.
+            const Matrix original = input.memory();
+            std::unique_ptr<char[]> &copy = copies_[count_++];
+            copy.reset(new char[original.span().bytes()]);
+            input.matrix.data = copy.get() + (input.matrix.address() - original.span().begin);
+            request.arguments[i] = static_cast<void *>(copy.get());
+            convert(original, input.memory(), input.mask());
+        }
+    }
+
+private:
+    std::unique_ptr<char[]> copies_[2];
+    int count_ = 0;
+};
+
+Placement place(const Context &context, const Request &request) {
+    const auto &[routine, arguments, operation] = request;
+    const auto location = [&](Operand Operation::*member) -> NamedLocation {
+        const Operand &operand = request.operation.*member;
+        for (int i = 0; i < request.routine.parameter_count && !operand.matrix.on_host(); ++i)
+            if (request.routine.parameters[i].operand == member)
+                return {request.routine.parameters[i].name, operand.matrix.device};
+        return {"", kHost};
+    };
+    const std::optional<Placement> fixed =
+        context.fixed_placement({location(&Operation::a),
+                                 location(&Operation::b),
+                                 location(&Operation::d),
+                                 location(&Operation::c),
+                                 {"alpha", operation.alpha.device},
+                                 {"beta", operation.beta.device}});
+    const auto on_host = [](const Operand *operand) { return operand->on_host(); };
+    const auto operands = operation.operands();
+    if (makes_rotation(operation.kind) && std::all_of(operands.begin(), operands.end(), on_host))
+        return {kHost};
+    if (fixed) return *fixed;
+    // The rest do too little with each element to repay its transfer.
+    if (operation.like_product().k == 0) return {kHost};
+    return context.faster_side(workload_of(operation, context.settings));
+}
+
+void log_call(const char *function, const Request &request, const char *kernel) {
+    std::string line = function;
+    for (int i = 0; i < request.routine.parameter_count; ++i)
+        if (const Parameter &parameter = request.routine.parameters[i];
+            parameter.role == Role::kSize)
+            line += concat(" ", parameter.name, "=", request.arguments[i].integer);
+    std::fprintf(stderr, "%s: %s\n", line.c_str(), kernel);
+}
+
+} // namespace
+
+blasgpu_status call(const char *function, const Routine &routine, blasgpu_context *ctx,
+                    const Arguments &arguments) noexcept {
+    return guarded(function, routine.argument_names, [&] {
+        Context &context = resolve(ctx);
+        Request request{routine, arguments, operation_of(routine, arguments)};
+        const Placement placement = place(context, request);
+        const InputCopies copies(request);
+        run(context, request, placement);
+        if (context.settings.log) log_call(function, request, context.last_kernel());
+    });
+}
+
+} // namespace blasgpu

@@ -1,0 +1,47 @@
+#include "core/operation.hpp"
+
+#include <utility>
+
+namespace blasgpu {
+
+bool Operation::overwrites(const Operand &input) const {
+    if (input.empty() || input.is_written || makes_rotation(kind) || is_reduction(kind))
+        return false;
+    const bool goes_by_element = kind == Kind::kCopy || kind == Kind::kAdd;
+    if (goes_by_element && input.matrix.step != 0 && same_elements(input.matrix, c.matrix))
+        return false;
+    return may_overlap(input, c) || (a.is_written && may_overlap(input, a));
+}
+
+Operation Operation::second_term() const {
+    Operation term = *this;
+    std::swap(term.a, term.b);
+    if (c.is_hermitian()) term.alpha = alpha.conjugate();
+    term.beta = {1};
+    term.c.is_read = true;
+    return term;
+}
+
+bool Operation::is_gemm() const {
+    return (kind == Kind::kProduct || kind == Kind::kRankK) && a.is_general() && c.is_general();
+}
+
+Gemm Operation::as_gemm() const {
+    const Matrix right = (kind == Kind::kProduct ? b : second_factor()).matrix;
+    const Gemm gemm{alpha, beta, a.matrix, right, beta.is(0) ? Matrix{} : c.matrix, c.matrix, type};
+    return gemm.with_column_major_output();
+}
+
+GemmShape Operation::like_product() const {
+    const int64_t depth = a.cols(), half = (depth + 1) / 2;
+    switch (kind) {
+    case Kind::kProduct:
+    case Kind::kRank2K: return {c.rows(), c.cols(), depth};
+    case Kind::kRankK: return {c.rows(), c.cols(), c.is_general() ? depth : half};
+    case Kind::kTriangularProduct:
+    case Kind::kSolve: return {c.rows(), c.cols(), half};
+    default: return {c.rows(), c.cols(), 0};
+    }
+}
+
+} // namespace blasgpu

@@ -1,0 +1,144 @@
+#include "core/run.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/halves.hpp"
+#include "core/overlap.hpp"
+#include "cpu/gemm.hpp"
+#include "cpu/routine.hpp"
+
+namespace blasgpu {
+namespace {
+
+// Another way may be tried only while the output is as it was, or beta could apply twice.
+bool can_start_over(const Error &error, const Progress &progress) {
+    return error.status == BLASGPU_ERROR_OUT_OF_MEMORY && !progress.output_changed;
+}
+
+struct GpuCall {
+    Context &context;
+    const Placement &placement;
+    Progress &progress;
+    Outcome outcome{};
+
+    void run(const Gemm &gemm) {
+        try {
+            multiply(gemm);
+        } catch (const Error &error) {
+            // An output that overlaps an input has to wait somewhere. The GPU has no room for it.
+            if (!can_start_over(error, progress) || !gemm.d.on_host() ||
+                !gemm.output_overlaps_input())
+                throw;
+            outcome = {};
+            multiply_apart(gemm, progress, [&](const Gemm &part) { multiply(part); });
+            outcome.streamed = true;
+        }
+    }
+
+    // What does not fit is cut in halves, again and again. The shares are of the whole call.
+    void run(Operation operation, double from = 0, double to = 1) {
+        progress.begin_part(from, to);
+        if (operation.is_gemm()) return multiply(operation.as_gemm());
+        try {
+            return context.gpu.perform(placement.device, context.settings, operation, progress,
+                                       outcome);
+        } catch (const Error &error) {
+            if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || !is_worth_cutting(operation)) throw;
+        }
+        outcome.streamed |= operation.has_host_operand();
+        outcome.short_of_memory |=
+            !operation.has_host_operand() || context.settings.memory_limit == Settings::kNoLimit;
+        double total[Operation::kTotalDoubles] = {};
+        if (is_reduction(operation.kind) && operation.d.empty()) {
+            operation.d = Operand::general({total, BLASGPU_TYPE_F64, Operation::kTotalDoubles, 1});
+            operation.d.is_written = true;
+        }
+        const std::vector<Operation> parts = halves(operation);
+        const double share = (to - from) / double(parts.size());
+        for (const Operation &part : parts) run(part, from, from + share), from += share;
+    }
+
+private:
+    void multiply(const Gemm &gemm) {
+        // The CPU can step in only for the whole.
+        const double most_seconds = progress.output_changed ? INFINITY : placement.cpu_seconds;
+        context.gpu.gemm(placement.device, context.settings, gemm, most_seconds, progress, outcome);
+    }
+
+    bool is_worth_cutting(const Operation &operation) const {
+        // Parts that are smaller than these would take longer than the CPU, or next to for ever.
+        const bool cpu_can_step_in = !std::isinf(placement.cpu_seconds) && !progress.output_changed;
+        const int64_t least_bytes = cpu_can_step_in ? 32 << 20 : 4 << 10;
+        int64_t bytes = 0;
+        for (const Operand *operand : operation.operands()) {
+            if (operation.overwrites(*operand)) return false;
+            if (!operand->empty()) bytes = std::max(bytes, operand->memory().bytes());
+        }
+        return bytes > least_bytes && !halves(operation).empty();
+    }
+};
+
+template <class Problem, class OnCpu>
+Outcome run_anywhere(Context &context, const Problem &problem, const Placement &placement,
+                     Progress &progress, OnCpu on_cpu) {
+    if (placement.device == kHost) return {on_cpu(progress)};
+    try {
+        GpuCall call{context, placement, progress};
+        call.run(problem);
+        call.outcome.on_gpu = true;
+        return call.outcome;
+    } catch (const Error &error) {
+        if (!can_start_over(error, progress) || std::isinf(placement.cpu_seconds)) throw;
+    }
+    progress.begin_part(0, 1);
+    Outcome outcome{on_cpu(progress)};
+    outcome.short_of_memory = true;
+    return outcome;
+}
+
+OutputState state_of_output(const Progress &progress) {
+    return progress.output_changed ? OutputState::kPartlyOverwritten : OutputState::kUnchanged;
+}
+
+template <class Problem, class OnCpu>
+void run_and_record(Context &context, const char *routine, const Problem &problem,
+                    bool changes_nothing, const Placement &placement, OnCpu on_cpu) {
+    if (changes_nothing) return context.record(routine, {"none", placement.device != kHost});
+    Progress progress(context.observer);
+    try {
+        context.record(routine, run_anywhere(context, problem, placement, progress, on_cpu));
+    } catch (Error &error) {
+        error.output = state_of_output(progress);
+        throw;
+    } catch (const std::bad_alloc &) {
+        throw HostMemoryError(state_of_output(progress));
+    }
+    progress.finish();
+}
+
+const char *routine_name(blasgpu_type compute_type) {
+    switch (compute_type) {
+    case BLASGPU_TYPE_F64: return "dgemm";
+    case BLASGPU_TYPE_COMPLEX_F32: return "cgemm";
+    case BLASGPU_TYPE_COMPLEX_F64: return "zgemm";
+    case BLASGPU_TYPE_F16: return "hgemm";
+    case BLASGPU_TYPE_BF16: return "bf16gemm";
+    default: return "sgemm";
+    }
+}
+
+} // namespace
+
+void run(Context &context, const Gemm &gemm, const Placement &placement) {
+    run_and_record(context, routine_name(gemm.compute_type), gemm, gemm.changes_nothing(),
+                   placement,
+                   [&](Progress &progress) { return cpu::gemm(gemm, context.settings, progress); });
+}
+
+void run(Context &context, const Request &request, const Placement &placement) {
+    run_and_record(context, request.routine.name, request.operation, request.operation.c.empty(),
+                   placement, [&](Progress &) { return cpu::perform(request, context.settings); });
+}
+
+} // namespace blasgpu

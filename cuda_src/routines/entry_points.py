@@ -1,0 +1,115 @@
+"""Writes the core's copy of the table, and the C entry points, which only forward to `call`."""
+
+from routines.c_types import ELEMENT, NOTICE, prototype
+from routines.model import Array, Either, Extent, Flag, Matrix, Routine, Scalar, Size, Vector
+from routines.table import ROUTINES
+
+_TYPES = {"s": "F32", "d": "F64", "c": "COMPLEX_F32", "z": "COMPLEX_F64", "i": "I64"}
+
+
+def _constant(scope: str, name: str) -> str:
+    return f"{scope}::k{name.title().replace('_', '')}"
+
+
+def _array_fields(array: Array, operand: str, names: list[str]) -> list[object]:
+    """The fields of a Parameter of core/routine.hpp, from `operand` on."""
+
+    def index(name: str | None) -> int:
+        return names.index(name) if name in names else -1
+
+    def dimension(extent: Extent | None) -> str:
+        if isinstance(extent, Either):
+            return f"{{{index(extent.usual)}, {index(extent.other)}, {index(extent.flag)}}}"
+        return f"{{{index(extent)}}}"
+
+    fields: list[object] = [f"&Operation::{operand}", array.access != "out", array.access != "in"]
+    if isinstance(array, Matrix):
+        structure = "triangular" if array.structure == "triangle" else array.structure
+        widths = ("kl", "ku") if array.structure == "general" else ("k", "k")
+        fields += [dimension(array.rows), dimension(array.cols)]
+        fields += [_constant("Storage", array.storage), _constant("Structure", structure)]
+        return [*fields, index(array.op), *map(index, widths)]
+    fields += [
+        dimension(array.length if isinstance(array, Vector) else None),
+        *["{}"] * 3,
+        -1,
+        -1,
+        -1,
+    ]
+    if isinstance(array, Vector):
+        return [*fields, array.conjugated, array.forward_only]
+    return [*fields, False, False, array.count]
+
+
+def _parameters(routine: Routine) -> list[str]:
+    # The last array that is written is the operation's c, and the others are a, b and d.
+    arrays = [p for p in routine.parameters if isinstance(p, Array)]
+    output = [array for array in arrays if array.access != "in"][-1]
+    operands, scalars = iter("abd"), iter(("alpha", "beta"))
+    rows: list[list[object]] = []
+    for p in routine.parameters:
+        if isinstance(p, Flag | Size):
+            rows.append([_constant("Role", p.kind if isinstance(p, Flag) else "size")])
+        elif isinstance(p, Scalar):
+            rows.append([_constant("Role", next(scalars)), f"BLASGPU_TYPE_{_TYPES[p.type]}"])
+        else:
+            operand = "c" if p is output else next(operands)
+            fields = _array_fields(p, operand, routine.argument_names())
+            role = _constant("Role", type(p).__name__)
+            rows.append([role, f"BLASGPU_TYPE_{_TYPES[p.type]}", *fields])
+            if p.stride:
+                rows.append(["Role::kStride"])
+    texts = (", ".join(str(f).lower() if isinstance(f, bool) else str(f) for f in r) for r in rows)
+    names = routine.argument_names()
+    return [f'    {{"{name}", {text}}},' for name, text in zip(names, texts, strict=True)]
+
+
+def _cblas(routine: Routine) -> tuple[str, list[str]]:
+    """CBLAS's name, and its result and parameter types, with "Int" for its integer."""
+    passed = []
+    for p in routine.parameters:
+        if isinstance(p, Flag | Size):
+            passed.append("int" if isinstance(p, Flag) else "Int")
+        elif isinstance(p, Scalar):
+            passed.append("void *" if p.type in "cz" else ELEMENT[p.type])
+        else:
+            passed += ["void *", "Int"] if p.stride else ["void *"]
+    name, last = f"cblas_{routine.name}", routine.parameters[-1]
+    if not isinstance(last, Array) or last.name != "result":
+        return name, ["void", *passed]
+    if last.type in "cz":
+        return name + "_sub", ["void", *passed]
+    return name, [ELEMENT[last.type], *passed[:-1]]
+
+
+def _entry_point(index: int, routine: Routine) -> list[str]:
+    names, family = routine.argument_names(), routine.family
+    cblas_name, signature = _cblas(routine)
+    forward = f"cpu::Forward<{', '.join(signature)}>::call"
+    return [
+        "",
+        prototype(routine) + " {",
+        "  static constexpr Parameter parameters[] = {",
+        *_parameters(routine),
+        "  };",
+        f'  static constexpr Routine routine{{{index}, "{routine.name}", "ctx {" ".join(names)}",',
+        f"    {family.level}, Kind::k{family.kind}, BLASGPU_TYPE_{_TYPES[routine.type]},",
+        f'    parameters, {len(names)}, "{cblas_name}",',
+        f"    {{{forward.replace('Int', 'int32_t')}, {forward.replace('Int', 'int64_t')}}}}};",
+        f"  return call(__func__, routine, ctx, {{{', '.join(names)}}});",
+        "}",
+    ]
+
+
+def files() -> dict[str, str]:
+    lines = [
+        f"// {NOTICE}",
+        '#include "api/routine.hpp"',
+        '#include "cpu/forward.hpp"',
+        "using namespace blasgpu;",
+        f"static_assert({len(ROUTINES)} <= kMostRoutines);",
+    ]
+    for index, routine in enumerate(ROUTINES):
+        if routine.family.kind:
+            lines += _entry_point(index, routine)
+    return {"entry_points.cpp": "\n".join(lines) + "\n"}
