@@ -28,7 +28,7 @@ demo: mex
 
 test: export BLASGPU_WERROR = ON
 test: build octave lint
-	@scripts/install-missing libopenblas-dev
+	@scripts/install-missing libopenblas-dev libblas-test liblapack3
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest
 
 lint: $(VENV)/has-dev-tools
@@ -37,7 +37,8 @@ lint: $(VENV)/has-dev-tools
 	$(BIN)/mypy
 	@echo "clang-format --dry-run -Werror on $(words $(C_FILES)) files"
 	@$(BIN)/clang-format --dry-run -Werror $(C_FILES)
-	$(BIN)/mh_lint --brief mex matlab_examples tests/octave
+	cd cuda_src && ../$(BIN)/python -B -m routines ../build/lint matlab_functions
+	$(BIN)/mh_lint --brief mex matlab_examples tests/octave build/lint
 
 format: $(VENV)/has-dev-tools
 	$(BIN)/ruff check --select I --fix .

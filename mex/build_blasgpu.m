@@ -1,13 +1,14 @@
 function folder = build_blasgpu(out, varargin)
-%BUILD_BLASGPU Build the _cu functions and the blasgpu package, without Python.
+%BUILD_BLASGPU Build the _cu functions and the blasgpu package, without pip.
 %   build_blasgpu(OUT) builds the core library from this checkout with CMake,
 %   compiles the gateway for the MATLAB or Octave that is running, and puts
 %   both in the folder OUT. Then addpath(OUT) is all that is left to do. This
-%   needs cmake, nvcc and the system's OpenBLAS, and takes some minutes.
+%   needs cmake, nvcc, python3 (with no packages) and the system's OpenBLAS,
+%   and takes some minutes.
 %
 %   build_blasgpu(OUT, 'prefix', P) uses the core that is installed under P,
-%   as P/lib/libblasgpu.so.1 and P/include/blasgpu.h. This needs only a C
-%   compiler.
+%   as P/lib/libblasgpu.so.1, P/include/blasgpu.h and P/share/blasgpu. This
+%   needs only a C compiler.
 %
 %   build_blasgpu(..., 'complex', MODE) compiles for the MEX interface that
 %   keeps real and imaginary parts 'interleaved' or 'separate'. The default,
@@ -134,7 +135,8 @@ function run_cmake(step, words)
     end
     if system(command) ~= 0
         error('blasgpu:build', ['build_blasgpu: CMake could not %s the core, ', ...
-                                'which needs nvcc and OpenBLAS; its output is above'], step);
+                                'which needs nvcc, python3 and OpenBLAS; its output is above'], ...
+              step);
     end
 end
 

@@ -7,7 +7,7 @@
 #   HOST      octave or matlab
 #   COMPILER  absolute path of that host's mkoctfile or mex
 #   COMPLEX   auto, interleaved or separate
-#   PREFIX    an installed core, with include/blasgpu.h and lib/libblasgpu.so.1
+#   PREFIX    an installed core, with include/blasgpu.h, lib/libblasgpu.so.1 and share/blasgpu
 #   OUT       the folder to make or update
 #
 # It is silent on success. After a failure, the last line on stderr says what went wrong.
@@ -35,6 +35,8 @@ out=$(absolute "$5")
 sources=$(dirname "$(absolute "$0")")
 
 core=libblasgpu.so.1
+# The table of routines and their .m files, which the core's build generates.
+generated=$prefix/share/blasgpu/matlab
 internal=+blasgpu/+internal
 manifest=$internal/installed_files.txt
 
@@ -59,7 +61,7 @@ find_core() {
 compile() {
     mkdir "$work/compile"
     cd "$work/compile"
-    cp "$sources"/src/*.[ch] "$prefix/include/blasgpu.h" .
+    cp "$sources"/src/*.[ch] "$prefix"/include/blasgpu*.h "$generated/routine_table.c" .
     ln -s "$libdir/$core" libblasgpu.so
     # The old kind of run path outranks LD_LIBRARY_PATH, so the folder always uses its own core.
     # nodelete keeps the code mapped for the core's threads, even if the host drops the gateway.
@@ -88,7 +90,7 @@ compile() {
 stage() {
     mkdir -p "$work/stage/$internal"
     cd "$work/stage"
-    cp -R --no-preserve=mode "$sources/functions/." .
+    cp -R --no-preserve=mode "$sources/functions/." "$generated/functions/." .
     cp "$work"/compile/gateway.mex* "$libdir/$core" "$internal"
     # The core looks for the bundled OpenBLAS beside its own file, and else uses the system's.
     if [ -d "$libdir/openblas" ]; then
@@ -136,6 +138,7 @@ install_files() {
 }
 
 find_core
+[ -f "$generated/routine_table.c" ] || fail "$generated is missing; build and install the core again"
 work=$(absolute "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM

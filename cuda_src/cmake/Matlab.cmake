@@ -1,6 +1,5 @@
 # Installs the generated part of the MEX gateway with the core, so that building a gateway from an
 # installed core needs only a C compiler.
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 file(GLOB matlab_generator CONFIGURE_DEPENDS routines/*.py)
 set(matlab_files "${PROJECT_BINARY_DIR}/matlab")
 

@@ -36,6 +36,7 @@ typedef struct mex_call {
     const char *name; /* the function that the user called */
     int input_count;
     const mxArray *const *inputs;
+    int output_count;
     mxArray **outputs; /* has room for one result even when the user asked for none */
 } mex_call;
 

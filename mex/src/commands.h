@@ -4,6 +4,18 @@
 
 #include "call.h"
 
+typedef struct command {
+    const char *name; /* NULL ends a table */
+    void (*run)(const mex_call *call);
+    int min_inputs;
+    int max_inputs;
+    int max_outputs;
+    const char *parameters;
+} command;
+
+/* routine_table.c, which is generated: see routine.h */
+PRIVATE extern const command routine_commands[];
+
 /* gemm.c */
 PRIVATE void command_sgemm(const mex_call *call);
 PRIVATE void command_dgemm(const mex_call *call);

@@ -2,20 +2,8 @@
 #include "commands.h"
 #include "context.h"
 #include "factor.h"
+#include "flags.h"
 #include "storage.h"
-
-/* A real routine reads only the first part. */
-typedef union core_scalar {
-    float as_float[2];
-    double as_double[2];
-} core_scalar;
-
-static core_scalar in_precision(scalar number, float_type compute) {
-    if (!compute.is_single) return (core_scalar){.as_double = {number.real, number.imaginary}};
-    return (core_scalar){.as_float = {(float)number.real, (float)number.imaginary}};
-}
-
-static int is_zero(scalar number) { return number.real == 0 && number.imaginary == 0; }
 
 static int is_single(argument arg) { return arg.value != NULL && mxIsSingle(arg.value); }
 
@@ -49,8 +37,8 @@ static elements borrow_unless_zero(scalar weight, argument arg) {
 }
 
 static void gemm(const mex_call *call, float_type compute) {
-    const blasgpu_transpose transa = read_transpose(argument_at(call, 1, "transa"));
-    const blasgpu_transpose transb = read_transpose(argument_at(call, 2, "transb"));
+    const blasgpu_transpose transa = read_flag(argument_at(call, 1, "transa"), FLAG_TRANS);
+    const blasgpu_transpose transb = read_flag(argument_at(call, 2, "transb"), FLAG_TRANS);
     const scalar alpha = read_scalar(numbers_at(call, 3, "alpha", compute));
     const scalar beta = read_scalar(numbers_at(call, 4, "beta", compute));
     const argument a = numbers_at(call, 5, "A", compute);

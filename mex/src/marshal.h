@@ -2,12 +2,22 @@
 #ifndef BLASGPU_MEX_MARSHAL_H
 #define BLASGPU_MEX_MARSHAL_H
 
-#include "call.h"
+#include "storage.h"
 
 typedef struct scalar {
     double real;
     double imaginary;
 } scalar;
+
+static inline int is_zero(scalar number) { return number.real == 0 && number.imaginary == 0; }
+
+/* A real routine reads only the first part. */
+typedef union core_scalar {
+    float as_float[2];
+    double as_double[2];
+} core_scalar;
+
+PRIVATE core_scalar in_precision(scalar number, float_type type);
 
 /* Of a matrix, or of each page of an array. */
 typedef struct shape {
@@ -15,11 +25,10 @@ typedef struct shape {
     size_t columns;
 } shape;
 
-/* 0, any other number, or one of the letters N, T and C. */
-PRIVATE blasgpu_transpose read_transpose(argument arg);
+static inline size_t count_of(shape array) { return array.rows * array.columns; }
 
-/* Likewise, or 'none', 'transpose' or 'ctranspose', which may be cut short. */
-PRIVATE blasgpu_transpose read_transpose_word(argument arg);
+/* Checks for one full, numeric or logical element. `wanted` describes it in a message. */
+PRIVATE void require_number(argument arg, const char *wanted);
 
 /* A real or complex scalar of any numeric class, or a logical one. */
 PRIVATE scalar read_scalar(argument arg);

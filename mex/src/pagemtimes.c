@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "commands.h"
 #include "factor.h"
+#include "flags.h"
 
 static factor read_factor(const mex_call *call, int side, const char *name, const char *flag_name) {
     const int has_flags = call->input_count == 4;

@@ -1,5 +1,7 @@
 #include "storage.h"
 
+#include "conversion.h"
+
 #include <stdint.h>
 
 /* MATLAB before R2018a does not define it. */
@@ -32,19 +34,7 @@ static blasgpu_type real_type(const mxArray *array) {
     }
 }
 
-#if !MX_HAS_INTERLEAVED_COMPLEX
-#define COPY_PARTS(part)                                                                           \
-    for (size_t i = 0; i < count; ++i)                                                             \
-    ((part *)to)[i * to_step] = ((const part *)from)[i * from_step]
-
-static void copy_parts(void *to, size_t to_step, const void *from, size_t from_step, size_t count,
-                       float_type type) {
-    if (type.is_single)
-        COPY_PARTS(float);
-    else
-        COPY_PARTS(double);
-}
-#endif
+static int is_float(const mxArray *array) { return mxIsDouble(array) || mxIsSingle(array); }
 
 /* The host frees the answer when the call ends. */
 static const mxArray *apply(const char *function, const mxArray *array) {
@@ -57,7 +47,7 @@ static const mxArray *apply(const char *function, const mxArray *array) {
 /* The answer may be real, because a host drops imaginary parts that are all zero. */
 static const mxArray *readable_complex(const mxArray *array) {
     /* Only MATLAB has complex integers, and the core has no type for them. */
-    if (!mxIsDouble(array) && !mxIsSingle(array)) return apply("double", array);
+    if (!is_float(array)) return apply("double", array);
 #if defined(HAVE_OCTAVE)
     /* Octave 7 would expand an interleaved diagonal matrix into half the memory that it needs, and
      * leaks a few bytes when it separates the parts of an array whose size has been asked for. This
@@ -81,10 +71,14 @@ elements borrow_elements(const mxArray *array) {
     return (elements){mxGetData(array), core_type(type), size, NULL};
 #else
     char *pairs = mxMalloc(count * size);
-    copy_parts(pairs, 2, mxGetData(array), 1, count, type);
-    copy_parts(pairs + size / 2, 2, mxGetImagData(array), 1, count, type);
+    copy_parts(pairs, type, 2, mxGetData(array), type, 1, count);
+    copy_parts(pairs + size / 2, type, 2, mxGetImagData(array), type, 1, count);
     return (elements){pairs, core_type(type), size, pairs};
 #endif
+}
+
+elements borrow_floats(const mxArray *array) {
+    return borrow_elements(is_float(array) ? array : apply("double", array));
 }
 
 void release_elements(elements borrowed) { mxFree(borrowed.temporary); }
@@ -133,8 +127,8 @@ mxArray *finish_result(result filled) {
     if (filled.type.is_complex && !mxIsEmpty(filled.array)) {
         const size_t count = mxGetNumberOfElements(filled.array);
         const char *imaginary = filled.data + element_size(filled.type) / 2;
-        copy_parts(mxGetData(filled.array), 1, filled.data, 2, count, filled.type);
-        copy_parts(mxGetImagData(filled.array), 1, imaginary, 2, count, filled.type);
+        copy_parts(mxGetData(filled.array), filled.type, 1, filled.data, filled.type, 2, count);
+        copy_parts(mxGetImagData(filled.array), filled.type, 1, imaginary, filled.type, 2, count);
         mxFree(filled.data);
     }
 #endif

@@ -25,6 +25,8 @@ typedef struct elements {
 /* Takes a full numeric or logical array. The core converts every class on the way in, so this
  * copies only complex integers, and complex arrays whose parts lie apart. */
 PRIVATE elements borrow_elements(const mxArray *array);
+/* Likewise, but an integer or logical array is copied to doubles. */
+PRIVATE elements borrow_floats(const mxArray *array);
 PRIVATE void release_elements(elements borrowed);
 
 /* An array under construction. The core fills `data`. */

@@ -40,6 +40,11 @@ def test_demo_says_how_to_build_the_gateway(octave):
     assert "pyblasgpu mex --out" in outcome.stderr
 
 
+def test_least_squares_demo(octave, gateway, backend):
+    output = octave("least_squares_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
+    assert output.startswith(f"The fit leaves 0.01 of noise in each sample ({backend} dsyrk ")
+
+
 def test_pages_demo(octave, gateway, backend):
     output = octave("pages_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
     assert output.startswith(f"The mean chance of a flip is 0.500 ({backend} zgemm ")

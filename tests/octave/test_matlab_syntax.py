@@ -41,6 +41,12 @@ def test_file_suits_matlab(name):
     assert octave_only_syntax((ROOT / name).read_text()) == []
 
 
+def test_generated_functions_suit_matlab(gateway):
+    faults = {path.name: octave_only_syntax(path.read_text()) for path in gateway.glob("*.m")}
+    assert faults.pop("dtrsm_cu.m") == []
+    assert {name: lines for name, lines in faults.items() if lines} == {}
+
+
 def test_the_scan_tells_the_dialects_apart():
     octave_only = ["x += 1;", "endif", "unwind_protect", "f(x)(1)", "printf('a')", "rows(A')"]
     octave_only += ['x = "a";', "# note", "if a != b", "y = A'; i++;"]

@@ -44,10 +44,11 @@ def test_a_large_input_is_not_copied(octave, gateway, backend, kind):
     [
         ("gateway", "1i", "zgemm_cu(0, 0, 1, 0, A, B)"),
         ("gateway", "1i", "pagemtimes_cu(reshape(A, 16, 4096, []), single(B))"),
+        ("gateway", "1i", "zgemv_cu(0, 1, 0, A, B(:, 1))"),
         ("separate_complex_gateway", "1", "zgemm_cu(0, 0, 1, 0, A, 1i * B)"),
         ("separate_complex_gateway", "1i", "zgemm_cu(0, 0, 0, 0, A, B) + 4096i"),
     ],
-    ids=["interleaved", "interleaved pages", "separate real", "separate unread"],
+    ids=["interleaved", "interleaved pages", "gemv", "separate real", "separate unread"],
 )
 def test_a_complex_product_makes_no_needless_copy(request, octave, backend, fixture, element, call):
     # Any complex copy of A has at least 512 MiB.
@@ -72,12 +73,13 @@ def test_complex_calls_leak_nothing_even_when_they_fail(octave, each_gateway):
                 blasgpu.options('backend', backend{{1}});
                 try, C = zgemm_cu(0, 2, 1, 1, B, B, A); catch, failures++; end
                 try, C = pagemtimes_cu(A, 1i); catch, failures++; end
+                try, C = csyr2k_cu('U', 'N', 1, 1, B, int8(real(B)), A); catch, failures++; end
             end
         end
         fprintf('%d %d', failures, 1024 * (kilobytes('VmSize') - before));
     """
     failures, growth = map(int, octave(code, each_gateway).stdout.split())
-    assert failures == 40
+    assert failures == 60
     assert growth < 100e6  # one array lost in each call of a kind would be 160 MB
 
 

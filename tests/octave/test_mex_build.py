@@ -38,6 +38,7 @@ def assert_works_alone(octave, folder):
     """Runs a product, and checks that each of our libraries was loaded from `folder`."""
     code = """
         disp(sgemm_cu(0, 0, 1, 2, [1 2], [3; 4], 5)); disp(blasgpu.last_kernel());
+        assert(ddot_cu([1 2], [3 4]) == 11);
         disp(fileread('/proc/self/maps'));
     """
     result = octave(code, folder, BLASGPU_BACKEND="cpu", LD_LIBRARY_PATH=NATIVE_DIR / "lib")
@@ -81,7 +82,7 @@ def fake_matlab(tmp_path):
     return folder
 
 
-def test_the_folder_can_have_any_name_and_can_move(mex_command, octave, tmp_path):
+def test_the_folder_can_have_any_name_and_can_move(mex_command, octave, gateway, tmp_path):
     scratch = tmp_path / "scratch space"
     scratch.mkdir()
     result = mex_command("--out", f"a/{AWKWARD_NAME}", cwd=tmp_path, TMPDIR=scratch)
@@ -91,8 +92,7 @@ def test_the_folder_can_have_any_name_and_can_move(mex_command, octave, tmp_path
     quoted = str(built).replace("'", "''")
     assert f"addpath('{quoted}')" in result.stdout
     assert not any(scratch.iterdir())
-    functions = {f"{name}_cu.m" for name in ("sgemm", "dgemm", "cgemm", "zgemm", "pagemtimes")}
-    assert {path.name for path in built.iterdir()} == {"+blasgpu", *functions}
+    assert files_in(built) == files_in(gateway)
     assert not any(path.is_symlink() for path in built.rglob("*"))
     assert files_in(built / INTERNAL / "openblas") == files_in(NATIVE_DIR / "lib" / "openblas")
     assert_works_alone(octave, built.rename(tmp_path / "somewhere else"))
@@ -244,7 +244,7 @@ def test_building_from_the_prompt_drives_cmake(octave, tmp_path):
         tmp_path / "bin" / "cmake",
         """
         echo "$*" >>"$0.calls"
-        if [ "$1" = --install ]; then mkdir -p "$4" && cp -R "$CORE/lib" "$CORE/include" "$4"; fi
+        if [ "$1" = --install ]; then mkdir -p "$4" && cp -R "$CORE"/* "$4"; fi
         """,
     )
     scratch = tmp_path / "scratch"
@@ -270,6 +270,9 @@ def test_building_from_the_prompt_drives_cmake(octave, tmp_path):
 
 def test_errors_from_the_prompt(octave, tmp_path):
     write_program(tmp_path / "bin" / "cmake", "exit 1")
+    (tmp_path / "old").mkdir()
+    for name in ("lib", "include"):
+        (tmp_path / "old" / name).symlink_to(NATIVE_DIR / name)
     code = """
         cd(getenv('WORK'));
         expect_error('blasgpu:argumentCount', 'OUT', @() build_blasgpu());
@@ -279,6 +282,7 @@ def test_errors_from_the_prompt(octave, tmp_path):
         expect_error('blasgpu:value', 'colour', @() build_blasgpu('out', 'colour', 'red'));
         expect_error('blasgpu:value', 'complex', @() build_blasgpu('out', 'complex', 'polar'));
         expect_error('blasgpu:build', 'no blasgpu core', @() build_blasgpu('out', 'prefix', '.'));
+        expect_error('blasgpu:build', 'share/blasgpu', @() build_blasgpu('out', 'prefix', 'old'));
         setenv('PATH', fullfile(pwd(), 'bin'));
         expect_error('blasgpu:build', 'could not configure', @() build_blasgpu('out'));
         setenv('PATH', pwd());

@@ -14,6 +14,7 @@ from pyblasgpu._library import NATIVE_DIR
 from pyblasgpu._mex import find_sources
 
 _STAMP = "bench_sources.sha256"
+_TABLE = NATIVE_DIR / "share" / "blasgpu" / "matlab" / "routine_table.c"
 _FLAGS = ("--mex", "-R2018a", "-O2", "-std=c99", "-fexceptions", "-DmexFunction=timed_function")
 
 
@@ -38,11 +39,11 @@ def provide(folder: Path) -> list[str]:
 def _fingerprint(sources: Path) -> str:
     patterns = "src/*.[ch]", "bench/*.c", "functions/**/*.m"
     files = [file for pattern in patterns for file in sorted(sources.glob(pattern))]
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return hashlib.sha256(b"".join(file.read_bytes() for file in (*files, _TABLE))).hexdigest()
 
 
 def _build(mkoctfile: Path, sources: Path, folder: Path) -> None:
-    real = [file.name for file in sorted(sources.glob("src/*.c"))]
+    real = [file.name for file in (*sorted(sources.glob("src/*.c")), _TABLE)]
     inputs = {
         "+blasgpu/+internal/gateway.mex": [*real, "-L.", "-lblasgpu", "-Wl,-z,nodelete"],
         "classic_sgemm.mex": ["classic_sgemm.c", "-ldl"],
@@ -51,8 +52,8 @@ def _build(mkoctfile: Path, sources: Path, folder: Path) -> None:
     # mkoctfile passes its arguments through a shell, so it gets only plain relative names.
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        header = NATIVE_DIR / "include" / "blasgpu.h"
-        for file in (*sources.glob("src/*.[ch]"), *sources.glob("bench/*.c"), header):
+        of_core = *NATIVE_DIR.glob("include/blasgpu*.h"), _TABLE
+        for file in (*sources.glob("src/*.[ch]"), *sources.glob("bench/*.c"), *of_core):
             shutil.copyfile(file, work / file.name)
         (work / "libblasgpu.so").symlink_to(NATIVE_DIR / "lib" / "libblasgpu.so.1")
         for target, arguments in inputs.items():

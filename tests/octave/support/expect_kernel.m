@@ -14,8 +14,5 @@ function expect_kernel(path_name, gemm)
         tuned = struct('single', 'split-fp16', 'double', 'fp64-mma ');
         path_name = tuned.(routine.precision);
     end
-    expected = [getenv('BLASGPU_BACKEND'), ' ', routine.name, ' ', path_name];
-    actual = blasgpu.last_kernel();
-    assert(strncmp(actual, expected, numel(expected)), 'the kernel is "%s", not "%s..."', ...
-           actual, expected);
+    expect_served(routine.name, path_name);
 end

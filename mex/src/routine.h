@@ -1,0 +1,95 @@
+/* The marshalling of every BLAS routine but ?gemm.
+ *
+ * The build generates routine_table.c, with one function for each routine. That lists the routine's
+ * parameters, calls read_arguments and lend_arrays, passes the operands to the core, and gives its
+ * status to return_results.
+ */
+#ifndef BLASGPU_MEX_ROUTINE_H
+#define BLASGPU_MEX_ROUTINE_H
+
+#include "flags.h"
+#include "marshal.h"
+#include "storage.h"
+
+enum { MAX_PARAMETERS = 10, MAX_SIZES = 4 };
+
+typedef enum role {
+    ROLE_FLAG,
+    ROLE_BAND_WIDTH,
+    ROLE_SCALAR,
+    ROLE_BETA,
+    ROLE_VECTOR,
+    ROLE_MATRIX,
+    ROLE_TRIANGLE, /* a square matrix, of which the core uses the part that uplo names */
+    ROLE_BAND,
+    ROLE_PACKED,
+    ROLE_VALUES, /* a vector of a fixed length */
+    ROLE_INDEX
+} role;
+
+typedef enum array_use {
+    USE_READ,
+    USE_UPDATED,
+    USE_SCALED_BY_BETA, /* updated, and optional when beta is 0 */
+    USE_WRITTEN         /* always optional */
+} array_use;
+
+/* One of the routine's sizes. Which one may depend on a transpose or a side. */
+typedef struct extent {
+    int usual;
+    int other;
+    int flag; /* the parameter that decides, if the two differ */
+} extent;
+
+/* Inputs come in the order of the call. Outputs that are no inputs follow. */
+typedef struct parameter {
+    const char *name; /* NULL ends the list */
+    role role;
+    flag_kind flag_kind;
+    float_type type; /* what the core takes */
+    array_use use;
+    int output;  /* its place among the results, from 1 */
+    extent rows; /* or the length of a vector, or the order of a packed matrix */
+    extent columns;
+    size_t count; /* of ROLE_VALUES */
+} parameter;
+
+typedef struct operand {
+    const parameter *parameter;
+    argument arg;
+    shape shape;
+    int is_given; /* not left out, nor [] in its place */
+
+    /* What the core gets. */
+    int64_t integer; /* a flag, a band width, a leading dimension, or room for an index */
+    void *data;
+
+    /* What `data` may point into. */
+    core_scalar number;
+    void *temporary;
+    result result;
+} operand;
+
+typedef struct routine_call {
+    const mex_call *call;
+    blasgpu_context *context;
+    operand operands[MAX_PARAMETERS];
+    int count;
+    int64_t sizes[MAX_SIZES];
+    const operand *size_sources[MAX_SIZES]; /* the first array that showed each size */
+    size_t band_widths;                     /* their sum */
+    int is_lower;
+    int beta_is_zero;
+    int has_single_array;
+} routine_call;
+
+/* Checks each argument in turn, and finds the sizes. It touches no element of an array. */
+PRIVATE void read_arguments(routine_call *routine, const mex_call *call,
+                            const parameter *parameters);
+
+/* Gives each array its `data`, in the core's type. What the core writes is always new memory. */
+PRIVATE void lend_arrays(routine_call *routine);
+
+PRIVATE void return_results(routine_call *routine, blasgpu_status status);
+
+#endif

@@ -1,0 +1,20 @@
+"""Every routine of the C interface has a function, and an oracle in checks/level*_checks.m."""
+
+import re
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+HEADER = HERE.parents[1] / "cuda_src" / "include" / "blasgpu_routines.h"
+ROUTINES = {*re.findall(r"blasgpu_status blasgpu_(\w+)\(", HEADER.read_text())}
+ROUTINES |= {letter + "gemm" for letter in "sdcz"}
+
+
+def test_the_folder_holds_a_function_for_each_routine(gateway):
+    functions = {f"{name}_cu.m" for name in (*ROUTINES, "pagemtimes")}
+    assert {path.name for path in gateway.iterdir()} == {"+blasgpu", *functions}
+
+
+def test_each_routine_meets_an_oracle():
+    code = "".join(path.read_text() for path in HERE.glob("checks/level*_checks.m"))
+    checked = re.compile("|".join(re.findall(r"routines_like\('(.*?)'\)", code)))
+    assert {name for name in ROUTINES if not checked.fullmatch(name)} == set()
