@@ -261,7 +261,7 @@ def test_a_fresh_process_goes_on_after_the_gpu_is_lost(bench, monkeypatch):
 def test_without_cublas_the_suites_are_skipped(capsys):
     with pyblasgpu.options(backend="cpu"):
         assert _cli.main(["bench", "--routine", "gemv"]) == 0
-    assert capsys.readouterr().out.count("Skipped: it needs a GPU and cuBLAS") == 3
+    assert capsys.readouterr().out.count("Skipped: it needs a GPU and cuBLAS") == len(SUITES)
 
 
 def test_frugal_timing_restores_off_the_clock_and_spares_slow_jobs(monkeypatch):

@@ -7,7 +7,6 @@ from pyblasgpu._bench.routines.families import FAMILIES, Family, routine_name
 
 _FLAGS = "side", "uplo", "trans", "transb", "diag"
 _SIZES = "m", "n", "k", "kl", "ku"
-_RANK_K = "syrk", "herk", "syr2k", "her2k"
 
 
 class Operand(NamedTuple):
@@ -82,6 +81,10 @@ class Call(NamedTuple):
         return {name: size for name, size in self.sizes.items() if is_band and name[0] == "k"}
 
     @property
+    def is_rank_k(self) -> bool:
+        return self.family_name in ("syrk", "herk", "syr2k", "her2k")
+
+    @property
     def order(self) -> int:
         """That of the matrix which `uplo` is about."""
         return self.sizes["m" if self.flags.get("side") == "L" else "n"]
@@ -113,7 +116,7 @@ class Call(NamedTuple):
         m, n, k = (self.sizes.get(name, 0) for name in "mnk")
         if "side" in flags:
             return {"a": self._triangle(), "b": _dense(m, n), "c": _dense(m, n)}
-        if self.family_name in _RANK_K:
+        if self.is_rank_k:
             factor = _dense(n, k, flags["trans"])
             return {"a": factor, "b": factor, "c": self._triangle()}
         if self.family_name == "omatcopy":
@@ -146,7 +149,7 @@ class Call(NamedTuple):
         products = operands[self.outputs[0]].used * depth
         if self.family.structure == "triangular":
             products //= 2
-        elif self.family_name in _RANK_K and "b" in operands:
+        elif self.is_rank_k and "b" in operands:
             products *= 2
         return products * (8 if self.precision.is_complex else 2)
 

@@ -45,7 +45,8 @@ class Storage:
         pointer = self.reserve(name, size * itemsize)
         buffer, (host, device) = self._buffers[name], self._pool(call.type)
         start, period = _NAMES.index(name) * _PERIOD, min(size, _PERIOD)
-        structure = call.family.structure if name == "a" and "uplo" in call.flags else None
+        is_structured_input = name == "a" and not (call.is_rank_k or name in call.outputs)
+        structure = call.family.structure if is_structured_input else "general"
         if structure == "triangular":
             terms = call.sizes.get("k", call.order) * (1 + call.precision.is_complex)
             buffer.write(0, host[start : start + period] * (_OFF_DIAGONAL_NORM / math.sqrt(terms)))
@@ -56,7 +57,7 @@ class Storage:
         if structure == "triangular":
             values = np.resize(host[:_PERIOD], call.order)
             self._set_diagonal(call, values / abs(values) * (1 + np.tanh(values.real) / 32))
-        elif structure == "hermitian" and call.family.outputs != "a" and "trans" not in call.flags:
+        elif structure == "hermitian":
             self._set_diagonal(call, np.resize(host[:_PERIOD].real, call.order))
         elif name == "param":
             buffer.write(0, np.array(_ROTATION, host.dtype))
