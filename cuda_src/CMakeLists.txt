@@ -13,6 +13,7 @@ option(BLASGPU_WERROR "Treat warnings, and register spills in Hopper's kernels, 
 
 include(GNUInstallDirs)
 include(cmake/Generate.cmake)
+include(cmake/Matlab.cmake)
 include(cmake/OpenBlas.cmake)
 find_package(Threads REQUIRED)
 
@@ -124,3 +125,5 @@ target_link_libraries(blasgpu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(blasgpu PROPERTIES SOVERSION 1 LINKER_LANGUAGE CXX LINK_DEPENDS "${exports}"
                       PUBLIC_HEADER "include/blasgpu.h;include/blasgpu_routines.h")
 install(TARGETS blasgpu)
+
+add_subdirectory(compat)

@@ -9,19 +9,25 @@ from pyblasgpu._library import NATIVE_DIR
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--cflags", action="store_true", help="flags to compile with")
     parser.add_argument("--libs", action="store_true", help="flags to link with, run path included")
+    parser.add_argument(
+        "--compat", action="store_true", help="path of the library with the Fortran and CBLAS names"
+    )
     parser.epilog = "Example: cc main.c $(pyblasgpu config --cflags --libs)"
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (args.cflags or args.libs):
-        raise ValueError("give --cflags, --libs or both")
+    if not (args.cflags or args.libs or args.compat):
+        raise ValueError("give at least one of --cflags, --libs and --compat")
     libraries = NATIVE_DIR / "lib"
     flags = []
     if args.cflags:
         flags += [f"-I{NATIVE_DIR / 'include'}"]
+    if args.compat:
+        flags += [str(libraries / "libblasgpu_compat.so")]
     if args.libs:
         flags += [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lblasgpu"]
-    print(" ".join(map(_quote, flags)))
+    # A path alone stays bare, for "$(pyblasgpu config --compat)".
+    print(" ".join(map(_quote, flags) if args.cflags or args.libs else flags))
     return 0
 
 

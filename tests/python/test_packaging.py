@@ -61,7 +61,8 @@ def test_the_wheel_serves_every_python_and_holds_one_core(wheel):
     with zipfile.ZipFile(wheel) as archive:
         sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
     cores = [name for name, size in sizes.items() if "libblasgpu" in name and size > 1000]
-    assert cores == ["pyblasgpu/_native/lib/libblasgpu.so.1"]
+    libraries = ["libblasgpu.so.1", "libblasgpu_compat.so"]
+    assert sorted(cores) == [f"pyblasgpu/_native/lib/{name}" for name in libraries]
     assert "pyblasgpu/py.typed" in sizes
     assert any("_native/lib/openblas/LICENSE" in name for name in sizes)
     assert wheel.stat().st_size < 25e6

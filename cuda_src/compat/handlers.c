@@ -1,0 +1,35 @@
+/* The default handlers of an illegal argument. Netlib's end the program, but these return.
+ * They have a file to themselves, so that no compiler binds a call to them and not the program's.
+ */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "compat/failures.h"
+
+enum { LONGEST_NAME = 32 };
+
+/* Netlib's CBLAS keeps its state in these, and programs built against it may refer to them. */
+int RowMajorStrg;
+BLASGPU_API int CBLAS_CallFromC;
+
+static void print(const char *routine, size_t length, int position, const char *reason) {
+    fprintf(stderr, "blasgpu: argument %d of %.*s is illegal%s%.*s\n", position, (int)length,
+            routine, *reason ? ": " : "", (int)strcspn(reason, "\n"), reason);
+}
+
+/* LAPACK calls this too. So do C programs, some with a terminated name and no length. */
+void xerbla_(const char *routine, const int *position, size_t length) {
+    size_t used = 0;
+    while (used < length && used < LONGEST_NAME && routine[used] > ' ') used++;
+    print(routine, used, *position, xerbla_reason ? xerbla_reason : "");
+}
+
+void cblas_xerbla(int position, const char *routine, const char *format, ...) {
+    char reason[512] = "";
+    va_list values;
+    va_start(values, format);
+    if (format) vsnprintf(reason, sizeof reason, format, values);
+    va_end(values);
+    print(routine, strlen(routine), position, reason);
+}

@@ -1,0 +1,58 @@
+import ctypes
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from c.installation import CC, STRICT_C99, execute
+from compat.netlib import debian_folder
+
+from pyblasgpu._library import NATIVE_DIR
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+
+
+def config(*options):
+    return execute(sys.executable, "-m", "pyblasgpu", "config", *options).stdout.strip()
+
+
+@pytest.fixture(scope="session")
+def library():
+    return Path(config("--compat"))
+
+
+@pytest.fixture(scope="session")
+def compat(library):
+    """The library in this process, where it follows the `backend` fixture."""
+    return ctypes.CDLL(str(library))
+
+
+@pytest.fixture(scope="session")
+def core():
+    return ctypes.CDLL(str(NATIVE_DIR / "lib" / "libblasgpu.so.1"))
+
+
+@pytest.fixture(scope="session")
+def reference():
+    """The path of Netlib's own library."""
+    path = debian_folder("blas") / "libblas.so.3"
+    if not path.exists():
+        pytest.skip("needs the reference BLAS (Debian: libblas3)")
+    return path
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """Compiles programs/<name>.c, with the flags that `pyblasgpu config` prints."""
+    folder, flags = tmp_path_factory.mktemp("compat"), config("--cflags", "--compat", "--libs")
+    support = PROGRAMS.parents[1] / "c" / "support"
+
+    def built(name, shared=False):
+        output = folder / name
+        program = [f"-I{support}", support / "check.c", *shlex.split(flags)]
+        if not output.exists():
+            rest = ["-shared", "-fPIC"] if shared else program
+            execute(*CC, *STRICT_C99, PROGRAMS / f"{name}.c", *rest, "-o", output)
+        return output
+
+    return built

@@ -1,0 +1,40 @@
+"""Netlib's 24 testers pass on the drop-in library, and would be seen to fail."""
+
+import pytest
+from compat.netlib import TESTERS
+
+
+@pytest.mark.parametrize("name", TESTERS)
+def test_tester_passes(library, backend, tmp_path, name):
+    report, log = TESTERS[name].run(tmp_path, backend, library)
+    assert TESTERS[name].faults(report, log, backend) == [], report
+
+
+def faults_of(name, folder, *preloaded, backend="cpu"):
+    tester = TESTERS[name]
+    return "\n".join(tester.faults(*tester.run(folder, "cpu", *preloaded), backend))
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("xblat1d", "FAIL"),
+        ("xdcblat1", "FAIL"),
+        ("xblat3d", "DSYMM  FAILED ON CALL"),
+        ("xdcblat3", "cblas_dsymm FAILED THE TESTS OF ERROR-EXITS"),
+    ],
+)
+def test_a_wrong_routine_is_noticed(library, build, tmp_path, name, complaint):
+    faults = faults_of(name, tmp_path, build("wrong_blas", shared=True), library)
+    assert complaint in faults
+    assert "passes are missing" in faults
+
+
+def test_another_library_serving_the_calls_is_noticed(tmp_path):
+    assert "cpu served 0 calls of ddot" in faults_of("xblat1d", tmp_path)
+
+
+def test_another_back_end_serving_the_calls_is_noticed(library, tmp_path):
+    faults = faults_of("xblat1d", tmp_path, library, backend="cuda")
+    assert "ddot ran on cpu" in faults
+    assert "cuda served 0 calls of ddot" in faults
