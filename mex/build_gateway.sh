@@ -138,7 +138,8 @@ install_files() {
 }
 
 find_core
-[ -f "$generated/routine_table.c" ] || fail "$generated is missing; build and install the core again"
+[ -f "$generated/routine_table.c" ] ||
+    fail "$generated is missing; build and install the core again"
 work=$(absolute "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
