@@ -10,10 +10,12 @@ from pyblasgpu._context import (
     synchronize,
     workspace_size,
 )
+from pyblasgpu._dot import dot, vdot
 from pyblasgpu._info import VERSION as _VERSION
 from pyblasgpu._info import info
 from pyblasgpu._library import BlasGpuError
 from pyblasgpu._matmul import matmul
+from pyblasgpu._norm import norm
 from pyblasgpu._operands import asarray
 from pyblasgpu._pinned import as_pinned, pinned_empty, pinned_zeros
 from pyblasgpu._progress import progress
@@ -28,16 +30,19 @@ __all__ = [
     "as_pinned",
     "asarray",
     "blas",
+    "dot",
     "info",
     "last_fallback",
     "last_kernel",
     "last_transfer",
     "matmul",
+    "norm",
     "options",
     "pinned_empty",
     "pinned_zeros",
     "progress",
     "release_workspace",
     "synchronize",
+    "vdot",
     "workspace_size",
 ]

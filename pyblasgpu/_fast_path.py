@@ -35,7 +35,7 @@ _PLAIN_TYPES = {np.dtype(code) for code in "efdFD"}
 _ALIGNMENT = 16  # no type needs more
 
 
-def repeat_matmul(a: Any, b: Any, out: Any) -> Any:
+def repeat_matmul(a: Any, b: Any, out: Any, routine: str = "matmul") -> Any:
     """Returns the product, or None if the call needs the general path, as any bad one does."""
     key: object
     if type(a) is type(b) is _ndarray and out is None:
@@ -60,9 +60,9 @@ def repeat_matmul(a: Any, b: Any, out: Any) -> Any:
 
     if returns_soon and this_thread.watcher is None:
         if status := _gemm_ex(DEFAULT_CONTEXT, desc):
-            check_as(status, "matmul", None if out is None else "out")
+            check_as(status, routine, None if out is None else "out")
     else:
-        job = Job("matmul", None if out is None else "out", descriptor.work)
+        job = Job(routine, None if out is None else "out", descriptor.work)
         job.run(job.call, descriptor, True)
     holder.append(plan)
     return target

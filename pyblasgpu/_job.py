@@ -52,11 +52,18 @@ class Job:
 
     def call(self, descriptor: Descriptor, writes: bool) -> None:
         """Calls the core for a product, which either `writes` the output or fills a temporary."""
-        self._work_in_hand = descriptor.work
-        interval = self._hook_interval(descriptor.is_short)
+        arguments, work = (descriptor.pointer,), descriptor.work
+        self.call_function(lib.blasgpu_gemm_ex, arguments, work, descriptor.is_short, writes)
+
+    def call_function(
+        self, function: Any, arguments: tuple[Any, ...], work: int, is_short: bool, writes: bool
+    ) -> None:
+        """Like `call`, for any routine of the core, with the arguments that follow its context."""
+        self._work_in_hand = work
+        interval = self._hook_interval(is_short)
         # A signal would come between `status = function()` and its assignment. With no bytecode
         # between the call and the list, the status survives.
-        calls = itertools.starmap(lib.blasgpu_gemm_ex, [(DEFAULT_CONTEXT, descriptor.pointer)])
+        calls = itertools.starmap(function, [(DEFAULT_CONTEXT, *arguments)])
         statuses: list[int] = []
         try:
             if interval is None:

@@ -49,35 +49,37 @@ def matmul(a: Any, b: Any, out: Any = None) -> Any:
     return _multiply_afresh(a, b, out) if product is None else product
 
 
-def _multiply_afresh(a: Any, b: Any, out: Any) -> Any:
-    (left, a_flag), (right, b_flag) = _factor(a, "a"), _factor(b, "b")
+def matmul_as(routine: str, a: Any, b: Any, out: Any) -> Any:
+    """`matmul`, with another name in its errors."""
+    product = repeat_matmul(a, b, out, routine)
+    return _multiply_afresh(a, b, out, routine) if product is None else product
+
+
+def _multiply_afresh(a: Any, b: Any, out: Any, routine: str = "matmul") -> Any:
+    (left, a_flag), (right, b_flag) = factor(routine, a, "a"), factor(routine, b, "b")
     compute = promote(left.dtype, right.dtype)
     shape = _result_shape(left, right)
-    make = _maker(shape, compute, left, right) if out is None else None
-    target = make() if make else _checked_output(out, shape, compute)
+    make = maker(shape, compute, left, right) if out is None else None
+    target = make() if make else checked_output(routine, out, shape, compute)
     product = Product(compute, *_stacks(left, right, target), conjugated=a_flag + b_flag)
     try:
-        descriptor = multiply("matmul", None if out is None else "out", product)
+        descriptor = multiply(routine, None if out is None else "out", product)
     finally:
-        # Once we return, the other library may read, change or free its array on its own stream.
-        if any(isinstance(x, Array) and x._other_stream for x in (left, right, target)):
-            synchronize()
+        finish_with(left, right, target)
     if descriptor and shape:
         remember_matmul(a, b, out, descriptor, make, target)
-    if out is not None:
-        return out
-    return target if shape or isinstance(target, Array) else target[()]
+    return scalar_if_on_host(target) if out is None else out
 
 
-def _factor(x: Any, name: str) -> tuple[Operand, str]:
+def factor(routine: str, x: Any, name: str) -> tuple[Operand, str]:
     """Returns an operand, with its name if its conjugate is meant and else with ""."""
     conjugated = is_lazy(x, "conj")
-    operand = as_operand(x.conj() if conjugated else x, f"matmul: {name}")
+    operand = as_operand(x.conj() if conjugated else x, f"{routine}: {name}")
     if core_type(native(operand.dtype)) is None:
         widest = "complex128" if operand.dtype.kind == "c" else "float64"
         raise TypeError(
-            f"matmul: {name} is {operand.dtype}, but long double is not supported: "
-            f"convert it to {widest} if that is precise enough, or use numpy.matmul"
+            f"{routine}: {name} is {operand.dtype}, but long double is not supported: "
+            f"convert it to {widest} if that is precise enough, or use NumPy"
         )
     return operand, name if conjugated else ""
 
@@ -104,27 +106,41 @@ def _result_shape(a: Operand, b: Operand) -> Shape:
     return batch + a_shape[-2:-1] + (b_shape[-1:] if len(b_shape) > 1 else ())
 
 
-def _maker(shape: Shape, dtype: DType, a: Operand, b: Operand) -> Callable[[], Operand]:
-    if isinstance(a, Array) or isinstance(b, Array):
-        return result_maker(shape, dtype, a, b)
+def maker(shape: Shape, dtype: DType, *operands: Operand) -> Callable[[], Operand]:
+    """Returns a function that allocates a result, which is an Array if any operand is."""
+    if Array in map(type, operands):
+        return result_maker(shape, dtype, *operands)
     return functools.partial(np.empty, shape, dtype)
 
 
-def _checked_output(out: Any, shape: Shape, compute: DType) -> Operand:
+def checked_output(routine: str, out: Any, shape: Shape, compute: DType) -> Operand:
     # Anything else would be copied by the conversion, and the result lost with the copy.
     if not (hasattr(out, "__dlpack__") or hasattr(out, "__cuda_array_interface__")):
-        raise TypeError(f"matmul: out must be a NumPy or device array, not {type(out).__name__}")
+        raise TypeError(f"{routine}: out must be a NumPy or device array, not {type(out).__name__}")
     if is_lazy(out, "conj") or is_lazy(out, "neg"):
-        raise ValueError("matmul: out is a conjugated or negated view, which cannot be written")
-    target = as_operand(out, "matmul: out")
+        raise ValueError(f"{routine}: out is a conjugated or negated view, which cannot be written")
+    target = as_operand(out, f"{routine}: out")
     if target.shape != shape:
-        raise ValueError(f"matmul: out has shape {target.shape}, but the product has shape {shape}")
+        raise ValueError(
+            f"{routine}: out has shape {target.shape}, but the product has shape {shape}"
+        )
     if not can_hold(target.dtype, compute):
         given, needed = name_of(target.dtype), name_of(compute)
-        raise TypeError(f"matmul: out is {given}, which cannot hold a {needed} product")
+        raise TypeError(f"{routine}: out is {given}, which cannot hold a {needed} product")
     if not is_writable(target):
-        raise ValueError("matmul: out is read-only")
+        raise ValueError(f"{routine}: out is read-only")
     return target
+
+
+def finish_with(*operands: Operand) -> None:
+    """Waits for our work, if another library may touch an operand from a stream of its own."""
+    if any(isinstance(x, Array) and x._other_stream for x in operands):
+        synchronize()
+
+
+def scalar_if_on_host(result: Operand) -> Any:
+    """As in NumPy, a host result of no dimensions becomes a scalar."""
+    return result if result.shape or isinstance(result, Array) else result[()]
 
 
 def _stacks(a: Operand, b: Operand, target: Operand) -> tuple[Region, Region, Region]:

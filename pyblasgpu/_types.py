@@ -59,6 +59,11 @@ def part_size(dtype: DType) -> int:
     return dtype.itemsize // 2 if dtype.kind == "c" else dtype.itemsize
 
 
+def real_type(dtype: DType) -> DType:
+    """The type of a real number, or of either part of a complex one."""
+    return np.dtype(f"{dtype.byteorder}f{part_size(dtype)}") if dtype.kind == "c" else dtype
+
+
 def sum_type(compute: DType) -> DType:
     """The type of a product's sums and scalars."""
     return _FLOAT32 if compute.itemsize == 2 else compute

@@ -1,6 +1,9 @@
 """BLAS routines with the names, arguments, defaults and results of `scipy.linalg.blas`."""
 
-from pyblasgpu.blas._gemm import cgemm, dgemm, sgemm, zgemm
-from pyblasgpu.blas._lookup import get_blas_funcs
+from pyblasgpu.blas._lookup import ROUTINES as _ROUTINES
+from pyblasgpu.blas._lookup import find_best_blas_type, get_blas_funcs
 
-__all__ = ["cgemm", "dgemm", "get_blas_funcs", "sgemm", "zgemm"]
+__all__ = ["find_best_blas_type", "get_blas_funcs"]
+
+globals().update(_ROUTINES)
+__all__ += sorted(_ROUTINES)

@@ -1,8 +1,7 @@
-"""SciPy's rules for converting arguments. A `label` names the routine and the argument."""
+"""SciPy's rules for converting arguments, and errors in the terms of the Python caller."""
 
 import operator
-from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,58 +9,140 @@ from numpy.typing import NDArray
 from pyblasgpu._array import Array
 from pyblasgpu._operands import as_operand
 from pyblasgpu._types import DType
+from pyblasgpu.blas._flags import COMPLEX_CHOICES, MEANINGS, REAL_CHOICES
 
 DTYPES: dict[str, DType] = dict(zip("sdcz", map(np.dtype, "fdFD"), strict=True))
-CONJUGATE_TRANSPOSE = 2
-_TRANSPOSE_FLAGS = (0, 1, CONJUGATE_TRANSPOSE)
+_LARGEST = 2**63 - 1
+
+HostArray: TypeAlias = NDArray[Any]
+# The elements of an array in a row, the offset of the first that counts, and the increment.
+Vector: TypeAlias = tuple[HostArray, int, int]
 
 
-def scalar(value: Any, dtype: DType, label: str) -> complex:
-    """Reads a number or an array of one. As in SciPy, a real routine drops an imaginary part."""
-    if type(value) is float:
-        return value
-    try:
-        number = complex(value if type(value) in (int, complex) else np.asarray(value).item())
-    except (TypeError, ValueError):
-        raise TypeError(f"{label} must be a number, not {value!r}") from None
-    return number if dtype.kind == "c" else number.real
+class Arguments:
+    """Reads those of one routine. Each method takes the caller's name for an argument first.
 
+    As in SciPy, None stands for an optional argument's default.
+    """
 
-def switch(value: Any, label: str) -> bool:
-    if isinstance(value, np.bool_):
-        return bool(value)
-    try:
-        return bool(operator.index(value))
-    except TypeError:
-        raise TypeError(f"{label} must be 0 or 1, not {value!r}") from None
+    def __init__(self, routine: str, letter: str) -> None:
+        self.name = routine
+        self.dtype = DTYPES[letter]
+        self.is_complex = self.dtype.kind == "c"
+        self.choices = COMPLEX_CHOICES if self.is_complex else REAL_CHOICES
+        self.parameters: tuple[str, ...] = ()  # in the caller's order
 
+    def error(self, name: str, fault: str, kind: type[Exception] = ValueError) -> Exception:
+        return kind(f"{self.name}: {name} {fault} {self._position(name)}")
 
-def transpose_flag(flag: Any, label: str) -> int:
-    if flag is None:
-        return 0
-    if not isinstance(flag, (int, Real, np.bool_)) or flag not in _TRANSPOSE_FLAGS:
-        raise ValueError(
-            f"{label} is {flag!r}, but must be 0 (no transpose), 1 (transpose) "
-            "or 2 (conjugate transpose)"
-        )
-    return _TRANSPOSE_FLAGS.index(flag)
+    def _position(self, name: str) -> str:
+        return f"({name} is argument {self.parameters.index(name) + 1})"
 
+    def number(self, name: str, value: Any, default: float | None = None) -> complex:
+        """Reads a number or an array of one. A real routine drops an imaginary part."""
+        if type(value) is float:
+            return value
+        if value is None and default is not None:
+            return default
+        try:
+            number = complex(value if type(value) in (int, complex) else np.asarray(value).item())
+        except (TypeError, ValueError):
+            raise self.error(name, f"must be a number, not {value!r}", TypeError) from None
+        except OverflowError:
+            raise self.error(name, "is too large for a floating-point number") from None
+        return number if self.is_complex else number.real
 
-def host_array(value: Any, label: str) -> NDArray[Any]:
-    """Reads an array of at most two dimensions."""
-    operand = as_operand(value, label)
-    if isinstance(operand, Array):
-        raise TypeError(
-            f"{label} is a device array, but pyblasgpu.blas takes host arrays: use pyblasgpu.matmul"
-        )
-    if operand.ndim > 2:
-        raise ValueError(
-            f"{label} has shape {operand.shape}, but must have at most 2 dimensions: "
-            "pyblasgpu.matmul takes batches"
-        )
-    return operand
+    def integer(self, name: str, value: Any, default: int | None = None) -> int:
+        if value is None and default is not None:
+            return default
+        try:
+            is_whole_float = isinstance(value, float | np.floating) and float(value).is_integer()
+            whole = int(value) if is_whole_float else operator.index(value)
+        except TypeError:
+            raise self.error(name, f"must be an integer, not {value!r}", TypeError) from None
+        if abs(whole) > _LARGEST:
+            raise self.error(name, "does not fit in 64 bits")
+        return whole
 
+    def size(self, name: str, value: Any) -> int:
+        size = self.integer(name, value)
+        if size < 0:
+            raise self.error(name, f"is {size}, but must be at least 0")
+        return size
 
-def as_matrix(array: NDArray[Any]) -> NDArray[Any]:
-    """Views a vector as a column, and a scalar as a 1 x 1 matrix."""
-    return array if array.ndim == 2 else array.reshape(-1, 1)
+    def switch(self, name: str, value: Any) -> bool:
+        try:
+            return bool(value if isinstance(value, np.bool_) else operator.index(value))
+        except TypeError:
+            raise self.error(name, f"must be 0 or 1, not {value!r}", TypeError) from None
+
+    def flag(self, name: str, value: Any, kind: str) -> int:
+        """Returns the core's value for a flag."""
+        choices = self.choices[kind]
+        try:
+            return choices[value]
+        except (KeyError, TypeError):
+            if value is None:
+                return choices[0]
+            if isinstance(value, np.ndarray) and value.size == 1:
+                return self.flag(name, value.item(), kind)
+        *others, last = (f"{number} ({MEANINGS[meant]})" for number, meant in choices.items())
+        raise self.error(name, f"is {value!r}, but must be {', '.join(others)} or {last}")
+
+    def array(self, name: str, value: Any) -> HostArray:
+        """Reads a host array of any numeric type."""
+        try:
+            operand = as_operand(value, f"{self.name}: {name}")
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"{error} {self._position(name)}") from error.__cause__
+        if isinstance(operand, Array):
+            fault = "is a device array, but pyblasgpu.blas takes host arrays: use pyblasgpu.matmul"
+            raise self.error(name, fault + ", dot, vdot or norm", TypeError)
+        return operand
+
+    def as_matrix(self, name: str, array: HostArray) -> HostArray:
+        """Views a vector as a column, and a scalar as a 1 x 1 matrix."""
+        if array.ndim > 2:
+            fault = "but must have at most 2 dimensions: pyblasgpu.matmul takes batches"
+            raise self.error(name, f"has shape {array.shape}, {fault}")
+        return array if array.ndim == 2 else array.reshape(-1, 1)
+
+    def matrix(self, name: str, value: Any) -> HostArray:
+        """Reads a matrix in the routine's type, which is copied only if it has another."""
+        if type(value) is np.ndarray and value.ndim == 2 and self._is_usable(value):
+            return value
+        array = self.as_matrix(name, self.array(name, value))
+        return array if self._is_usable(array) else array.astype(self.dtype, "F")
+
+    def vector(self, name: str, value: Any, offset: Any = 0, step: Any = 1) -> Vector:
+        """Reads a vector in the routine's type. An array of more dimensions goes by columns."""
+        is_plain = type(value) is np.ndarray and value.ndim == 1 and value.dtype is self.dtype
+        if not (is_plain and value.flags.carray):
+            value = self.array(name, value)
+            if not self._is_usable(value):
+                value = value.astype(self.dtype, "F")
+            value = value.ravel("F")
+        if type(offset) is not int or offset:
+            offset, last = self.integer("off" + name, offset, 0), max(len(value) - 1, 0)
+            if not 0 <= offset <= last:
+                fault = f"but must be from 0 to {last}, as {name} has {len(value)} elements"
+                raise self.error("off" + name, f"is {offset}, {fault}")
+        if type(step) is not int or step != 1:
+            step = self.integer("inc" + name, step, 1)
+            if not step:
+                raise self.error("inc" + name, "is 0, but must be positive or negative")
+        return value, offset, step
+
+    def result(self, name: str, value: Any, may_overwrite: bool) -> HostArray:
+        """Returns the array itself if the result may and can replace it, and else a copy."""
+        array = value if type(value) is np.ndarray else self.array(name, value)
+        if may_overwrite and self.can_hold_result(array):
+            return array
+        return self.array(name, array).astype(self.dtype, "F")
+
+    def can_hold_result(self, array: HostArray) -> bool:
+        flags = array.flags
+        return flags.f_contiguous and flags.behaved and array.dtype == self.dtype
+
+    def _is_usable(self, array: HostArray) -> bool:
+        return array.dtype == self.dtype and array.flags.aligned

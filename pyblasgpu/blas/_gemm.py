@@ -1,6 +1,7 @@
 """The general matrix product in SciPy's convention."""
 
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,42 +10,18 @@ from pyblasgpu._descriptor import Product
 from pyblasgpu._fast_path import remember_update, repeat_update
 from pyblasgpu._product import multiply
 from pyblasgpu._region import Region
-from pyblasgpu._types import DType
-from pyblasgpu.blas._arguments import (
-    CONJUGATE_TRANSPOSE,
-    DTYPES,
-    as_matrix,
-    host_array,
-    scalar,
-    switch,
-    transpose_flag,
-)
-
-_Element_co = TypeVar("_Element_co", bound=np.generic, covariant=True)
+from pyblasgpu.blas._arguments import Arguments
+from pyblasgpu.blas._flags import CONJ_TRANS, NO_TRANS
 
 
-class _Gemm(Protocol[_Element_co]):
-    def __call__(
-        self,
-        alpha: ArrayLike,
-        a: ArrayLike,
-        b: ArrayLike,
-        beta: ArrayLike | None = 0.0,
-        c: ArrayLike | None = None,
-        trans_a: int = 0,
-        trans_b: int = 0,
-        overwrite_c: int = 0,
-    ) -> NDArray[_Element_co]: ...
-
-
-def _define(routine: str) -> _Gemm[Any]:
-    dtype = DTYPES[routine[0]]
+def make_gemm(routine: Arguments) -> Callable[..., Any]:
+    name, dtype = routine.name, routine.dtype
 
     def gemm(
         alpha: ArrayLike,
         a: ArrayLike,
         b: ArrayLike,
-        beta: ArrayLike | None = 0.0,
+        beta: ArrayLike = 0.0,
         c: ArrayLike | None = None,
         trans_a: int = 0,
         trans_b: int = 0,
@@ -64,64 +41,61 @@ def _define(routine: str) -> _Gemm[Any]:
             trans_b: Likewise for `b`.
             overwrite_c: Allows the result to replace `c`, if that is {dtype} in Fortran order.
         """
-        alpha = scalar(alpha, dtype, f"{routine}: alpha")
-        beta = 0.0 if beta is None else scalar(beta, dtype, f"{routine}: beta")
+        alpha, beta = routine.number("alpha", alpha), routine.number("beta", beta, 0.0)
         left, a_flag = _operation(routine, "a", a, trans_a)
         right, b_flag = _operation(routine, "b", b, trans_b)
         shape = _result_shape(routine, left, right)
-        overwrite = switch(overwrite_c, f"{routine}: overwrite_c")
+        overwrite = routine.switch("overwrite_c", overwrite_c)
         given = None if c is None else _checked_c(routine, c, shape)
-        if given is not None and overwrite and _can_hold_result(given, dtype):
+        if given is not None and overwrite and routine.can_hold_result(given):
             result = given
         else:
             result = np.empty(shape if given is None else given.shape, dtype, order="F")
 
-        addend, d, conjugated = _addend(beta, given, result), as_matrix(result), a_flag + b_flag
+        addend, conjugated = _addend(beta, given, result), a_flag + b_flag
+        d = routine.as_matrix("c", result)
         beta = 0 if addend is None else beta
         is_update = addend is None or result is given
-        if is_update and repeat_update(routine, conjugated, alpha, left, right, beta, d):
+        if is_update and repeat_update(name, conjugated, alpha, left, right, beta, d):
             return result
 
         regions = Region.of(left), Region.of(right), Region.of(d)
-        c_region = None if addend is None else Region.of(as_matrix(addend))
+        c_region = None if addend is None else Region.of(routine.as_matrix("c", addend))
         product = Product(dtype, *regions, alpha, beta, c_region, conjugated)
-        descriptor = multiply(routine, "c" if result is given else None, product)
+        descriptor = multiply(name, "c" if result is given else None, product)
         if descriptor and is_update:
-            remember_update(routine, conjugated, left, right, d, descriptor)
+            remember_update(name, conjugated, left, right, d, descriptor)
         return result
 
-    gemm.__name__ = gemm.__qualname__ = routine
-    gemm.__doc__ = gemm.__doc__ and gemm.__doc__.format(dtype=dtype)
     return gemm
 
 
-def _operation(routine: str, name: str, value: ArrayLike, flag: int) -> tuple[NDArray[Any], str]:
+def _operation(
+    routine: Arguments, name: str, value: ArrayLike, flag: int
+) -> tuple[NDArray[Any], str]:
     """Returns a factor, with its name if its conjugate is meant and else with ""."""
-    matrix = as_matrix(host_array(value, f"{routine}: {name}"))
-    flag = transpose_flag(flag, f"{routine}: trans_{name}")
-    conjugated = flag == CONJUGATE_TRANSPOSE and matrix.dtype.kind == "c" and routine[0] in "cz"
-    return matrix.T if flag else matrix, name if conjugated else ""
+    matrix = routine.as_matrix(name, routine.array(name, value))
+    flag = routine.flag("trans_" + name, flag, "trans")
+    conjugated = flag == CONJ_TRANS and matrix.dtype.kind == "c"
+    return matrix if flag == NO_TRANS else matrix.T, name if conjugated else ""
 
 
-def _result_shape(routine: str, left: NDArray[Any], right: NDArray[Any]) -> tuple[int, int]:
+def _result_shape(routine: Arguments, left: NDArray[Any], right: NDArray[Any]) -> tuple[int, int]:
     (m, k), (rows, n) = left.shape, right.shape
     if k != rows:
-        raise ValueError(
-            f"{routine}: a is {m} x {k} and b is {rows} x {n} after trans_a and trans_b, "
-            f"but a's columns ({k}) must match b's rows ({rows})"
+        raise routine.error(
+            "b",
+            f"does not fit: a is {m} x {k} and b is {rows} x {n} after trans_a and trans_b, "
+            f"but a's columns ({k}) must match b's rows ({rows})",
         )
     return m, n
 
 
-def _checked_c(routine: str, c: ArrayLike, shape: tuple[int, int]) -> NDArray[Any]:
-    given = host_array(c, f"{routine}: c")
-    if as_matrix(given).shape != shape:
-        raise ValueError(f"{routine}: c has shape {given.shape}, but the product has shape {shape}")
+def _checked_c(routine: Arguments, c: ArrayLike, shape: tuple[int, int]) -> NDArray[Any]:
+    given = routine.array("c", c)
+    if routine.as_matrix("c", given).shape != shape:
+        raise routine.error("c", f"has shape {given.shape}, but the product has shape {shape}")
     return given
-
-
-def _can_hold_result(c: NDArray[Any], dtype: DType) -> bool:
-    return c.dtype == dtype and c.flags.f_contiguous and c.flags.behaved
 
 
 def _addend(beta: complex, c: NDArray[Any] | None, result: NDArray[Any]) -> NDArray[Any] | None:
@@ -134,9 +108,3 @@ def _addend(beta: complex, c: NDArray[Any] | None, result: NDArray[Any]) -> NDAr
     if abs(beta.real) <= largest and abs(beta.imag) <= largest:
         return None
     return np.broadcast_to(np.zeros((), result.dtype), result.shape)  # Inf or NaN times 0 is NaN
-
-
-sgemm: _Gemm[np.float32] = _define("sgemm")
-dgemm: _Gemm[np.float64] = _define("dgemm")
-cgemm: _Gemm[np.complex64] = _define("cgemm")
-zgemm: _Gemm[np.complex128] = _define("zgemm")

@@ -1,4 +1,4 @@
-"""Finds the routine that suits given arrays."""
+"""Makes the routines, and finds the one that suits given arrays."""
 
 from collections.abc import Callable, Iterable
 from typing import Any, overload
@@ -6,22 +6,47 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from pyblasgpu._types import DType
 from pyblasgpu.blas._arguments import DTYPES
-from pyblasgpu.blas._gemm import cgemm, dgemm, sgemm, zgemm
+from pyblasgpu.blas._forwarding import FAMILIES, Maker
+from pyblasgpu.blas._routine import Routine
 
-_Routine = Callable[..., Any]
+_Function = Callable[..., Any]
 
-_ROUTINES: dict[str, _Routine] = {"sgemm": sgemm, "dgemm": dgemm, "cgemm": cgemm, "zgemm": zgemm}
+# Where a type letter and a name do not spell the routine. SciPy lacks the last two lines.
+_ALIASES = {"cdot": "cdotc", "zdot": "zdotc", "cger": "cgerc", "zger": "zgerc"}
+_ALIASES |= {"sdotc": "sdot", "sdotu": "sdot", "ddotc": "ddot", "ddotu": "ddot"}
+_ALIASES |= {"cnrm2": "scnrm2", "znrm2": "dznrm2"}
+_ALIASES |= {"casum": "scasum", "zasum": "dzasum", "crot": "csrot", "zrot": "zdrot"}
+_ALIASES |= {f"{letter}iamax": f"i{letter}amax" for letter in DTYPES}
 
-# SciPy's callers read these attributes from the routines that they look up.
-for _name, _routine in _ROUTINES.items():
-    vars(_routine).update(
-        typecode=_name[0],
-        prefix=_name[0],
-        dtype=DTYPES[_name[0]],
+
+def _define(make: Maker, name: str, types: str, summary: str) -> _Function:
+    routine = Routine(name, types)
+    function = make(routine)
+    routine.parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+    function.__name__ = function.__qualname__ = name
+    function.__module__ = "pyblasgpu.blas"
+    if function.__doc__:
+        function.__doc__ = function.__doc__.format(
+            summary=summary, dtype=routine.dtype.type.__name__
+        )
+    # SciPy's callers read these attributes from the routines that they look up.
+    vars(function).update(
+        typecode=types[0],
+        prefix=types[0],
+        dtype=routine.dtype,
         int_dtype=np.dtype(np.int64),
         module_name="pyblasgpu",
     )
+    return function
+
+
+ROUTINES = {
+    name: _define(make, name, types, summary)
+    for make, routines, summary in FAMILIES
+    for name, types in routines.items()
+}
 
 
 @overload
@@ -30,24 +55,25 @@ def get_blas_funcs(  # type: ignore[overload-overlap]
     arrays: Iterable[NDArray[Any]] = (),
     dtype: DTypeLike | None = None,
     ilp64: bool | str = False,
-) -> _Routine: ...
+) -> _Function: ...
 @overload
 def get_blas_funcs(
     names: Iterable[str],
     arrays: Iterable[NDArray[Any]] = (),
     dtype: DTypeLike | None = None,
     ilp64: bool | str = False,
-) -> list[_Routine]: ...
+) -> list[_Function]: ...
 def get_blas_funcs(
     names: str | Iterable[str],
     arrays: Iterable[NDArray[Any]] = (),
     dtype: DTypeLike | None = None,
     ilp64: bool | str = False,
-) -> _Routine | list[_Routine]:
+) -> _Function | list[_Function]:
     """Returns the routines whose precision suits `arrays`, or else `dtype`, or else float64.
 
     Args:
-        names: A name without its type letter, such as "gemm", or several of them.
+        names: A name without its type letter, such as "gemm", or several of them. For complex
+            types, "dot" and "ger" mean the routines that conjugate.
         arrays: The arrays that the routines will be called with.
         dtype: The type to choose by, when there are no arrays.
         ilp64: Has no effect, since sizes always have 64 bits.
@@ -61,17 +87,32 @@ def get_blas_funcs(
     return [_find(prefix + name) for name in names]
 
 
-def _prefix(dtypes: list[np.dtype[Any]]) -> str:
+def find_best_blas_type(
+    arrays: Iterable[NDArray[Any]] = (), dtype: DTypeLike | None = None
+) -> tuple[str, DType, bool]:
+    """Returns the type letter and the dtype that `get_blas_funcs` chooses, and an order.
+
+    The last is True if the first of the arrays with the widest type is in Fortran order.
+
+    Args:
+        arrays: The arrays that the routines will be called with.
+        dtype: The type to choose by, when there are no arrays.
+    """
+    arrays = list(arrays)
+    prefix = _prefix([array.dtype for array in arrays] or [np.dtype(dtype)])
+    widest = max(arrays, key=lambda array: "sdcz".index(_prefix([array.dtype])), default=None)
+    return prefix, DTYPES[prefix], widest is not None and widest.flags.f_contiguous
+
+
+def _prefix(dtypes: list[DType]) -> str:
     fits_single = all(dtype.kind != "V" and np.can_cast(dtype, np.complex64) for dtype in dtypes)
     if any(dtype.kind == "c" for dtype in dtypes):
         return "c" if fits_single else "z"
     return "s" if fits_single else "d"
 
 
-def _find(name: str) -> _Routine:
-    if name not in _ROUTINES:
-        raise ValueError(
-            f"get_blas_funcs: BLAS function {name} could not be found; "
-            f"pyblasgpu.blas has {', '.join(_ROUTINES)}"
-        )
-    return _ROUTINES[name]
+def _find(name: str) -> _Function:
+    function = ROUTINES.get(_ALIASES.get(name, name))
+    if function is None:
+        raise ValueError(f"get_blas_funcs: BLAS function {name} could not be found")
+    return function

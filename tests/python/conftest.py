@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("python.helpers")
+pytest.register_assert_rewrite("python.helpers", "python.routine_calls")
 
 from python.helpers import ROUTINES, SMALL, TUNED, type_named  # noqa: E402
 
@@ -17,6 +17,11 @@ def sizes(request):
 def compute(request):
     """Runs the test with the dtype of each routine."""
     return type_named(request.param)
+
+
+@pytest.fixture
+def scipy_blas():
+    return pytest.importorskip("scipy.linalg.blas")
 
 
 @pytest.fixture

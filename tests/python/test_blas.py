@@ -1,6 +1,5 @@
-"""pyblasgpu.blas, against the oracle and against SciPy."""
+"""pyblasgpu.blas.?gemm, against the oracle and against SciPy."""
 
-import inspect
 import itertools
 
 import numpy as np
@@ -10,11 +9,6 @@ from python.storage import STORAGE
 
 import pyblasgpu
 from pyblasgpu.blas import cgemm, dgemm, get_blas_funcs, sgemm, zgemm
-
-
-@pytest.fixture
-def scipy_blas():
-    return pytest.importorskip("scipy.linalg.blas")
 
 
 @pytest.fixture(params=[sgemm, dgemm, cgemm, zgemm], ids=lambda routine: routine.__name__)
@@ -102,11 +96,6 @@ def test_same_result_as_scipy(backend, scipy_blas, gemm, call):
         np.testing.assert_array_equal(result, expected, strict=True)
         assert result.flags.f_contiguous
     assert_ran(backend, compute=gemm.dtype)
-
-
-def test_same_argument_names_as_scipy(scipy_blas, gemm):
-    names, theirs = list(inspect.signature(gemm).parameters), getattr(scipy_blas, gemm.__name__)
-    assert f"{gemm.__name__}({','.join(names[:3])},[{','.join(names[3:])}])" in theirs.__doc__
 
 
 @pytest.mark.parametrize("code", "bBhHiIqQe")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from python.helpers import NUMPY_TYPES, SMALL, assert_product, assert_ran, factors, normal, traced
 
-from pyblasgpu import asarray, last_transfer, matmul
+from pyblasgpu import asarray, dot, last_kernel, last_transfer, matmul, norm, vdot
 
 
 @pytest.fixture
@@ -160,3 +160,71 @@ def test_torch_waits_for_a_result_on_its_own_stream(torch):
     matmul(x, x, out)
     with torch.cuda.stream(torch.cuda.Stream()):
         assert (torch.from_dlpack(out).cpu() == 1025).all()
+
+
+@pytest.mark.parametrize("dtype", ["f", "d", "F", "D"])
+def test_cupy_dot_vdot_and_norm(cupy, dtype):
+    a = normal(60, 90, dtype=dtype)
+    x, wide = cupy.asarray(a), a.astype(np.clongdouble)
+    tolerance = 32 * np.finfo(dtype).eps * np.sum(abs(wide) ** 2)
+    for ours, theirs, operands in [
+        (dot, np.dot, lambda v: (v[::-1, 3], v[7, :60])),
+        (vdot, np.vdot, lambda v: (v.T, v.T)),
+        (vdot, np.vdot, lambda v: (v[::2, ::-3].T, v[:30, :30])),
+    ]:
+        result = ours(*operands(x))
+        assert last_kernel().startswith("cuda ") and "dot" in last_kernel()
+        assert last_transfer() == (0, 0, 0)
+        assert abs(cupy.asarray(result).get() - theirs(*operands(wide))) <= tolerance
+    for view in (lambda v: v.T, lambda v: v[::-2, :70]):
+        result = norm(view(x))
+        assert last_kernel().startswith("cuda ") and "nrm2" in last_kernel()
+        expected = np.linalg.norm(view(wide))
+        assert abs(cupy.asarray(result).get() - expected) <= 32 * np.finfo(dtype).eps * expected
+
+
+@pytest.mark.parametrize("place", ["cuda", "cpu"])
+def test_torch_dot_vdot_and_norm_of_lazy_conjugates(torch, place):
+    a, b = normal(2, 50, dtype="D")
+    x, y = torch.from_numpy(a).to(place), torch.from_numpy(b).to(place)
+
+    def value(result):
+        assert last_kernel().startswith("cuda z") or "dznrm2" in last_kernel()
+        return torch.from_dlpack(result).cpu().numpy() if place == "cuda" else result
+
+    for left, u in ((x, a), (x.conj(), a.conj())):
+        for right, v in ((y, b), (y.conj(), b.conj())):
+            np.testing.assert_allclose(value(dot(left, right)), u @ v, atol=1e-12)
+            np.testing.assert_allclose(value(vdot(left, right)), np.vdot(u, v), atol=1e-12)
+            np.testing.assert_allclose(value(dot(left[0], right)), u[0] * v, atol=1e-12)
+        np.testing.assert_allclose(value(norm(left)), np.linalg.norm(a), rtol=1e-14)
+
+
+REDUCTIONS = {
+    "dot": lambda x: dot(x, x),
+    "vdot": lambda x: vdot(x, x),
+    "asum": lambda x: norm(x, 1),
+}
+
+
+@pytest.mark.parametrize("reduction", REDUCTIONS)
+def test_cupy_stream_is_honoured_by_reductions(cupy, reduction):
+    slow_fill, x = cupy.RawKernel(SLOW_FILL, "slow_fill"), cupy.zeros(4, cupy.float32)
+    REDUCTIONS[reduction](x)  # allocating later would hide a missing wait
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True):
+        slow_fill((1,), (256,), (x, np.int64(x.size)))
+        assert REDUCTIONS[reduction](x).get() == 4
+    assert last_kernel().startswith("cuda s")
+
+
+@pytest.mark.parametrize("reduction", REDUCTIONS)
+def test_torch_stream_is_honoured_by_reductions(torch, reduction):
+    x = torch.zeros(4, device="cuda")
+    REDUCTIONS[reduction](x)  # allocating later would hide a missing wait
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(200_000_000)
+        x.fill_(1)
+        assert REDUCTIONS[reduction](x).get() == 4
+    assert last_kernel().startswith("cuda s")

@@ -13,7 +13,19 @@ from python.helpers import NUMPY_TYPES, SMALL, assert_product, assert_ran, facto
 from python.producers import CudaInterface, DLPack, OldDLPack
 from python.storage import half_a_step_apart, unaligned
 
-from pyblasgpu import Array, _context, _dlpack, _matmul, _operands, asarray, matmul, options
+from pyblasgpu import (
+    Array,
+    _context,
+    _dlpack,
+    _matmul,
+    _operands,
+    asarray,
+    dot,
+    matmul,
+    norm,
+    options,
+    vdot,
+)
 
 PROTOCOLS = pytest.mark.parametrize("protocol", [CudaInterface, DLPack, OldDLPack])
 VIEWS = {
@@ -72,11 +84,12 @@ def test_read_only_outputs_are_refused(protocol):
 @pytest.mark.parametrize(
     ("stream", "expected"), [(1, []), (None, ["sync"]), (0xBEEF, [0xBEEF, "sync"])]
 )
-def test_a_named_stream_is_waited_for_and_then_protected(monkeypatch, stream, expected):
+@pytest.mark.parametrize("function", [matmul, dot, vdot, lambda x, _: norm(x)])
+def test_a_named_stream_is_waited_for_and_then_protected(monkeypatch, stream, expected, function):
     events = []
     monkeypatch.setattr(_operands, "wait_for_stream", events.append)
     monkeypatch.setattr(_matmul, "synchronize", lambda: events.append("sync"))
-    matmul(CudaInterface(normal(2, 2), stream=stream), normal(2, 2))
+    function(CudaInterface(normal(2), stream=stream), normal(2))
     assert events == expected
 
 

@@ -1,0 +1,110 @@
+"""The norms that BLAS can compute, in NumPy's convention."""
+
+import math
+from numbers import Real
+from typing import Any, overload
+
+import numpy as np
+
+from pyblasgpu import _vectors
+from pyblasgpu._array import Array, region_of
+from pyblasgpu._matmul import factor, finish_with, maker, scalar_if_on_host
+from pyblasgpu._operands import Operand
+from pyblasgpu._region import Region
+from pyblasgpu._types import DType, promote, real_type, sum_type
+from pyblasgpu.blas._lookup import ROUTINES
+
+_Order = float | str | None
+_Axes = int | tuple[int, ...] | None
+_EUCLIDEAN = {"s": "snrm2", "d": "dnrm2", "c": "scnrm2", "z": "dznrm2"}
+
+
+@overload
+def norm(x: Array, ord: _Order = None, axis: _Axes = None, keepdims: bool = False) -> Array: ...
+@overload
+def norm(x: object, ord: _Order = None, axis: _Axes = None, keepdims: bool = False) -> Any: ...
+def norm(x: Any, ord: _Order = None, axis: _Axes = None, keepdims: bool = False) -> Any:
+    """Returns a norm of `x`, by the rules of `numpy.linalg.norm`, but safe from overflow.
+
+    Args:
+        x: A NumPy array, an Array, or a device array of another library. Integers give float64.
+        ord: None for the Euclidean norm of all the elements, which is also 2 for a vector and
+            "fro" for a matrix. A real vector also has the norms 1 and inf.
+        axis: None, or all the axes of `x`.
+        keepdims: Gives the result as many dimensions as `x` has, each of length 1.
+
+    Returns:
+        An Array if `x` is a device array, else a NumPy scalar. It is real, in the precision of `x`.
+    """
+    if ord is None and axis is None and not keepdims and (letter := _vectors.plain_letter(x, x)):
+        return x.real.dtype.type(ROUTINES[_EUCLIDEAN[letter]](x))
+    operand, _ = factor("norm", x, "x")  # conjugation changes no norm
+    _check_axes(operand, axis)
+    _check_order(operand, ord)
+    dtype = promote(operand.dtype, operand.dtype)
+    compute, shape = sum_type(dtype), (1,) * operand.ndim if keepdims else ()
+    result = maker(shape, real_type(compute), operand)()
+    try:
+        vector, letter = _ascending_vector(operand, compute), _vectors.LETTERS[compute]
+        if ord == math.inf:
+            vector = _largest(vector, letter)
+        name = letter + "asum" if ord in (1, math.inf) else _EUCLIDEAN[letter]
+        _vectors.call("norm", name, region_of(result), vector)
+        if dtype != compute:
+            wide, result = result, maker(shape, dtype, operand)()
+            _vectors.convert("norm", region_of(result), region_of(wide))
+    finally:
+        finish_with(operand)
+    return scalar_if_on_host(result)
+
+
+def _check_axes(x: Operand, axis: _Axes) -> None:
+    if axis is None:
+        return
+    axes = axis if isinstance(axis, tuple) else (axis,)
+    if not all(isinstance(index, int | np.integer) for index in axes):
+        raise TypeError(f"norm: axis must be None, an integer or a tuple of them, not {axis!r}")
+    if sorted(index + x.ndim * (index < 0) for index in axes) != list(range(x.ndim)):
+        raise ValueError(
+            f"norm: axis is {axis}, but must be None or all {x.ndim} axes of x: "
+            "for norms along an axis, use numpy.linalg.norm"
+        )
+
+
+def _check_order(x: Operand, ord: _Order) -> None:
+    allowed: tuple[_Order, ...]
+    if x.ndim == 1 and x.dtype.kind == "c":
+        what, allowed = "a complex vector", (None, 2)
+    elif x.ndim == 1:
+        what, allowed = "a real vector", (None, 1, 2, math.inf)
+    elif x.ndim == 2:
+        what, allowed = "a matrix", (None, "fro")
+    else:
+        what, allowed = f"an array of {x.ndim} dimensions", (None,)
+    if not isinstance(ord, Real | str | None) or ord not in allowed:
+        raise ValueError(
+            f"norm: ord is {ord!r}, but for {what} it must be {' or '.join(map(repr, allowed))}: "
+            "for other norms, use numpy.linalg.norm"
+        )
+
+
+def _ascending_vector(operand: Operand, compute: DType) -> Region:
+    """Returns the elements in any order, with the positive increment that asum and iamax need."""
+    x = region_of(operand)
+    x = x.view(x.shape, tuple(map(abs, x.strides)), x.span()[0] - x.address)
+    if len(x.shape) > 1:
+        (x,) = _vectors.in_memory_order(x)
+    vector = _vectors.as_vector(x)
+    if vector and vector.strides[0] and _vectors.suits_blas(vector, compute):
+        return vector
+    return _vectors.packed("norm", x, compute, operand)
+
+
+def _largest(vector: Region, letter: str) -> Region:
+    """Returns a part of the vector whose sum of magnitudes is the largest magnitude, or NaN."""
+    total, index = np.empty((), vector.dtype), np.empty((), np.int64)
+    _vectors.call("norm", letter + "asum", Region.of(total), vector)
+    if not total > 0:  # iamax passes over NaN
+        return vector
+    _vectors.call("norm", f"i{letter}amax", Region.of(index), vector)
+    return vector.cut(0, int(index), 1)

@@ -1,0 +1,1563 @@
+"""Forwards each routine's arguments to the core.
+
+Generated from cuda_src/routines/table.py. Do not edit.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, UNTURNED
+from pyblasgpu.blas._gemm import make_gemm
+from pyblasgpu.blas._rotations import make_rotg, make_rotmg
+from pyblasgpu.blas._routine import Routine, reachable, whole_steps
+
+Maker = Callable[[Routine], Callable[..., Any]]
+
+# fmt: off
+
+def make_rot(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, c: ArrayLike, s: ArrayLike, n: int | None = None,
+            offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1, overwrite_x: int = 0,
+            overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x` and `y`.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            c: The real number c.
+            s: The real number s.
+            n: How many elements to use. The default is all that there are.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = reachable(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, at_x, x_[2], at_y, y_[2], r.number("c", c).real, r.number("s", s).real)
+        return new_x, new_y
+
+    return routine
+
+
+def make_rotm(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, param: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1, overwrite_x: int = 0,
+            overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x` and `y`.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            param: 5 values, as the routine that makes them returns them.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, at_x, x_[2], at_y, y_[2], r.fixed("param", param, 5))
+        return new_x, new_y
+
+    return routine
+
+
+def make_swap(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
+            offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x` and `y`. One that
+        is {dtype}, contiguous and writable is updated in place.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        new_x = r.result("x", x, True)
+        x_ = r.vector("x", new_x, offx, incx)
+        new_y = r.result("y", y, True)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, at_x, x_[2], at_y, y_[2])
+        return new_x, new_y
+
+    return routine
+
+
+def make_scal(r: Routine) -> Callable[..., Any]:
+    def routine(a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`. One that is
+        {dtype}, contiguous and writable is updated in place.
+
+        Args:
+            a: The number alpha.
+            x: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, none is used.
+        """
+        new_x = r.result("x", x, True)
+        x_ = r.vector("x", new_x, offx, incx)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        r.call(n, r.scalar("a", a), at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_csscal(r: Routine) -> Callable[..., Any]:
+    def routine(a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
+            overwrite_x: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`.
+
+        Args:
+            a: The real number alpha.
+            x: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, none is used.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+        """
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        r.call(n, r.number("a", a).real, at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_copy(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
+            offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`. One that is
+        {dtype}, contiguous and writable is updated in place.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        new_y = r.result("y", y, True)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, at_x, x_[2], at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_axpy(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`. One that is
+        {dtype}, contiguous and writable is updated in place.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            a: The number alpha.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        new_y = r.result("y", y, True)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, r.scalar("a", a, 1.0), at_x, x_[2], at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_axpby(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0,
+            b: ArrayLike = 1.0, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`. One that is
+        {dtype}, contiguous and writable is updated in place.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            a: The number alpha.
+            b: The number beta. If it is 0, the output's old values are not read.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        new_y = r.result("y", y, True)
+        y_ = r.vector("y", new_y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        r.call(n, r.scalar("a", a, 1.0), at_x, x_[2], r.scalar("b", b, 1.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_dot(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
+            offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. The result is a Python number.
+
+        Args:
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        y_ = r.vector("y", y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        return r.compute(n, at_x, x_[2], at_y, y_[2])
+
+    return routine
+
+
+def make_sdsdot(r: Routine) -> Callable[..., Any]:
+    def routine(sb: ArrayLike, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. The result is a Python number.
+
+        Args:
+            sb: The number sb.
+            x: A vector of n elements.
+            y: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        y_ = r.vector("y", y, offy, incy)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        return r.compute(n, r.scalar("sb", sb), at_x, x_[2], at_y, y_[2])
+
+    return routine
+
+
+def make_nrm2(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. The result is a Python number.
+
+        Args:
+            x: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        return r.compute(n, at_x, x_[2])
+
+    return routine
+
+
+def make_asum(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. The result is a Python number.
+
+        Args:
+            x: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, none is used.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        return r.compute(n, at_x, x_[2])
+
+    return routine
+
+
+def make_iamax(r: Routine) -> Callable[..., Any]:
+    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. The index counts the elements used
+        from 0, and is -1 if there are none.
+
+        Args:
+            x: A vector of n elements.
+            n: How many elements to use. The default is ``(len(x) - offx) // abs(incx)``.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, none is used.
+        """
+        x_ = r.vector("x", x, offx, incx)
+        n = whole_steps(x_) if n is None else r.integer("n", n)
+        at_x = r.elements("x", x_, n)
+        index = r.compute(n, at_x, x_[2])
+        return index if n > 0 and x_[2] > 0 else -1
+
+    return routine
+
+
+def make_gemv(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
+            y: ArrayLike | None = None, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1,
+            trans: int = 0, overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, m x n.
+            x: A vector of n elements, or m with a transpose.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            y: A vector of m elements, or n with a transpose. The default is zeros.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        trans = r.flag("trans", trans, "trans")
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        a_ = r.matrix("a", a)
+        x_ = r.vector("x", x, offx, incx)
+        m = a_.shape[0]
+        n = a_.shape[1]
+        r.check_shape("a", a_, m, n)
+        at_x = r.elements("x", x_, n if trans in UNTURNED else m)
+        if y is None:
+            length = m if trans in UNTURNED else n
+            new_y = r.zeros("y", length, offy, incy)
+        else:
+            new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        at_y = r.elements("y", y_, m if trans in UNTURNED else n)
+        layout, stored = r.in_either_layout(a_)
+        r.call(layout, trans, m, n, r.scalar("alpha", alpha), *stored, at_x, x_[2],
+                r.scalar("beta", beta, 0.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_gbmv(r: Routine) -> Callable[..., Any]:
+    def routine(m: int, n: int, kl: int, ku: int, alpha: ArrayLike, a: ArrayLike, x: ArrayLike,
+            incx: int = 1, offx: int = 0, beta: ArrayLike = 0.0, y: ArrayLike | None = None,
+            incy: int = 1, offy: int = 0, trans: int = 0, overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`.
+
+        Args:
+            m: The number of rows of A.
+            n: The number of columns of A.
+            kl: The number of diagonals below the main one.
+            ku: The number of diagonals above the main one.
+            alpha: The number alpha.
+            a: The diagonals of A as rows of n columns, with the main one in row ku.
+            x: A vector of n elements, or m with a transpose.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            y: A vector of m elements, or n with a transpose. The default is zeros.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        trans = r.flag("trans", trans, "trans")
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        a_ = r.matrix("a", a)
+        x_ = r.vector("x", x, offx, incx)
+        m = r.size("m", m)
+        n = r.size("n", n)
+        kl = r.size("kl", kl)
+        ku = r.size("ku", ku)
+        r.check_band("a", a_, kl + ku + 1, n)
+        at_x = r.elements("x", x_, n if trans in UNTURNED else m)
+        if y is None:
+            length = m if trans in UNTURNED else n
+            new_y = r.zeros("y", length, offy, incy)
+        else:
+            new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        at_y = r.elements("y", y_, m if trans in UNTURNED else n)
+        r.call(COL_MAJOR, trans, m, n, kl, ku, r.scalar("alpha", alpha), *r.by_columns(a_), at_x,
+                x_[2], r.scalar("beta", beta, 0.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_symv(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
+            y: ArrayLike | None = None, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1,
+            lower: int = 0, overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, n x n. Its other triangle is not read.
+            x: A vector of n elements.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            y: A vector of n elements. The default is zeros.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        a_ = r.matrix("a", a)
+        x_ = r.vector("x", x, offx, incx)
+        n = a_.shape[1]
+        r.check_shape("a", a_, n, n)
+        at_x = r.elements("x", x_, n)
+        if y is None:
+            length = n
+            new_y = r.zeros("y", length, offy, incy)
+        else:
+            new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        at_y = r.elements("y", y_, n)
+        layout, stored = r.in_either_layout(a_)
+        r.call(layout, uplo, n, r.scalar("alpha", alpha), *stored, at_x, x_[2],
+                r.scalar("beta", beta, 0.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_sbmv(r: Routine) -> Callable[..., Any]:
+    def routine(k: int, alpha: ArrayLike, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
+            beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1, offy: int = 0,
+            lower: int = 0, overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`.
+
+        Args:
+            k: The number of diagonals on one side of the main one.
+            alpha: The number alpha.
+            a: The diagonals of A as rows of n columns, with the main one in row k, or in row 0 if
+                `lower` is 1.
+            x: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            y: A vector of n elements. The default is zeros.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        a_ = r.matrix("a", a)
+        x_ = r.vector("x", x, offx, incx)
+        k = r.size("k", k)
+        n = a_.shape[1]
+        r.check_band("a", a_, k + 1, n)
+        at_x = r.elements("x", x_, n)
+        if y is None:
+            length = n
+            new_y = r.zeros("y", length, offy, incy)
+        else:
+            new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        at_y = r.elements("y", y_, n)
+        r.call(COL_MAJOR, uplo, n, k, r.scalar("alpha", alpha), *r.by_columns(a_), at_x, x_[2],
+                r.scalar("beta", beta, 0.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_spmv(r: Routine) -> Callable[..., Any]:
+    def routine(n: int, alpha: ArrayLike, ap: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
+            beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1, offy: int = 0,
+            lower: int = 0, overwrite_y: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `y`.
+
+        Args:
+            n: The number of columns of A.
+            alpha: The number alpha.
+            ap: The n (n + 1) / 2 elements of one triangle of A, column after column.
+            x: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            y: A vector of n elements. The default is zeros.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_y: Allows the result to replace `y`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        ap_ = r.vector("ap", ap, 0, 1)
+        x_ = r.vector("x", x, offx, incx)
+        n = r.size("n", n)
+        at_ap = r.elements("ap", ap_, n * (n + 1) // 2)
+        at_x = r.elements("x", x_, n)
+        if y is None:
+            length = n
+            new_y = r.zeros("y", length, offy, incy)
+        else:
+            new_y = r.result("y", y, overwrite_y)
+        y_ = r.vector("y", new_y, offy, incy)
+        at_y = r.elements("y", y_, n)
+        r.call(COL_MAJOR, uplo, n, r.scalar("alpha", alpha), at_ap, at_x, x_[2],
+                r.scalar("beta", beta, 0.0), at_y, y_[2])
+        return new_y
+
+    return routine
+
+
+def make_trmv(r: Routine) -> Callable[..., Any]:
+    def routine(a: ArrayLike, x: ArrayLike, offx: int = 0, incx: int = 1, lower: int = 0,
+            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`.
+
+        Args:
+            a: A matrix, n x n. Its other triangle is not read.
+            x: A vector of n elements.
+            offx: The index in `x` of the lowest element that is used.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        trans = r.flag("trans", trans, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        a_ = r.matrix("a", a)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        n = a_.shape[1]
+        r.check_shape("a", a_, n, n)
+        at_x = r.elements("x", x_, n)
+        layout, stored = r.in_either_layout(a_)
+        r.call(layout, uplo, trans, diag, n, *stored, at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_tbmv(r: Routine) -> Callable[..., Any]:
+    def routine(k: int, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
+            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`.
+
+        Args:
+            k: The number of diagonals on one side of the main one.
+            a: The diagonals of A as rows of n columns, with the main one in row k, or in row 0 if
+                `lower` is 1.
+            x: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        trans = r.flag("trans", trans, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        a_ = r.matrix("a", a)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        k = r.size("k", k)
+        n = a_.shape[1]
+        r.check_band("a", a_, k + 1, n)
+        at_x = r.elements("x", x_, n)
+        r.call(COL_MAJOR, uplo, trans, diag, n, k, *r.by_columns(a_), at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_tpmv(r: Routine) -> Callable[..., Any]:
+    def routine(n: int, ap: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
+            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`.
+
+        Args:
+            n: The number of columns of A.
+            ap: The n (n + 1) / 2 elements of one triangle of A, column after column.
+            x: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        trans = r.flag("trans", trans, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        ap_ = r.vector("ap", ap, 0, 1)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        n = r.size("n", n)
+        at_ap = r.elements("ap", ap_, n * (n + 1) // 2)
+        at_x = r.elements("x", x_, n)
+        r.call(COL_MAJOR, uplo, trans, diag, n, at_ap, at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_trsv(r: Routine) -> Callable[..., Any]:
+    def routine(a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
+            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `x`.
+
+        Args:
+            a: A matrix, n x n. Its other triangle is not read.
+            x: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_x: Allows the result to replace `x`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        trans = r.flag("trans", trans, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        a_ = r.matrix("a", a)
+        new_x = r.result("x", x, overwrite_x)
+        x_ = r.vector("x", new_x, offx, incx)
+        n = a_.shape[1]
+        r.check_shape("a", a_, n, n)
+        at_x = r.elements("x", x_, n)
+        layout, stored = r.in_either_layout(a_)
+        r.call(layout, uplo, trans, diag, n, *stored, at_x, x_[2])
+        return new_x
+
+    return routine
+
+
+def make_ger(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, x: ArrayLike, y: ArrayLike, incx: int = 1, incy: int = 1,
+            a: ArrayLike | None = None, overwrite_x: int = 1, overwrite_y: int = 1,
+            overwrite_a: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `a`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            x: A vector of m elements.
+            y: A vector of n elements.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            a: A matrix, m x n. The default is zeros.
+            overwrite_x: Has no effect, since `x` is never written.
+            overwrite_y: Has no effect, since `y` is never written.
+            overwrite_a: Allows the result to replace `a`, if that is {dtype} and in Fortran
+                order.
+        """
+        overwrite_x = r.switch("overwrite_x", overwrite_x)
+        overwrite_y = r.switch("overwrite_y", overwrite_y)
+        overwrite_a = r.switch("overwrite_a", overwrite_a)
+        x_ = r.vector("x", x, 0, incx)
+        y_ = r.vector("y", y, 0, incy)
+        m = reachable(x_)
+        n = reachable(y_)
+        at_x = r.elements("x", x_, m)
+        at_y = r.elements("y", y_, n)
+        if a is None:
+            shape = m, n
+            new_a = np.zeros(shape, r.dtype, "F")
+        else:
+            new_a = r.result("a", a, overwrite_a)
+        a_ = r.matrix("a", new_a)
+        r.check_shape("a", a_, m, n)
+        r.call(COL_MAJOR, m, n, r.scalar("alpha", alpha), at_x, x_[2], at_y, y_[2],
+                *r.by_columns(a_))
+        return new_a
+
+    return routine
+
+
+def make_syr(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1, offx: int = 0,
+            n: int | None = None, a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `a`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            x: A vector of n elements.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            n: How many elements to use. The default is all that there are.
+            a: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            overwrite_a: Allows the result to replace `a`, if that is {dtype} and in Fortran
+                order.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_a = r.switch("overwrite_a", overwrite_a)
+        x_ = r.vector("x", x, offx, incx)
+        n = reachable(x_) if n is None else r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        if a is None:
+            shape = n, n
+            new_a = np.zeros(shape, r.dtype, "F")
+        else:
+            new_a = r.result("a", a, overwrite_a)
+        a_ = r.matrix("a", new_a)
+        r.check_shape("a", a_, n, n)
+        r.call(COL_MAJOR, uplo, n, r.scalar("alpha", alpha), at_x, x_[2], *r.by_columns(a_))
+        return new_a
+
+    return routine
+
+
+def make_spr(r: Routine) -> Callable[..., Any]:
+    def routine(n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1, offx: int = 0,
+            lower: int = 0, overwrite_ap: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `ap`.
+
+        Args:
+            n: The number of columns of A.
+            alpha: The number alpha.
+            x: A vector of n elements.
+            ap: The n (n + 1) / 2 elements of one triangle of A, column after column.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_ap: Allows the result to replace `ap`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_ap = r.switch("overwrite_ap", overwrite_ap)
+        x_ = r.vector("x", x, offx, incx)
+        new_ap = r.result("ap", ap, overwrite_ap)
+        ap_ = r.vector("ap", new_ap, 0, 1)
+        n = r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        at_ap = r.elements("ap", ap_, n * (n + 1) // 2)
+        r.call(COL_MAJOR, uplo, n, r.scalar("alpha", alpha), at_x, x_[2], at_ap)
+        return new_ap
+
+    return routine
+
+
+def make_her(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1, offx: int = 0,
+            n: int | None = None, a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `a`, in Fortran
+        order.
+
+        Args:
+            alpha: The real number alpha.
+            x: A vector of n elements.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            n: How many elements to use. The default is all that there are.
+            a: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            overwrite_a: Allows the result to replace `a`, if that is {dtype} and in Fortran
+                order.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_a = r.switch("overwrite_a", overwrite_a)
+        x_ = r.vector("x", x, offx, incx)
+        n = reachable(x_) if n is None else r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        if a is None:
+            shape = n, n
+            new_a = np.zeros(shape, r.dtype, "F")
+        else:
+            new_a = r.result("a", a, overwrite_a)
+        a_ = r.matrix("a", new_a)
+        r.check_shape("a", a_, n, n)
+        r.call(COL_MAJOR, uplo, n, r.number("alpha", alpha).real, at_x, x_[2], *r.by_columns(a_))
+        return new_a
+
+    return routine
+
+
+def make_hpr(r: Routine) -> Callable[..., Any]:
+    def routine(n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1, offx: int = 0,
+            lower: int = 0, overwrite_ap: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `ap`.
+
+        Args:
+            n: The number of columns of A.
+            alpha: The real number alpha.
+            x: A vector of n elements.
+            ap: The n (n + 1) / 2 elements of one triangle of A, column after column.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_ap: Allows the result to replace `ap`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_ap = r.switch("overwrite_ap", overwrite_ap)
+        x_ = r.vector("x", x, offx, incx)
+        new_ap = r.result("ap", ap, overwrite_ap)
+        ap_ = r.vector("ap", new_ap, 0, 1)
+        n = r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        at_ap = r.elements("ap", ap_, n * (n + 1) // 2)
+        r.call(COL_MAJOR, uplo, n, r.number("alpha", alpha).real, at_x, x_[2], at_ap)
+        return new_ap
+
+    return routine
+
+
+def make_syr2(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, x: ArrayLike, y: ArrayLike, lower: int = 0, incx: int = 1,
+            offx: int = 0, incy: int = 1, offy: int = 0, n: int | None = None,
+            a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `a`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            x: A vector of n elements.
+            y: A vector of n elements.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            n: How many elements to use. The default is all that there are.
+            a: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            overwrite_a: Allows the result to replace `a`, if that is {dtype} and in Fortran
+                order.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_a = r.switch("overwrite_a", overwrite_a)
+        x_ = r.vector("x", x, offx, incx)
+        y_ = r.vector("y", y, offy, incy)
+        n = min(reachable(x_), reachable(y_)) if n is None else r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        if a is None:
+            shape = n, n
+            new_a = np.zeros(shape, r.dtype, "F")
+        else:
+            new_a = r.result("a", a, overwrite_a)
+        a_ = r.matrix("a", new_a)
+        r.check_shape("a", a_, n, n)
+        r.call(COL_MAJOR, uplo, n, r.scalar("alpha", alpha), at_x, x_[2], at_y, y_[2],
+                *r.by_columns(a_))
+        return new_a
+
+    return routine
+
+
+def make_spr2(r: Routine) -> Callable[..., Any]:
+    def routine(n: int, alpha: ArrayLike, x: ArrayLike, y: ArrayLike, ap: ArrayLike, incx: int = 1,
+            offx: int = 0, incy: int = 1, offy: int = 0, lower: int = 0,
+            overwrite_ap: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `ap`.
+
+        Args:
+            n: The number of columns of A.
+            alpha: The number alpha.
+            x: A vector of n elements.
+            y: A vector of n elements.
+            ap: The n (n + 1) / 2 elements of one triangle of A, column after column.
+            incx: The step between elements of `x`. If it is negative, the highest is first.
+            offx: The index in `x` of the lowest element that is used.
+            incy: The step between elements of `y`. If it is negative, the highest is first.
+            offy: The index in `y` of the lowest element that is used.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_ap: Allows the result to replace `ap`, if that is {dtype} and contiguous.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_ap = r.switch("overwrite_ap", overwrite_ap)
+        x_ = r.vector("x", x, offx, incx)
+        y_ = r.vector("y", y, offy, incy)
+        new_ap = r.result("ap", ap, overwrite_ap)
+        ap_ = r.vector("ap", new_ap, 0, 1)
+        n = r.size("n", n)
+        at_x = r.elements("x", x_, n)
+        at_y = r.elements("y", y_, n)
+        at_ap = r.elements("ap", ap_, n * (n + 1) // 2)
+        r.call(COL_MAJOR, uplo, n, r.scalar("alpha", alpha), at_x, x_[2], at_y, y_[2], at_ap)
+        return new_ap
+
+    return routine
+
+
+def make_gemmtr(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, lower: int = 0, trans_a: int = 0, trans_b: int = 0,
+            overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, n x k, or k x n with a transpose.
+            b: A matrix, k x n, or n x k with a transpose.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            c: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans_a: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            trans_b: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        uplo = r.flag("lower", lower, "uplo")
+        transa = r.flag("trans_a", trans_a, "trans")
+        transb = r.flag("trans_b", trans_b, "trans")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        b_ = r.matrix("b", b)
+        n = a_.shape[0 if transa in UNTURNED else 1]
+        k = a_.shape[1 if transa in UNTURNED else 0]
+        r.check_shape("a", a_, n if transa in UNTURNED else k, k if transa in UNTURNED else n)
+        r.check_shape("b", b_, k if transb in UNTURNED else n, n if transb in UNTURNED else k)
+        if c is None:
+            shape = n, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, n, n)
+        if r.should_transpose(transa, "trans", a_):
+            a_ = a_.T
+            transa = MIRRORED[transa]
+        if r.should_transpose(transb, "trans", b_):
+            b_ = b_.T
+            transb = MIRRORED[transb]
+        r.call_stoppably("c", c, new_c, max(n, k), COL_MAJOR, uplo, transa, transb, n, k,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_),
+                r.scalar("beta", beta, 0.0), *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_symm(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, side: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, m x m, or n x n on the right side. Its other triangle is not read.
+            b: A matrix, m x n.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            c: A matrix, m x n. The default is zeros.
+            side: 0 puts A on the left of B, and 1 on the right.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        side = r.flag("side", side, "side")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        b_ = r.matrix("b", b)
+        m = b_.shape[0]
+        n = b_.shape[1]
+        r.check_shape("a", a_, m if side in UNTURNED else n, m if side in UNTURNED else n)
+        r.check_shape("b", b_, m, n)
+        if c is None:
+            shape = m, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, m, n)
+        if r.should_transpose(uplo, "uplo", a_):
+            a_ = a_.T
+            uplo = MIRRORED[uplo]
+        r.call_stoppably("c", c, new_c, max(m, n), COL_MAJOR, side, uplo, m, n,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_),
+                r.scalar("beta", beta, 0.0), *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_hemm(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, side: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, m x m, or n x n on the right side. Its other triangle is not read.
+            b: A matrix, m x n.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            c: A matrix, m x n. The default is zeros.
+            side: 0 puts A on the left of B, and 1 on the right.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        side = r.flag("side", side, "side")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        b_ = r.matrix("b", b)
+        m = b_.shape[0]
+        n = b_.shape[1]
+        r.check_shape("a", a_, m if side in UNTURNED else n, m if side in UNTURNED else n)
+        r.check_shape("b", b_, m, n)
+        if c is None:
+            shape = m, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, m, n)
+        r.call_stoppably("c", c, new_c, max(m, n), COL_MAJOR, side, uplo, m, n,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_),
+                r.scalar("beta", beta, 0.0), *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_syrk(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0, c: ArrayLike | None = None,
+            trans: int = 0, lower: int = 0, overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, n x k, or k x n with a transpose.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            c: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            trans: op is nothing for 0, and the transpose for 1.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        trans = r.flag("trans", trans, "symmetric_trans")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        n = a_.shape[0 if trans in UNTURNED else 1]
+        k = a_.shape[1 if trans in UNTURNED else 0]
+        r.check_shape("a", a_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        if c is None:
+            shape = n, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, n, n)
+        if r.should_transpose(trans, "symmetric_trans", a_):
+            a_ = a_.T
+            trans = MIRRORED[trans]
+        r.call_stoppably("c", c, new_c, max(n, k), COL_MAJOR, uplo, trans, n, k,
+                r.scalar("alpha", alpha), *r.by_columns(a_), r.scalar("beta", beta, 0.0),
+                *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_herk(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0, c: ArrayLike | None = None,
+            trans: int = 0, lower: int = 0, overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The real number alpha.
+            a: A matrix, n x k, or k x n with a transpose.
+            beta: The real number beta. If it is 0, the output's old values are not read.
+            c: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            trans: op is nothing for 0, and the conjugate transpose for 2.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        trans = r.flag("trans", trans, "hermitian_trans")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        n = a_.shape[0 if trans in UNTURNED else 1]
+        k = a_.shape[1 if trans in UNTURNED else 0]
+        r.check_shape("a", a_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        if c is None:
+            shape = n, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, n, n)
+        r.call_stoppably("c", c, new_c, max(n, k), COL_MAJOR, uplo, trans, n, k,
+                r.number("alpha", alpha).real, *r.by_columns(a_), r.number("beta", beta, 0.0).real,
+                *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_syr2k(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, n x k, or k x n with a transpose.
+            b: A matrix, n x k, or k x n with a transpose.
+            beta: The number beta. If it is 0, the output's old values are not read.
+            c: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            trans: op is nothing for 0, and the transpose for 1.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        trans = r.flag("trans", trans, "symmetric_trans")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        b_ = r.matrix("b", b)
+        n = a_.shape[0 if trans in UNTURNED else 1]
+        k = a_.shape[1 if trans in UNTURNED else 0]
+        r.check_shape("a", a_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        r.check_shape("b", b_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        if c is None:
+            shape = n, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, n, n)
+        if r.should_transpose(trans, "symmetric_trans", a_, b_):
+            a_ = a_.T
+            b_ = b_.T
+            trans = MIRRORED[trans]
+        r.call_stoppably("c", c, new_c, max(n, k), COL_MAJOR, uplo, trans, n, k,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_),
+                r.scalar("beta", beta, 0.0), *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_her2k(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `c`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, n x k, or k x n with a transpose.
+            b: A matrix, n x k, or k x n with a transpose.
+            beta: The real number beta. If it is 0, the output's old values are not read.
+            c: A matrix, n x n. Its other triangle is left as it is. The default is zeros.
+            trans: op is nothing for 0, and the conjugate transpose for 2.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            overwrite_c: Allows the result to replace `c`, if that is {dtype} and in Fortran
+                order.
+        """
+        trans = r.flag("trans", trans, "hermitian_trans")
+        uplo = r.flag("lower", lower, "uplo")
+        overwrite_c = r.switch("overwrite_c", overwrite_c)
+        a_ = r.matrix("a", a)
+        b_ = r.matrix("b", b)
+        n = a_.shape[0 if trans in UNTURNED else 1]
+        k = a_.shape[1 if trans in UNTURNED else 0]
+        r.check_shape("a", a_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        r.check_shape("b", b_, n if trans in UNTURNED else k, k if trans in UNTURNED else n)
+        if c is None:
+            shape = n, n
+            new_c = np.zeros(shape, r.dtype, "F")
+        else:
+            new_c = r.result("c", c, overwrite_c)
+        c_ = r.matrix("c", new_c)
+        r.check_shape("c", c_, n, n)
+        r.call_stoppably("c", c, new_c, max(n, k), COL_MAJOR, uplo, trans, n, k,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_),
+                r.number("beta", beta, 0.0).real, *r.by_columns(c_))
+        return new_c
+
+    return routine
+
+
+def make_trmm(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0, lower: int = 0,
+            trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `b`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, m x m, or n x n on the right side. Its other triangle is not read.
+            b: A matrix, m x n.
+            side: 0 puts A on the left of B, and 1 on the right.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans_a: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_b: Allows the result to replace `b`, if that is {dtype} and in Fortran
+                order.
+        """
+        side = r.flag("side", side, "side")
+        uplo = r.flag("lower", lower, "uplo")
+        transa = r.flag("trans_a", trans_a, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_b = r.switch("overwrite_b", overwrite_b)
+        a_ = r.matrix("a", a)
+        new_b = r.result("b", b, overwrite_b)
+        b_ = r.matrix("b", new_b)
+        m = b_.shape[0]
+        n = b_.shape[1]
+        r.check_covers("a", a_, m if side in UNTURNED else n, m if side in UNTURNED else n)
+        r.check_shape("b", b_, m, n)
+        if r.should_transpose(transa, "trans", a_):
+            a_ = a_.T
+            transa = MIRRORED[transa]
+            uplo = MIRRORED[uplo]
+        r.call_stoppably("b", b, new_b, max(m, n), COL_MAJOR, side, uplo, transa, diag, m, n,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_))
+        return new_b
+
+    return routine
+
+
+def make_trsm(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0, lower: int = 0,
+            trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `b`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, m x m, or n x n on the right side. Its other triangle is not read.
+            b: A matrix, m x n.
+            side: 0 puts A on the left of B, and 1 on the right.
+            lower: 0 uses the upper triangle of the matrix, and 1 the lower.
+            trans_a: op is nothing for 0, the transpose for 1, and the conjugate transpose for 2.
+            diag: 1 takes the diagonal of A to be all ones, and does not read it.
+            overwrite_b: Allows the result to replace `b`, if that is {dtype} and in Fortran
+                order.
+        """
+        side = r.flag("side", side, "side")
+        uplo = r.flag("lower", lower, "uplo")
+        transa = r.flag("trans_a", trans_a, "trans")
+        diag = r.flag("diag", diag, "diag")
+        overwrite_b = r.switch("overwrite_b", overwrite_b)
+        a_ = r.matrix("a", a)
+        new_b = r.result("b", b, overwrite_b)
+        b_ = r.matrix("b", new_b)
+        m = b_.shape[0]
+        n = b_.shape[1]
+        r.check_shape("a", a_, m if side in UNTURNED else n, m if side in UNTURNED else n)
+        r.check_shape("b", b_, m, n)
+        if r.should_transpose(transa, "trans", a_):
+            a_ = a_.T
+            transa = MIRRORED[transa]
+            uplo = MIRRORED[uplo]
+        r.call_stoppably("b", b, new_b, max(m, n), COL_MAJOR, side, uplo, transa, diag, m, n,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_))
+        return new_b
+
+    return routine
+
+
+def make_omatcopy(r: Routine) -> Callable[..., Any]:
+    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike | None = None, trans: int = 0,
+            overwrite_b: int = 0) -> Any:
+        """{summary}.
+
+        Arrays of any numeric type are converted to {dtype}. Returns the new `b`, in Fortran
+        order.
+
+        Args:
+            alpha: The number alpha.
+            a: A matrix, rows x cols.
+            b: A matrix, rows x cols, or cols x rows with a transpose. The default is zeros.
+            trans: op is nothing for 0, the transpose for 1, the conjugate transpose for 2, and
+                the conjugate for 3.
+            overwrite_b: Allows the result to replace `b`, if that is {dtype} and in Fortran
+                order.
+        """
+        trans = r.flag("trans", trans, "trans_or_conj")
+        overwrite_b = r.switch("overwrite_b", overwrite_b)
+        a_ = r.matrix("a", a)
+        rows = a_.shape[0]
+        cols = a_.shape[1]
+        r.check_shape("a", a_, rows, cols)
+        if b is None:
+            shape = rows if trans in UNTURNED else cols, cols if trans in UNTURNED else rows
+            new_b = np.zeros(shape, r.dtype, "F")
+        else:
+            new_b = r.result("b", b, overwrite_b)
+        b_ = r.matrix("b", new_b)
+        r.check_shape("b", b_, rows if trans in UNTURNED else cols,
+                cols if trans in UNTURNED else rows)
+        if r.should_transpose(trans, "trans_or_conj", a_):
+            a_ = a_.T
+            trans = MIRRORED[trans]
+            rows, cols = cols, rows
+        r.call_stoppably("b", b, new_b, max(rows, cols), COL_MAJOR, trans, rows, cols,
+                r.scalar("alpha", alpha), *r.by_columns(a_), *r.by_columns(b_))
+        return new_b
+
+    return routine
+
+
+# Each family's maker, its routines with their types, and its summary.
+FAMILIES: tuple[tuple[Maker, dict[str, str], str], ...] = (
+    (make_rotg, {"srotg": "s", "drotg": "d"},
+     "Finds the rotation (c, s) that takes (a, b) to (r, 0). a becomes r, and b encodes it"),
+    (make_rotg, {"crotg": "c", "zrotg": "z"},
+     "Finds the rotation (c, s) that takes (a, b) to (r, 0). a becomes r"),
+    (make_rotmg, {"srotmg": "s", "drotmg": "d"},
+     "Finds the modified rotation that zeroes the second of (sqrt(d1) x1, sqrt(d2) y1)"),
+    (make_rot, {"srot": "s", "drot": "d", "csrot": "c", "zdrot": "z"},
+     "(x, y) = (c x + s y, c y - s x)"),
+    (make_rotm, {"srotm": "s", "drotm": "d"},
+     "Applies the modified rotation in param to each pair (x, y)"),
+    (make_swap, {"sswap": "s", "dswap": "d", "cswap": "c", "zswap": "z"},
+     "Exchanges x and y"),
+    (make_scal, {"sscal": "s", "dscal": "d", "cscal": "c", "zscal": "z"},
+     "x = alpha x"),
+    (make_csscal, {"csscal": "c", "zdscal": "z"},
+     "x = alpha x, with a real alpha"),
+    (make_copy, {"scopy": "s", "dcopy": "d", "ccopy": "c", "zcopy": "z"},
+     "y = x"),
+    (make_axpy, {"saxpy": "s", "daxpy": "d", "caxpy": "c", "zaxpy": "z"},
+     "y = alpha x + y"),
+    (make_axpby, {"saxpby": "s", "daxpby": "d", "caxpby": "c", "zaxpby": "z"},
+     "y = alpha x + beta y"),
+    (make_dot, {"sdot": "s", "ddot": "d"},
+     "result = x^T y"),
+    (make_dot, {"cdotu": "c", "zdotu": "z"},
+     "result = x^T y"),
+    (make_dot, {"cdotc": "c", "zdotc": "z"},
+     "result = x^H y"),
+    (make_sdsdot, {"sdsdot": "s"},
+     "result = sb + x^T y, summed in double precision"),
+    (make_dot, {"dsdot": "sd"},
+     "result = x^T y for single-precision vectors, in double precision"),
+    (make_nrm2, {"snrm2": "s", "dnrm2": "d", "scnrm2": "cs", "dznrm2": "zd"},
+     "result = the Euclidean norm of x, safe from overflow"),
+    (make_asum, {"sasum": "s", "dasum": "d", "scasum": "cs", "dzasum": "zd"},
+     "result = the sum of |re| + |im| over x"),
+    (make_iamax, {"isamax": "si", "idamax": "di", "icamax": "ci", "izamax": "zi"},
+     "result = the index of the first element of x with the largest |re| + |im|"),
+    (make_gemv, {"sgemv": "s", "dgemv": "d", "cgemv": "c", "zgemv": "z"},
+     "y = alpha op(A) x + beta y"),
+    (make_gbmv, {"sgbmv": "s", "dgbmv": "d", "cgbmv": "c", "zgbmv": "z"},
+     "y = alpha op(A) x + beta y, for a band matrix A"),
+    (make_symv, {"ssymv": "s", "dsymv": "d"},
+     "y = alpha A x + beta y, for a symmetric A"),
+    (make_sbmv, {"ssbmv": "s", "dsbmv": "d"},
+     "y = alpha A x + beta y, for a symmetric band matrix A"),
+    (make_spmv, {"sspmv": "s", "dspmv": "d"},
+     "y = alpha A x + beta y, for a packed symmetric A"),
+    (make_spmv, {"cspmv": "c", "zspmv": "z"},
+     "y = alpha A x + beta y, for a packed symmetric A"),
+    (make_symv, {"chemv": "c", "zhemv": "z"},
+     "y = alpha A x + beta y, for a Hermitian A"),
+    (make_sbmv, {"chbmv": "c", "zhbmv": "z"},
+     "y = alpha A x + beta y, for a Hermitian band matrix A"),
+    (make_spmv, {"chpmv": "c", "zhpmv": "z"},
+     "y = alpha A x + beta y, for a packed Hermitian A"),
+    (make_trmv, {"strmv": "s", "dtrmv": "d", "ctrmv": "c", "ztrmv": "z"},
+     "x = op(A) x, for a triangular A"),
+    (make_tbmv, {"stbmv": "s", "dtbmv": "d", "ctbmv": "c", "ztbmv": "z"},
+     "x = op(A) x, for a triangular band matrix A"),
+    (make_tpmv, {"stpmv": "s", "dtpmv": "d", "ctpmv": "c", "ztpmv": "z"},
+     "x = op(A) x, for a packed triangular A"),
+    (make_trsv, {"strsv": "s", "dtrsv": "d", "ctrsv": "c", "ztrsv": "z"},
+     "x = op(A)^-1 x, for a triangular A"),
+    (make_tbmv, {"stbsv": "s", "dtbsv": "d", "ctbsv": "c", "ztbsv": "z"},
+     "x = op(A)^-1 x, for a triangular band matrix A"),
+    (make_tpmv, {"stpsv": "s", "dtpsv": "d", "ctpsv": "c", "ztpsv": "z"},
+     "x = op(A)^-1 x, for a packed triangular A"),
+    (make_ger, {"sger": "s", "dger": "d"},
+     "A = alpha x y^T + A"),
+    (make_ger, {"cgeru": "c", "zgeru": "z"},
+     "A = alpha x y^T + A"),
+    (make_ger, {"cgerc": "c", "zgerc": "z"},
+     "A = alpha x y^H + A"),
+    (make_syr, {"ssyr": "s", "dsyr": "d"},
+     "A = alpha x x^T + A, for a symmetric A"),
+    (make_syr, {"csyr": "c", "zsyr": "z"},
+     "A = alpha x x^T + A, for a symmetric A"),
+    (make_spr, {"sspr": "s", "dspr": "d"},
+     "A = alpha x x^T + A, for a packed symmetric A"),
+    (make_spr, {"cspr": "c", "zspr": "z"},
+     "A = alpha x x^T + A, for a packed symmetric A"),
+    (make_her, {"cher": "c", "zher": "z"},
+     "A = alpha x x^H + A, for a Hermitian A"),
+    (make_hpr, {"chpr": "c", "zhpr": "z"},
+     "A = alpha x x^H + A, for a packed Hermitian A"),
+    (make_syr2, {"ssyr2": "s", "dsyr2": "d"},
+     "A = alpha x y^T + alpha y x^T + A, for a symmetric A"),
+    (make_spr2, {"sspr2": "s", "dspr2": "d"},
+     "A = alpha x y^T + alpha y x^T + A, for a packed symmetric A"),
+    (make_syr2, {"cher2": "c", "zher2": "z"},
+     "A = alpha x y^H + conj(alpha) y x^H + A, for a Hermitian A"),
+    (make_spr2, {"chpr2": "c", "zhpr2": "z"},
+     "A = alpha x y^H + conj(alpha) y x^H + A, for a packed Hermitian A"),
+    (make_gemm, {"sgemm": "s", "dgemm": "d", "cgemm": "c", "zgemm": "z"},
+     "C = alpha op(A) op(B) + beta C"),
+    (make_gemmtr, {"sgemmtr": "s", "dgemmtr": "d", "cgemmtr": "c", "zgemmtr": "z"},
+     "C = alpha op(A) op(B) + beta C, in one triangle of C"),
+    (make_symm, {"ssymm": "s", "dsymm": "d", "csymm": "c", "zsymm": "z"},
+     "C = alpha A B + beta C, or with B A on the right side, for a symmetric A"),
+    (make_hemm, {"chemm": "c", "zhemm": "z"},
+     "C = alpha A B + beta C, or with B A on the right side, for a Hermitian A"),
+    (make_syrk, {"ssyrk": "s", "dsyrk": "d", "csyrk": "c", "zsyrk": "z"},
+     "C = alpha op(A) op(A)^T + beta C, for a symmetric C"),
+    (make_herk, {"cherk": "c", "zherk": "z"},
+     "C = alpha op(A) op(A)^H + beta C, for a Hermitian C"),
+    (make_syr2k, {"ssyr2k": "s", "dsyr2k": "d", "csyr2k": "c", "zsyr2k": "z"},
+     "C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, for a symmetric C"),
+    (make_her2k, {"cher2k": "c", "zher2k": "z"},
+     "C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, for a Hermitian C"),
+    (make_trmm, {"strmm": "s", "dtrmm": "d", "ctrmm": "c", "ztrmm": "z"},
+     "B = alpha op(A) B, or alpha B op(A) on the right side, for a triangular A"),
+    (make_trsm, {"strsm": "s", "dtrsm": "d", "ctrsm": "c", "ztrsm": "z"},
+     "B = alpha op(A)^-1 B, or alpha B op(A)^-1 on the right side, for a triangular A"),
+    (make_omatcopy, {"somatcopy": "s", "domatcopy": "d", "comatcopy": "c", "zomatcopy": "z"},
+     "B = alpha op(A)"),
+)
