@@ -1,36 +1,175 @@
+// Most calls go to OpenBLAS as they came. This file holds the exceptions: what it lacks, and where
+// some version of it departs from reference BLAS.
 #include "cpu/routine.hpp"
 
 #include <atomic>
+#include <cmath>
+#include <tuple>
 
 #include "core/elements.hpp"
 #include "core/error.hpp"
 #include "core/make_rotation.hpp"
+#include "cpu/forward.hpp"
+#include "cpu/loops.hpp"
 #include "cpu/openblas.hpp"
+#include "cpu/stand_ins.hpp"
 
 namespace blasgpu::cpu {
 namespace {
 
-// Looking a name up takes longer than a small call.
-void *function_for(const OpenBlas &library, const Routine &routine) {
+void *function_named(const OpenBlas &library, const std::string &name) {
+    void *function = library.find(name);
+    if (!function) fail(BLASGPU_ERROR_NOT_SUPPORTED, "this OpenBLAS lacks ", name);
+    return function;
+}
+
+void call_cblas(const OpenBlas &library, const Request &request) {
+    const Routine &routine = request.routine;
+    // Looking a name up takes longer than a small call.
     std::atomic<void *> &known = library.known_functions[routine.index];
-    if (!known) known = library.find(routine.cblas_name);
-    if (!known) fail(BLASGPU_ERROR_NOT_SUPPORTED, "this OpenBLAS lacks ", routine.cblas_name);
-    return known;
+    if (!known) known = function_named(library, routine.cblas_name);
+    routine.call_cblas[library.has_wide_integers()](known, request.arguments);
+}
+
+// The complex symmetric routines of level 2 belong to LAPACK, and have Fortran's names alone.
+bool is_lapacks(const Request &request) {
+    const Operation &operation = request.operation;
+    return request.routine.level == 2 && is_complex(operation.type) &&
+           (operation.a.structure == Structure::kSymmetric ||
+            operation.c.structure == Structure::kSymmetric);
+}
+
+void call_fortran(const OpenBlas &library, const Request &request) {
+    const auto &[routine, arguments, operation] = request;
+    const bool by_rows = arguments[0].integer == BLASGPU_ROW_MAJOR;
+    std::array<const void *, 10> passed{(arguments[1].integer == BLASGPU_LOWER) != by_rows ? "L"
+                                                                                           : "U"};
+    // Every host of CUDA is little-endian, so these integers can be read with either width.
+    for (int i = 2; i < routine.parameter_count; ++i) {
+        const Role role = routine.parameters[i].role;
+        const bool is_integer = role == Role::kSize || role == Role::kStride;
+        passed[i - 1] = is_integer ? &arguments[i].integer : arguments[i].pointer;
+    }
+    passed[routine.parameter_count - 1] = reinterpret_cast<void *>(1); // the length of uplo
+    void *function = function_named(library, routine.name + std::string("_"));
+    std::apply([=](auto... all) { reinterpret_cast<void (*)(decltype(all)...)>(function)(all...); },
+               passed);
+}
+
+// Older versions give 0 unless the increment is positive.
+void norm(const OpenBlas &library, Request request) {
+    int64_t &n = request.arguments[0].integer, &increment = request.arguments[2].integer;
+    increment = n == 1 ? 1 : std::abs(increment);
+    if (increment != 0) return call_cblas(library, request);
+    const double repeats = double(n);
+    n = increment = 1;
+    call_cblas(library, request);
+    request.operation.c.is_read = true;
+    scale({std::sqrt(repeats)}, request.operation.c);
+}
+
+// gemmtr, by halving the triangle. OpenBLAS has it only in newer versions, and slowly.
+void multiply_in_triangle(const OpenBlas &library, const Operation &whole, int64_t first,
+                          int64_t order) {
+    const auto multiply = [&](int64_t row, int64_t col, int64_t rows, int64_t cols) {
+        Operation part = whole;
+        part.a = whole.a.block(row, 0, rows, whole.a.cols());
+        part.b = whole.b.block(col, 0, cols, whole.a.cols());
+        part.c = whole.c.block(row, col, rows, cols);
+        const Gemm gemm = part.as_gemm();
+        library.gemm(gemm.alpha, gemm.a, gemm.b, gemm.beta, gemm.d);
+    };
+    if (order == 1) return multiply(first, first, 1, 1);
+    const int64_t half = order / 2, rest = order - half;
+    if (whole.c.is_lower())
+        multiply(first + half, first, rest, half);
+    else
+        multiply(first, first + half, half, rest);
+    multiply_in_triangle(library, whole, first, half);
+    multiply_in_triangle(library, whole, first + half, rest);
+}
+
+template <class Int>
+using TriangleAndVector = Forward<void, int, int, int, int, Int, void *, Int, void *, Int>;
+
+// trmm and trsm multiply by the zeros in the triangle's diagonal blocks, which spreads Inf and NaN.
+// trmv and trsv do not.
+void apply_triangle_by_columns(const OpenBlas &library, const Request &request) {
+    const Operand &a = request.operation.a, &c = request.operation.c;
+    std::string name = request.routine.cblas_name;
+    name.back() = 'v';
+    void *function = function_named(library, name);
+    const auto call = library.has_wide_integers() ? TriangleAndVector<int64_t>::call
+                                                  : TriangleAndVector<int32_t>::call;
+    if (!request.operation.alpha.is(1)) scale(request.operation.alpha, c);
+    for (int64_t col = 0; col < c.cols(); ++col)
+        call(function,
+             {a.matrix.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR,
+              a.is_lower() ? BLASGPU_LOWER : BLASGPU_UPPER,
+              a.matrix.conjugated ? BLASGPU_CONJ_NO_TRANS : BLASGPU_NO_TRANS,
+              a.structure == Structure::kUnitTriangular ? BLASGPU_UNIT : BLASGPU_NON_UNIT, a.rows(),
+              a.matrix.data, a.matrix.ld, c.block(0, col, c.rows(), 1).matrix.data,
+              c.matrix.row_major ? c.matrix.ld : 1});
+}
+
+template <class T>
+void store(const Operand &result, T value) {
+    *static_cast<T *>(result.matrix.data) = value;
+}
+
+// Returns whether the operation is one for which OpenBLAS does not serve.
+bool run_own_loop(const Operation &operation) {
+    const auto &[kind, type, alpha, beta, a, b, c, d, first_index] = operation;
+    if (kind == Kind::kScale || kind == Kind::kRescale) {
+        scale(kind == Kind::kScale ? alpha : beta, c);
+    } else if (kind == Kind::kWideDot) {
+        const double sum = alpha.re + wide_dot(a, b);
+        type == BLASGPU_TYPE_F64 ? store(c, sum) : store(c, float(sum));
+    } else if (kind == Kind::kLargest) {
+        store(c, a.empty() ? 0 : index_of_largest(a));
+    } else if (is_reduction(kind) && a.empty()) {
+        scale({0}, c);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void run_on_openblas(const OpenBlas &library, const Request &request) {
+    const Operation &operation = request.operation;
+    switch (operation.kind) {
+    case Kind::kNorm: return norm(library, request);
+    case Kind::kMatrixVector:
+        if (operation.beta.is(0)) scale({0}, operation.c); // some versions would keep a NaN
+        break;
+    case Kind::kRankK:
+        if (operation.c.is_mirrored()) break;
+        return multiply_in_triangle(library, operation, 0, operation.c.rows());
+    case Kind::kTriangularProduct:
+    case Kind::kSolve:
+        if (is_finite(operation.c)) break;
+        return apply_triangle_by_columns(library, request);
+    default: break;
+    }
+    is_lapacks(request) ? call_fortran(library, request) : call_cblas(library, request);
 }
 
 } // namespace
 
-const char *perform(const Request &request, const Settings &settings) {
-    const auto &[routine, arguments, operation] = request;
-    if (makes_rotation(operation.kind)) {
-        with_sum_type(operation.type,
-                      [&](auto value) { RotationMaker<decltype(value)>{request.operation}(); });
+const char *perform(const Request &given, const Settings &settings) {
+    if (makes_rotation(given.operation.kind)) {
+        with_sum_type(given.operation.type,
+                      [&](auto value) { RotationMaker<decltype(value)>{given.operation}(); });
         return "scalar";
     }
     const OpenBlas &library = OpenBlas::instance(settings.openblas);
     if (!library.loaded()) fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, library.description());
-    routine.call_cblas[library.has_wide_integers()](function_for(library, routine), arguments);
-    return "openblas";
+    Request request = given;
+    const StandIns stand_ins(request, library.has_wide_integers());
+    const bool is_own = run_own_loop(request.operation);
+    if (!is_own) run_on_openblas(library, request);
+    stand_ins.copy_outputs_back();
+    return is_own ? "loop" : "openblas";
 }
 
 } // namespace blasgpu::cpu

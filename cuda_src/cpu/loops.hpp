@@ -1,0 +1,18 @@
+// The few passes over an array in which OpenBLAS treats zeros, NaN or rounding otherwise than
+// reference BLAS. Their operands are aligned.
+#pragma once
+
+#include "core/operation.hpp"
+
+namespace blasgpu::cpu {
+
+// x = factor x, in its referenced elements. If x is not to be read, they become 0.
+void scale(const Scalar &factor, const Operand &x);
+// A NaN is never the largest, unless it comes first.
+int64_t index_of_largest(const Operand &x);
+// For floats, with products and sums in double.
+double wide_dot(const Operand &x, const Operand &y);
+// For a general matrix.
+bool is_finite(const Operand &x);
+
+} // namespace blasgpu::cpu

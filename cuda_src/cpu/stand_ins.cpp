@@ -1,0 +1,66 @@
+#include "cpu/stand_ins.hpp"
+
+#include "core/error.hpp"
+
+namespace blasgpu::cpu {
+namespace {
+
+// OpenBLAS finds the far end of a vector in its own integers, but widens a matrix's offsets. Even
+// with wide integers, a few routines cut a stride to 32 bits.
+bool is_usable(const Operand &x, Role role, int64_t stride, bool has_wide_integers) {
+    if (!x.matrix.aligned() || stride < -INT32_MAX || stride > INT32_MAX) return false;
+    return has_wide_integers || role != Role::kVector || stride == 1 ||
+           x.memory().span().bytes() / alignment_of(x.matrix.type) <= INT32_MAX;
+}
+
+void require_32_bits(const Request &request) {
+    for (int i = 0; i < request.routine.parameter_count; ++i) {
+        const Parameter &parameter = request.routine.parameters[i];
+        if (parameter.role == Role::kSize && request.arguments[i].integer > INT32_MAX)
+            fail(BLASGPU_ERROR_NOT_SUPPORTED, parameter.name, " is ", request.arguments[i].integer,
+                 ", but this build's OpenBLAS has 32-bit sizes");
+    }
+}
+
+} // namespace
+
+void StandIns::ComplexScalar::stand_in(const Scalar &scalar, Argument &argument) {
+    if (scalar.type == BLASGPU_TYPE_COMPLEX_F32)
+        argument = &(in_floats = {float(scalar.re), float(scalar.im)});
+    if (scalar.type == BLASGPU_TYPE_COMPLEX_F64) argument = &(in_doubles = {scalar.re, scalar.im});
+}
+
+StandIns::StandIns(Request &request, bool has_wide_integers) {
+    if (!has_wide_integers) require_32_bits(request);
+    const Routine &routine = request.routine;
+    for (int i = 0; i < routine.parameter_count; ++i) {
+        const Parameter &parameter = routine.parameters[i];
+        if (parameter.role == Role::kAlpha)
+            alpha_.stand_in(request.operation.alpha, request.arguments[i]);
+        if (parameter.role == Role::kBeta)
+            beta_.stand_in(request.operation.beta, request.arguments[i]);
+        if (!parameter.operand) continue;
+        Operand &x = request.operation.*parameter.operand;
+        const bool has_stride = parameter.role != Role::kValues && x.storage != Storage::kPacked;
+        const int64_t stride = has_stride ? request.arguments[i + 1].integer : 0;
+        if (x.empty() || is_usable(x, parameter.role, stride, has_wide_integers)) continue;
+
+        auto &[original, copy, memory] = items_[count_++];
+        memory.reset(new char[x.memory().bytes()]);
+        original = x;
+        x = copy = x.dense_at(memory.get(), kHost);
+        if (x.is_read) convert(original.memory(), copy.memory(), x.mask());
+        request.arguments[i] = static_cast<void *>(memory.get());
+        if (has_stride)
+            request.arguments[i + 1] =
+                parameter.role == Role::kVector ? x.matrix.step : x.memory().ld;
+    }
+}
+
+void StandIns::copy_outputs_back() const {
+    for (int i = 0; i < count_; ++i)
+        if (const auto &[original, copy, memory] = items_[i]; original.is_written)
+            convert(copy.memory(), original.memory(), original.mask());
+}
+
+} // namespace blasgpu::cpu

@@ -1,0 +1,31 @@
+// Copies of the operands that OpenBLAS cannot take where they are.
+#pragma once
+
+#include <memory>
+
+#include "core/routine.hpp"
+
+namespace blasgpu::cpu {
+
+class StandIns {
+public:
+    // Points the request at a copy of each complex scalar, and of each array that is misaligned
+    // or spread too far for the library's integers.
+    StandIns(Request &request, bool has_wide_integers);
+    void copy_outputs_back() const;
+
+private:
+    // OpenBLAS may read one after it has begun to write the output, in which the caller's may lie.
+    struct ComplexScalar {
+        void stand_in(const Scalar &scalar, Argument &argument);
+        Complex<float> in_floats;
+        Complex<double> in_doubles;
+    } alpha_, beta_;
+    struct {
+        Operand original, copy;
+        std::unique_ptr<char[]> memory;
+    } items_[3];
+    int count_ = 0;
+};
+
+} // namespace blasgpu::cpu
