@@ -25,7 +25,7 @@ SCALE = float(os.environ.get("BLASGPU_TEST_SCALE", "1"))
 SEED = int(os.environ.get("BLASGPU_TEST_SEED", "0"))
 CASES = {
     "cpu": {"small": 50, "medium": 6, "large": 1},
-    "cuda": {"small": 30, "medium": 16, "large": 5, "huge": 1},
+    "cuda": {"small": 30, "medium": 24, "large": 10, "huge": 2},
 }
 REPORTED_FAILURES = 4
 
