@@ -6,7 +6,8 @@ import shutil
 import pytest
 from c.installation import HERE, ROOT, assert_passed, compiler_finds, execute, machine_for
 
-GPU_PROGRAMS = ["every_kernel", "full_gpu", "late_start", "streaming", "streams", "workspace"]
+SANITIZED_PROGRAMS = ["every_family", "every_kernel"]
+GPU_PROGRAMS = [*SANITIZED_PROGRAMS, "full_gpu", "late_start", "streaming", "streams", "workspace"]
 PORTABLE_PROGRAMS = sorted({c.stem for c in (HERE / "programs").glob("*.c")} - set(GPU_PROGRAMS))
 
 
@@ -30,14 +31,15 @@ def test_gpu_program(packaged, request, name):
 
 
 @pytest.mark.parametrize(("tool", "arguments"), [("memcheck", []), ("racecheck", ["--brief"])])
-def test_compute_sanitizer_is_clean(packaged, gpu, tool, arguments):
+@pytest.mark.parametrize("name", SANITIZED_PROGRAMS)
+def test_compute_sanitizer_is_clean(packaged, gpu, name, tool, arguments):
     if shutil.which("compute-sanitizer") is None:
         pytest.skip("needs compute-sanitizer")
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=20"]
     if tool == "racecheck":
         # After a tile's last step, it reads ahead into a stage that may be filling, and drops that.
         sanitizer += ["--kernel-name-exclude", "kns=gemm_fp64_mma"]
-    program = packaged.test_program("every_kernel")
+    program = packaged.test_program(name)
     result = execute(*sanitizer, program, *arguments, check=False, **machine_for(gpu))
     if "Device not supported" in result.stdout:
         pytest.skip("compute-sanitizer does not support this device")
