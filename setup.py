@@ -54,6 +54,7 @@ def compile_core(nvcc: Path, build_dir: Path, prefix: Path) -> None:
         "CMAKE_BUILD_TYPE": "Release",
         "CMAKE_MAKE_PROGRAM": ninja.resolve(),
         "CMAKE_CUDA_COMPILER": nvcc,
+        "Python3_EXECUTABLE": sys.executable,
         "CMAKE_INSTALL_LIBDIR": "lib",
         "BLASGPU_BUNDLE_OPENBLAS": openblas.parent,
     }

@@ -71,8 +71,10 @@ add_library(blasgpu SHARED
     core/run.cpp
     core/settings.cpp
     cpu/gemm.cpp
+    cpu/loops.cpp
     cpu/openblas.cpp
     cpu/routine.cpp
+    cpu/stand_ins.cpp
     cuda/backend.cpp
     cuda/copy.cpp
     cuda/devices.cpp
@@ -81,13 +83,27 @@ add_library(blasgpu SHARED
     cuda/gemm_kernel.cpp
     cuda/kernel_table.cpp
     cuda/lanes.cpp
+    cuda/level3.cpp
+    cuda/mailbox.cpp
+    cuda/operation.cpp
     cuda/plan.cpp
     cuda/queue.cpp
     cuda/workspace.cpp
     cuda/kernels/combine.cu
     cuda/kernels/gemm_fma.cu
     cuda/kernels/gemm_tiny.cu
+    cuda/kernels/list_tiles.cu
     cuda/kernels/loading.cpp
+    cuda/kernels/map.cu
+    cuda/kernels/matrix_vector.cu
+    cuda/kernels/mirrored_vector.cu
+    cuda/kernels/pack.cu
+    cuda/kernels/rank_update.cu
+    cuda/kernels/reduce.cu
+    cuda/kernels/repair.cu
+    cuda/kernels/rotation.cu
+    cuda/kernels/solve_block.cu
+    cuda/kernels/solve_vector.cu
     cuda/kernels/sum_parts.cu
     cuda/kernels/sm90/tensor_map.cpp
     os/gpus.cpp
@@ -98,6 +114,7 @@ add_library(blasgpu SHARED
     pipeline/copy.cpp
     pipeline/first_touch.cpp
     pipeline/gemm.cpp
+    pipeline/operation.cpp
     pipeline/schedule.cpp
     pipeline/seating.cpp
     pipeline/tiled_product.cpp

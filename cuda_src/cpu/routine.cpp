@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cmath>
 #include <tuple>
+#include <utility>
 
 #include "core/elements.hpp"
 #include "core/error.hpp"
@@ -66,6 +67,20 @@ void norm(const OpenBlas &library, Request request) {
     call_cblas(library, request);
     request.operation.c.is_read = true;
     scale({std::sqrt(repeats)}, request.operation.c);
+}
+
+// With an increment of 0 in an output, each step needs the last one's result. Some kernels take
+// several steps at once.
+void step_by_step(const OpenBlas &library, Request request) {
+    const Routine &routine = request.routine;
+    const int64_t steps = std::exchange(request.arguments[0].integer, 1);
+    for (int64_t step = 0; step < steps; ++step) {
+        for (int i = 0; i < routine.parameter_count; ++i)
+            if (const Parameter &parameter = routine.parameters[i]; parameter.role == Role::kVector)
+                request.arguments[i] =
+                    (request.operation.*parameter.operand).block(step, 0, 1, 1).matrix.data;
+        call_cblas(library, request);
+    }
 }
 
 // gemmtr, by halving the triangle. OpenBLAS has it only in newer versions, and slowly.
@@ -137,6 +152,8 @@ bool run_own_loop(const Operation &operation) {
 
 void run_on_openblas(const OpenBlas &library, const Request &request) {
     const Operation &operation = request.operation;
+    for (const Operand *x : operation.operands())
+        if (x->is_written && x->matrix.step == 0) return step_by_step(library, request);
     switch (operation.kind) {
     case Kind::kNorm: return norm(library, request);
     case Kind::kMatrixVector:

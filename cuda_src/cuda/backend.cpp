@@ -4,9 +4,11 @@
 #include "cuda/gemm.hpp"
 #include "cuda/gemm_kernel.hpp"
 #include "cuda/kernels/loading.hpp"
+#include "cuda/operation.hpp"
 #include "cuda/queue.hpp"
 #include "pipeline/copy.hpp"
 #include "pipeline/gemm.hpp"
+#include "pipeline/operation.hpp"
 
 namespace blasgpu::cuda {
 
@@ -93,8 +95,25 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     last_gemm_device_ = device;
 }
 
-void Backend::perform(int, const Settings &, const Operation &, Progress &, Outcome &) {
-    fail(BLASGPU_ERROR_NOT_SUPPORTED, "only gemm runs on the GPU");
+void Backend::perform(int device, const Settings &settings, const Operation &operation,
+                      Progress &progress, Outcome &outcome) {
+    const DeviceScope scope(device);
+    load_kernels(device);
+    Queue &target = queue(device);
+    OperationKernels kernels(target, settings, outcome);
+    if (!operation.has_host_operand()) {
+        kernels.launch_in_workspace(operation);
+    } else if (Mailbox::has_room_for(operation)) {
+        const Operation loaded = target.mailbox().load(operation, outcome.traffic);
+        kernels.launch_in_workspace(loaded);
+        target.synchronize();
+        target.mailbox().store(loaded, operation, outcome.traffic);
+    } else {
+        pipeline::perform({target.lanes(), settings.most_threads(), progress, outcome}, operation,
+                          kernels, settings.memory_limit);
+    }
+    progress.output_changed = true;
+    last_gemm_device_ = device;
 }
 
 double Backend::last_fallback() {

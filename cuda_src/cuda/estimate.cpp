@@ -54,6 +54,11 @@ Estimate::Estimate(const KernelChoice &choice, const GemmShape &shape, bool same
         tiles = ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) * shape.count;
         steps = ceil_div(shape.k, kernel.step);
     }
+    if (choice.triangle.place == Triangle::kInResult) {
+        const auto counts =
+            TriangleOfTiles{shape.m, kernel.rows, kernel.cols, choice.triangle.is_lower}.counts();
+        tiles = counts.needed, masked_tiles = counts.needed - counts.inside;
+    }
     const uint64_t side_bits = uint64_t(shape.m | shape.n | shape.k) * size_of(choice.type);
     step_length_ *= 1 + kernel.ragged * (side_bits % 32 ? 1 : side_bits % 128 ? 0.5 : 0);
     const double bytes = operand_bytes(shape, choice.type);
@@ -64,10 +69,14 @@ Estimate::Estimate(const KernelChoice &choice, const GemmShape &shape, bool same
 }
 
 double Estimate::seconds(const Division &division) const {
-    double in_tiles = tile_seconds(division.whole_tiles, double(steps));
+    // Tiles skip half of a triangular factor, but one of them has all of k.
+    const bool skips = choice_.triangle.is_in_factor();
+    const int64_t uncut = division.parts == 1 ? division.tiles() : division.whole_tiles;
+    double in_tiles = tile_seconds(skips ? ceil_div(uncut, 2) : uncut, double(steps));
     if (division.cut_tiles == 0) return call_seconds(in_tiles, 0);
-    in_tiles +=
-        tile_seconds(division.partial_tiles(), double(division.part_depth) / choice_.kernel->step);
+    if (division.parts > 1)
+        in_tiles += tile_seconds(division.partial_tiles(),
+                                 double(division.part_depth) / choice_.kernel->step);
     KernelChoice divided = choice_;
     divided.division = division;
     return call_seconds(in_tiles, double(divided.partial_bytes()));

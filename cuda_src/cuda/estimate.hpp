@@ -19,7 +19,8 @@ public:
     double least_seconds_if_cut() const;
 
     int64_t tiles, steps;
-    int64_t groups; // of multiprocessors, that each work on a tile
+    int64_t masked_tiles = 0; // those of them that the diagonal of a triangular result crosses
+    int64_t groups;           // of multiprocessors, that each work on a tile
 
 private:
     double tile_seconds(int64_t count, double step_count) const;

@@ -96,7 +96,7 @@ void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outco
         return try_queue(queue, staging, choice, is_last, settings.memory_limit, outcome);
     };
     const KernelChoice best =
-        queue.last_choice.choose(problem.shape(), problem.compute_type, settings, gpu);
+        queue.recent_choices.choose(problem.shape(), problem.compute_type, settings, gpu);
     if (attempt(best, false)) return;
 
     outcome.short_of_memory = true;

@@ -14,7 +14,7 @@ size_t GemmKernel::packed_bytes(const Gemm &gemm) const {
 }
 
 size_t GemmKernel::scratch_bytes_of_whole(const Gemm &whole) const {
-    return packed_bytes(whole) + choice_.partial_bytes();
+    return packed_bytes(whole) + choice_.partial_bytes() + choice_.tile_list_bytes();
 }
 
 void GemmKernel::launch_whole(const Gemm &whole, char *scratch) {
@@ -37,7 +37,11 @@ void GemmKernel::launch(const Gemm &tile, char *scratch, bool same_a) {
 
 void GemmKernel::launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch,
                            bool same_a) {
-    const KernelCall call{queue_.stream(), gemm, choice, scratch, scratch + packed_bytes(gemm)};
+    char *const partials = scratch + packed_bytes(gemm);
+    const KernelCall call{
+        queue_.stream(), gemm,     choice,
+        scratch,         partials, choice.triangle ? partials + choice.partial_bytes() : nullptr};
+    if (choice.triangle) launch_list_tiles(call);
     switch (choice.kernel->method) {
     case Method::kFma: launch_fma(call); break;
     case Method::kTiny: launch_tiny(call); break;
@@ -51,10 +55,8 @@ void GemmKernel::launch_as(const KernelChoice &choice, const Gemm &gemm, char *s
         queue_.workspace.note_fallbacks(fallbacks.count, split_work_);
         outcome_.may_fall_back = true;
     }
-    if (choice.division.cut_tiles > 0) {
-        launch_sum_parts(call);
-        outcome_.split_k = true;
-    }
+    if (choice.division.cut_tiles > 0) launch_sum_parts(call);
+    outcome_.split_k |= choice.division.parts > 1;
     outcome_.method = gemm.has_product() ? choice.kernel->name : "scale";
 }
 

@@ -36,10 +36,10 @@ bool is_allowed(Method method, const Settings &settings, const DeviceProperties 
     return settings.accuracy != BLASGPU_ACCURACY_STRICT;
 }
 
-bool can_serve(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) {
+bool can_serve(const Kernel &kernel, const GemmShape &shape, blasgpu_type type, Triangle triangle) {
     if (kernel.method == Method::kFma) return true;
     if (shape.k == 0) return false;
-    if (kernel.method == Method::kTiny) return TinyGroup(shape, type).items > 0;
+    if (kernel.method == Method::kTiny) return !triangle && TinyGroup(shape, type).items > 0;
     return std::max({shape.m, shape.n, shape.k, shape.count}) <= kMostHopperSide;
 }
 
@@ -48,14 +48,17 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
              double to_beat) {
     const Kernel &kernel = *choice.kernel;
     const Estimate estimate(choice, shape, same_a);
-    choice.division = {estimate.tiles};
+    const int64_t masked = estimate.masked_tiles;
+    choice.division = {estimate.tiles - masked, masked, 1, estimate.steps * kernel.step};
     Timed best{choice, estimate.seconds(choice.division)};
     if (kernel.method == Method::kTiny ||
         estimate.least_seconds_if_cut() >= std::min(best.seconds, to_beat))
         return best;
 
-    const int64_t cut = estimate.tiles % (estimate.groups * kernel.resident);
-    if (cut == 0) return best;
+    const int64_t wave = choice.tiles_in_progress(), last_wave = estimate.tiles % wave;
+    const int64_t cut = last_wave + round_up(std::max<int64_t>(masked - last_wave, 0), wave);
+    // With a triangular factor, the last tiles are the shortest anyway.
+    if (cut == 0 || (choice.triangle.is_in_factor() && cut < estimate.tiles)) return best;
     const auto room = int64_t(std::min<double>(most_partial_bytes / partial_tile_bytes(choice),
                                                Division::kMostPartialTiles));
     // The parts should just fill a whole number of waves, or else half of one.
@@ -73,18 +76,19 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
 }
 
 KernelChoice choose(const GemmShape &shape, blasgpu_type type, const Settings &settings,
-                    const DeviceProperties &gpu, bool has_workspace) {
+                    const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
     const double bytes = operand_bytes(shape, type);
     const double most_partial_bytes = has_workspace ? kMostPartialShare * bytes + kSpareBytes : 0;
     const double most_packed_bytes =
         (is_complex(type) ? kMostComplexPackedShare : kMostPackedShare) * bytes + kSpareBytes;
     Timed best{{}, kNever};
     for (const Kernel &kernel : kernels_for(type)) {
-        if (!is_allowed(kernel.method, settings, gpu) || !can_serve(kernel, shape, type)) continue;
+        if (!is_allowed(kernel.method, settings, gpu) || !can_serve(kernel, shape, type, triangle))
+            continue;
         if (packed_bytes(kernel, shape, type, false) > (has_workspace ? most_packed_bytes : 0))
             continue;
-        const Timed timed =
-            divide({&kernel, type, &gpu, {}}, shape, false, most_partial_bytes, best.seconds);
+        const Timed timed = divide({&kernel, type, &gpu, {}, triangle}, shape, false,
+                                   most_partial_bytes, best.seconds);
         if (timed.seconds < best.seconds) best = timed;
     }
     return best.choice;
@@ -96,9 +100,7 @@ size_t KernelChoice::partial_bytes() const {
     return division.partial_tiles() * partial_tile_bytes(*this);
 }
 
-KernelChoice KernelChoice::uncut() const {
-    return {kernel, type, gpu, {division.whole_tiles + division.cut_tiles}};
-}
+KernelChoice KernelChoice::uncut() const { return {kernel, type, gpu, {division.tiles()}}; }
 
 KernelChoice KernelChoice::for_part(const GemmShape &part) const {
     return divide(*this, part, false, double(most_partial_bytes(part)), kNever).choice;
@@ -108,8 +110,7 @@ size_t KernelChoice::most_partial_bytes(const GemmShape &part) const {
     if (kernel->method == Method::kTiny) return 0;
     const double input_bytes =
         (double(part.m) + double(part.n)) * double(part.k) * double(part.count) * size_of(type);
-    const double two_waves =
-        2.0 * gpu->multiprocessors / kernel->multiprocessors * kernel->resident;
+    const double two_waves = 2.0 * tiles_in_progress();
     const size_t each = partial_tile_bytes(*this);
     return each * size_t(std::min(kMostPartialShareOfPart * input_bytes / each, two_waves));
 }
@@ -120,8 +121,9 @@ double KernelChoice::seconds(const GemmShape &part, bool same_a) const {
 }
 
 KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
-                           const Settings &settings, const DeviceProperties &gpu) {
-    return choose(shape, compute_type, settings, gpu, true);
+                           const Settings &settings, const DeviceProperties &gpu,
+                           Triangle triangle) {
+    return choose(shape, compute_type, settings, gpu, true, triangle);
 }
 
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
@@ -130,19 +132,27 @@ KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_typ
     return choose(shape, compute_type, settings, gpu, false);
 }
 
-const KernelChoice &LastChoice::choose(const GemmShape &shape, blasgpu_type compute_type,
-                                       const Settings &settings, const DeviceProperties &gpu) {
-    const std::tuple question{shape.m,
-                              shape.n,
-                              shape.k,
-                              shape.count,
-                              compute_type,
-                              settings.accuracy,
-                              settings.portable_kernels,
-                              &gpu};
-    if (question != question_) answer_ = choose_kernel(shape, compute_type, settings, gpu);
-    question_ = question;
-    return answer_;
+const KernelChoice &RecentChoices::choose(const GemmShape &shape, blasgpu_type compute_type,
+                                          const Settings &settings, const DeviceProperties &gpu,
+                                          Triangle triangle) {
+    const Question question{shape.m,
+                            shape.n,
+                            shape.k,
+                            shape.count,
+                            compute_type,
+                            settings.accuracy,
+                            settings.portable_kernels,
+                            &gpu,
+                            triangle.place,
+                            triangle.is_lower,
+                            triangle.has_real_diagonal};
+    for (int i = 0; i < kKept; ++i)
+        if (questions_[i] == question) return answers_[i];
+    const int place = oldest_;
+    answers_[place] = choose_kernel(shape, compute_type, settings, gpu, triangle);
+    questions_[place] = question;
+    oldest_ = (oldest_ + 1) % kKept;
+    return answers_[place];
 }
 
 const DeviceProperties &reference_gpu() {

@@ -8,6 +8,7 @@
 #include "core/settings.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/kernel_table.hpp"
+#include "cuda/triangle.hpp"
 
 namespace blasgpu::cuda {
 
@@ -20,17 +21,25 @@ struct Division {
     int64_t parts = 1;
     int64_t part_depth = 0;
 
+    int64_t tiles() const { return whole_tiles + cut_tiles; }
     int64_t partial_tiles() const { return cut_tiles * parts; }
     int64_t pieces() const { return whole_tiles + partial_tiles(); }
 };
 
 struct KernelChoice {
+    static constexpr size_t kListedTileBytes = 16;
+
     const Kernel *kernel;
     blasgpu_type type;
     const DeviceProperties *gpu;
     Division division;
+    Triangle triangle{};
 
+    int tiles_in_progress() const {
+        return std::max(1, gpu->multiprocessors / kernel->multiprocessors) * kernel->resident;
+    }
     size_t partial_bytes() const;
+    size_t tile_list_bytes() const { return triangle ? division.tiles() * kListedTileBytes : 0; }
     KernelChoice uncut() const;
 
     // The rest are for a part of the product, as the host pipeline cuts it.
@@ -42,21 +51,27 @@ struct KernelChoice {
 };
 
 KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
-                           const Settings &settings, const DeviceProperties &gpu);
+                           const Settings &settings, const DeviceProperties &gpu,
+                           Triangle triangle = {});
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
                                              const Settings &settings, const DeviceProperties &gpu);
 
 // Programs repeat their shapes, and choosing can take as long as a launch.
-class LastChoice {
+class RecentChoices {
 public:
     const KernelChoice &choose(const GemmShape &shape, blasgpu_type compute_type,
-                               const Settings &settings, const DeviceProperties &gpu);
+                               const Settings &settings, const DeviceProperties &gpu,
+                               Triangle triangle = {});
 
 private:
-    std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy, bool,
-               const DeviceProperties *>
-        question_{};
-    KernelChoice answer_{};
+    // Enough for the products of a large solve.
+    static constexpr int kKept = 24;
+    using Question = std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy,
+                                bool, const DeviceProperties *, Triangle::Place, bool, bool>;
+
+    Question questions_[kKept] = {};
+    KernelChoice answers_[kKept] = {};
+    int oldest_ = 0;
 };
 
 // The GPU on which the constants were measured. It stands for any, until CUDA has been started.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cuda/lanes.hpp"
+#include "cuda/mailbox.hpp"
 #include "cuda/plan.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/workspace.hpp"
@@ -21,18 +22,20 @@ public:
     cudaStream_t stream() const { return stream_; }
     void wait_for(cudaStream_t other);
     void synchronize() { check(cudaStreamSynchronize(stream_), "waiting for the stream"); }
-    // Made at the first transfer.
+    // Made at their first use.
+    Mailbox &mailbox() { return mailbox_ ? *mailbox_ : mailbox_.emplace(device); }
     Lanes &lanes() { return lanes_ ? *lanes_ : lanes_.emplace(*this); }
 
     const int device;
     Workspace workspace;
-    LastChoice last_choice;
+    RecentChoices recent_choices;
 
 private:
     cudaStream_t stream_ = nullptr;
     cudaStream_t own_stream_ = nullptr;
     Event other_stream_done_;
     std::optional<Lanes> lanes_;
+    std::optional<Mailbox> mailbox_;
 };
 
 } // namespace blasgpu::cuda

@@ -1,7 +1,7 @@
 // All that the pipeline asks of a GPU. The tests have a second implementation, on the host.
 #pragma once
 
-#include "core/gemm.hpp"
+#include "core/operation.hpp"
 
 namespace blasgpu::pipeline {
 
@@ -77,6 +77,16 @@ public:
     // In the compute lane, on operands that need no copy. `same_a` says that A and the scratch
     // memory are those of the previous launch, and unchanged.
     virtual void launch(const Gemm &tile, char *scratch, bool same_a) = 0;
+};
+
+// The kernels that serve any other routine, on device operands.
+class OperationKernels {
+public:
+    virtual ~OperationKernels() = default;
+
+    virtual size_t scratch_bytes(const Operation &operation) = 0;
+    // In the compute lane.
+    virtual void launch(const Operation &operation, char *scratch) = 0;
 };
 
 } // namespace blasgpu::pipeline

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/arithmetic.hpp"
 #include "core/convert.hpp"
 #include "os/threads.hpp"
 
@@ -31,6 +32,25 @@ double staged_bytes(std::initializer_list<Matrix> operands) {
     return bytes;
 }
 
+// Covers what a mask lets through with blocks of at most `most` elements.
+template <class Visit>
+void for_each_masked_part(const Matrix &from, const Matrix &to, const Mask &mask, int64_t most,
+                          Visit visit) {
+    const int64_t cols = std::max<int64_t>(1, most / to.rows);
+    for (int64_t col = 0; col < to.cols; col += cols) {
+        const Mask left = mask.from(0, col),
+                   right = mask.from(0, std::min(col + cols, to.cols) - 1);
+        const int64_t end = std::min(std::max(left.end, right.end), to.rows);
+        for (int64_t row = std::max<int64_t>(std::min(left.first, right.first), 0); row < end;
+             row += most) {
+            Copy part; // with the shape that the mask refers to
+            part.from = from.block(row, col, std::min(most, end - row), cols);
+            part.to = to.block(row, col, std::min(most, end - row), cols);
+            visit(part, mask.from(row, col));
+        }
+    }
+}
+
 } // namespace
 
 Matrix with_pinning_noted(Device &device, Matrix matrix) {
@@ -41,12 +61,13 @@ Matrix with_pinning_noted(Device &device, Matrix matrix) {
     return matrix;
 }
 
-Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output)
+Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
+                   const Mask &output_mask)
     : call_(call), grain_(call.device.grain()),
       crew_(staged_bytes(inputs) + staged_bytes({output}) > 4 * grain_.piece_bytes
                 ? call.most_threads
                 : 1),
-      first_touch_(crew_, output) {
+      first_touch_(crew_, output_mask ? Matrix{} : output) {
     // A lone thread needs one chunk to work on, and one on the link.
     const int most = std::min(grain_.chunks_each_way, 2 + 2 * crew_.workers());
     const auto chunks_for = [&](double bytes) {
@@ -78,13 +99,13 @@ void Schedule::wait_for_earlier_work() {
     finish();
 }
 
-void Schedule::load(const Matrix &from, const Matrix &to, Buffer &buffer) {
-    if (from.on_host()) return add_transfer(kUpload, {from, to}, buffer);
+void Schedule::load(const Matrix &from, const Matrix &to, Buffer &buffer, const Mask &mask) {
+    if (from.on_host()) return add_transfer(kUpload, from, to, mask, buffer);
     compute({&buffer}, false, [=] { call_.device.copy(kCompute, {from, to}); });
 }
 
-void Schedule::store(const Matrix &from, const Matrix &to, Buffer &buffer) {
-    if (to.on_host()) return add_transfer(kDownload, {from, to}, buffer);
+void Schedule::store(const Matrix &from, const Matrix &to, Buffer &buffer, const Mask &mask) {
+    if (to.on_host()) return add_transfer(kDownload, from, to, mask, buffer);
     compute({&buffer}, true, [=] { call_.device.copy(kCompute, {from, to}); });
 }
 
@@ -122,22 +143,31 @@ Schedule::Step &Schedule::add(Lane lane, std::initializer_list<Buffer *> buffers
     return step;
 }
 
-void Schedule::add_transfer(Lane lane, const Copy &copy, Buffer &buffer) {
-    const bool staged = is_staged(lane == kUpload ? copy.from : copy.to);
+void Schedule::add_transfer(Lane lane, const Matrix &from, const Matrix &to, const Mask &mask,
+                            Buffer &buffer) {
+    const bool staged = is_staged(lane == kUpload ? from : to);
     // Staged data is converted on the host, and pinned data on the device.
-    const blasgpu_type type_on_link = (staged == (lane == kUpload) ? copy.to : copy.from).type;
-    const int64_t bytes = copy.from.elements() * size_of(type_on_link);
-    (lane == kUpload ? call_.outcome.traffic.uploaded : call_.outcome.traffic.downloaded) += bytes;
-    if (staged) call_.outcome.traffic.staged += bytes;
-
-    const int64_t most =
-        (staged ? grain_.chunk_bytes : grain_.direct_bytes) / size_of(type_on_link);
-    for (int64_t part = 0, parts = copy.part_count(most); part < parts; ++part) {
+    const int64_t element = size_of((staged == (lane == kUpload) ? to : from).type);
+    const auto add_part = [&](const Copy &part, const Mask &part_mask) {
+        Traffic &traffic = call_.outcome.traffic;
+        const int64_t bytes = part.from.elements() * element;
+        (lane == kUpload ? traffic.uploaded : traffic.downloaded) += bytes;
+        if (staged) traffic.staged += bytes;
         Step &step = add(lane, {&buffer});
-        step.copy = copy.part(part, most);
+        step.copy = part;
+        step.mask = part_mask;
         step.staged = staged;
         step.writes_output = lane == kDownload && !staged;
         fill(lane); // the workers can start while the rest is being added
+    };
+
+    const int64_t most = (staged ? grain_.chunk_bytes : grain_.direct_bytes) / element;
+    if (mask) {
+        for_each_masked_part(from, to, mask, most, add_part);
+    } else {
+        const Copy copy(from, to);
+        for (int64_t part = 0, parts = copy.part_count(most); part < parts; ++part)
+            add_part(copy.part(part, most), {});
     }
     advance();
 }
@@ -146,8 +176,16 @@ void Schedule::convert_on_host(Step &step) {
     const Copy *copy = &step.on_host;
     const int64_t widest = std::max(size_of(copy->from.type), size_of(copy->to.type));
     const int64_t most = grain_.piece_bytes / widest;
-    crew_.post(step.task, copy->part_count(most),
-               [=](int64_t piece) { convert(copy->part(piece, most), Stores::kStreaming); });
+    if (!step.mask)
+        return crew_.post(step.task, copy->part_count(most), [=](int64_t piece) {
+            convert(copy->part(piece, most), Stores::kStreaming);
+        });
+    const int64_t rows = copy->to.rows, cols = ceil_div(most, rows);
+    crew_.post(step.task, ceil_div(copy->to.cols, cols), [=, mask = step.mask](int64_t piece) {
+        const int64_t col = piece * cols;
+        convert(copy->from.block(0, col, rows, cols), copy->to.block(0, col, rows, cols),
+                mask.from(0, col), Stores::kStreaming);
+    });
 }
 
 bool Schedule::fill(Lane lane) {

@@ -36,7 +36,8 @@ Matrix with_pinning_noted(Device &device, Matrix matrix);
 class Schedule {
 public:
     // Gets all the host memory and threads that moving `inputs` and `output` will need.
-    Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output);
+    Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
+             const Mask &output_mask = {});
     // Drops the steps that have not begun, and waits for the others.
     ~Schedule();
 
@@ -44,8 +45,9 @@ public:
     // workspace.
     void wait_for_earlier_work();
     // Between a part of an operand, wherever that is, and a dense matrix in `buffer`.
-    void load(const Matrix &from, const Matrix &to, Buffer &buffer);
-    void store(const Matrix &from, const Matrix &to, Buffer &buffer);
+    // A mask is for pageable host memory. What it hides may be overwritten in `buffer`.
+    void load(const Matrix &from, const Matrix &to, Buffer &buffer, const Mask &mask = {});
+    void store(const Matrix &from, const Matrix &to, Buffer &buffer, const Mask &mask = {});
     // `launch` queues work in the compute lane. Buffers may be NULL.
     void compute(std::initializer_list<Buffer *> buffers, bool writes_output,
                  std::function<void()> launch);
@@ -62,6 +64,7 @@ private:
         bool staged = false;
         char *chunk = nullptr;
         Copy on_host; // between the chunk and the caller's array
+        Mask mask;
         Task task;
         bool writes_output = false;
         double share = 0;
@@ -77,7 +80,8 @@ private:
     };
 
     Step &add(Lane lane, std::initializer_list<Buffer *> buffers);
-    void add_transfer(Lane lane, const Copy &copy, Buffer &buffer);
+    void add_transfer(Lane lane, const Matrix &from, const Matrix &to, const Mask &mask,
+                      Buffer &buffer);
     void convert_on_host(Step &step);
 
     // Each returns whether a step moved.

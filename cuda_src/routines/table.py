@@ -110,25 +110,25 @@ COSINE_AND_SINE = Values("c", "out", type="R"), Values("s", "out")
 ROTG = Values("a", "inout"), Values("b", "inout"), *COSINE_AND_SINE
 COMPLEX_ROTG = Values("a", "inout"), Values("b", "in"), *COSINE_AND_SINE
 # The entries of `param` that its flag makes implicit are left as they were.
-ROTMG = (
+ROTMG: Parameters = (
     *(Values(name, "inout") for name in ("d1", "d2", "x1")),
     Scalar("y1"),
     Values("param", "inout", 5),
 )
-GEMM = (
+GEMM: Parameters = (
     *(LAYOUT, TRANSA, TRANSB, M, N, K, ALPHA),
     *(factor("a", "transa", "m", "k"), factor("b", "transb", "k", "n"), BETA, NEW_C),
 )
-GEMMTR = (
+GEMMTR: Parameters = (
     *(LAYOUT, UPLO, TRANSA, TRANSB, N, K, ALPHA),
     *(factor("a", "transa", "n", "k"), factor("b", "transb", "k", "n")),
     *(BETA, Matrix("c", "inout", structure="triangle")),
 )
-TRIANGULAR_MM = (
+TRIANGULAR_MM: Parameters = (
     *(LAYOUT, SIDE, UPLO, TRANSA, DIAG, M, N, ALPHA),
     *(beside("triangular", "transa"), Matrix("b", "inout", "m", "n")),
 )
-OMATCOPY = (
+OMATCOPY: Parameters = (
     *(LAYOUT, Flag("trans", "trans_or_conj"), Size("rows"), Size("cols"), ALPHA),
     Matrix("a", "in", "rows", "cols", op="trans"),
     Matrix("b", "out", Either("trans", "rows", "cols"), Either("trans", "cols", "rows")),

@@ -47,8 +47,10 @@ __global__ void combine(Scalar alpha, Matrix x, Scalar beta, Matrix y, Matrix to
     };
     ComplexDouble result{};
     const auto add_term = [&](const Scalar &scalar, const Matrix &matrix, bool is_first) {
-        const ComplexDouble factor = scalar.on_device ? read(scalar.on_device, scalar.type, 0)
-                                                      : ComplexDouble{scalar.re, scalar.im};
+        const ComplexDouble factor =
+            scalar.on_device
+                ? conjugate_if(scalar.conjugated, read(scalar.on_device, scalar.type, 0))
+                : ComplexDouble{scalar.re, scalar.im};
         if (!matrix.data || is_zero(factor)) return;
         const ComplexDouble value = read(matrix.data, matrix.type, offset(matrix));
         result = is_first ? scale(factor, value) : scale_add(factor, value, result);

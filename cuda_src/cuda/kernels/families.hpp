@@ -11,8 +11,9 @@ struct KernelCall {
     cudaStream_t stream;
     const Gemm &gemm; // on operands that need no copy
     const KernelChoice &choice;
-    char *packed;   // room for packed operands
-    void *partials; // room for the parts of cut tiles
+    char *packed;    // room for packed operands
+    void *partials;  // room for the parts of cut tiles
+    void *tile_list; // room for that, if the product has a triangle
 };
 
 // The portable kernel. With no product to compute, it scales C.
@@ -21,6 +22,10 @@ void launch_fma(const KernelCall &call);
 
 void load_tiny();
 void launch_tiny(const KernelCall &call);
+
+// Comes first in a product with a triangle.
+void load_list_tiles();
+void launch_list_tiles(const KernelCall &call);
 
 // Finishes the tiles that another kernel has cut.
 void load_sum_parts();

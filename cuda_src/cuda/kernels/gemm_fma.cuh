@@ -71,7 +71,7 @@ class SlabLoader {
     using Sum = typename T::Sum;
 
 public:
-    __device__ SlabLoader(const Operand<Element> &operand, bool k_major, const Piece &piece,
+    __device__ SlabLoader(const LineSet<Element> &operand, bool k_major, const Piece &piece,
                           int64_t first_line)
         : ld_(operand.ld), lines_(operand.lines_from(first_line, Lines)), k_major_(k_major),
           conjugated_(operand.conjugated), whole_groups_(operand.aligned_runs && lines_ == Lines),

@@ -65,7 +65,7 @@ struct Layout {
 
 // What lies beyond `depth` or the last line is left out, since it reaches no sum that is written.
 template <class T>
-__device__ void start_loading(T *memory, const Slab &slab, const Operand<T> &operand,
+__device__ void start_loading(T *memory, const Slab &slab, const LineSet<T> &operand,
                               int64_t first_item, unsigned items, int64_t first_k, unsigned depth) {
     const T *first = operand.at(first_item, 0, first_k);
     const unsigned step = slab.walk.item_step();

@@ -2,12 +2,27 @@
 
 #include <mutex>
 #include <set>
+#include <vector>
 
 #include "cuda/devices.hpp"
 #include "cuda/kernels/combine.hpp"
 #include "cuda/kernels/families.hpp"
+#include "cuda/runtime.hpp"
 
 namespace blasgpu::cuda {
+namespace {
+
+std::vector<const void *> &enlisted_kernels() {
+    static auto *kernels = new std::vector<const void *>;
+    return *kernels;
+}
+
+} // namespace
+
+bool enlist_kernel(const void *kernel) {
+    enlisted_kernels().push_back(kernel);
+    return true;
+}
 
 void load_kernels(int device) {
     static std::mutex mutex;
@@ -22,7 +37,12 @@ void load_kernels(int device) {
     load_combine();
     load_fma();
     load_tiny();
+    load_list_tiles();
     load_sum_parts();
+    for (const void *kernel : enlisted_kernels()) {
+        cudaFuncAttributes unused;
+        check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");
+    }
     if (properties(device).is_hopper()) {
         sm90::load_fp64_mma();
         sm90::load_wgmma();

@@ -24,6 +24,11 @@ using SumOf = std::conditional_t<kIsHalf<T>, float, T>;
 template <class T>
 using DoubleOf = std::conditional_t<kIsComplex<T>, ComplexDouble, double>;
 
+// The type of a real or imaginary part.
+template <class T>
+using PartOf = std::conditional_t<std::is_same_v<T, ComplexFloat>, float,
+                                  std::conditional_t<kIsComplex<T>, double, T>>;
+
 // Elements in 16 bytes, which is the widest load.
 template <class T>
 constexpr int kVectorLength = 16 / sizeof(T);
@@ -87,6 +92,29 @@ template <class T>
 __device__ T conjugate_if(bool wanted, T value) {
     if constexpr (kIsComplex<T>) value.y = wanted ? -value.y : value.y;
     return value;
+}
+
+template <class T>
+__device__ T real_if(bool wanted, T value) {
+    if constexpr (kIsComplex<T>) value.y = wanted ? 0 : value.y;
+    return value;
+}
+
+template <class T>
+__device__ T negate(T value) {
+    if constexpr (kIsComplex<T>)
+        return {-value.x, -value.y};
+    else
+        return -value;
+}
+
+// BLAS's cheap measure: |re| + |im|.
+template <class T>
+__device__ PartOf<T> magnitude(T value) {
+    if constexpr (kIsComplex<T>)
+        return ::fabs(value.x) + ::fabs(value.y);
+    else
+        return ::fabs(value);
 }
 
 template <class T>

@@ -2,7 +2,7 @@
 // the rows of A and the columns of B, and D(i, j) comes from A's line i and B's line j.
 #pragma once
 
-#include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/factor.cuh"
 #include "cuda/kernels/pieces.cuh"
 
 namespace blasgpu::cuda {
@@ -26,7 +26,7 @@ inline bool has_whole_vectors(const Matrix &x) {
 }
 
 template <class T>
-struct Operand {
+struct LineSet {
     const T *data;
     int64_t lines;
     int64_t ld;
@@ -36,7 +36,7 @@ struct Operand {
     bool conjugated;
 
     // The rows of a matrix.
-    explicit Operand(const Matrix &matrix)
+    explicit LineSet(const Matrix &matrix)
         : data(static_cast<const T *>(matrix.data)), lines(matrix.rows), ld(matrix.ld),
           stride(matrix.stride), k_major(matrix.row_major), aligned_runs(has_aligned_runs(matrix)),
           whole_vectors(has_whole_vectors(matrix)), conjugated(matrix.conjugated) {}
@@ -48,27 +48,6 @@ struct Operand {
     __device__ int lines_from(int64_t line, int most) const {
         return min(lines - line, int64_t(most));
     }
-};
-
-template <class T>
-class Factor {
-public:
-    explicit Factor(const Scalar &scalar)
-        : value_(number<T>(scalar.re, scalar.im)), on_device_(scalar.on_device) {}
-
-    __device__ T get() const {
-        if (!on_device_) return value_;
-        if constexpr (kIsComplex<T>) {
-            const auto *parts = static_cast<const decltype(T::x) *>(on_device_);
-            return {parts[0], parts[1]};
-        } else {
-            return *static_cast<const T *>(on_device_);
-        }
-    }
-
-private:
-    T value_;
-    const void *on_device_;
 };
 
 // C or D, which is column-major.
@@ -87,7 +66,7 @@ struct Output {
 template <class T>
 struct DeviceGemm {
     int64_t m, n, k, count;
-    Operand<T> a, b;
+    LineSet<T> a, b;
     Factor<SumOf<T>> alpha, beta;
     Output c, d;
     bool stores_sum_type; // C and D have it, even if T is a half type

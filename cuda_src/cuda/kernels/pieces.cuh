@@ -19,6 +19,11 @@ struct Piece {
     int partial; // where its sums wait for the other parts, or kWhole
 };
 
+struct alignas(16) ListedTile {
+    int row, col, first_k, depth;
+};
+static_assert(sizeof(ListedTile) == KernelChoice::kListedTileBytes);
+
 class Pieces {
 public:
     int tile_rows, tile_cols;
@@ -50,6 +55,10 @@ public:
     // Tiles are taken in bands of a few rows, column by column, so that those in progress at one
     // time form a near-square patch and share their operands in the L2 cache.
     __device__ Piece tile(unsigned index) const {
+        if (list_) {
+            const int4 listed = __ldcg(reinterpret_cast<const int4 *>(list_ + index));
+            return {0, listed.x, listed.y, listed.z, listed.w, Piece::kWhole};
+        }
         const unsigned in_item = item_tiles_.remainder(index);
         const unsigned first_row = band_tiles_.quotient(in_item) * band_.value();
         const unsigned in_band = band_tiles_.remainder(in_item);
@@ -66,7 +75,8 @@ private:
     Pieces(const KernelCall &call, const Division &division, unsigned down, unsigned across)
         : tile_rows(call.choice.kernel->rows), tile_cols(call.choice.kernel->cols),
           whole_tiles(division.whole_tiles), cut_tiles(division.cut_tiles), parts(division.parts),
-          partials(call.partials), k_(call.gemm.k()), part_depth_(division.part_depth), down_(down),
+          partials(call.partials), list_(static_cast<const ListedTile *>(call.tile_list)),
+          k_(call.gemm.k()), part_depth_(division.part_depth), down_(down),
           band_(band_rows(call, down)), last_band_(down % band_.value()),
           band_tiles_(band_.value() * across), item_tiles_(down * across) {}
 
@@ -81,12 +91,12 @@ private:
         const Matrix &a = call.gemm.a;
         if (double(a.rows) * a.cols * size_of(a.type) < kOverheads.cache_bytes / 8) return down;
         const Kernel &kernel = *call.choice.kernel;
-        const int in_progress =
-            call.choice.gpu->multiprocessors / kernel.multiprocessors * kernel.resident;
+        const int in_progress = call.choice.tiles_in_progress();
         const float rows = std::sqrt(float(in_progress * kernel.cols) / float(kernel.rows));
         return std::clamp(unsigned(rows + 0.5f), 1u, down);
     }
 
+    const ListedTile *list_; // or NULL, without a triangle
     int64_t k_, part_depth_;
     unsigned down_;
     Divisor band_, last_band_, band_tiles_, item_tiles_;

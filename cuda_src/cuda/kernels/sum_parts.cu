@@ -12,7 +12,8 @@ constexpr int kPartsEach = 4, kMostCrews = 32;
 
 template <class T>
 __global__ void __launch_bounds__(kThreads)
-    sum_parts(const __grid_constant__ DeviceGemm<T> gemm, unsigned crews, unsigned tile_blocks) {
+    sum_parts(const __grid_constant__ DeviceGemm<T> gemm, Triangle triangle, unsigned crews,
+              unsigned tile_blocks) {
     using Sum = SumOf<T>;
     __shared__ DoubleOf<T> totals[kElementsEach][kThreads];
     const Pieces &pieces = gemm.pieces;
@@ -27,10 +28,17 @@ __global__ void __launch_bounds__(kThreads)
     wait_for_previous_kernel();
 
     with_target(gemm, piece, [&](const auto &target) {
+        // A tile's height is a power of two.
+        const auto row = [&](int i) { return (first + i * crew_size) & (pieces.tile_rows - 1); };
+        const auto col = [&](int i) {
+            return (first + i * crew_size) >> (__ffs(pieces.tile_rows) - 1);
+        };
+        const int64_t first_row = int64_t(piece.row) * pieces.tile_rows;
+        const int64_t first_col = int64_t(piece.col) * pieces.tile_cols;
         const auto place = [&](int i) {
-            const unsigned element = first + i * crew_size; // a tile's height is a power of two
-            return target.place(element & (pieces.tile_rows - 1),
-                                element >> (__ffs(pieces.tile_rows) - 1));
+            auto found = target.place(row(i), col(i));
+            found.exists &= triangle.holds(first_row + row(i), first_col + col(i));
+            return found;
         };
         DoubleOf<T> total[kElementsEach] = {};
         for (unsigned part = crew; part < pieces.parts; part += kPartsEach * crews) {
@@ -61,9 +69,15 @@ __global__ void __launch_bounds__(kThreads)
             for (int i = 0; i < kElementsEach; ++i)
                 if (threadIdx.x < half) total[i] = add(total[i], totals[i][threadIdx.x + half]);
         }
-        if (crew == 0)
-            target.template write<kElementsEach>(place,
-                                                 [&](int i) { return convert<Sum>(total[i]); });
+        if (crew > 0) return;
+        Sum results[kElementsEach];
+        target.find(results, place, [&](int i) { return convert<Sum>(total[i]); });
+#pragma unroll
+        for (int i = 0; i < kElementsEach; ++i) {
+            const bool is_real =
+                triangle.has_real_diagonal && first_row + row(i) == first_col + col(i);
+            target.store(place(i), real_if(is_real, results[i]));
+        }
     });
 }
 
@@ -81,8 +95,8 @@ void launch_sum_parts(const KernelCall &call) {
                                           kThreads / crews * kElementsEach);
     with_compute_type(call.choice.type, [&](auto value) {
         using T = decltype(value);
-        Launch::following(call, division.cut_tiles * tile_blocks,
-                          kThreads)(sum_parts<T>, DeviceGemm<T>(call), crews, tile_blocks);
+        Launch::following(call, division.cut_tiles * tile_blocks, kThreads)(
+            sum_parts<T>, DeviceGemm<T>(call), call.choice.triangle, crews, tile_blocks);
     });
 }
 

@@ -42,8 +42,11 @@ struct Target {
         Sum results[Count];
         find(results, place, sum);
 #pragma unroll
-        for (int i = 0; i < Count; ++i)
-            store_if(place(i).exists, d + place(i).in_d, convert<Stored>(results[i]));
+        for (int i = 0; i < Count; ++i) store(place(i), results[i]);
+    }
+
+    __device__ void store(const Place &place, Sum result) const {
+        store_if(place.exists, d + place.in_d, convert<Stored>(result));
     }
 
     __device__ Place place(int row, int col) const {

@@ -17,7 +17,7 @@ class SlabCopier {
     using T = typename I::Element;
 
 public:
-    __device__ explicit SlabCopier(const Operand<T> &operand) : operand_(operand) {}
+    __device__ explicit SlabCopier(const LineSet<T> &operand) : operand_(operand) {}
 
     __device__ void begin(const Piece &piece, int tile) {
         const int64_t first_line = int64_t(tile) * Lines;
@@ -70,7 +70,7 @@ private:
                                           KMajor ? !in_reach : i >= runs_left);
     }
 
-    const Operand<T> &operand_;
+    const LineSet<T> &operand_;
     const T *next_;
     int lines_;
 };

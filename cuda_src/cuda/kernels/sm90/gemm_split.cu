@@ -44,7 +44,10 @@ Fallbacks launch(const KernelCall &call, Reuse reuse) {
     launch_pack(call, split);
     launch_multiply(call, split);
     launch_fallback(call, split);
-    return {count, kFallbacksPerTile * a.panels * b.panels * real.count};
+    const int64_t tiles = call.choice.triangle.place == Triangle::kInResult
+                              ? kSplitClusterBlocks * call.choice.division.tiles()
+                              : int64_t(a.panels) * b.panels * real.count;
+    return {count, kFallbacksPerTile * tiles};
 }
 
 } // namespace

@@ -33,7 +33,7 @@ constexpr int kPackThreads = 256, kChunkBytes = 32;
 
 // Each thread moves one chunk. A warp reads along the operand's runs, and writes whole sectors.
 template <class T, bool KMajor>
-__device__ void pack_chunk(const Operand<T> &operand, Side side, int64_t k, const Matrix &to) {
+__device__ void pack_chunk(const LineSet<T> &operand, Side side, int64_t k, const Matrix &to) {
     using Reader = LineReader<T, KMajor>;
     const int64_t chunks = to.ld / Reader::kReals, lines = to.rows;
     const int64_t index = int64_t(blockIdx.x) * kPackThreads + threadIdx.x;
@@ -54,7 +54,7 @@ __device__ void pack_chunk(const Operand<T> &operand, Side side, int64_t k, cons
 
 template <class T>
 __global__ void __launch_bounds__(kPackThreads)
-    pack_lines(const __grid_constant__ Operand<T> operand, Side side, int64_t k, Matrix to) {
+    pack_lines(const __grid_constant__ LineSet<T> operand, Side side, int64_t k, Matrix to) {
     let_next_kernel_start();
     wait_for_previous_kernel();
     if (operand.k_major)
@@ -101,7 +101,7 @@ Matrix readable_lines(const KernelCall &call, Side side, char *&room) {
     const Matrix packed = packed_form(call.gemm, side, room);
     room += bytes_of(packed);
     Launch::following(call, ceil_div(bytes_of(packed) / kChunkBytes, kPackThreads),
-                      kPackThreads)(pack_lines<T>, Operand<T>(lines), side, call.gemm.k(), packed);
+                      kPackThreads)(pack_lines<T>, LineSet<T>(lines), side, call.gemm.k(), packed);
     return packed;
 }
 

@@ -31,7 +31,7 @@ public:
     static constexpr int kReals = kElements * kRealsIn<T>;
 
     // It reads no further than chunk `end`.
-    __device__ LineReader(const Operand<T> &operand, Side side, int64_t k, int64_t item,
+    __device__ LineReader(const LineSet<T> &operand, Side side, int64_t k, int64_t item,
                           int64_t real_line, int end)
         : operand_(operand), doubled_(kIsComplex<T> && side == Side::kA),
           imaginary_(doubled_ && real_line / 8 % 2) {
@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    const Operand<T> &operand_;
+    const LineSet<T> &operand_;
     const bool doubled_, imaginary_;
     const T *start_;
     int depth_;

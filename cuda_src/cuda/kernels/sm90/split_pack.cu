@@ -58,7 +58,7 @@ template <class T, bool KMajor>
 __device__ void pack_bundle(const SplitGemm<T> &split, Side side, int bundle,
                             Survey (&surveys)[kBundleLines], float (&inverse_roots)[kBundleLines]) {
     const auto cluster = cooperative_groups::this_cluster();
-    const Operand<T> &operand = side == Side::kA ? split.gemm.a : split.gemm.b;
+    const LineSet<T> &operand = side == Side::kA ? split.gemm.a : split.gemm.b;
     const PackedOperand &packed = side == Side::kA ? split.a : split.b;
     // Either way, a warp reads and writes whole 128-byte segments.
     const int bundle_line = KMajor ? threadIdx.x / 4 % kBundleLines : threadIdx.x % kBundleLines;

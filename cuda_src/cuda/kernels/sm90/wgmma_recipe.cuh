@@ -33,7 +33,7 @@ struct WgmmaRecipe {
     __device__ static void load(const Problem &problem, const Work &work, int k_block, Stage &stage,
                                 Barrier &filled) {
         const int k = k_block * (kBoxRunBytes / sizeof(Real));
-        const auto corner = [&](const Operand<T> &operand, bool k_major, int box) {
+        const auto corner = [&](const LineSet<T> &operand, bool k_major, int box) {
             const int line = box * kBoxRuns, item = operand.stride ? work.piece.item : 0;
             return k_major ? Corner{k, line, item} : Corner{line, k, item};
         };

@@ -1,0 +1,117 @@
+// The pack family: copies a dense matrix, and on the way scales it, changes its layout, or spells
+// out its structure. Tiles pass through shared memory, so that both sides go along their runs.
+#include "cuda/kernels/views.cuh"
+
+namespace blasgpu::cuda {
+namespace {
+
+template <class T>
+constexpr int kSide = sizeof(T) > 8 ? 32 : 64;
+
+// A part at a time, since complex operands may come here for their lack of alignment.
+template <class T>
+__device__ T read_if(bool wanted, const T *from) {
+    const auto *parts = reinterpret_cast<const PartOf<T> *>(from);
+    if constexpr (kIsComplex<T>)
+        return {load_if(wanted, parts), load_if(wanted, parts + 1)};
+    else
+        return load_if(wanted, parts);
+}
+
+template <class T>
+__device__ void write_if(bool wanted, T *to, T value) {
+    auto *parts = reinterpret_cast<PartOf<T> *>(to);
+    if constexpr (kIsComplex<T>)
+        store_if(wanted, parts, value.x), store_if(wanted, parts + 1, value.y);
+    else
+        store_if(wanted, parts, value);
+}
+
+// This thread's elements of a square of a matrix: one place, in every few runs.
+template <class T>
+class Square {
+public:
+    static constexpr int kGap = kBlockThreads / kSide<T>, kEach = kSide<T> / kGap;
+
+    __device__ Square(const Stored<T> &x, int64_t first_i, int64_t first_j)
+        : pitch_(kGap * x.runs.pitch) {
+        const int64_t i = first_i + place(), j = first_j + run(0);
+        const auto in_square = [](int64_t runs) {
+            return int(max(int64_t(0), min(runs, int64_t(kSide<T>))));
+        };
+        start_ = x.in_run(i, j);
+        first_ = in_square(i - x.runs.after - j);
+        end_ = i < x.runs.length ? in_square(min(x.runs.count, i + x.runs.before + 1) - j) : 0;
+    }
+
+    __device__ static int place() { return threadIdx.x % kSide<T>; }
+    __device__ static int run(int e) { return threadIdx.x / kSide<T> + e * kGap; }
+    __device__ bool holds_any() const { return first_ < end_; }
+    __device__ bool holds(int e) const { return e * kGap >= first_ && e * kGap < end_; }
+    __device__ T *at(int e) const { return start_ + e * pitch_; }
+
+private:
+    T *start_;
+    int64_t pitch_;
+    int first_, end_;
+};
+
+template <class T>
+__global__ void __launch_bounds__(kBlockThreads)
+    pack(const __grid_constant__ Stored<T> from, const __grid_constant__ Stored<T> to,
+         Factor<T> given_alpha, unsigned tiles_along) {
+    constexpr int side = kSide<T>, each = Square<T>::kEach;
+    __shared__ T tile[side][side + 1]; // [run of `to`][place]
+    follow_previous_kernel();
+    const int64_t first_i = int64_t(blockIdx.x % tiles_along) * side;
+    const int64_t first_j = int64_t(blockIdx.x / tiles_along) * side;
+    const Square<T> target(to, first_i, first_j);
+    if (!__syncthreads_or(target.holds_any())) return;
+
+    const T alpha = given_alpha.get();
+    const bool is_hermitian = from.structure == Structure::kHermitian;
+    const auto read = [&](bool turned, bool conjugates, bool is_mirror) {
+        const Square<T> source(from, turned ? first_j : first_i, turned ? first_i : first_j);
+        if (is_mirror && !source.holds_any()) return;
+        T values[each];
+#pragma unroll
+        for (int e = 0; e < each; ++e)
+            values[e] = read_if(source.holds(e) && !is_zero(alpha), source.at(e));
+#pragma unroll
+        for (int e = 0; e < each; ++e)
+            if (source.holds(e) || !is_mirror)
+                (turned ? tile[source.place()][source.run(e)]
+                        : tile[source.run(e)][source.place()]) =
+                    conjugate_if(conjugates, values[e]);
+    };
+    const bool turned = from.row_major != to.row_major;
+    read(turned, from.conjugated, false);
+    __syncthreads();
+    if (is_hermitian || from.structure == Structure::kSymmetric) {
+        read(!turned, from.conjugated != is_hermitian, true);
+        __syncthreads();
+    }
+
+    const bool is_one = is_zero(add(alpha, number<T>(-1)));
+#pragma unroll
+    for (int e = 0; e < each; ++e) {
+        T value = tile[target.run(e)][target.place()];
+        if (first_i == first_j && target.run(e) == target.place())
+            value = from.structure == Structure::kUnitTriangular ? number<T>(1)
+                                                                 : real_if(is_hermitian, value);
+        write_if(target.holds(e), target.at(e), is_one ? value : scale(alpha, value));
+    }
+}
+
+} // namespace
+
+void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to) {
+    with_blas_type(to.matrix.type, [&](auto value) {
+        using T = decltype(value);
+        const int64_t along = ceil_div(to.matrix.run_length(), kSide<T>);
+        launch<pack<T>>(pass, along * ceil_div(to.matrix.run_count(), kSide<T>), Stored<T>(from),
+                        Stored<T>(to), Factor<T>(alpha), unsigned(along));
+    });
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,28 @@
+// The families of kernels beside GEMM's. Each queues an operation on aligned device operands, of
+// which no output overlaps an input.
+#pragma once
+
+#include "cuda/pass.hpp"
+
+namespace blasgpu::cuda {
+
+void queue_rotation(Pass &pass, const Operation &operation);
+void queue_map(Pass &pass, const Operation &operation);
+void queue_reduction(Pass &pass, const Operation &operation);
+void queue_matrix_vector(Pass &pass, const Operation &operation);
+void queue_rank_update(Pass &pass, const Operation &operation);
+void queue_vector_solve(Pass &pass, const Operation &operation);
+
+// For a triangle of at most this order.
+constexpr int64_t most_block_order(blasgpu_type type) { return size_of(type) > 8 ? 64 : 128; }
+void queue_block_solve(Pass &pass, const Operation &operation);
+
+// What `to` stores becomes alpha times the matrix that `from` stands for. Both are dense, may be
+// one and the same, and need only the alignment of a real part.
+void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to);
+// A solve with an alpha in device memory has run even if that is 0, and a NaN in a must not count.
+void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result);
+// Finds each NaN of c = alpha a b again, from only the elements that the triangle a stores.
+void queue_repair(Pass &pass, const Operation &product);
+
+} // namespace blasgpu::cuda

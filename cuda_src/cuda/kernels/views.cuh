@@ -1,0 +1,144 @@
+// Operands as the kernels beside GEMM's see them, and what else those kernels share.
+#pragma once
+
+#include "cuda/kernels/factor.cuh"
+#include "cuda/kernels/guarded_access.cuh"
+#include "cuda/kernels/launch.cuh"
+#include "cuda/kernels/loading.hpp"
+#include "cuda/kernels/routines.hpp"
+
+namespace blasgpu::cuda {
+
+constexpr int kBlockThreads = 256;
+
+// For a kernel's launch bounds. A multiprocessor of Turing holds only 1024 threads.
+constexpr int resident_blocks(int wanted) {
+#if __CUDA_ARCH__ == 750
+    wanted = std::min(wanted, 4);
+#endif
+    return wanted;
+}
+
+template <class Body>
+void with_blas_type(blasgpu_type type, Body body) {
+    with_compute_type(type, [&](auto value) {
+        if constexpr (!kIsHalf<decltype(value)>) body(value);
+    });
+}
+
+template <auto Kernel>
+inline const bool kIsEnlisted = enlist_kernel(reinterpret_cast<const void *>(Kernel));
+
+// The kernel must begin with follow_previous_kernel().
+template <auto Kernel, class... Arguments>
+void launch(const Pass &pass, int64_t blocks, const Arguments &...arguments) {
+    if (kIsEnlisted<Kernel> && !pass.is_rehearsal)
+        Launch{pass.queue.stream(),
+               blocks,
+               kBlockThreads,
+               0,
+               1,
+               pass.gpu.is_hopper() && knob("EARLY", 1)}(Kernel, arguments...);
+}
+
+__device__ inline void follow_previous_kernel() {
+    wait_for_previous_kernel();
+    let_next_kernel_start();
+}
+
+// The exponent of the largest power of two that is at most `value`, or 0.
+inline int floor_log2(int64_t value) { return value > 1 ? 63 - __builtin_clzll(value) : 0; }
+inline int ceil_log2(int64_t value) { return value > 1 ? floor_log2(value - 1) + 1 : 0; }
+
+template <class T>
+struct Vector {
+    T *data;
+    int64_t step;
+    bool conjugated; // which its user applies
+
+    explicit Vector(const Operand &x)
+        : data(static_cast<T *>(x.matrix.data)), step(x.matrix.step),
+          conjugated(x.matrix.conjugated) {}
+
+    __device__ T *at(int64_t index) const { return data + index * step; }
+    __device__ T get_if(bool wanted, int64_t index) const {
+        return conjugate_if(conjugated, load_if(wanted, at(index)));
+    }
+};
+
+// A matrix in any storage.
+template <class T>
+struct Stored {
+    T *data;
+    Runs runs;
+    Structure structure;
+    bool row_major, conjugated;
+
+    explicit Stored(const Operand &x)
+        : data(static_cast<T *>(x.matrix.data)), runs(x.runs()), structure(x.structure),
+          row_major(x.matrix.row_major), conjugated(x.matrix.conjugated) {}
+
+    __device__ T *in_run(int64_t i, int64_t j) const { return data + runs.start(j) + i; }
+    __device__ T *at(int64_t row, int64_t col) const {
+        return in_run(row_major ? col : row, row_major ? row : col);
+    }
+    __device__ T diagonal(int64_t index) const {
+        if (structure == Structure::kUnitTriangular) return number<T>(1);
+        const T value = *in_run(index, index);
+        return real_if(structure == Structure::kHermitian, conjugate_if(conjugated, value));
+    }
+};
+
+// Shares out a matrix's elements, in the order of memory. A thread takes one place in a few runs.
+template <int RunsEach>
+class Sheet {
+public:
+    explicit Sheet(const Runs &runs)
+        : place_bits_(std::min(ceil_log2(runs.length), floor_log2(kBlockThreads))),
+          blocks_along_(ceil_div(runs.length, 1 << place_bits_)),
+          blocks_(blocks_along_ * ceil_div(runs.count, RunsEach * (kBlockThreads >> place_bits_))) {
+    }
+
+    int64_t blocks() const { return blocks_; }
+    __device__ int64_t place() const {
+        return (int64_t(blockIdx.x % blocks_along_) << place_bits_) +
+               (threadIdx.x & ((1 << place_bits_) - 1));
+    }
+    __device__ int64_t first_run() const {
+        const int64_t group = int64_t(blockIdx.x / blocks_along_) * (kBlockThreads >> place_bits_);
+        return (group + (threadIdx.x >> place_bits_)) * RunsEach;
+    }
+
+private:
+    int place_bits_;
+    unsigned blocks_along_;
+    int64_t blocks_;
+};
+
+// Passes any value between the lanes of a warp, a word at a time.
+template <class T, class Shuffle>
+__device__ T by_words(T value, Shuffle shuffle) {
+    unsigned words[sizeof(T) / 4];
+    memcpy(words, &value, sizeof value);
+#pragma unroll
+    for (unsigned &word : words) word = shuffle(word);
+    memcpy(&value, words, sizeof value);
+    return value;
+}
+
+template <class T>
+__device__ T of_lane(int lane, T value) {
+    return by_words(value, [&](unsigned word) { return __shfl_sync(~0u, word, lane); });
+}
+
+// Gives every lane the join of all their values.
+template <class T, class Join>
+__device__ T join_lanes(T value, Join join) {
+#pragma unroll
+    for (int gap = 16; gap > 0; gap /= 2)
+        value = join(
+            value, by_words(value, [&](unsigned word) { return __shfl_xor_sync(~0u, word, gap); }));
+    return value;
+}
+
+} // namespace blasgpu::cuda
