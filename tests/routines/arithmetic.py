@@ -88,11 +88,8 @@ def assert_sum(name, got, products, addends, integers, mask=None):
     k = sum(len(a) if isinstance(a, Diagonals) else a.shape[1] for _, a, _ in products)
 
     parts = [(slice(None), slice(None))]
-    cost = got.size * (k + 100) * (4 if wide.kind == "c" else 1)
-    if (
-        min(got.shape) > 4 * _SAMPLE_EVERY
-        and cost * (np.finfo(wide).bits // 32 - 1) > _FULL_CHECK_COST
-    ):
+    cost = got.size * (k + 100) * {"d": 1, "g": 3, "D": 4, "G": 12}[wide.char]
+    if min(got.shape) > 4 * _SAMPLE_EVERY and cost > _FULL_CHECK_COST:
         assert_within(name, got, got, 0, mask)  # finds every Inf and NaN
         parts = [(_spread(got.shape[0]), slice(None)), (slice(None), _spread(got.shape[1]))]
 

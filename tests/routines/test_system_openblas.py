@@ -1,0 +1,60 @@
+"""The CPU back end on the system's OpenBLAS, which is older than the bundled one, and has 32-bit
+sizes. A CMake-only build uses it."""
+
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from c.installation import CC, compiler_finds, execute
+
+import pyblasgpu
+from pyblasgpu._library import NATIVE_DIR
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    """Runs Python with a copy of the package, in which that OpenBLAS stands for the bundled one."""
+    if not compiler_finds("libopenblas.so"):
+        pytest.skip("needs the system's OpenBLAS (Debian: libopenblas-dev)")
+    folder, (bundled,) = (
+        tmp_path_factory.mktemp("system"),
+        NATIVE_DIR.glob("lib/*/lib*openblas*.so"),
+    )
+    package, native = folder / "pyblasgpu", folder / "pyblasgpu" / "_native"
+    shutil.copytree(
+        Path(pyblasgpu.__file__).parent, package, ignore=shutil.ignore_patterns("_native")
+    )
+    shutil.copytree(NATIVE_DIR, native, ignore=shutil.ignore_patterns(bundled.name))
+    system = execute(*CC, "-print-file-name=libopenblas.so").stdout.strip()
+    (native / bundled.relative_to(NATIVE_DIR)).symlink_to(system)
+
+    def run(code):
+        start = f"import sys; sys.path.insert(0, {str(folder)!r}); import pyblasgpu\n"
+        settings = {"BLASGPU_BACKEND": "cpu", "BLASGPU_OPENBLAS": "bundled"}
+        return execute(
+            sys.executable, "-c", start + code, BLASGPU_TEST_SCALE=0.3, **settings
+        ).stdout
+
+    if "USE64BITINT" in run("print(pyblasgpu.info()['cpu_library'])"):
+        pytest.fail("the copy of the package did not load the system's OpenBLAS")
+    return run
+
+
+def test_routines(python):
+    chosen = "small or beyond_32_bits or hard_values or inf_and_nan or scal_by_zero"
+    arguments = [str(HERE), "-q", "-p", "no:cacheprovider", "-k", chosen]
+    assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
+
+
+def test_a_size_beyond_32_bits_is_refused(python):
+    message = python("""
+from pyblasgpu._library import ffi, lib, text
+x, y = ffi.new("float *", 1), ffi.new("float *", 2)
+assert lib.blasgpu_saxpy(ffi.NULL, 2**32 + 1, 1, x, 0, y, 0) == lib.BLASGPU_ERROR_NOT_SUPPORTED
+assert y[0] == 2
+print(text(lib.blasgpu_last_error()))
+""")
+    assert "blasgpu_saxpy: n is 4294967297, but this build's OpenBLAS has 32-bit sizes" in message
