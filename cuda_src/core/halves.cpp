@@ -93,9 +93,18 @@ Parts by_elements(const Operation &whole) {
     });
 }
 
+// A general block is cut across its longer side. But in a band or a packed matrix, only fewer runs
+// take less memory.
+bool is_cut_by_rows(const Operand &x) {
+    const bool outweighs_vectors = x.memory().elements() > 2 * std::max(x.rows(), x.cols());
+    if (x.storage != Storage::kDense && x.matrix.run_count() > 1 && outweighs_vectors)
+        return x.matrix.row_major;
+    return x.rows() >= x.cols();
+}
+
 Parts of_general_product(const Operation &whole) {
-    const bool by_rows = whole.a.rows() >= whole.a.cols();
-    return in_two(whole, std::max(whole.a.rows(), whole.a.cols()),
+    const bool by_rows = is_cut_by_rows(whole.a);
+    return in_two(whole, by_rows ? whole.a.rows() : whole.a.cols(),
                   [&](Operation &part, Range half) {
                       if (by_rows)
                           part.a = rows_of(part.a, half), part.c = rows_of(part.c, half);
@@ -129,11 +138,11 @@ Operation rank_block(const Operation &whole, Range rows, Range cols) {
 Parts of_rank_update(const Operation &whole) {
     const Operand &c = whole.c;
     if (c.is_general())
-        return c.rows() >= c.cols() ? by_elements(whole)
-                                    : in_two(whole, c.cols(), [](Operation &part, Range cols) {
-                                          part.b = rows_of(part.b, cols);
-                                          part.c = cols_of(part.c, cols);
-                                      });
+        return is_cut_by_rows(c) ? by_elements(whole)
+                                 : in_two(whole, c.cols(), [](Operation &part, Range cols) {
+                                       part.b = rows_of(part.b, cols);
+                                       part.c = cols_of(part.c, cols);
+                                   });
     if (whole.a.cols() > c.rows())
         return in_two(whole, whole.a.cols(), [](Operation &part, Range depth) {
             part.a = cols_of(part.a, depth), part.b = cols_of(part.b, depth);
@@ -164,6 +173,13 @@ Parts of_rescaling(const Operation &whole) {
     return parts;
 }
 
+// If alpha turns out to be 0, a NaN that the solve took from a must not remain.
+Parts with_alpha_last(Operation solve) {
+    const Operation rescale{Kind::kRescale, solve.type, {1}, solve.alpha, {}, {}, solve.c};
+    solve.alpha = {1};
+    return {solve, rescale};
+}
+
 } // namespace
 
 Parts halves_of_triangle(const Operation &whole) {
@@ -192,7 +208,9 @@ Parts halves(const Operation &whole) {
     case Kind::kTriangularVector:
     case Kind::kSolveVector:
     case Kind::kTriangularProduct:
-    case Kind::kSolve: return is_wide ? by_columns(whole) : halves_of_triangle(whole);
+    case Kind::kSolve:
+        if (whole.kind == Kind::kSolve && whole.alpha.on_device) return with_alpha_last(whole);
+        return is_wide ? by_columns(whole) : halves_of_triangle(whole);
     case Kind::kRank1:
     case Kind::kRank2:
     case Kind::kRankK:

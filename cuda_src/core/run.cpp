@@ -1,6 +1,7 @@
 #include "core/run.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/halves.hpp"
@@ -40,11 +41,17 @@ struct GpuCall {
     void run(Operation operation, double from = 0, double to = 1) {
         progress.begin_part(from, to);
         if (operation.is_gemm()) return multiply(operation.as_gemm());
+        const bool earlier_parts_changed_output = std::exchange(progress.output_changed, false);
         try {
             return context.gpu.perform(placement.device, context.settings, operation, progress,
                                        outcome);
         } catch (const Error &error) {
-            if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || !is_worth_cutting(operation)) throw;
+            const bool is_untouched = can_start_over(error, progress);
+            progress.output_changed |= earlier_parts_changed_output;
+            if (!is_untouched || !is_worth_cutting(operation)) throw;
+        } catch (...) {
+            progress.output_changed |= earlier_parts_changed_output;
+            throw;
         }
         outcome.streamed |= operation.has_host_operand();
         outcome.short_of_memory |=
@@ -54,7 +61,10 @@ struct GpuCall {
             operation.d = Operand::general({total, BLASGPU_TYPE_F64, Operation::kTotalDoubles, 1});
             operation.d.is_written = true;
         }
-        const std::vector<Operation> parts = halves(operation);
+        std::vector<Operation> parts = halves(operation);
+        // Only the last part of a reduction may write the result, which can lie within an input.
+        double interim[2];
+        if (is_reduction(operation.kind)) parts.front().c = operation.c.dense_at(interim, kHost);
         const double share = (to - from) / double(parts.size());
         for (const Operation &part : parts) run(part, from, from + share), from += share;
     }

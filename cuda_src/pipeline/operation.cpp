@@ -23,6 +23,16 @@ Operation on_device(Operation operation, uintptr_t &room, int device) {
     return operation;
 }
 
+// Decided once for all panels, since the schedule gets chunks only for what it knows to be staged.
+Operation with_pinning_noted(Device &device, Operation operation) {
+    // A copy engine would touch what a mask hides. And the schedule prepares for only one output.
+    const bool has_one_output = !operation.a.is_written && !operation.d.is_written;
+    for (Operand *x : operation.operands())
+        if (x->on_host() && !x->mask() && (has_one_output || !x->is_written))
+            x->matrix.pinned = pipeline::with_pinning_noted(device, x->memory()).pinned;
+    return operation;
+}
+
 // Where each column of the result needs all of a, but only its own column of b and c, a few panels
 // let transfers and kernels overlap.
 int64_t panel_cols(const Operation &operation, const Grain &grain) {
@@ -48,9 +58,10 @@ std::vector<Operation> panels(const Operation &whole, int64_t cols) {
 
 } // namespace
 
-void perform(const Call &call, const Operation &operation, OperationKernels &kernels,
+void perform(const Call &call, const Operation &given, OperationKernels &kernels,
              size_t memory_limit) {
     Device &device = call.device;
+    const Operation operation = with_pinning_noted(device, given);
     const int64_t cols = panel_cols(operation, device.grain());
     uintptr_t room = kAlignment;
     size_t scratch_bytes = 0;
@@ -58,19 +69,13 @@ void perform(const Call &call, const Operation &operation, OperationKernels &ker
         scratch_bytes = std::max(scratch_bytes, kernels.scratch_bytes(part));
     const size_t bytes = room - kAlignment + scratch_bytes;
 
-    // A copy engine would touch what a mask hides. And the schedule prepares for only one output.
-    const bool has_one_output = !operation.a.is_written && !operation.d.is_written;
-    const auto in_host_memory = [&](const Operand &x) {
-        const bool can_go_directly = !x.mask() && (has_one_output || !x.is_written);
-        return can_go_directly ? with_pinning_noted(device, x.memory()) : x.memory();
-    };
     const auto input = [&](const Operand &x) {
-        return x.on_host() && x.is_read ? in_host_memory(x) : Matrix{};
+        return x.on_host() && x.is_read ? x.memory() : Matrix{};
     };
     Matrix output;
     for (const Operand *x : operation.operands())
         if (x->on_host() && x->is_written && x->memory().bytes() > output.bytes())
-            output = in_host_memory(*x);
+            output = x->memory();
     // Before the workspace, because pinning needs a little device memory too.
     Schedule schedule(
         call, {input(operation.a), input(operation.b), input(operation.c), input(operation.d)},
@@ -87,7 +92,7 @@ void perform(const Call &call, const Operation &operation, OperationKernels &ker
         // All panels share a, and those after the first follow it in the compute lane.
         for (size_t i = p > 0; i < originals.size(); ++i)
             if (const Operand &x = *originals[i]; x.on_host() && x.is_read)
-                schedule.load(in_host_memory(x), used[i]->memory(), buffers[p], x.mask());
+                schedule.load(x.memory(), used[i]->memory(), buffers[p], x.mask());
         const bool writes_on_device =
             std::any_of(originals.begin(), originals.end(),
                         [](const Operand *x) { return x->is_written && !x->on_host(); });
@@ -95,7 +100,7 @@ void perform(const Call &call, const Operation &operation, OperationKernels &ker
                          [&, p] { kernels.launch(copies[p], scratch); });
         for (size_t i = 0; i < originals.size(); ++i)
             if (const Operand &x = *originals[i]; x.on_host() && x.is_written)
-                schedule.store(used[i]->memory(), in_host_memory(x), buffers[p], x.mask());
+                schedule.store(used[i]->memory(), x.memory(), buffers[p], x.mask());
         schedule.note_share(double(p + 1) / double(parts.size()));
     }
     schedule.finish();
