@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -53,7 +54,11 @@ class Build:
         # The sanitizers intercept calls to memcpy, and so see the simulated GPU's copies.
         flags = [*INCLUDES, "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
         flags.append("-fcx-limited-range")  # complex products by the plain formula
-        self._tests = compile_all(sorted(HERE.glob("*/*.cpp")), flags, folder / "tests")
+        python = [sys.executable, "-B"]
+        execute(*python, "-m", "routines", folder, "entry_points", PYTHONPATH=CORE)
+        listed = folder / "routines.cpp"
+        listed.write_text(execute(*python, HERE / "list_routines.py", PYTHONPATH=CORE).stdout)
+        self._tests = compile_all([*sorted(HERE.glob("*/*.cpp")), listed], flags, folder / "tests")
 
     def program(self, sanitizer):
         openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
@@ -61,7 +66,8 @@ class Build:
         macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
         folder = self._folder / sanitizer.partition(",")[0]
         flags = [*INCLUDES, *sanitize, *macros, "-g1"]
-        library = compile_all(library_sources(), flags, folder)
+        sources = [self._folder / "entry_points.cpp", *library_sources()]
+        library = compile_all(sources, flags, folder)
         simulated = ["sched_getaffinity", "pthread_setaffinity_np", "madvise", "fopen"]
         wrap = "-Wl," + ",".join(f"--wrap={name}" for name in simulated)  # for gpu/system.cpp
         # The library comes first, so that the linker keeps its instrumented inline functions.

@@ -1,6 +1,7 @@
-// Every point at which a call can fail. Product::attempt checks the result or the error each time.
+// Every point at which a call can fail. `attempt` checks the result or the error each time.
 #include "gpu/memory.hpp"
 #include "support/product.hpp"
+#include "support/routine_call.hpp"
 
 using simulated::Site;
 
@@ -13,16 +14,17 @@ struct Endings {
 };
 
 // Returns false when the call makes too few calls at the site for the fault to strike.
-bool try_fault(const Context &context, Product &product, simulated::Fault fault, Endings &endings) {
+template <class Call>
+bool try_fault(const Context &context, Call &call, simulated::Fault fault, Endings &endings) {
     CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
     const simulated::Holdings before = simulated::holdings();
     const long allocations = simulated::live_allocations();
 
-    product.refill();
-    product.fault = fault;
-    const blasgpu_status status = product.attempt(context);
-    const bool struck = product.fault.struck;
-    product.fault = {};
+    call.refill();
+    call.fault = fault;
+    const blasgpu_status status = call.attempt(context);
+    const bool struck = call.fault.struck;
+    call.fault = {};
     if (status == BLASGPU_SUCCESS) {
         CHECK(!struck || fault.status == BLASGPU_ERROR_OUT_OF_MEMORY);
         endings.recovered += struck;
@@ -34,8 +36,8 @@ bool try_fault(const Context &context, Product &product, simulated::Fault fault,
     if (struck && fault.site == Site::kPin && fault.lasts)
         CHECK(!simulated::is_mapped(seen.offered_for_pinning));
 
-    product.refill();
-    product.run(context);
+    call.refill();
+    call.run(context);
     CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
     CHECK(simulated::holdings().device_bytes == before.device_bytes);
     CHECK(simulated::holdings().pinned_bytes == before.pinned_bytes);
@@ -43,8 +45,9 @@ bool try_fault(const Context &context, Product &product, simulated::Fault fault,
     return struck;
 }
 
-Endings sweep(const Context &context, Product product, std::initializer_list<Site> sites) {
-    product.run(context);
+template <class Call>
+Endings sweep(const Context &context, Call call, std::initializer_list<Site> sites) {
+    call.run(context);
     Endings endings;
     for (const Site site : sites) {
         bool struck = true;
@@ -59,7 +62,7 @@ Endings sweep(const Context &context, Product product, std::initializer_list<Sit
                              std::to_string(after) + " status " + std::to_string(status) +
                              (lasts ? " lasting" : " once");
                     ++gpu.order;
-                    struck |= try_fault(context, product, {site, after, status, lasts}, endings);
+                    struck |= try_fault(context, call, {site, after, status, lasts}, endings);
                 }
             }
         }
@@ -67,11 +70,12 @@ Endings sweep(const Context &context, Product product, std::initializer_list<Sit
     return endings;
 }
 
-void sweep_everything(Product product, size_t limit, int threads) {
+template <class Call>
+void sweep_everything(Call call, size_t limit, int threads) {
     simulated::pretend_cores(threads);
     const Context context;
     context.set("memory_limit", limit);
-    const Endings endings = sweep(context, product,
+    const Endings endings = sweep(context, call,
                                   {Site::kReserve, Site::kPin, Site::kCopy, Site::kLaunch,
                                    Site::kCombine, Site::kMark, Site::kNew});
     CHECK(endings.unchanged > 0 && endings.overwritten > 0);
@@ -185,4 +189,62 @@ CASE(auto_turns_to_the_cpu_only_while_the_output_is_unchanged) {
     // A broken GPU is no shortage, and the caller must hear of it.
     product.fault = {Site::kCopy, 0, BLASGPU_ERROR_DEVICE};
     CHECK(product.attempt(context) == BLASGPU_ERROR_DEVICE);
+}
+
+CASE(failures_in_a_routine_that_fits) {
+    Random random(1);
+    for (const Where where : {Where::kPageable, Where::kPinned}) {
+        Wishes wishes{4, 4, {where}, {{"side", BLASGPU_LEFT}, {"n", 40}, {"k", 1}, {"alpha", 2}}};
+        for (const char *name : {"dswap", "dsbmv", "strsm"})
+            sweep_everything(RoutineCall(routine_named(name), random, wishes), 1 << 20, 1);
+    }
+}
+
+// A shortage after some panels are done must not start the whole again in halves.
+CASE(failures_between_panels_that_could_be_halved) {
+    Random random(2);
+    gpu.grain.chunk_bytes = gpu.grain.piece_bytes = gpu.grain.direct_bytes = 4096;
+    const Wishes wishes{
+        4, 4, {Where::kPageable}, {{"side", BLASGPU_LEFT}, {"n", 70}, {"alpha", 2}, {"beta", -3}}};
+    sweep_everything(RoutineCall(routine_named("zhemm"), random, wishes), 1 << 20, 1);
+}
+
+CASE(failures_in_a_routine_that_is_halved) {
+    Random random(3);
+    gpu.grain.chunk_bytes = gpu.grain.piece_bytes = 8192;
+    gpu.grain.tile_unit = gpu.grain.depth_unit = 16;
+    Wishes wishes{700, 700, {Where::kPageable}, {{"incx", 1}, {"incy", 1}, {"alpha", 2}}};
+    for (const char *name : {"zaxpy", "zdotc"})
+        sweep_everything(RoutineCall(routine_named(name), random, wishes), 18 << 10, 1);
+    wishes.arguments.insert({{"side", BLASGPU_LEFT}, {"m", 26}, {"n", 3}});
+    sweep_everything(RoutineCall(routine_named("ztrsm"), random, wishes), 18 << 10, 1);
+}
+
+CASE(auto_gives_a_routine_to_the_cpu_only_while_the_output_is_unchanged) {
+    gpu.grain = {};
+    gpu.grain.tile_unit = 32;
+    const Context context;
+    context.set("backend", "auto");
+    Random random(4);
+    const Wishes wishes{
+        0,
+        0,
+        {Where::kPageable},
+        {{"side", BLASGPU_LEFT}, {"m", 250}, {"n", 300}, {"alpha", 2}, {"beta", 2}}};
+    RoutineCall call(routine_named("chemm"), random, wishes);
+    for (const Site site : {Site::kPin, Site::kReserve, Site::kCopy, Site::kLaunch}) {
+        call.refill();
+        call.fault = {site, 0, BLASGPU_ERROR_OUT_OF_MEMORY, true};
+        call.run(context);
+        CHECK(call.fault.struck && context.path_has("cpu chemm openblas (low memory on the GPU)"));
+    }
+    call.refill();
+    call.fault = {Site::kCopy, 0, BLASGPU_ERROR_DEVICE};
+    CHECK(call.attempt(context) == BLASGPU_ERROR_DEVICE && !blasgpu_last_error_changed_output());
+
+    // With an eager GPU and a lone thread, the first panel is back before the second is launched.
+    context.set("threads", 1);
+    call.fault = {Site::kLaunch, 1, BLASGPU_ERROR_OUT_OF_MEMORY};
+    CHECK(call.attempt(context) == BLASGPU_ERROR_OUT_OF_MEMORY);
+    CHECK(blasgpu_last_error_changed_output());
 }

@@ -51,16 +51,42 @@ void for_random_shapes(int count, int least_side, Body body) {
     }
 }
 
+void check_parts(const KernelChoice &choice, const GemmShape &shape) {
+    const auto [whole, cut, parts, part_depth] = choice.division;
+    CHECK(parts > 1 && part_depth % choice.kernel->step == 0);
+    CHECK((parts - 1) * part_depth < shape.k && shape.k <= parts * part_depth);
+    CHECK(cut * parts <= Division::kMostPartialTiles);
+}
+
 void check_covers_once(const KernelChoice &choice, const GemmShape &shape) {
     const Kernel &kernel = *choice.kernel;
-    const auto [whole, cut, parts, part_depth] = choice.division;
+    const int64_t whole = choice.division.whole_tiles, cut = choice.division.cut_tiles;
     if (kernel.method == Method::kTiny) return CHECK(cut == 0);
     CHECK(whole + cut ==
           ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) * shape.count);
-    if (cut == 0) return;
-    CHECK(parts > 1 && part_depth % kernel.step == 0);
-    CHECK((parts - 1) * part_depth < shape.k && shape.k <= parts * part_depth);
-    CHECK(cut * parts <= Division::kMostPartialTiles);
+    if (cut > 0) check_parts(choice, shape);
+}
+
+// Judges each tile by its corners. Returns how many are needed, and how many of those need a mask.
+std::pair<int64_t, int64_t> count_tiles_of_triangle(const KernelChoice &choice, int64_t order) {
+    const int rows = choice.kernel->rows, cols = choice.kernel->cols;
+    const Triangle &triangle = choice.triangle;
+    const TriangleOfTiles tiles{order, rows, cols, triangle.is_lower};
+    int64_t needed = 0, masked = 0;
+    for (int64_t top = 0; top < order; top += rows) {
+        for (int64_t left = 0; left < order; left += cols) {
+            const int64_t bottom = std::min(top + rows, order) - 1;
+            const int64_t right = std::min(left + cols, order) - 1;
+            const bool is_needed = triangle.holds(bottom, left) || triangle.holds(top, right);
+            const bool meets_diagonal = top <= right && left <= bottom;
+            const auto [line, place] = triangle.is_lower ? std::pair(top / rows, left / cols)
+                                                         : std::pair(left / cols, top / rows);
+            CHECK(is_needed == (place < tiles.needed(line)));
+            CHECK((is_needed && !meets_diagonal) == (place < tiles.inside(line)));
+            needed += is_needed, masked += meets_diagonal;
+        }
+    }
+    return {needed, masked};
 }
 
 } // namespace
@@ -129,9 +155,41 @@ CASE(divisions_cover_each_product_once_in_bounded_workspace) {
     });
 }
 
+CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {
+    Random random(3);
+    for_random_shapes(1500, 1, [&](GemmShape shape, blasgpu_type type) {
+        if (is_half(type)) return;
+        const Triangle triangle{Triangle::Place(random.between(1, 3)), random.one_in(2)};
+        shape.count = 1;
+        (triangle.is_in_factor() ? shape.k : shape.n) =
+            triangle.place == Triangle::kInB ? shape.n : shape.m;
+        for (const DeviceProperties *gpu : {&reference_gpu(), &kTuring, &kSmallHopper}) {
+            trying = concat(shape.m, " x ", shape.n, " x ", shape.k, ", type ", int(type),
+                            ", place ", int(triangle.place), " on ", gpu->name);
+            const KernelChoice choice = choose_kernel(shape, type, {}, *gpu, triangle);
+            const Division &division = choice.division;
+            CHECK(choice.kernel->method != Method::kTiny && division.whole_tiles >= 0);
+            CHECK(choice.tile_list_bytes() == division.tiles() * KernelChoice::kListedTileBytes);
+            if (triangle.is_in_factor()) {
+                check_covers_once(choice, shape);
+                CHECK(division.whole_tiles == 0 || division.cut_tiles == 0);
+                continue;
+            }
+            const auto [needed, masked] = count_tiles_of_triangle(choice, shape.m);
+            CHECK(division.tiles() == needed && division.cut_tiles >= masked);
+            if (division.parts == 1) {
+                CHECK(division.cut_tiles == masked && division.part_depth >= shape.k);
+            } else {
+                check_parts(choice, shape);
+            }
+            CHECK(choice.partial_bytes() <= operand_bytes(shape, type) / 2 + (4 << 20));
+        }
+    });
+}
+
 CASE(a_remembered_choice_is_the_one_that_would_be_made_anew) {
     Random random(2);
-    LastChoice last;
+    RecentChoices recent;
     for (int i = 0; i < 20000; ++i) {
         // So few values that neighbouring questions often differ in just one.
         const auto side = [&] { return random.one_in(8) ? 24 : 1500; };
@@ -141,9 +199,14 @@ CASE(a_remembered_choice_is_the_one_that_would_be_made_anew) {
             with_accuracy(random.one_in(8) ? BLASGPU_ACCURACY_FAST : BLASGPU_ACCURACY_STANDARD);
         settings.portable_kernels = random.one_in(8);
         const DeviceProperties &gpu = random.one_in(8) ? kSmallHopper : reference_gpu();
-        const KernelChoice kept = last.choose(shape, type, settings, gpu);
-        const KernelChoice anew = choose_kernel(shape, type, settings, gpu);
+        Triangle triangle;
+        if (shape.m == shape.n && shape.n == shape.k && shape.count == 1)
+            triangle = {Triangle::Place(random.below(4)), random.one_in(2), random.one_in(2)};
+        const KernelChoice kept = recent.choose(shape, type, settings, gpu, triangle);
+        const KernelChoice anew = choose_kernel(shape, type, settings, gpu, triangle);
         CHECK(kept.kernel == anew.kernel && kept.division.pieces() == anew.division.pieces());
+        CHECK(kept.triangle.place == triangle.place && kept.triangle.is_lower == triangle.is_lower);
+        CHECK(kept.triangle.has_real_diagonal == triangle.has_real_diagonal);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "support/product.hpp"
+#include "support/routine_call.hpp"
 
 namespace {
 
@@ -27,7 +28,8 @@ struct Listener {
     }
 };
 
-void stop_at_every_report(const Context &context, Product product) {
+template <class Call>
+void stop_at_every_report(const Context &context, Call call) {
     int unchanged = 0, overwritten = 0;
     for (size_t report = 0;; ++report) {
         trying = "report " + std::to_string(report);
@@ -35,8 +37,8 @@ void stop_at_every_report(const Context &context, Product product) {
         Listener listener;
         listener.stop_at = report;
         listener.listen(context, 0);
-        product.refill();
-        const blasgpu_status status = product.attempt(context);
+        call.refill();
+        const blasgpu_status status = call.attempt(context);
         CHECK(std::is_sorted(listener.shares.begin(), listener.shares.end()));
         CHECK(listener.shares.front() >= 0);
         if (status == BLASGPU_SUCCESS) {
@@ -155,4 +157,39 @@ THREADED_CASE(a_callback_may_use_any_context_but_its_own) {
     CHECK(blasgpu_set_progress(context, meddle, context, 0) == BLASGPU_SUCCESS);
     Product({16, 32, 24}).run(context);
     CHECK(reports > 2);
+}
+
+CASE(a_routine_can_be_stopped_between_panels_and_halves) {
+    gpu.grain.chunk_bytes = gpu.grain.piece_bytes = 4096;
+    Random random(1);
+    const Context context;
+    context.set("threads", 1);
+    Wishes wishes{0, 0, {Where::kPageable}, {{"side", BLASGPU_LEFT}, {"m", 6}, {"n", 100}}};
+    wishes.arguments.insert({{"alpha", 2}, {"incx", 1}, {"incy", 1}});
+    stop_at_every_report(context, RoutineCall(routine_named("dtrsm"), random, wishes));
+    context.set("memory_limit", 18 << 10);
+    stop_at_every_report(context, RoutineCall(routine_named("zhpr2"), random, wishes));
+    wishes.arguments["n"] = 3000;
+    stop_at_every_report(context, RoutineCall(routine_named("zswap"), random, wishes));
+}
+
+CASE(reports_of_a_streamed_routine_rise_to_1) {
+    gpu.grain.chunk_bytes = gpu.grain.piece_bytes = 4096;
+    gpu.grain.tile_unit = gpu.grain.depth_unit = 8;
+    Random random(2);
+    const Context context;
+    context.set("threads", 1);
+    context.set("memory_limit", 18 << 10);
+    for (const char *name : {"dznrm2", "zgemv", "zhpmv", "ztrsv", "zhemm", "zher2k", "ztrsm"}) {
+        const Routine &routine = routine_named(name);
+        const int size = routine.level == 1 ? 20000 : routine.level == 2 ? 128 : 64;
+        Listener listener;
+        listener.listen(context, 0);
+        RoutineCall(routine, random, {size, size, {Where::kPageable}, {{"alpha", 2}, {"incx", 1}}})
+            .run(context);
+        const std::vector<double> &shares = listener.shares;
+        CHECK(shares.front() < 0.1 && shares.back() == 1 && shares[shares.size() - 2] < 1);
+        for (size_t i = 1; i < shares.size(); ++i)
+            CHECK(shares[i] >= shares[i - 1] && shares[i] - shares[i - 1] < 0.25);
+    }
 }

@@ -3,8 +3,10 @@
 
 #include "gpu/faults.hpp"
 #include "gpu/kernel.hpp"
+#include "gpu/operations.hpp"
 #include "pipeline/copy.hpp"
 #include "pipeline/gemm.hpp"
+#include "pipeline/operation.hpp"
 #include "support/check.hpp"
 
 namespace blasgpu::cuda {
@@ -67,6 +69,21 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
         problem.compute_type);
     pipeline::gemm({call.queue, settings.most_threads(), progress, outcome}, problem, kernel,
                    settings.memory_limit, most_seconds);
+}
+
+void Backend::perform(int device, const Settings &settings, const Operation &operation,
+                      Progress &progress, Outcome &outcome) {
+    outcome.method = "simulated";
+    Queue &target = queue(device);
+    simulated::OperationKernels kernels(target);
+    if (operation.has_host_operand()) {
+        const EndsIdle call{target};
+        pipeline::perform({target, settings.most_threads(), progress, outcome}, operation, kernels,
+                          settings.memory_limit);
+    } else {
+        kernels.launch_in_workspace(operation, settings.memory_limit);
+    }
+    progress.output_changed = true;
 }
 
 size_t Backend::workspace_size() const {

@@ -17,8 +17,8 @@ static void check_alike(const Matrix &x, const Matrix &y) {
 
 Value value_of(Scalar scalar) {
     if (!scalar.on_device) return {scalar.re, scalar.im};
-    return Elements{reach(scalar.on_device, width_of(scalar.type)), scalar.type, 1, 1, 1, 1}.get(0,
-                                                                                                 0);
+    const Elements one{reach(scalar.on_device, width_of(scalar.type)), scalar.type, 1, 1, 1, 1};
+    return scalar.conjugated ? conj(one.get(0, 0)) : one.get(0, 0);
 }
 
 blasgpu::pipeline::Grain Device::grain() const {
@@ -37,7 +37,7 @@ size_t Device::free_memory() {
 
 // Of just the size asked for, so that any step beyond it shows.
 char *Device::reserve(size_t bytes, size_t limit) {
-    CHECK(bytes <= limit);
+    if (bytes > limit) blasgpu::fail(BLASGPU_ERROR_OUT_OF_MEMORY, "more than memory_limit");
     if (bytes != workspace_size_ || bytes > gpu.free_memory) release_workspace();
     pass(Site::kReserve);
     if (bytes > gpu.free_memory)

@@ -19,6 +19,7 @@ public:
     char *begin() const { return memory_ + kGuardBytes; }
     // What the library is given for such an address.
     char *for_library(char *address) const { return given_ + (address - memory_); }
+    std::pair<char *, size_t> with_guard_cells() const { return {memory_, size_}; }
 
     void remember();
     void accept_change(const char *address, size_t bytes);

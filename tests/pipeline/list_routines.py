@@ -1,0 +1,46 @@
+"""Prints the routine table as support/routines.hpp declares it. Needs cuda_src on the path."""
+
+from routines.model import Either, Flag, Matrix, Scalar, Size, Values
+from routines.table import ROUTINES
+
+TYPES = {"s": "F32", "d": "F64", "c": "COMPLEX_F32", "z": "COMPLEX_F64", "i": "I64"}
+
+
+def extent(given):
+    if isinstance(given, Either):
+        return f'{{"{given.usual}", "{given.other}", "{given.flag}"}}'
+    return f'{{"{given}"}}'
+
+
+def fields(p):
+    if isinstance(p, Flag | Size):
+        return [f'"{p.kind}"' if isinstance(p, Flag) else '"size"']
+    start = [f'"{type(p).__name__.lower()}"', f"BLASGPU_TYPE_{TYPES[p.type]}"]
+    if isinstance(p, Scalar):
+        return start
+    start.append(f'"{p.access}"')
+    if isinstance(p, Values):
+        return [*start, str(p.count)]
+    if isinstance(p, Matrix):
+        return [*start, "0", extent(p.rows), extent(p.cols), f'"{p.structure}"', f'"{p.storage}"']
+    return [*start, "0", extent(p.length)]
+
+
+def parameters(routine):
+    listed = ", ".join(f'{{"{p.name}", {", ".join(fields(p))}}}' for p in routine.parameters)
+    return f"constexpr Parameter {routine.name}[] = {{{listed}}};"
+
+
+def row(routine):
+    name, family = routine.name, routine.family
+    arguments = ", ".join(f"x[{i}]" for i in range(len(routine.argument_names())))
+    return (
+        f'{{"{name}", {family.level}, "{family.kind}", BLASGPU_TYPE_{TYPES[routine.type]}, {name}, '
+        f"std::size({name}), [](blasgpu_context *ctx, const Argument *x) "
+        f"{{ return blasgpu_{name}(ctx, {arguments}); }}}},"
+    )
+
+
+routines = [routine for routine in ROUTINES if routine.family.kind]
+print('#include "support/routines.hpp"', *map(parameters, routines), sep="\n")
+print("const std::initializer_list<Routine> kRoutines = {", *map(row, routines), "};", sep="\n")
