@@ -1,11 +1,12 @@
 # Each target sets up what it needs: Debian packages that are missing, and tools in .venv.
 #
-#   make         build the library, and install it in .venv as an editable package
-#   make demo    run the main job in Octave: on the GPU, or on the CPU if there is none
-#   make test    build with warnings as errors, lint, and run every test
-#   make lint    run the linters and the type checker
-#   make format  reformat Python, C, C++ and CUDA
-#   make clean   remove what was built, but keep .venv
+#   make           build the library, and install it in .venv as an editable package
+#   make demo      run the main job in Octave: on the GPU, or on the CPU if there is none
+#   make test      build with warnings as errors, lint, and run every test
+#   make lint      run the linters and the type checker
+#   make format    reformat Python, C, C++ and CUDA
+#   make generate  rewrite the committed files that come from the routine table
+#   make clean     remove what was built, but keep .venv
 
 export PYTHON ?= python3
 VENV := .venv
@@ -14,7 +15,7 @@ PIP := $(BIN)/python -W ignore -m pip --disable-pip-version-check install --quie
 SOURCE_DIRS := $(wildcard cuda_src examples matlab_examples mex tests)
 C_FILES = $(shell find $(SOURCE_DIRS) -type f -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
 
-.PHONY: build demo test lint format mex octave clean
+.PHONY: build demo test lint format generate mex octave clean
 .NOTPARALLEL:
 
 # The build tools stay in .venv, so that a rebuild compiles only what changed.
@@ -44,6 +45,10 @@ format: $(VENV)/has-dev-tools
 	$(BIN)/ruff check --select I --fix .
 	$(BIN)/ruff format .
 	@$(BIN)/clang-format -i $(C_FILES)
+
+generate:
+	cd cuda_src && $(PYTHON) -B -m routines .. \
+		$$($(PYTHON) -B -c 'import routines; print(*routines.COMMITTED)')
 
 mex: build octave
 	$(BIN)/pyblasgpu mex --out build/mex

@@ -100,7 +100,7 @@ def test_the_source_archive_holds_every_source_and_no_binary(tmp_path):
     with tarfile.open(build("sdist", tmp_path)) as archive:
         packed = {Path(*Path(name).parts[1:]) for name in archive.getnames()}
     sources = [
-        *ROOT.glob("cuda_src/**/*.*"),
+        *(path for path in ROOT.glob("cuda_src/**/*.*") if "__pycache__" not in path.parts),
         *ROOT.glob("mex/**/*.*"),
         *ROOT.glob("pyblasgpu/**/*.py"),
     ]
