@@ -84,6 +84,7 @@ add_library(blasgpu SHARED
     cuda/kernel_table.cpp
     cuda/lanes.cpp
     cuda/level3.cpp
+    cuda/line_plan.cpp
     cuda/mailbox.cpp
     cuda/operation.cpp
     cuda/plan.cpp

@@ -51,10 +51,8 @@ Placement place(const Context &context, const Request &request) {
                                  location(&Operation::c),
                                  {"alpha", operation.alpha.device},
                                  {"beta", operation.beta.device}});
-    const auto on_host = [](const Operand *operand) { return operand->on_host(); };
-    const auto operands = operation.operands();
-    if (makes_rotation(operation.kind) && std::all_of(operands.begin(), operands.end(), on_host))
-        return {kHost};
+    const auto on_device = [](const Operand &x) { return !x.on_host(); };
+    if (makes_rotation(operation.kind) && !operation.any_operand(on_device)) return {kHost};
     if (fixed) return *fixed;
     // The rest do too little with each element to repay its transfer.
     if (operation.like_product().k == 0) return {kHost};

@@ -128,10 +128,11 @@ Parts of_mirrored_product(const Operation &whole) {
 // The first term of a rank update, for a block beside the diagonal.
 Operation rank_block(const Operation &whole, Range rows, Range cols) {
     Operation part = whole;
-    part.kind = is_level_3(whole.kind) ? Kind::kRankK : Kind::kRank1;
+    part.kind = Kind::kRank1;
     part.a = rows_of(whole.a, rows);
     part.b = rows_of(whole.second_factor().transposed(), cols);
     part.c = block(whole.c, rows, cols);
+    if (is_level_3(whole.kind)) part.kind = Kind::kProduct, part.b = part.b.transposed();
     return part;
 }
 
@@ -203,8 +204,8 @@ Parts halves(const Operation &whole) {
     case Kind::kMakeScaledRotation: return {};
     case Kind::kMatrixVector:
     case Kind::kProduct:
-        if (whole.a.is_general()) return of_general_product(whole);
-        return is_wide ? by_columns(whole) : of_mirrored_product(whole);
+        if (is_wide && whole.c.cols() >= whole.a.cols()) return by_columns(whole);
+        return whole.a.is_general() ? of_general_product(whole) : of_mirrored_product(whole);
     case Kind::kTriangularVector:
     case Kind::kSolveVector:
     case Kind::kTriangularProduct:

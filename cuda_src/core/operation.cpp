@@ -22,9 +22,7 @@ Operation Operation::second_term() const {
     return term;
 }
 
-bool Operation::is_gemm() const {
-    return (kind == Kind::kProduct || kind == Kind::kRankK) && a.is_general() && c.is_general();
-}
+bool Operation::is_gemm() const { return kind == Kind::kProduct && a.is_general(); }
 
 Gemm Operation::as_gemm() const {
     const Matrix right = (kind == Kind::kProduct ? b : second_factor()).matrix;
@@ -37,7 +35,7 @@ GemmShape Operation::like_product() const {
     switch (kind) {
     case Kind::kProduct:
     case Kind::kRank2K: return {c.rows(), c.cols(), depth};
-    case Kind::kRankK: return {c.rows(), c.cols(), c.is_general() ? depth : half};
+    case Kind::kRankK: return {c.rows(), c.cols(), half};
     case Kind::kTriangularProduct:
     case Kind::kSolve: return {c.rows(), c.cols(), half};
     default: return {c.rows(), c.cols(), 0};

@@ -58,8 +58,15 @@ struct Operation {
 
     std::array<Operand *, 4> operands() { return {&a, &b, &c, &d}; }
     std::array<const Operand *, 4> operands() const { return {&a, &b, &c, &d}; }
+    template <class Test>
+    bool any_operand(Test test) const {
+        return test(a) || test(b) || test(c) || test(d);
+    }
     bool has_host_operand() const {
-        return a.on_host() || b.on_host() || c.on_host() || d.on_host();
+        return any_operand([](const Operand &x) { return x.on_host(); });
+    }
+    bool reads_host_operand() const {
+        return any_operand([](const Operand &x) { return x.on_host() && x.is_read; });
     }
     // Whether writing the output could destroy this operand before it is read.
     bool overwrites(const Operand &input) const;

@@ -25,14 +25,15 @@ struct GpuCall {
 
     void run(const Gemm &gemm) {
         try {
-            multiply(gemm);
+            multiply(gemm, placement.cpu_seconds);
         } catch (const Error &error) {
             // An output that overlaps an input has to wait somewhere. The GPU has no room for it.
             if (!can_start_over(error, progress) || !gemm.d.on_host() ||
                 !gemm.output_overlaps_input())
                 throw;
             outcome = {};
-            multiply_apart(gemm, progress, [&](const Gemm &part) { multiply(part); });
+            multiply_apart(gemm, progress,
+                           [&](const Gemm &part) { multiply(part, placement.cpu_seconds); });
             outcome.streamed = true;
         }
     }
@@ -40,19 +41,7 @@ struct GpuCall {
     // What does not fit is cut in halves, again and again. The shares are of the whole call.
     void run(Operation operation, double from = 0, double to = 1) {
         progress.begin_part(from, to);
-        if (operation.is_gemm()) return multiply(operation.as_gemm());
-        const bool earlier_parts_changed_output = std::exchange(progress.output_changed, false);
-        try {
-            return context.gpu.perform(placement.device, context.settings, operation, progress,
-                                       outcome);
-        } catch (const Error &error) {
-            const bool is_untouched = can_start_over(error, progress);
-            progress.output_changed |= earlier_parts_changed_output;
-            if (!is_untouched || !is_worth_cutting(operation)) throw;
-        } catch (...) {
-            progress.output_changed |= earlier_parts_changed_output;
-            throw;
-        }
+        if (run_whole(operation)) return;
         outcome.streamed |= operation.has_host_operand();
         outcome.short_of_memory |=
             !operation.has_host_operand() || context.settings.memory_limit == Settings::kNoLimit;
@@ -70,10 +59,30 @@ struct GpuCall {
     }
 
 private:
-    void multiply(const Gemm &gemm) {
-        // The CPU can step in only for the whole.
-        const double most_seconds = progress.output_changed ? INFINITY : placement.cpu_seconds;
+    void multiply(const Gemm &gemm, double most_seconds) {
         context.gpu.gemm(placement.device, context.settings, gemm, most_seconds, progress, outcome);
+    }
+
+    // Returns false, with nothing done, if it has to be cut.
+    bool run_whole(const Operation &operation) {
+        const bool earlier_parts_changed_output = std::exchange(progress.output_changed, false);
+        try {
+            if (operation.is_gemm())
+                multiply(operation.as_gemm(), INFINITY);
+            else
+                context.gpu.perform(placement.device, context.settings, operation, progress,
+                                    outcome);
+        } catch (const Error &error) {
+            const bool is_untouched = can_start_over(error, progress);
+            progress.output_changed |= earlier_parts_changed_output;
+            if (is_untouched && is_worth_cutting(operation)) return false;
+            throw;
+        } catch (...) {
+            progress.output_changed |= earlier_parts_changed_output;
+            throw;
+        }
+        progress.output_changed = true;
+        return true;
     }
 
     bool is_worth_cutting(const Operation &operation) const {

@@ -92,7 +92,7 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     } else {
         queue_gemm(target, problem, settings, outcome);
     }
-    last_gemm_device_ = device;
+    last_device_ = device;
 }
 
 void Backend::perform(int device, const Settings &settings, const Operation &operation,
@@ -104,6 +104,8 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     if (!operation.has_host_operand()) {
         kernels.launch_in_workspace(operation);
     } else if (Mailbox::has_room_for(operation)) {
+        // Earlier work on the stream may be writing a pinned input.
+        if (operation.reads_host_operand()) target.synchronize();
         const Operation loaded = target.mailbox().load(operation, outcome.traffic);
         kernels.launch_in_workspace(loaded);
         target.synchronize();
@@ -112,13 +114,12 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
         pipeline::perform({target.lanes(), settings.most_threads(), progress, outcome}, operation,
                           kernels, settings.memory_limit);
     }
-    progress.output_changed = true;
-    last_gemm_device_ = device;
+    last_device_ = device;
 }
 
 double Backend::last_fallback() {
-    const DeviceScope scope(select_device(last_gemm_device_));
-    return queue(last_gemm_device_).workspace.fallback_share();
+    const DeviceScope scope(select_device(last_device_));
+    return queue(last_device_).workspace.fallback_share();
 }
 
 size_t Backend::workspace_size() const {

@@ -46,7 +46,7 @@ private:
 
     std::optional<void *> given_stream_; // without one, each queue makes its own
     std::map<int, std::unique_ptr<Queue>> queues_;
-    int last_gemm_device_ = kHost;
+    int last_device_ = kHost;
 };
 
 } // namespace blasgpu::cuda

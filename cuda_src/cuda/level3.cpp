@@ -24,38 +24,51 @@ void multiply(Pass &pass, const Operation &product, Triangle triangle = {}) {
 Operand spelled_out(Pass &pass, const Operand &x) {
     Matrix copy = x.matrix;
     copy.conjugated = false;
-    if (copy.run_length() > 32)
-        copy.ld = round_up(copy.run_length(), 32);
-    else
-        copy.ld = copy.run_length();
+    copy.ld = round_up(copy.run_length(), copy.run_length() > 32 ? 32 : 1);
     copy.data = pass.take(copy.ld * copy.run_count() * size_of(copy.type));
     queue_pack(pass, {1}, x, Operand::general(copy));
     return Operand::general(copy);
 }
 
-// Returns the method of its largest product.
-const char *solve_by_halves(Pass &pass, const Operation &solve) {
-    if (solve.a.rows() <= most_block_order(solve.type)) {
-        queue_block_solve(pass, solve);
-        return "substitution";
+// The method is named after the largest product.
+void run_parts(Pass &pass, const std::vector<Operation> &parts,
+               void (*on_diagonal)(Pass &, const Operation &)) {
+    const char *method = "";
+    for (const Operation &part : parts) {
+        if (!part.is_gemm()) {
+            pass.in_scope([&] { on_diagonal(pass, part); });
+            continue;
+        }
+        multiply(pass, part);
+        method = pass.outcome.method;
     }
-    const std::vector<Operation> parts = halves_of_triangle(solve);
-    solve_by_halves(pass, parts[0]);
-    multiply(pass, parts[1]);
-    const char *method = pass.outcome.method;
-    solve_by_halves(pass, parts[2]);
-    return method;
+    pass.outcome.method = method;
+    pass.outcome.may_fall_back = false; // each product has overwritten the last one's count
+}
+
+// Spelling out a large a would then take longer than the product. Its blocks beside the diagonal
+// need none of that.
+bool is_thin(const Operation &product) {
+    return product.a.rows() > 2048 && product.c.cols() < product.a.rows() / 16;
+}
+
+void solve_by_halves(Pass &pass, const Operation &solve) {
+    if (solve.a.rows() <= most_block_order(size_of(solve.type)))
+        return queue_block_solve(pass, solve);
+    run_parts(pass, halves_of_triangle(solve), solve_by_halves);
 }
 
 } // namespace
 
 void queue_mirrored_product(Pass &pass, const Operation &operation) {
+    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_mirrored_product);
     Operation product = operation;
     product.a = spelled_out(pass, operation.a);
     multiply(pass, product);
 }
 
 void queue_triangular_product(Pass &pass, const Operation &operation) {
+    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_triangular_product);
     Operation product = operation;
     product.kind = Kind::kProduct;
     product.a = spelled_out(pass, operation.a);
@@ -73,8 +86,7 @@ void queue_rank_k(Pass &pass, const Operation &operation) {
 }
 
 void queue_solve(Pass &pass, const Operation &operation) {
-    pass.outcome.method = solve_by_halves(pass, operation);
-    pass.outcome.may_fall_back = false; // each product has overwritten the last one's count
+    solve_by_halves(pass, operation);
     if (operation.alpha.on_device) queue_clear_if_zero(pass, operation.alpha, operation.c);
 }
 

@@ -23,10 +23,8 @@ Mailbox::~Mailbox() {
 }
 
 bool Mailbox::has_room_for(const Operation &operation) {
-    const auto operands = operation.operands();
-    return std::all_of(operands.begin(), operands.end(), [](const Operand *operand) {
-        return !operand->on_host() || operand->memory().bytes() <= kSlotBytes;
-    });
+    return !operation.any_operand(
+        [](const Operand &x) { return x.on_host() && x.memory().bytes() > kSlotBytes; });
 }
 
 Operation Mailbox::load(const Operation &operation, Traffic &traffic) {

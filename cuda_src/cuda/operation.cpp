@@ -53,14 +53,23 @@ void run(Pass &pass, const Operation &given) {
     Operation usable = given;
     for (Operand *operand : usable.operands()) {
         if (operand->empty()) continue;
-        const bool is_one_value = operand->matrix.elements() == 1 &&
-                                  (makes_rotation(given.kind) || operand->is_written) &&
-                                  given.kind <= Kind::kLargest;
-        const bool is_aligned = operand->matrix.address() % size_of(operand->matrix.type) == 0;
-        if ((is_aligned || is_one_value) && !given.overwrites(*operand)) continue;
+        // Single values are read and written a part at a time.
+        const bool is_aligned = operand->matrix.address() % size_of(operand->matrix.type) == 0 ||
+                                makes_rotation(given.kind) ||
+                                (is_reduction(given.kind) && operand->is_written);
+        if (is_aligned && !given.overwrites(*operand)) continue;
         const Operand original = *operand;
         *operand = original.dense_at(pass.take(original.memory().bytes()), pass.queue.device);
         if (original.is_read) copy(pass, original, *operand);
+    }
+    for (Scalar *scalar : {&usable.alpha, &usable.beta}) {
+        if (!scalar->on_device) continue;
+        const Operand value =
+            Operand::general({const_cast<void *>(scalar->on_device), scalar->type, 1, 1});
+        if (!may_overlap(value, given.c)) continue;
+        const Operand kept = value.dense_at(pass.take(value.matrix.bytes()), pass.queue.device);
+        copy(pass, value, kept);
+        scalar->on_device = kept.matrix.data;
     }
     choose_family(pass, usable);
     for (size_t i = 0; i < given.operands().size(); ++i) {

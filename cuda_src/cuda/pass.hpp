@@ -2,19 +2,12 @@
 // much workspace they need. So a call can get all of that before it changes its output.
 #pragma once
 
-#include <cstdlib>
-
 #include "core/arithmetic.hpp"
 #include "core/operation.hpp"
 #include "core/outcome.hpp"
 #include "cuda/queue.hpp"
 
 namespace blasgpu::cuda {
-
-inline int knob(const char *name, int usual) {
-    const char *v = std::getenv(name);
-    return v ? std::atoi(v) : usual;
-}
 
 class Pass {
 public:
@@ -36,6 +29,13 @@ public:
     char *borrow(int64_t bytes) {
         most_taken_ = std::max(most_taken_, taken_ + bytes);
         return workspace_ + taken_;
+    }
+    // What `body` takes is free again afterwards.
+    template <class Body>
+    void in_scope(Body body) {
+        const int64_t before = taken_;
+        body();
+        taken_ = before;
     }
     size_t workspace_bytes() const { return most_taken_; }
 

@@ -109,7 +109,8 @@ typedef int (*blasgpu_progress_callback)(double done, void *user_data);
 /* A routine with host operands then calls `callback` on the calling thread, with at least
  * `interval` seconds before the first report and between reports. So a short call makes none. One
  * that has made a report ends with a report of 1, which cannot stop it. A stopped call returns
- * BLASGPU_ERROR_INTERRUPTED. The callback must not use `ctx`. NULL turns reports off. */
+ * BLASGPU_ERROR_INTERRUPTED. The callback must not use `ctx`. NULL turns reports off.
+ * On the CPU, only gemm reports. */
 BLASGPU_API blasgpu_status blasgpu_set_progress(blasgpu_context *ctx,
                                                 blasgpu_progress_callback callback, void *user_data,
                                                 double interval);
@@ -121,8 +122,10 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
 
 /* The back end, routine and method of the context's last successful call, or "" before the first:
  *   "cuda sgemm split-fp16 sm90", "cuda dgemm fma 64x128", "cpu zgemm openblas", ...
- * The method is "scale" or "none" if there was no product to compute. " split-k" follows if the
- * sums of some tiles were shared among multiprocessors.
+ * Beside GEMM's kernels, a GPU has "map", "reduce", "matrix-vector", "rank-update", "substitution"
+ * and "pack". The CPU has "loop" where OpenBLAS does not serve, and both have "scalar". The method
+ * is "scale" or "none" if there was no product to compute. " split-k" follows if the sums of some
+ * tiles were shared among multiprocessors.
  * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 

@@ -94,8 +94,7 @@ void perform(const Call &call, const Operation &given, OperationKernels &kernels
             if (const Operand &x = *originals[i]; x.on_host() && x.is_read)
                 schedule.load(x.memory(), used[i]->memory(), buffers[p], x.mask());
         const bool writes_on_device =
-            std::any_of(originals.begin(), originals.end(),
-                        [](const Operand *x) { return x->is_written && !x->on_host(); });
+            parts[p].any_operand([](const Operand &x) { return x.is_written && !x.on_host(); });
         schedule.compute({&buffers[p]}, writes_on_device,
                          [&, p] { kernels.launch(copies[p], scratch); });
         for (size_t i = 0; i < originals.size(); ++i)

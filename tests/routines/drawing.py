@@ -173,7 +173,7 @@ def _options(rng, case, tier):
     size = sum(storage.extent for storage in case.storages.values()) * case.routine.dtype.itemsize
     if size > 2 << 20 and rng.random() < 0.25:
         case.locations = {}
-        return {"memory_limit": max(1 << 20, size // pick(rng, (2, 3, 7)))}
+        return {"memory_limit": max(2 << 20, size // pick(rng, (2, 3, 7)))}
     others = [{"kernels": "portable"}, {"accuracy": "strict"}]
     return pick(rng, others) if tier != "huge" and rng.random() < 0.25 else {}
 

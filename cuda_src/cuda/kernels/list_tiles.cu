@@ -32,7 +32,9 @@ struct Listing {
         line_tiles = ceil_div(call.gemm.n(), result.tile_cols);
         if (!lines_are_rows) std::swap(lines, line_tiles);
         const int length = result.tile_rows + result.tile_cols - thickness();
-        band = std::max(1.0f, std::sqrt(float(in_progress * length) / float(thickness())) + 0.5f);
+        // With few waves, strict order by work matters more than the cache.
+        const bool has_many_waves = int64_t(lines) * line_tiles > 4 * in_progress;
+        band = has_many_waves ? std::sqrt(float(in_progress * length) / float(thickness())) + 1 : 1;
     }
 
     __host__ __device__ int thickness() const {
@@ -54,7 +56,8 @@ struct Listing {
     }
 };
 
-// A whole tile skips the zeros. Every other wave goes backwards, which evens out the work.
+// A whole tile skips the zeros. Every other wave before the last goes backwards, which evens out
+// the work.
 __global__ void list_for_factor(Listing listing) {
     const unsigned index = blockIdx.x * kThreads + threadIdx.x, wave = listing.in_progress;
     if (index >= listing.lines * listing.line_tiles) return;
@@ -64,7 +67,7 @@ __global__ void list_for_factor(Listing listing) {
         min(int64_t(listing.k), round_up((at.x + 1) * listing.thickness(), listing.step));
     const bool is_whole = index < listing.whole_tiles;
     const unsigned wave_end = (index / wave + 1) * wave;
-    const bool goes_back = index / wave % 2 && wave_end <= listing.whole_tiles;
+    const bool goes_back = is_whole && ((listing.whole_tiles - 1) / wave - index / wave) % 2;
     listing.list[goes_back ? wave_end - 1 - index % wave : index] =
         listing.tile(at, is_whole && !listing.ends_early() ? first : 0,
                      is_whole && listing.ends_early() ? end : listing.k);

@@ -134,10 +134,7 @@ void apply(Pass &pass, const Operation &operation) {
     const int64_t length = operation.c.rows();
     if (y.step == 0 || (x.step == 0 && operation.a.is_written))
         return launch<map_in_order<T, Rule<T>>>(pass, 1, length, x, y, Rule<T>(operation));
-    constexpr int each = 32 / sizeof(T);
-    if (knob("MAP", 0) == 1)
-        return launch<map<each / 2, T, Rule<T>>>(pass, ceil_div(length, each / 2 * kBlockThreads),
-                                                 length, x, y, Rule<T>(operation));
+    constexpr int each = sizeof(T) == 4 ? 4 : 2;
     launch<map<each, T, Rule<T>>>(pass, ceil_div(length, each * kBlockThreads), length, x, y,
                                   Rule<T>(operation));
 }

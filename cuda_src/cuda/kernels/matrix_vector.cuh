@@ -1,11 +1,9 @@
-// What the kernels of the matrix-vector family share.
-//
-// Element i of run j can count in two ways. Going *down*, it adds A(i, j) x(j) to output i. Going
-// *across*, it adds A(i, j) x(i) to output j. The layout decides which, and a symmetric or
-// Hermitian matrix counts in both. A triangle's diagonal is taken apart from the rest.
+// What the kernels of the matrix-vector family share. They take a triangle's diagonal apart from
+// the rest.
 #pragma once
 
 #include "cuda/kernels/views.cuh"
+#include "cuda/line_plan.hpp"
 
 namespace blasgpu::cuda {
 
@@ -15,15 +13,14 @@ struct MatrixVector {
     Vector<T> x, y;
     Factor<T> alpha, beta;
     int64_t outputs;
-    bool goes_down, goes_across;
+    Directions goes;
     bool conjugates_down, conjugates_across;
     T *partials = nullptr; // [part][output], if the sums are found in parts
 
     explicit MatrixVector(const Operation &operation)
         : a(operation.a), x(operation.b.empty() ? operation.c : operation.b), y(operation.c),
           alpha(operation.alpha), beta(operation.beta), outputs(operation.c.rows()),
-          goes_down(!a.row_major || operation.a.is_mirrored()),
-          goes_across(a.row_major || operation.a.is_mirrored()),
+          goes{!a.row_major || operation.a.is_mirrored(), a.row_major || operation.a.is_mirrored()},
           conjugates_down(a.conjugated != (operation.a.is_hermitian() && a.row_major)),
           conjugates_across(a.conjugated != (operation.a.is_hermitian() && !a.row_major)) {
         if (!operation.a.is_general() && a.structure != Structure::kUnitTriangular)

@@ -43,11 +43,9 @@ __global__ void __launch_bounds__(kBlockThreads, Blocks)
 #pragma unroll
         for (int b = 0; b < Batch; ++b) {
             const int64_t j = first_j + run + b;
-            const auto in_tile = [&](int64_t i) {
-                return int(max(int64_t(0), min(i - first_i, int64_t(Side))));
-            };
-            first[b] = in_tile(runs.first(j));
-            count[b] = j < runs.count ? max(in_tile(runs.end(j)) - first[b], 0) : 0;
+            first[b] = within(runs.first(j) - first_i, Side);
+            count[b] =
+                j < runs.count ? within(runs.end(j) - first_i - first[b], Side - first[b]) : 0;
             first[b] -= lane;
             const T *from = product.a.in_run(first_i + lane, j);
 #pragma unroll
@@ -87,11 +85,12 @@ __global__ void __launch_bounds__(kBlockThreads, Blocks)
     if (i < runs.length) product.partials[tile_j * product.outputs + i] = sum;
 }
 
-template <class T, int side, int batch, int blocks>
-int64_t go(Pass &pass, MatrixVector<T> &product) {
-    const int64_t tiles = ceil_div(product.outputs, side);
+template <class T, int Side, int Blocks>
+int64_t queue_tiles(Pass &pass, MatrixVector<T> &product) {
+    constexpr int batch = 64 * 32 / Side / sizeof(T); // a lane has 64 bytes on their way
+    const int64_t tiles = ceil_div(product.outputs, Side);
     product.partials = static_cast<T *>(pass.take(tiles * product.outputs * sizeof(T)));
-    launch<mirrored_vector<T, side, batch, blocks>>(pass, tiles * (tiles + 1) / 2, product,
+    launch<mirrored_vector<T, Side, batch, Blocks>>(pass, tiles * (tiles + 1) / 2, product,
                                                     unsigned(tiles));
     return tiles;
 }
@@ -100,13 +99,12 @@ int64_t go(Pass &pass, MatrixVector<T> &product) {
 
 template <class T>
 int64_t queue_mirrored_parts(Pass &pass, MatrixVector<T> &product) {
-    constexpr int side = sizeof(T) > 8 ? 128 : 256, batch = 128 * 32 / side / sizeof(T);
-    switch (knob("SYV", 0)) {
-    case 1: return go<T, side / 2, batch * 2, 2>(pass, product);
-    case 2: return go<T, side / 2, batch, 4>(pass, product);
-    case 3: return go<T, side, batch / 2, 3>(pass, product);
-    }
-    return go<T, side, batch, 2>(pass, product);
+    // Large tiles leave fewer partial sums, but there must be enough of them to fill the GPU.
+    constexpr int side = sizeof(T) > 8 ? 128 : 256;
+    const int64_t tiles = product.outputs / side;
+    return tiles * tiles / 2 >= 2 * pass.gpu.multiprocessors
+               ? queue_tiles<T, side, 3>(pass, product)
+               : queue_tiles<T, side / 2, 4>(pass, product);
 }
 
 template int64_t queue_mirrored_parts(Pass &, MatrixVector<float> &);

@@ -89,6 +89,14 @@ __device__ bool is_zero(T value) {
 }
 
 template <class T>
+__device__ bool is_one(T value) {
+    if constexpr (kIsComplex<T>)
+        return value.x == 1 && value.y == 0;
+    else
+        return value == 1;
+}
+
+template <class T>
 __device__ T conjugate_if(bool wanted, T value) {
     if constexpr (kIsComplex<T>) value.y = wanted ? -value.y : value.y;
     return value;

@@ -36,12 +36,10 @@ public:
     __device__ Square(const Stored<T> &x, int64_t first_i, int64_t first_j)
         : pitch_(kGap * x.runs.pitch) {
         const int64_t i = first_i + place(), j = first_j + run(0);
-        const auto in_square = [](int64_t runs) {
-            return int(max(int64_t(0), min(runs, int64_t(kSide<T>))));
-        };
         start_ = x.in_run(i, j);
-        first_ = in_square(i - x.runs.after - j);
-        end_ = i < x.runs.length ? in_square(min(x.runs.count, i + x.runs.before + 1) - j) : 0;
+        first_ = within(i - x.runs.after - j, kSide<T>);
+        end_ =
+            i < x.runs.length ? within(min(x.runs.count, i + x.runs.before + 1) - j, kSide<T>) : 0;
     }
 
     __device__ static int place() { return threadIdx.x % kSide<T>; }
@@ -92,14 +90,13 @@ __global__ void __launch_bounds__(kBlockThreads)
         __syncthreads();
     }
 
-    const bool is_one = is_zero(add(alpha, number<T>(-1)));
 #pragma unroll
     for (int e = 0; e < each; ++e) {
         T value = tile[target.run(e)][target.place()];
         if (first_i == first_j && target.run(e) == target.place())
             value = from.structure == Structure::kUnitTriangular ? number<T>(1)
                                                                  : real_if(is_hermitian, value);
-        write_if(target.holds(e), target.at(e), is_one ? value : scale(alpha, value));
+        write_if(target.holds(e), target.at(e), is_one(alpha) ? value : scale(alpha, value));
     }
 }
 

@@ -1,5 +1,5 @@
 // The rank-update family: adds one or two outer products to what a matrix stores.
-#include "cuda/kernels/views.cuh"
+#include "cuda/kernels/sheet.cuh"
 
 namespace blasgpu::cuda {
 namespace {
@@ -16,39 +16,37 @@ struct Term {
 };
 
 template <class T>
-constexpr int kRunsEach = 64 / sizeof(T);
+using SheetOf = Sheet<sizeof(T) <= 8 ? 4 : 2, sizeof(T) <= 4 ? 4 : 2>;
 
 template <class T, class... Terms>
-__global__ void __launch_bounds__(kBlockThreads)
-    rank_update(Stored<T> a, Sheet<kRunsEach<T>> sheet, Terms... terms) {
-    constexpr int each = kRunsEach<T>;
+__global__ void __launch_bounds__(kBlockThreads, 4)
+    rank_update(Stored<T> a, SheetOf<T> sheet, Terms... terms) {
+    constexpr int places = SheetOf<T>::kPlaces, runs = SheetOf<T>::kRuns;
     follow_previous_kernel();
-    const Runs &runs = a.runs;
-    const int64_t i = sheet.place(), first_j = sheet.first_run();
-    // Of this thread's runs, those from `first` to `end` hold its place.
-    const int first = max(int64_t(0), min(i - runs.after - first_j, int64_t(each)));
-    const int end =
-        max(int64_t(0), min(min(runs.count, i + runs.before + 1) - first_j, int64_t(each)));
-    if (i >= runs.length || first >= end || (is_zero(terms.alpha.get()) || ...)) return;
-    const auto exists = [&](int e) { return e >= first && e < end; };
-    T *const start = a.in_run(i, first_j);
-    const int64_t pitch = runs.pitch + runs.growth * first_j;
-    const auto place = [&](int e) { return start + e * pitch + runs.growth * (e * (e + 1) / 2); };
+    const auto patch = sheet.patch(a.runs);
+    if (patch.is_empty() || (is_zero(terms.alpha.get()) || ...)) return;
 
-    T values[each];
-#pragma unroll
-    for (int e = 0; e < each; ++e) values[e] = load_if(exists(e), place(e));
+    T values[runs][places];
+    patch.for_each([&](int p, int r) {
+        values[r][p] = load_if(patch.holds(p, r), a.data + patch.offset(p, r));
+    });
     const auto add_term = [&](const Term<T> &term) {
-        const T along = scale(term.alpha.get(), term.along.get_if(true, i));
+        T along[places], across[runs];
 #pragma unroll
-        for (int e = 0; e < each; ++e)
-            values[e] = multiply_add(along, term.across.get_if(exists(e), first_j + e), values[e]);
+        for (int p = 0; p < places; ++p)
+            along[p] = term.along.get_if(patch.place(p) < a.runs.length, patch.place(p));
+#pragma unroll
+        for (int r = 0; r < runs; ++r)
+            across[r] = scale(term.alpha.get(),
+                              term.across.get_if(patch.run(r) < a.runs.count, patch.run(r)));
+        patch.for_each(
+            [&](int p, int r) { values[r][p] = multiply_add(along[p], across[r], values[r][p]); });
     };
     (add_term(terms), ...);
-    const bool is_hermitian = a.structure == Structure::kHermitian;
-#pragma unroll
-    for (int e = 0; e < each; ++e)
-        store_if(exists(e), place(e), real_if(is_hermitian && i == first_j + e, values[e]));
+    patch.for_each([&](int p, int r) {
+        const bool is_real = a.structure == Structure::kHermitian && patch.place(p) == patch.run(r);
+        store_if(patch.holds(p, r), a.data + patch.offset(p, r), real_if(is_real, values[r][p]));
+    });
 }
 
 } // namespace
@@ -57,7 +55,7 @@ void queue_rank_update(Pass &pass, const Operation &operation) {
     with_blas_type(operation.type, [&](auto value) {
         using T = decltype(value);
         const Stored<T> a(operation.c);
-        const Sheet<kRunsEach<T>> sheet(a.runs);
+        const SheetOf<T> sheet(a.runs);
         if (operation.kind == Kind::kRank1)
             launch<rank_update<T, Term<T>>>(pass, sheet.blocks(), a, sheet, Term<T>(operation));
         else

@@ -185,7 +185,7 @@ void reduce_by(Pass &pass, const Operation &operation) {
     const int blocks =
         stretches <= most_for_one_block
             ? 1
-            : std::min<int64_t>(stretches, pass.gpu.multiprocessors * knob("RED", kResidentBlocks));
+            : std::min<int64_t>(stretches, pass.gpu.multiprocessors * kResidentBlocks);
     auto *totals = static_cast<Total *>(pass.take(blocks > 1 ? blocks * sizeof(Total) : 0));
     const Destination<Total> destination(operation);
     launch<reduce<T, Total>>(pass, blocks, length, operation.first_index, Vector<T>(operation.a),

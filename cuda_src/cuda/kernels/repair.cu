@@ -1,10 +1,10 @@
 // Takes out of a result the NaNs that GEMM has put where they do not belong.
-#include "cuda/kernels/views.cuh"
+#include "cuda/kernels/sheet.cuh"
 
 namespace blasgpu::cuda {
 namespace {
 
-constexpr int kRunsEach = 8;
+using ResultSheet = Sheet<4, 2>;
 
 template <class T>
 __device__ bool is_nan(T value) {
@@ -12,11 +12,12 @@ __device__ bool is_nan(T value) {
 }
 
 template <class T>
-__global__ void clear_if_zero(Factor<T> alpha, Stored<T> c, Sheet<kRunsEach> sheet) {
+__global__ void clear_if_zero(Factor<T> alpha, Stored<T> c, ResultSheet sheet) {
     follow_previous_kernel();
     if (!is_zero(alpha.get())) return;
-    for (int64_t j = sheet.first_run(); j < sheet.first_run() + kRunsEach; ++j)
-        store_if(c.runs.holds(sheet.place(), j), c.in_run(sheet.place(), j), T{});
+    const auto patch = sheet.patch(c.runs);
+    patch.for_each(
+        [&](int p, int r) { store_if(patch.holds(p, r), c.data + patch.offset(p, r), T{}); });
 }
 
 // A triangle goes through GEMM with its zeros spelled out, and those meet any Inf or NaN of the
@@ -24,17 +25,18 @@ __global__ void clear_if_zero(Factor<T> alpha, Stored<T> c, Sheet<kRunsEach> she
 template <class T>
 __global__ void __launch_bounds__(kBlockThreads)
     repair(const __grid_constant__ Stored<T> a, bool is_lower, const __grid_constant__ Stored<T> b,
-           const __grid_constant__ Stored<T> c, Factor<T> alpha, Sheet<kRunsEach> sheet) {
+           const __grid_constant__ Stored<T> c, Factor<T> alpha, ResultSheet sheet) {
+    constexpr int places = ResultSheet::kPlaces;
     follow_previous_kernel();
-    const int64_t i = sheet.place(), first_j = sheet.first_run();
+    const auto patch = sheet.patch(c.runs);
     unsigned doubtful = 0;
-#pragma unroll
-    for (int e = 0; e < kRunsEach; ++e) {
-        const bool exists = i < c.runs.length && first_j + e < c.runs.count;
-        doubtful |= is_nan(load_if(exists, c.data + (first_j + e) * c.runs.pitch + i)) << e;
-    }
+    patch.for_each([&](int p, int r) {
+        doubtful |= is_nan(load_if(patch.holds(p, r), c.data + patch.offset(p, r)))
+                    << (r * places + p);
+    });
     for (; doubtful; doubtful &= doubtful - 1) {
-        const int64_t j = first_j + __ffs(doubtful) - 1;
+        const int bit = __ffs(doubtful) - 1;
+        const int64_t i = patch.place(bit % places), j = patch.run(bit / places);
         const int64_t row = c.row_major ? j : i, col = c.row_major ? i : j;
         T sum = scale(a.diagonal(row), *b.at(row, col));
         const int64_t end = is_lower ? row : a.runs.length;
@@ -49,7 +51,7 @@ __global__ void __launch_bounds__(kBlockThreads)
 void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result) {
     with_blas_type(result.matrix.type, [&](auto value) {
         using T = decltype(value);
-        const Sheet<kRunsEach> sheet(result.runs());
+        const ResultSheet sheet(result.runs());
         launch<clear_if_zero<T>>(pass, sheet.blocks(), Factor<T>(alpha), Stored<T>(result), sheet);
     });
 }
@@ -57,10 +59,10 @@ void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result) {
 void queue_repair(Pass &pass, const Operation &product) {
     with_blas_type(product.type, [&](auto value) {
         using T = decltype(value);
-        const Stored<T> c(product.c);
-        const Sheet<kRunsEach> sheet(c.runs);
+        const ResultSheet sheet(product.c.runs());
         launch<repair<T>>(pass, sheet.blocks(), Stored<T>(product.a), product.a.is_lower(),
-                          Stored<T>(product.b), c, Factor<T>(product.alpha), sheet);
+                          Stored<T>(product.b), Stored<T>(product.c), Factor<T>(product.alpha),
+                          sheet);
     });
 }
 

@@ -14,7 +14,7 @@ void queue_rank_update(Pass &pass, const Operation &operation);
 void queue_vector_solve(Pass &pass, const Operation &operation);
 
 // For a triangle of at most this order.
-constexpr int64_t most_block_order(blasgpu_type type) { return size_of(type) > 8 ? 64 : 128; }
+constexpr int most_block_order(int64_t element_bytes) { return element_bytes > 8 ? 64 : 128; }
 void queue_block_solve(Pass &pass, const Operation &operation);
 
 // What `to` stores becomes alpha times the matrix that `from` stands for. Both are dense, may be

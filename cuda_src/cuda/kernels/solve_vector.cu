@@ -25,7 +25,7 @@ public:
         for (int i = 0; i < kWords; ++i) marked_[i] = uint64_t(1) << 32 | words[i];
     }
 
-    __device__ T await(unsigned nap_nanoseconds) const volatile {
+    __device__ T await() const volatile {
         unsigned words[kWords];
         for (;;) {
             uint64_t all = ~uint64_t(0);
@@ -35,7 +35,6 @@ public:
                 words[i] = unsigned(word), all &= word;
             }
             if (all >> 32) break;
-            if (nap_nanoseconds > 0) __nanosleep(nap_nanoseconds);
         }
         T value;
         memcpy(&value, words, sizeof value);
@@ -46,10 +45,29 @@ private:
     uint64_t marked_[kWords];
 };
 
+// Lane l holds rows l, l + 32, ... of a tile. This solves for the 32 rows of group `own`, and
+// updates the later ones. `negated[j][i]` is -A(i, j).
+template <class T, int Groups, int Pitch>
+__device__ __forceinline__ void substitute(T (&values)[Groups], int own, const Pivot<T> &pivot,
+                                           const T (*negated)[Pitch], unsigned width) {
+    const int lane = threadIdx.x % 32;
+#pragma unroll 8
+    for (int j = 0; j < 32; ++j) {
+        const T solved = of_lane(j, pivot.divide(values[own]));
+#pragma unroll
+        for (int group = own; group < Groups; ++group) {
+            const T a = negated[32 * own + j][32 * group + lane];
+            if (unsigned(32 * (group - own) + lane - j - 1) < width)
+                values[group] = multiply_add(a, solved, values[group]);
+        }
+    }
+    values[own] = pivot.divide(values[own]);
+}
+
 template <class T>
-__global__ void __launch_bounds__(kBlockThreads, 2)
+__global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 8 ? 2 : 4)
     solve_vector(const __grid_constant__ LowerTriangle<T> a, Vector<T> x, unsigned *bands_begun,
-                 Letter<T> *letters, int nap) {
+                 Letter<T> *letters) {
     constexpr int side = kSide<T>, slices = kBlockThreads / side, each = side / slices;
     __shared__ T diagonal_tile[side][side + 1], solved[2][side], sums[slices][side];
     __shared__ unsigned own_band;
@@ -78,10 +96,8 @@ __global__ void __launch_bounds__(kBlockThreads, 2)
     T sum = load_if(slice == 0 && row < a.order, x.at(a.index(row)));
     for (int64_t tile = max(int64_t(0), first_row - a.width) / side; tile < band; ++tile) {
         load_tile(tile);
-        // Only the next band is in a hurry, and the others' asking would delay it.
         if (threadIdx.x < side)
-            solved[tile % 2][threadIdx.x] =
-                letters[tile * side + threadIdx.x].await(min(band - tile - 1, int64_t(8)) * nap);
+            solved[tile % 2][threadIdx.x] = letters[tile * side + threadIdx.x].await();
         __syncthreads();
         const int first_stored = max(int64_t(0), row - a.width - tile * side);
 #pragma unroll
@@ -93,20 +109,19 @@ __global__ void __launch_bounds__(kBlockThreads, 2)
     __syncthreads();
     if (threadIdx.x >= 32) return;
 
-    T values[side / 32][1] = {};
+    T values[side / 32] = {};
 #pragma unroll
     for (int group = 0; group < side / 32; ++group) {
 #pragma unroll
         for (int s = 0; s < slices; ++s)
-            values[group][0] = add(values[group][0], sums[s][32 * group + threadIdx.x]);
+            values[group] = add(values[group], sums[s][32 * group + threadIdx.x]);
     }
 #pragma unroll
     for (int group = 0; group < side / 32; ++group) {
-        substitute(values, group, pivots[group], diagonal_tile + 32 * group,
-                   min(a.width, int64_t(side)));
+        substitute(values, group, pivots[group], diagonal_tile, min(a.width, int64_t(side)));
         const int64_t solved_row = first_row + 32 * group + threadIdx.x;
-        if (gridDim.x > 1) letters[solved_row].post(values[group][0]);
-        store_if(solved_row < a.order, x.at(a.index(solved_row)), values[group][0]);
+        if (gridDim.x > 1) letters[solved_row].post(values[group]);
+        store_if(solved_row < a.order, x.at(a.index(solved_row)), values[group]);
     }
 }
 
@@ -122,8 +137,7 @@ void queue_vector_solve(Pass &pass, const Operation &operation) {
         if (!pass.is_rehearsal)
             check(cudaMemsetAsync(letters, 0, bytes, pass.queue.stream()), "clearing workspace");
         launch<solve_vector<T>>(pass, bands, LowerTriangle<T>(operation.a), Vector<T>(operation.c),
-                                reinterpret_cast<unsigned *>(letters + count), letters,
-                                knob("NAP", 100));
+                                reinterpret_cast<unsigned *>(letters + count), letters);
     });
     pass.outcome.method = "substitution";
 }

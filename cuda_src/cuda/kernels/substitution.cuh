@@ -1,4 +1,4 @@
-// What the triangular solves share: forward substitution within a warp. No block of the triangle is
+// What the triangular solves share. They go by forward substitution. No block of the triangle is
 // ever inverted, so the backward error is small whatever its condition.
 #pragma once
 
@@ -12,7 +12,8 @@ class Pivot {
     using Real = PartOf<T>;
 
 public:
-    __device__ explicit Pivot(T value = number<T>(1)) {
+    Pivot() = default;
+    __device__ explicit Pivot(T value) {
         // Near either end of the range, the reciprocal would be outside it.
         constexpr Real far = sizeof(Real) == 4 ? 0x1p100 : 0x1p1000;
         boost_ = magnitude(value) < 1 / far ? 0x1p64 : magnitude(value) > far ? 0x1p-64 : 1;
@@ -20,10 +21,15 @@ public:
     }
 
     __device__ T divide(T value) const {
-        if constexpr (kIsComplex<T>)
-            return scale(reciprocal_, T{value.x * boost_, value.y * boost_});
-        else
+        if constexpr (kIsComplex<T>) {
+            // As in scale(), a real factor leaves the parts apart. But here no lane may branch.
+            const T boosted{value.x * boost_, value.y * boost_};
+            const T crossed = reciprocal_.y == 0 ? T{} : boosted;
+            return {::fma(reciprocal_.x, boosted.x, -reciprocal_.y * crossed.y),
+                    ::fma(reciprocal_.x, boosted.y, reciprocal_.y * crossed.x)};
+        } else {
             return value * boost_ * reciprocal_;
+        }
     }
 
 private:
@@ -63,33 +69,8 @@ struct LowerTriangle {
     }
     __device__ T negated(T loaded) const { return negate(conjugate_if(a.conjugated, loaded)); }
     __device__ Pivot<T> pivot(int64_t row) const {
-        return row < order ? Pivot<T>(a.diagonal(index(row))) : Pivot<T>();
+        return Pivot<T>(row < order ? a.diagonal(index(row)) : number<T>(1));
     }
 };
-
-// Lane l holds rows l, l + 32, ... of a few right-hand sides. This solves for the 32 rows of group
-// `panel`, and updates those below. `negated[j][i]` is -A(i, 32 panel + j).
-template <class T, int Groups, int Sides, int Pitch>
-__device__ __forceinline__ void substitute(T (&values)[Groups][Sides], int panel,
-                                           const Pivot<T> &pivot, const T (*negated)[Pitch],
-                                           unsigned width) {
-    const int lane = threadIdx.x % 32;
-#pragma unroll 8
-    for (int j = 0; j < 32; ++j) {
-        T solved[Sides];
-#pragma unroll
-        for (int s = 0; s < Sides; ++s) solved[s] = of_lane(j, pivot.divide(values[panel][s]));
-#pragma unroll
-        for (int group = panel; group < Groups; ++group) {
-            const T a = negated[j][32 * group + lane];
-            const bool is_stored = unsigned(32 * (group - panel) + lane - j - 1) < width;
-#pragma unroll
-            for (int s = 0; s < Sides; ++s)
-                if (is_stored) values[group][s] = multiply_add(a, solved[s], values[group][s]);
-        }
-    }
-#pragma unroll
-    for (int s = 0; s < Sides; ++s) values[panel][s] = pivot.divide(values[panel][s]);
-}
 
 } // namespace blasgpu::cuda

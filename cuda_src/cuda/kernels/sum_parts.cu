@@ -72,10 +72,12 @@ __global__ void __launch_bounds__(kThreads)
         if (crew > 0) return;
         Sum results[kElementsEach];
         target.find(results, place, [&](int i) { return convert<Sum>(total[i]); });
+        // Scalars in device memory may turn out to ask for BLAS's quick return.
+        const bool keeps_c = is_zero(target.alpha) && is_one(target.beta);
 #pragma unroll
         for (int i = 0; i < kElementsEach; ++i) {
             const bool is_real =
-                triangle.has_real_diagonal && first_row + row(i) == first_col + col(i);
+                !keeps_c && triangle.has_real_diagonal && first_row + row(i) == first_col + col(i);
             target.store(place(i), real_if(is_real, results[i]));
         }
     });

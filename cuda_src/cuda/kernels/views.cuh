@@ -29,16 +29,23 @@ void with_blas_type(blasgpu_type type, Body body) {
 template <auto Kernel>
 inline const bool kIsEnlisted = enlist_kernel(reinterpret_cast<const void *>(Kernel));
 
+struct Grid {
+    Grid(int64_t blocks, int threads = kBlockThreads, bool must_spread = false)
+        : blocks(blocks), threads(threads), must_spread(must_spread) {}
+
+    int64_t blocks;
+    int threads;
+    // Blocks that start early crowd onto whichever multiprocessors have room first.
+    bool must_spread;
+};
+
 // The kernel must begin with follow_previous_kernel().
 template <auto Kernel, class... Arguments>
-void launch(const Pass &pass, int64_t blocks, const Arguments &...arguments) {
-    if (kIsEnlisted<Kernel> && !pass.is_rehearsal)
-        Launch{pass.queue.stream(),
-               blocks,
-               kBlockThreads,
-               0,
-               1,
-               pass.gpu.is_hopper() && knob("EARLY", 1)}(Kernel, arguments...);
+void launch(const Pass &pass, const Grid &grid, const Arguments &...arguments) {
+    if (!kIsEnlisted<Kernel> || pass.is_rehearsal) return;
+    const bool starts_early = pass.gpu.is_hopper() && !grid.must_spread;
+    Launch{pass.queue.stream(), grid.blocks, grid.threads, 0, 1, starts_early}(Kernel,
+                                                                               arguments...);
 }
 
 __device__ inline void follow_previous_kernel() {
@@ -46,9 +53,10 @@ __device__ inline void follow_previous_kernel() {
     let_next_kernel_start();
 }
 
-// The exponent of the largest power of two that is at most `value`, or 0.
-inline int floor_log2(int64_t value) { return value > 1 ? 63 - __builtin_clzll(value) : 0; }
-inline int ceil_log2(int64_t value) { return value > 1 ? floor_log2(value - 1) + 1 : 0; }
+// The nearest of 0 to `most`.
+__device__ inline int within(int64_t value, int most) {
+    return max(int64_t(0), min(value, int64_t(most)));
+}
 
 template <class T>
 struct Vector {
@@ -87,32 +95,6 @@ struct Stored {
         const T value = *in_run(index, index);
         return real_if(structure == Structure::kHermitian, conjugate_if(conjugated, value));
     }
-};
-
-// Shares out a matrix's elements, in the order of memory. A thread takes one place in a few runs.
-template <int RunsEach>
-class Sheet {
-public:
-    explicit Sheet(const Runs &runs)
-        : place_bits_(std::min(ceil_log2(runs.length), floor_log2(kBlockThreads))),
-          blocks_along_(ceil_div(runs.length, 1 << place_bits_)),
-          blocks_(blocks_along_ * ceil_div(runs.count, RunsEach * (kBlockThreads >> place_bits_))) {
-    }
-
-    int64_t blocks() const { return blocks_; }
-    __device__ int64_t place() const {
-        return (int64_t(blockIdx.x % blocks_along_) << place_bits_) +
-               (threadIdx.x & ((1 << place_bits_) - 1));
-    }
-    __device__ int64_t first_run() const {
-        const int64_t group = int64_t(blockIdx.x / blocks_along_) * (kBlockThreads >> place_bits_);
-        return (group + (threadIdx.x >> place_bits_)) * RunsEach;
-    }
-
-private:
-    int place_bits_;
-    unsigned blocks_along_;
-    int64_t blocks_;
 };
 
 // Passes any value between the lanes of a warp, a word at a time.

@@ -25,7 +25,9 @@ class Row(NamedTuple):
 
     @property
     def agrees(self) -> bool:
-        return self.difference_u <= ALLOWED_DIFFERENCE_U
+        # cuBLAS adds up a very long product in one sequence, whose error grows with its length.
+        depth = max(self.call.sizes.values()) if self.call.operations else 0
+        return self.difference_u <= max(ALLOWED_DIFFERENCE_U, depth / 32)
 
     @property
     def met(self) -> bool | None:
