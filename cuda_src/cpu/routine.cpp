@@ -43,8 +43,8 @@ bool is_lapacks(const Request &request) {
 void call_fortran(const OpenBlas &library, const Request &request) {
     const auto &[routine, arguments, operation] = request;
     const bool by_rows = arguments[0].integer == BLASGPU_ROW_MAJOR;
-    std::array<const void *, 10> passed{(arguments[1].integer == BLASGPU_LOWER) != by_rows ? "L"
-                                                                                           : "U"};
+    std::array<const void *, std::tuple_size_v<Arguments>> passed{
+        (arguments[1].integer == BLASGPU_LOWER) != by_rows ? "L" : "U"};
     // Every host of CUDA is little-endian, so these integers can be read with either width.
     for (int i = 2; i < routine.parameter_count; ++i) {
         const Role role = routine.parameters[i].role;

@@ -113,6 +113,7 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     } else {
         pipeline::perform({target.lanes(), settings.most_threads(), progress, outcome}, operation,
                           kernels, settings.memory_limit);
+        if (outcome.short_of_memory) target.workspace.release();
     }
     last_device_ = device;
 }
