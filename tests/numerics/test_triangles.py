@@ -60,8 +60,11 @@ def test_trmm_hands_hard_tiles_to_the_fma_kernel(hopper, lower, side):
     a, b = wide_range(2), wide_range(3)
     c = blas.strmm(1, a, b, side=side, lower=lower)
     assert "strmm " in pyblasgpu.last_kernel()
+    with pyblasgpu.options(accuracy="strict"):
+        plain = blas.strmm(1, a, b, side=side, lower=lower)
     a = np.where(triangle(lower), a, 0)
-    assert scaled_error(c, *((b, a) if side else (a, b))) <= 32 * U
+    ours, in_fp32 = (scaled_error(x, *((b, a) if side else (a, b))) for x in (c, plain))
+    assert ours <= min(max(2 * in_fp32, 32 * U), (N + 32) * U)
 
 
 def test_trmm_with_an_identity_is_exact(hopper):

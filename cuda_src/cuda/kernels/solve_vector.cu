@@ -25,7 +25,9 @@ public:
         for (int i = 0; i < kWords; ++i) marked_[i] = uint64_t(1) << 32 | words[i];
     }
 
-    __device__ T await() const volatile {
+    // Many readers that all ask for whole letters would delay the one that is in a hurry. So the
+    // others watch a single word, of a letter that comes no sooner.
+    __device__ T await(const volatile Letter *watched) const volatile {
         unsigned words[kWords];
         for (;;) {
             uint64_t all = ~uint64_t(0);
@@ -35,6 +37,8 @@ public:
                 words[i] = unsigned(word), all &= word;
             }
             if (all >> 32) break;
+            while (watched && !(watched->marked_[0] >> 32)) {
+            }
         }
         T value;
         memcpy(&value, words, sizeof value);
@@ -97,7 +101,8 @@ __global__ void __launch_bounds__(kBlockThreads, sizeof(T) == 8 ? 2 : 4)
     for (int64_t tile = max(int64_t(0), first_row - a.width) / side; tile < band; ++tile) {
         load_tile(tile);
         if (threadIdx.x < side)
-            solved[tile % 2][threadIdx.x] = letters[tile * side + threadIdx.x].await();
+            solved[tile % 2][threadIdx.x] = letters[tile * side + threadIdx.x].await(
+                tile + 1 < band ? &letters[tile * side + side - 1] : nullptr);
         __syncthreads();
         const int first_stored = max(int64_t(0), row - a.width - tile * side);
 #pragma unroll
