@@ -12,33 +12,27 @@ constexpr int kRows = 8;
 template <class T>
 constexpr int kWarps = most_block_order(sizeof(T)) / kRows;
 
-// -A(i, j) is at[j][i]. A warp moves it as two elements for each lane, along the runs.
+// -A(i, j) is at[j][i].
 template <class T>
 struct alignas(16) Tile {
     T at[kRows][kRows];
 };
 
-// Walks along a warp's rows, from tile to tile.
-template <class T>
+// Walks along a warp's rows, from tile to tile. A lane moves one place in two runs of each.
+template <class T, bool RowMajor>
 class TileReader {
 public:
-    __device__ TileReader(const LowerTriangle<T> &a, int first_row, int first_col) : a_(a) {
-#pragma unroll
-        for (int e = 0; e < 2; ++e) {
-            const int own_row = first_row + row(e), own_col = first_col + col(e);
-            next_[e] = a.a.at(a.index(own_row), a.index(own_col));
-            left_[e] = own_row < a.order ? own_row - own_col : 0;
-        }
-    }
+    __device__ TileReader(const LowerTriangle<T> &a, int first_row, int first_col)
+        : a_(a), next_(a.a.at(a.index(first_row + row(0)), a.index(first_col + col(0)))),
+          rows_left_(a.order - first_row), diagonal_(first_row - first_col) {}
 
     __device__ void load_next() {
-        const int64_t step =
-            (a_.is_reversed ? -kRows : kRows) * (a_.a.row_major ? 1 : a_.a.runs.pitch);
+        const int64_t along = a_.is_reversed ? -1 : 1, across = along * a_.a.runs.pitch;
 #pragma unroll
-        for (int e = 0; e < 2; ++e) {
-            loaded_[e] = load_if(left_[e] > 0, next_[e]);
-            next_[e] += step, left_[e] -= kRows;
-        }
+        for (int e = 0; e < 2; ++e)
+            loaded_[e] =
+                load_if(row(e) < rows_left_ && col(e) - row(e) < diagonal_, next_ + 4 * e * across);
+        next_ += kRows * (RowMajor ? along : across), diagonal_ -= kRows;
     }
     __device__ void store(Tile<T> &to) const {
 #pragma unroll
@@ -48,12 +42,12 @@ public:
 private:
     __device__ static int place() { return threadIdx.x % kRows; }
     __device__ static int run(int e) { return threadIdx.x % 32 / kRows + 4 * e; }
-    __device__ int row(int e) const { return a_.a.row_major ? run(e) : place(); }
-    __device__ int col(int e) const { return a_.a.row_major ? place() : run(e); }
+    __device__ static int row(int e) { return RowMajor ? run(e) : place(); }
+    __device__ static int col(int e) { return RowMajor ? place() : run(e); }
 
     const LowerTriangle<T> &a_;
-    const T *next_[2];
-    int left_[2]; // elements up to the diagonal
+    const T *next_;
+    int rows_left_, diagonal_; // the latter is the column at which it meets the first row
     T loaded_[2];
 };
 
@@ -66,8 +60,8 @@ union WarpMemory {
     };
 };
 
-template <class T, int Sides>
-__global__ void __launch_bounds__(32 * kWarps<T>)
+template <class T, int Sides, bool RowMajor>
+__global__ void __launch_bounds__(32 * kWarps<T>, 1)
     solve_block(const __grid_constant__ LowerTriangle<T> a, const __grid_constant__ Stored<T> b,
                 int64_t sides, Factor<T> given_alpha) {
     __shared__ WarpMemory<T> of_warps[kWarps<T>];
@@ -78,26 +72,28 @@ __global__ void __launch_bounds__(32 * kWarps<T>)
 
     // Memory is met along its runs, so with sides for columns the values are turned on the way.
     T values[Sides][kRows];
-    const auto row_in_memory = [&](int e) { return b.row_major ? e : lane % kRows; };
-    const auto side_in_memory = [&](int e) { return b.row_major ? lane : lane / kRows + 4 * e; };
+    const int row = first_row + (b.row_major ? 0 : lane % kRows);
+    const int64_t side = int64_t(blockIdx.x) * Sides * 32 + (b.row_major ? lane : lane / kRows);
+    // From one of a lane's 8 values to the next.
+    const int row_gap = b.row_major ? 1 : 0, side_gap = b.row_major ? 0 : 4;
+    const int64_t side_step = b.row_major ? 1 : b.runs.pitch;
+    const int64_t gap = !b.row_major ? 4 * side_step : a.is_reversed ? -b.runs.pitch : b.runs.pitch;
+    const int rows_left = a.order - row, sides_left = within(sides - side, 32 * Sides);
+    T *const first = b.at(a.index(row), side);
     const auto for_each_in_memory = [&](auto body) {
 #pragma unroll
         for (int s = 0; s < Sides; ++s) {
+            T *place = first + 32 * s * side_step;
 #pragma unroll
-            for (int e = 0; e < kRows; ++e) {
-                const int row = first_row + row_in_memory(e);
-                const int64_t side = (int64_t(blockIdx.x) * Sides + s) * 32 + side_in_memory(e);
-                const int64_t index = a.index(row);
-                body(values[s][e], row < a.order && side < sides,
-                     b.data +
-                         (b.row_major ? index * b.runs.pitch + side : side * b.runs.pitch + index));
-            }
+            for (int e = 0; e < kRows; ++e, place += gap)
+                body(values[s][e], e * row_gap < rows_left && 32 * s + e * side_gap < sides_left,
+                     place);
         }
     };
     const auto turn = [&](bool inward) {
         if (b.row_major) return;
         const auto cell = [&](bool as_in_memory, int e) -> T & {
-            return as_in_memory ? own.turning[row_in_memory(e)][side_in_memory(e)]
+            return as_in_memory ? own.turning[lane % kRows][lane / kRows + 4 * e]
                                 : own.turning[e][lane];
         };
 #pragma unroll
@@ -112,13 +108,14 @@ __global__ void __launch_bounds__(32 * kWarps<T>)
         __syncwarp();
     };
 
-    TileReader<T> diagonal(a, first_row, first_row), beside(a, first_row, 0);
+    TileReader<T, RowMajor> diagonal(a, first_row, first_row), beside(a, first_row, 0);
     for_each_in_memory([](T &value, bool exists, T *place) { value = load_if(exists, place); });
     diagonal.load_next();
     beside.load_next();
     const Pivot<T> pivot = a.pivot(first_row + lane % kRows);
     const T alpha = given_alpha.get();
-    for_each_in_memory([&](T &value, bool, T *) { value = scale(alpha, value); });
+    if (!is_one(alpha))
+        for_each_in_memory([&](T &value, bool, T *) { value = scale(alpha, value); });
     turn(true);
     diagonal.store(own.diagonal);
     if (lane < kRows) own.pivots[lane] = pivot;
@@ -170,9 +167,14 @@ __global__ void __launch_bounds__(32 * kWarps<T>)
 template <class T, int Sides>
 void solve_with(Pass &pass, const Operation &operation) {
     const int64_t sides = operation.c.cols();
-    launch<solve_block<T, Sides>>(pass, {ceil_div(sides, 32 * Sides), 32 * kWarps<T>, Sides == 1},
-                                  LowerTriangle<T>(operation.a), Stored<T>(operation.c), sides,
-                                  Factor<T>(operation.alpha));
+    const Grid grid{ceil_div(sides, 32 * Sides), 32 * kWarps<T>, Sides == 1};
+    const LowerTriangle<T> a(operation.a);
+    const Stored<T> b(operation.c);
+    const Factor<T> alpha(operation.alpha);
+    if (a.a.row_major)
+        launch<solve_block<T, Sides, true>>(pass, grid, a, b, sides, alpha);
+    else
+        launch<solve_block<T, Sides, false>>(pass, grid, a, b, sides, alpha);
 }
 
 } // namespace

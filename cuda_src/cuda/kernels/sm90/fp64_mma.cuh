@@ -120,6 +120,19 @@ __device__ void write_tile(const Patch<I> &patch, typename I::Finished &finished
     }
 }
 
+// In a longer product, C would have left the cache again before it is needed.
+constexpr int kMostDepthToPrefetch = 1024;
+
+// A block that has its multiprocessor to itself has nothing to do while it waits for C.
+template <class I, class T>
+__device__ void prefetch_c(const Target<T> &tile) {
+    constexpr int line = 128 / sizeof(T), lines_down = ceil_div(I::kRows, line);
+#pragma unroll
+    for (int i = threadIdx.x; i < lines_down * I::kCols; i += I::kConsumers)
+        if (const auto place = tile.place(i % lines_down * line, i / lines_down); place.exists)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(tile.c + place.in_c));
+}
+
 template <class I, class T>
 __device__ void consume(const DeviceGemm<T> &gemm, typename I::Ring ring,
                         typename I::Finished &finished) {
@@ -127,6 +140,9 @@ __device__ void consume(const DeviceGemm<T> &gemm, typename I::Ring ring,
     let_next_kernel_start();
     for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
         const Piece piece = gemm.pieces[i];
+        if (I::kBlocksPerMultiprocessor == 1 && gemm.c.data && piece.partial == Piece::kWhole &&
+            piece.depth <= kMostDepthToPrefetch)
+            with_target(gemm, piece, [](const Target<T> &tile) { prefetch_c<I>(tile); });
         Patch<I> patch(gemm);
         if (patch.lies_outside(gemm, piece))
             pass_stages<I>(ring, piece.depth);
