@@ -11,7 +11,8 @@ _LEGEND = (
     "column-major, beta is 0, the result of a reduction stays on the device, and cuBLAS does trmm "
     "out of place. GB/s counts the bytes that must be read and written, and is shown where memory "
     "is the limit. A device copy ran at {copy_gb_s:.0f} GB/s. The difference from cuBLAS is the "
-    "largest in a sample, over the largest magnitude, in u; above {allowed} it is WRONG."
+    "largest in a sample, over the largest magnitude, in u; above {allowed}, or more in a very "
+    "long product, it is WRONG."
 )
 
 
