@@ -134,7 +134,9 @@ void apply(Pass &pass, const Operation &operation) {
     const int64_t length = operation.c.rows();
     if (y.step == 0 || (x.step == 0 && operation.a.is_written))
         return launch<map_in_order<T, Rule<T>>>(pass, 1, length, x, y, Rule<T>(operation));
-    constexpr int each = sizeof(T) == 4 ? 4 : 2;
+    // Measured on an H100: a swap needs more on its way than the rest.
+    constexpr int bytes = std::is_same_v<Rule<T>, Swap<T>> ? 32 : 16;
+    constexpr int each = std::max<int>(2, bytes / sizeof(T));
     launch<map<each, T, Rule<T>>>(pass, ceil_div(length, each * kBlockThreads), length, x, y,
                                   Rule<T>(operation));
 }
