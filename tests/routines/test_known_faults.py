@@ -172,6 +172,12 @@ def test_quick_returns(backend, routine):
         assert pyblasgpu.last_kernel() == f"{backend} {routine} none", str(case)
 
 
+@each([routine for routine in routines_with("alpha") if routine.dtype.kind == "c"])
+def test_quick_returns_that_only_the_device_can_see(backend, routine):
+    for size in (SMALL, (3000, 300, 300)):
+        run_and_verify(example(routine, size, "device", alpha=0, beta=1), backend)
+
+
 def reach_of(case, spoilt):
     """The outputs that depend on the `spoilt` elements of the vector or matrix beside A."""
     ones = np.ones(1, "f4")

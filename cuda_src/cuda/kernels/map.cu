@@ -52,7 +52,7 @@ struct Add {
           given_beta(operation.beta) {}
     __device__ Uses begin() {
         alpha = given_alpha.get(), beta = given_beta.get();
-        return {!is_zero(alpha), !is_zero(beta), false};
+        return {!is_zero(alpha), !is_zero(beta), false, !is_zero(alpha) || !is_one(beta)};
     }
     __device__ void operator()(T &x, T &y) const {
         y = scale(beta, y);

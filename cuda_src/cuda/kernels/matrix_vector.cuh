@@ -33,6 +33,7 @@ struct MatrixVector {
 
     __device__ void write(int64_t output, T sum) const {
         const T on_sum = alpha.get(), on_y = beta.get();
+        if (is_zero(on_sum) && is_one(on_y)) return;
         const T result = is_zero(on_sum) ? T{} : scale(on_sum, sum);
         *y.at(output) = is_zero(on_y) ? result : scale_add(on_y, *y.at(output), result);
     }

@@ -69,15 +69,14 @@ __global__ void __launch_bounds__(kThreads)
             for (int i = 0; i < kElementsEach; ++i)
                 if (threadIdx.x < half) total[i] = add(total[i], totals[i][threadIdx.x + half]);
         }
-        if (crew > 0) return;
+        // Scalars in device memory may turn out to ask for BLAS's quick return.
+        if (crew > 0 || (triangle && is_zero(target.alpha) && is_one(target.beta))) return;
         Sum results[kElementsEach];
         target.find(results, place, [&](int i) { return convert<Sum>(total[i]); });
-        // Scalars in device memory may turn out to ask for BLAS's quick return.
-        const bool keeps_c = is_zero(target.alpha) && is_one(target.beta);
 #pragma unroll
         for (int i = 0; i < kElementsEach; ++i) {
             const bool is_real =
-                !keeps_c && triangle.has_real_diagonal && first_row + row(i) == first_col + col(i);
+                triangle.has_real_diagonal && first_row + row(i) == first_col + col(i);
             target.store(place(i), real_if(is_real, results[i]));
         }
     });
