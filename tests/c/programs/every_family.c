@@ -200,11 +200,16 @@ static void level_2(void) {
     check_routines(HBMV, HBMV, 0, 1501, 4);
     check_routines(TBSV, TBSV, 0, 1501, 4);
     if (!brief) check_routines(GEMV, TPSV, 1027, 1101, 300);
+    /* Symmetric matrices of these sizes are read once, in small tiles and in large ones. */
+    check_task((task){HEMV, BLASGPU_UPPER, BLASGPU_NO_TRANS, 0, 2051, 0}, 1);
+    check_task((task){HEMV, BLASGPU_LOWER, BLASGPU_NO_TRANS, 0, 2947, 0}, 3);
+    if (!brief) check_routines(SPMV, SPMV, 0, 5891, 0);
 }
 
 static void level_3(void) {
     check_routines(OMATCOPY, TRSM, 7, 5, 0);
     check_routines(OMATCOPY, TRSM, 135, 130, 0);
+    check_routines(TRSM, TRSM, 19, 4231, 0); /* two right-hand sides for each lane */
     /* From here on, Hopper's kernels serve. */
     if (brief)
         check_task((task){SYRK, BLASGPU_LOWER, BLASGPU_NO_TRANS, 1025, 1027, 0}, 0);
