@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from routines.c_types import ELEMENT, NOTICE, declarations
-from routines.model import Flag, Parameter, Routine, Scalar, Size, Values
+from routines.model import Flag, Parameter, Routine, Scalar, Size
 from routines.table import ROUTINES
 
 # The type of a result, and its value if the call fails. An index stays within the vector.
@@ -16,16 +16,11 @@ RESULTS = {
 }
 
 
-def result_of(routine: Routine) -> Values | None:
-    last = routine.parameters[-1]
-    return last if isinstance(last, Values) and last.name == "result" else None
-
-
 def function(
     routine: Routine, head: str, arguments: list[str], report: str, ending: str = ""
 ) -> str:
     """Returns a function that calls the core. `ending` hands on a result, which is in `value`."""
-    result = result_of(routine)
+    result = routine.result
     call = ", ".join(["NULL", *arguments, *(["&value"] if result else [])])
     body = [f"if (blasgpu_{routine.name}({call}) != BLASGPU_SUCCESS) {report};"]
     if result:
@@ -34,7 +29,7 @@ def function(
 
 
 def inputs_of(routine: Routine) -> list[Parameter]:
-    return [parameter for parameter in routine.parameters if parameter != result_of(routine)]
+    return [parameter for parameter in routine.parameters if parameter != routine.result]
 
 
 def by_reference(parameter: Parameter) -> list[tuple[str, str]]:
@@ -63,7 +58,7 @@ def fortran_functions(routine: Routine, name: str) -> Iterator[str]:
     # The caller's xerbla may declare the name as CHARACTER*6.
     report = f'report_to_fortran("{name.upper():6}", {1 + len(layout)}, {letters})'
 
-    result = result_of(routine)
+    result = routine.result
     if not result:
         yield function(routine, f"void {name}_({declared})", arguments, report)
         return
@@ -78,7 +73,7 @@ def fortran_functions(routine: Routine, name: str) -> Iterator[str]:
 def cblas_function(routine: Routine, name: str) -> str:
     declared = ", ".join(d for p in inputs_of(routine) for d in declarations(p, "int"))
     arguments = [argument for argument in routine.argument_names() if argument != "result"]
-    result = result_of(routine)
+    result = routine.result
     kind, ending = "void", ""
     if result and result.type in "cz":
         name, declared = f"{name}_sub", f"{declared}, void *result"

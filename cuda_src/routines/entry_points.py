@@ -74,12 +74,12 @@ def _cblas(routine: Routine) -> tuple[str, list[str]]:
             passed.append("void *" if p.type in "cz" else ELEMENT[p.type])
         else:
             passed += ["void *", "Int"] if p.stride else ["void *"]
-    name, last = f"cblas_{routine.name}", routine.parameters[-1]
-    if not isinstance(last, Array) or last.name != "result":
+    name, result = f"cblas_{routine.name}", routine.result
+    if not result:
         return name, ["void", *passed]
-    if last.type in "cz":
+    if result.type in "cz":
         return name + "_sub", ["void", *passed]
-    return name, [ELEMENT[last.type], *passed[:-1]]
+    return name, [ELEMENT[result.type], *passed[:-1]]
 
 
 def _entry_point(index: int, routine: Routine) -> list[str]:

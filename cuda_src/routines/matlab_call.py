@@ -38,11 +38,7 @@ class Call:
 
     def kind_of(self, flag: Flag) -> str:
         """Its kind in the table, or a narrower one where BLAS refuses one of the transposes."""
-        output = self.outputs[0]
-        if flag.kind != "trans" or self.routine.type in "sd" or not isinstance(output, Matrix):
-            return flag.kind
-        is_mirrored = output.structure in ("symmetric", "hermitian")
-        return f"{output.structure}_trans" if is_mirrored else flag.kind
+        return flag.kind if self.routine.type in "sd" else self.routine.family.flag_kind(flag)
 
 
 def _is_result_only(parameter: Parameter) -> bool:

@@ -4,7 +4,18 @@ import textwrap
 
 from routines.c_types import NOTICE
 from routines.matlab_call import CALLS, Call
-from routines.model import Array, Either, Extent, Flag, Matrix, Parameter, Scalar, Size, Vector
+from routines.model import (
+    Array,
+    Either,
+    Extent,
+    Flag,
+    Matrix,
+    Parameter,
+    Scalar,
+    Size,
+    Vector,
+    usual_size,
+)
 
 _WIDTH = 78
 _PRECISIONS = {"s": "single", "d": "double", "c": "complex single", "z": "complex double"}
@@ -47,10 +58,6 @@ _EXAMPLE_FLAGS = {"side": "'L'", "uplo": "'U'"}
 _EXAMPLE_NUMBERS = {"beta": "0.5", "c": "0.6", "s": "0.8", "k": "1", "kl": "1", "ku": "1"}
 
 
-def _usual(extent: Extent) -> str:
-    return extent.usual if isinstance(extent, Either) else extent
-
-
 def _length_text(length: Extent) -> str:
     if isinstance(length, Either):
         return f"{length.usual} elements, or {length.other} with a transpose"
@@ -58,7 +65,7 @@ def _length_text(length: Extent) -> str:
 
 
 def _matrix_text(call: Call, matrix: Matrix) -> str:
-    rows, cols = _usual(matrix.rows), _usual(matrix.cols)
+    rows, cols = usual_size(matrix.rows), usual_size(matrix.cols)
     if matrix.storage == "packed":
         return "A vector with the n(n+1)/2 elements of the triangle of A, column by column."
     if matrix.storage == "band" and matrix.structure == "general":
@@ -122,10 +129,10 @@ def _example_value(call: Call, parameter: Parameter) -> str:
     if isinstance(parameter, Size | Scalar):
         return _EXAMPLE_NUMBERS.get(parameter.name, "2")
     if isinstance(parameter, Vector):
-        return f"rand({_EXAMPLE_SIZES[_usual(parameter.length)]}, 1)"
+        return f"rand({_EXAMPLE_SIZES[usual_size(parameter.length)]}, 1)"
     if not isinstance(parameter, Matrix):
         return "rand()" if parameter.count == 1 else "[-1; 1; 2; 3; 4]"
-    rows, cols = (_EXAMPLE_SIZES[_usual(extent)] for extent in (parameter.rows, parameter.cols))
+    rows, cols = (_EXAMPLE_SIZES[usual_size(extent)] for extent in (parameter.rows, parameter.cols))
     if parameter.storage == "packed":
         rows, cols = rows * (rows + 1) // 2, 1
     if parameter.storage == "band":

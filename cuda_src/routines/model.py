@@ -47,6 +47,10 @@ class Either:
 Extent = str | Either
 
 
+def usual_size(extent: Extent) -> str:
+    return extent.usual if isinstance(extent, Either) else extent
+
+
 @dataclass(frozen=True)
 class Vector:
     """A pointer and an increment."""
@@ -110,6 +114,10 @@ class Routine:
     family: "Family"
     parameters: tuple[Parameter, ...]  # with "T" and "R" resolved
 
+    @property
+    def result(self) -> Values | None:
+        return _result_among(self.parameters)
+
     def argument_names(self) -> list[str]:
         """Those of the C function after `ctx`, with increments and leading dimensions."""
         strides = [p.stride if isinstance(p, Array) else None for p in self.parameters]
@@ -128,12 +136,29 @@ class Family:
     summary: str
     in_reference: bool = True  # whether reference BLAS 3.11 has it
 
+    @property
+    def result(self) -> Values | None:
+        return _result_among(self.parameters)
+
+    def flag_kind(self, flag: Flag) -> str:
+        """In complex types, a rank-k update has only the transpose that keeps its structure."""
+        output = self.parameters[-1]
+        structure = output.structure if isinstance(output, Matrix) else None
+        if flag.kind == "trans" and structure in ("symmetric", "hermitian"):
+            return f"{structure}_trans"
+        return flag.kind
+
     def routines(self) -> Iterator[Routine]:
         variants = self.variants
         if isinstance(variants, str):
             variants = {letter + self.name: letter for letter in REAL_PART if letter in variants}
         for name, own in variants.items():
             yield Routine(name, own, self, tuple(_resolved(p, own) for p in self.parameters))
+
+
+def _result_among(parameters: tuple[Parameter, ...]) -> Values | None:
+    last = parameters[-1]
+    return last if isinstance(last, Values) and last.name == "result" else None
 
 
 def _resolved(parameter: Parameter, own: Type) -> Parameter:

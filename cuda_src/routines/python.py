@@ -3,7 +3,7 @@
 import textwrap
 
 from routines.c_types import NOTICE
-from routines.model import Family, Matrix, Routine, Values, Vector
+from routines.model import Family, Matrix, Routine, Vector
 from routines.python_body import Body
 from routines.python_docs import docstring
 from routines.scipy_signatures import is_written, signature
@@ -102,8 +102,8 @@ def _stubs() -> str:
 def _types(routine: Routine) -> str:
     """The letter of the arrays' type, and then that of the result if it is another."""
     arrays = (p.type for p in routine.parameters if isinstance(p, Vector | Matrix))
-    element, last = next(arrays, routine.type), routine.parameters[-1]
-    return element + (last.type if isinstance(last, Values) and last.type != element else "")
+    element, result = next(arrays, routine.type), routine.result
+    return element + (result.type if result and result.type != element else "")
 
 
 def _returned(routine: Routine) -> str:

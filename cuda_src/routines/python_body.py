@@ -7,7 +7,6 @@ Each is a call of pyblasgpu.blas's Routine, `r`, which holds the rules and the c
 from collections.abc import Iterator
 
 from routines.model import Extent, Family, Flag, Matrix, Parameter, Scalar, Size, Values, Vector
-from routines.python_docs import flag_kind
 from routines.scipy_signatures import Argument, is_written
 
 # SciPy's oddities: the routines of level 1 whose n by default takes in the last element of x, and
@@ -55,7 +54,7 @@ class Body:
         for argument in self._arguments.values():
             name, p = argument.name, argument.parameter
             if isinstance(p, Flag):
-                yield f'{p.name} = r.flag("{name}", {name}, "{flag_kind(self._family, p)}")'
+                yield f'{p.name} = r.flag("{name}", {name}, "{self._family.flag_kind(p)}")'
             elif argument.role == "overwrite_":
                 yield f'{name} = r.switch("{name}", {name})'
 
@@ -120,7 +119,7 @@ class Body:
         for flag in (p for p in self._family.parameters if isinstance(p, Flag)):
             mirrored = [p for p in inputs if flag.kind == "uplo" and p.structure == "symmetric"]
             matrices = mirrored or [p for p in inputs if p.op == flag.name]
-            kind, first = flag_kind(self._family, flag), next(iter(matrices), None)
+            kind, first = self._family.flag_kind(flag), next(iter(matrices), None)
             if first is None or kind == "hermitian_trans":
                 continue
             names = [p.name + "_" for p in matrices]
@@ -132,13 +131,12 @@ class Body:
                 yield f"    {first.rows}, {first.cols} = {first.cols}, {first.rows}"
 
     def _call(self) -> Iterator[str]:
-        *others, last = self._family.parameters
-        returns = isinstance(last, Values) and last.access == "out"
-        passed = [self._passed(p) for p in (others if returns else self._family.parameters)]
-        if returns and isinstance(last, Values) and last.type == "i":
+        result = self._family.result
+        passed = [self._passed(p) for p in self._family.parameters if p is not result]
+        if result and result.type == "i":
             yield f"index = r.compute({', '.join(passed)})"
             yield "return index if n > 0 and x_[2] > 0 else -1"
-        elif returns:
+        elif result:
             yield f"return r.compute({', '.join(passed)})"
         else:
             method = "call"

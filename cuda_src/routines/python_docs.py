@@ -2,7 +2,7 @@
 
 import textwrap
 
-from routines.model import Extent, Family, Flag, Matrix, Scalar, Size, Values, Vector
+from routines.model import Extent, Family, Flag, Matrix, Scalar, Size, Values, Vector, usual_size
 from routines.scipy_signatures import Argument, is_written
 
 _FLAGS = {
@@ -29,16 +29,6 @@ _ROLES = {
 }
 
 
-def flag_kind(family: Family, flag: Flag) -> str:
-    """A rank-k update allows only the transpose that keeps its result's structure."""
-    last = family.parameters[-1]
-    if flag.kind == "trans" and isinstance(last, Matrix):
-        return {"symmetric": "symmetric_trans", "hermitian": "hermitian_trans"}.get(
-            last.structure, "trans"
-        )
-    return flag.kind
-
-
 def docstring(family: Family, arguments: list[Argument], default_n: str) -> list[str]:
     """Returns its lines, for a function within a function."""
     lines = ['"""{summary}.', "", *textwrap.wrap(_overview(family, arguments), 90), "", "Args:"]
@@ -53,8 +43,7 @@ def _overview(family: Family, arguments: list[Argument]) -> str:
     names = " and ".join(f"`{p.name}`" for p in written)
     text = "Arrays of any numeric type are converted to {dtype}. "
     if not written:
-        last = family.parameters[-1]
-        if isinstance(last, Values) and last.type == "i":
+        if family.result and family.result.type == "i":
             return text + "The index counts the elements used from 0, and is -1 if there are none."
         return text + "The result is a Python number."
     if any(argument.role == "overwrite_" for argument in arguments):
@@ -73,7 +62,7 @@ def _describe(family: Family, argument: Argument, default_n: str) -> str:
         packing = "in Fortran order" if getattr(p, "storage", "") == "dense" else "contiguous"
         return _ROLES[argument.role].format(p.name, backwards, packing)
     if isinstance(p, Flag):
-        return _FLAGS[flag_kind(family, p)]
+        return _FLAGS[family.flag_kind(p)]
     if isinstance(p, Size):
         is_count = argument.default is not None
         return (
@@ -89,20 +78,16 @@ def _describe(family: Family, argument: Argument, default_n: str) -> str:
 
 def _array(p: Vector | Matrix) -> str:
     if isinstance(p, Vector):
-        return f"A vector of {_extent(p.length)} elements{_otherwise(p.length)}."
+        return f"A vector of {usual_size(p.length)} elements{_otherwise(p.length)}."
     if p.storage == "packed":
         return "The n (n + 1) / 2 elements of one triangle of A, column after column."
     if p.storage == "band":
         main = "ku" if p.structure == "general" else "k, or in row 0 if `lower` is 1"
         return f"The diagonals of A as rows of n columns, with the main one in row {main}."
-    text = f"A matrix, {_extent(p.rows)} x {_extent(p.cols)}{_otherwise(p.rows, p.cols)}."
+    text = f"A matrix, {usual_size(p.rows)} x {usual_size(p.cols)}{_otherwise(p.rows, p.cols)}."
     if p.structure == "general":
         return text
     return f"{text} Its other triangle is {'left as it is' if is_written(p) else 'not read'}."
-
-
-def _extent(extent: Extent) -> str:
-    return extent if isinstance(extent, str) else extent.usual
 
 
 def _otherwise(*extents: Extent) -> str:
