@@ -15,6 +15,17 @@ __device__ inline unsigned thread_index_anew() {
     return index;
 }
 
+// Calls `body` with the two flags as constants.
+template <class Body>
+__device__ void with_constants(bool first, bool second, Body body) {
+    const std::true_type yes;
+    const std::false_type no;
+    if (first)
+        second ? body(yes, yes) : body(yes, no);
+    else
+        second ? body(no, yes) : body(no, no);
+}
+
 // Whether every run of every matrix starts on a 16-byte boundary.
 inline bool has_aligned_runs(const Matrix &x) {
     return (x.address() | uint64_t(x.ld | x.stride) * size_of(x.type)) % 16 == 0;
@@ -78,15 +89,9 @@ struct DeviceGemm {
     // An alpha in device memory can turn out to be 0, and then A and B must not count.
     __device__ bool has_product() const { return k > 0 && !is_zero(alpha.get()); }
 
-    // Calls `body` with two constants: whether A, and whether B, is k-major.
     template <class Body>
     __device__ void with_layouts(Body body) const {
-        const std::true_type yes;
-        const std::false_type no;
-        if (a.k_major)
-            b.k_major ? body(yes, yes) : body(yes, no);
-        else
-            b.k_major ? body(no, yes) : body(no, no);
+        with_constants(a.k_major, b.k_major, body);
     }
 
 private:

@@ -4,30 +4,11 @@
 namespace blasgpu::cuda::sm90 {
 namespace {
 
-template <class T, int Cols, int ClusterBlocks>
-struct Tiling {
-    using Element = T;
-    static constexpr Method kMethod = kIsHalf<T> ? Method::kWgmma : Method::kWgmmaTf32;
-    static constexpr int kRows = ClusterBlocks * kBlockLines / kRealsIn<T>, kCols = Cols;
-    static constexpr int kStep = kBoxRunBytes / sizeof(T);
-
-    // Calls `body` with each recipe, and whether its A and its B are k-major. TF32 has only one.
-    template <class Body>
-    static void for_each_recipe(Body body) {
-        body(WgmmaRecipe<T, Cols, ClusterBlocks, true, true>{}, true, true);
-        if constexpr (kIsHalf<T>) {
-            body(WgmmaRecipe<T, Cols, ClusterBlocks, true, false>{}, true, false);
-            body(WgmmaRecipe<T, Cols, ClusterBlocks, false, true>{}, false, true);
-            body(WgmmaRecipe<T, Cols, ClusterBlocks, false, false>{}, false, false);
-        }
-    }
-};
-
-using Tilings = Instances<Tiling<__half, 256, 2>, Tiling<__nv_bfloat16, 256, 2>, //
-                          Tiling<__half, 192, 2>, Tiling<__nv_bfloat16, 192, 2>, //
-                          Tiling<__half, 128, 1>, Tiling<__nv_bfloat16, 128, 1>, //
-                          Tiling<float, 256, 2>, Tiling<float, 128, 1>,          //
-                          Tiling<ComplexFloat, 256, 2>>;
+using Recipes = Instances<WgmmaRecipe<__half, 256, 2>, WgmmaRecipe<__nv_bfloat16, 256, 2>, //
+                          WgmmaRecipe<__half, 192, 2>, WgmmaRecipe<__nv_bfloat16, 192, 2>, //
+                          WgmmaRecipe<__half, 128, 1>, WgmmaRecipe<__nv_bfloat16, 128, 1>, //
+                          WgmmaRecipe<float, 256, 2>, WgmmaRecipe<float, 128, 1>,          //
+                          WgmmaRecipe<ComplexFloat, 256, 2>>;
 
 constexpr int kPackThreads = 256, kChunkBytes = 32;
 
@@ -108,9 +89,9 @@ Matrix readable_lines(const KernelCall &call, Side side, char *&room) {
 } // namespace
 
 void load_wgmma() {
-    Tilings::for_each([](auto tiling) {
-        load(pack_lines<typename decltype(tiling)::Element>);
-        tiling.for_each_recipe([](auto recipe, bool, bool) { load_main_loop<decltype(recipe)>(); });
+    Recipes::for_each([](auto recipe) {
+        load(pack_lines<typename decltype(recipe)::Element>);
+        load_main_loop<decltype(recipe)>();
     });
 }
 
@@ -127,20 +108,18 @@ size_t most_wgmma_packed_bytes(const GemmShape &shape, blasgpu_type type) {
 }
 
 void launch_wgmma(const KernelCall &call) {
-    Tilings::with_chosen(call.choice, [&](auto tiling) {
-        using T = typename decltype(tiling)::Element;
+    Recipes::with_chosen(call.choice, [&](auto recipe) {
+        using T = typename decltype(recipe)::Element;
         char *room = call.packed;
         const Matrix a = readable_lines<T>(call, Side::kA, room);
         const Matrix b = readable_lines<T>(call, Side::kB, room);
         const Matrix &d = call.gemm.d;
         const bool has_d_map = is_half(d.type) && has_whole_vectors(d) && has_tensor_map(d);
-        const MappedGemm<T> problem{tensor_map(a), tensor_map(b),
-                                    has_d_map ? tensor_map(d) : CUtensorMap{}, DeviceGemm<T>(call),
-                                    has_d_map};
-        tiling.for_each_recipe([&](auto recipe, bool a_k_major, bool b_k_major) {
-            if (a_k_major == a.row_major && b_k_major == b.row_major)
-                launch_main_loop<decltype(recipe)>(call, problem);
-        });
+        const MappedGemm<T> problem{
+            tensor_map(a),       tensor_map(b), has_d_map ? tensor_map(d) : CUtensorMap{},
+            DeviceGemm<T>(call), has_d_map,     a.row_major,
+            b.row_major};
+        launch_main_loop<decltype(recipe)>(call, problem);
     });
 }
 

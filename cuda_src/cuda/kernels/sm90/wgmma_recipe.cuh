@@ -11,14 +11,18 @@ struct MappedGemm {
     CUtensorMap a, b, d;
     DeviceGemm<T> gemm;
     bool has_d_map;
+    bool a_k_major, b_k_major; // as the maps hold them, which for TF32 is always so
 };
 
-template <class T, int Cols, int ClusterBlocks, bool AKMajor, bool BKMajor>
+template <class T, int Cols, int ClusterBlocks>
 struct WgmmaRecipe {
     using Problem = MappedGemm<T>;
+    using Element = T;
     using Real = RealOf<T>;
+    static constexpr Method kMethod = kIsHalf<T> ? Method::kWgmma : Method::kWgmmaTf32;
+    static constexpr int kRows = ClusterBlocks * kBlockLines / kRealsIn<T>, kCols = Cols;
     static constexpr int kClusterBlocks = ClusterBlocks;
-    static constexpr int kDepth = kBoxRunBytes / sizeof(T);
+    static constexpr int kDepth = kBoxRunBytes / sizeof(T), kStep = kDepth;
     static constexpr int kBBoxes = Cols / kBoxRuns;
 
     // In either layout, a box holds 64 lines.
@@ -35,12 +39,13 @@ struct WgmmaRecipe {
         const int k = k_block * (kBoxRunBytes / sizeof(Real));
         const auto corner = [&](const LineSet<T> &operand, bool k_major, int box) {
             const int line = box * kBoxRuns, item = operand.stride ? work.piece.item : 0;
-            return k_major ? Corner{k, line, item} : Corner{line, k, item};
+            return k_major || !kIsHalf<T> ? Corner{k, line, item} : Corner{line, k, item};
         };
 #pragma unroll
         for (int box = 0; box < kBBoxes; ++box) {
             if (box % ClusterBlocks != work.rank) continue;
-            const Corner at = corner(problem.gemm.b, BKMajor, work.piece.col * kBBoxes + box);
+            const Corner at =
+                corner(problem.gemm.b, problem.b_k_major, work.piece.col * kBBoxes + box);
             if constexpr (ClusterBlocks > 1)
                 box_multicast(&stage.b[box], &problem.b, at, filled, (1 << ClusterBlocks) - 1);
             else
@@ -48,13 +53,38 @@ struct WgmmaRecipe {
         }
 #pragma unroll
         for (int box = 0; box < kConsumerGroups; ++box)
-            box_copy(&stage.a[box], &problem.a,
-                     corner(problem.gemm.a, AKMajor, work.a_panel * kConsumerGroups + box), filled);
+            box_copy(
+                &stage.a[box], &problem.a,
+                corner(problem.gemm.a, problem.a_k_major, work.a_panel * kConsumerGroups + box),
+                filled);
     }
 
     __device__ static void compute(const Problem &problem, const Work &work, Ring &ring,
                                    Scratch &scratch, int group) {
         Accumulator<Cols> sums;
+        // The layouts are part of the instruction. They share the rest, which is most of the code.
+        if constexpr (kIsHalf<T>)
+            with_constants(problem.a_k_major, problem.b_k_major, [&](auto a, auto b) {
+                accumulate<a.value, b.value>(sums, work, ring, group);
+            });
+        else
+            accumulate<true, true>(sums, work, ring, group);
+        ring.hand_back_previous_stage();
+
+        with_target(problem.gemm, work.piece, [&](const auto &tile) {
+            const auto target = target_of_thread(tile, work);
+            if constexpr (sizeof(*tile.d) == 2) {
+                if (problem.has_d_map)
+                    return store_boxes(problem, work, sums, target, scratch, group);
+            }
+            write_strip(sums, target);
+        });
+    }
+
+private:
+    template <bool AKMajor, bool BKMajor>
+    __device__ static void accumulate(Accumulator<Cols> &sums, const Work &work, Ring &ring,
+                                      int group) {
         int block = 0;
         do {
             ring.await_filled();
@@ -72,19 +102,8 @@ struct WgmmaRecipe {
         } while (++block < work.k_blocks);
         wgmma_wait<0>();
         pin(sums);
-        ring.hand_back_previous_stage();
-
-        with_target(problem.gemm, work.piece, [&](const auto &tile) {
-            const auto target = target_of_thread(tile, work);
-            if constexpr (sizeof(*tile.d) == 2) {
-                if (problem.has_d_map)
-                    return store_boxes(problem, work, sums, target, scratch, group);
-            }
-            write_strip(sums, target);
-        });
     }
 
-private:
     __device__ static uint64_t descriptor(const Box &box, bool k_major, int step) {
         constexpr int step_runs = kWgmmaDepthBytes / sizeof(Real);
         return matrix_descriptor(&box, sizeof(Box), 8 * kBoxRunBytes, true) +
