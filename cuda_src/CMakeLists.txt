@@ -74,6 +74,7 @@ add_library(blasgpu SHARED
     api/product.cpp
     api/queries.cpp
     api/routine.cpp
+    api/tuning.cpp
     api/views.cpp
     core/context.cpp
     core/convert.cpp
@@ -91,6 +92,9 @@ add_library(blasgpu SHARED
     core/run.cpp
     core/settings.cpp
     core/temporary.cpp
+    core/text.cpp
+    core/tuning.cpp
+    core/tuning_format.cpp
     cpu/elementwise.cpp
     cpu/gemm.cpp
     cpu/loops.cpp
@@ -157,6 +161,11 @@ add_library(blasgpu SHARED
     pipeline/tiling.cpp
     pipeline/workers.cpp
     $<TARGET_OBJECTS:blasgpu_sm90>)
+
+# Parsing these takes most files as long as the rest of their compilation.
+foreach(header algorithm array atomic cmath functional map memory mutex optional sstream vector)
+    target_precompile_headers(blasgpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+endforeach()
 
 string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES}")
 list(SORT architectures COMPARE NATURAL)

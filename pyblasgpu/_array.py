@@ -26,7 +26,7 @@ from pyblasgpu._streams import DEFAULT_STREAM, NO_ORDER, current_stream, finish_
 from pyblasgpu._strides import Shape, Strides, c_strides, is_fortran
 from pyblasgpu._transfer import copy
 from pyblasgpu._types import DType, name_of, native, numeric_dtype, part_size, real_type
-from pyblasgpu._warning import warn_of_unusable_gpu
+from pyblasgpu._warning import pass_on_warnings
 
 if TYPE_CHECKING:
     import pyblasgpu._arithmetic
@@ -438,9 +438,8 @@ def new_array(form: Form) -> Array:
 def empty(shape: Shape, dtype: DType, fortran: bool = False) -> Array:
     """Allocates an array where the settings say."""
     block = take_block(size_in_bytes(shape, dtype), DEFAULT_PLACE)
-    if (device := device_at(block)) == HOST:
-        warn_of_unusable_gpu()
-    return _wrap(Array, packed_form(shape, dtype, device, fortran), block, block)
+    pass_on_warnings()
+    return _wrap(Array, packed_form(shape, dtype, device_at(block), fortran), block, block)
 
 
 def result_maker(

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from pyblasgpu._info import DeviceInfo, OpenClDeviceInfo, info
+from pyblasgpu._info import DeviceInfo, OpenClDeviceInfo, TuningInfo, info
 from pyblasgpu._library import NATIVE_DIR
 
 
@@ -27,11 +27,19 @@ def run(args: argparse.Namespace) -> int:
     rows += [
         ("CPU library", facts["cpu_library"]),
         ("settings", " ".join(f"{name}={value}" for name, value in facts["settings"].items())),
+        ("tuning", _describe_tuning(facts["tuning"])),
         ("installed in", str(NATIVE_DIR)),
     ]
     for name, value in rows:
         print(f"{name:<14}{value}")
     return 0
+
+
+def _describe_tuning(tuning: TuningInfo) -> str:
+    if tuning["is_in_use"]:
+        return tuning["path"]
+    hint = f"; `pyblasgpu tune` would write {tuning['path']}" if tuning["path"] else ""
+    return tuning["problem"] or f"the defaults{hint}"
 
 
 def _describe_device(device: DeviceInfo) -> str:

@@ -23,7 +23,7 @@ from pyblasgpu._operands import is_writable
 from pyblasgpu._progress import this_thread
 from pyblasgpu._strides import blas_layout
 from pyblasgpu._types import DType
-from pyblasgpu._warning import warn_of_unusable_gpu
+from pyblasgpu._warning import pass_on_warnings
 
 _gemm_ex, _ndarray, _from_buffer = lib.blasgpu_gemm_ex, np.ndarray, quick_ffi.from_buffer
 
@@ -126,7 +126,7 @@ def _quick_call_on_host(descriptor: Descriptor) -> Any:
 
 def _gemm_ex_and_warn(context: Any, desc: Any) -> int:
     if not (status := _gemm_ex(context, desc)):
-        warn_of_unusable_gpu()
+        pass_on_warnings()
     return int(status)
 
 

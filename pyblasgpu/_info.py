@@ -1,8 +1,9 @@
 """What the library is, and what it can run on."""
 
+import os
 from typing import Any, TypedDict
 
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, text
+from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query, text
 from pyblasgpu._settings import SETTINGS, get_setting
 
 VERSION = text(lib.blasgpu_version())
@@ -23,6 +24,12 @@ class OpenClDeviceInfo(TypedDict):
     has_double: bool
 
 
+class TuningInfo(TypedDict):
+    path: str
+    is_in_use: bool
+    problem: str
+
+
 class Info(TypedDict):
     version: str
     backend: str
@@ -32,6 +39,7 @@ class Info(TypedDict):
     opencl_problem: str
     opencl_devices: list[OpenClDeviceInfo]
     settings: dict[str, str]
+    tuning: TuningInfo
 
 
 def _ask(subject: str, *arguments: Any) -> Any:
@@ -43,6 +51,25 @@ def _ask(subject: str, *arguments: Any) -> Any:
 def backend_in_use() -> str:
     """Unlike `info`, it loads no OpenCL driver that a call would not."""
     return text(_ask("info", DEFAULT_CONTEXT).backend)
+
+
+def usable_gpu_count() -> int:
+    """Of CUDA's. It loads no OpenCL driver that a call would not."""
+    core = _ask("info", DEFAULT_CONTEXT)
+    return 0 if text(core.gpu_problem) else int(core.device_count)
+
+
+def opencl_device_in_use() -> int:
+    return int(query(lib.blasgpu_get_opencl_device, "int", DEFAULT_CONTEXT))
+
+
+def tuning_info() -> TuningInfo:
+    tuning = _ask("tuning_info", DEFAULT_CONTEXT)
+    return {
+        "path": os.fsdecode(ffi.string(tuning.path)),
+        "is_in_use": bool(tuning.is_in_use),
+        "problem": text(tuning.problem),
+    }
 
 
 def _device_info(index: int) -> DeviceInfo:
@@ -79,6 +106,8 @@ def info() -> Info:
         opencl_devices: A dict for each device of each OpenCL platform: name, platform, kind
             ("gpu", "cpu" or "other"), memory_bytes and has_double.
         settings: Each setting of `options`, as text.
+        tuning: A dict about the file of `pyblasgpu tune`: its path, is_in_use, and the problem for
+            which it is ignored, or "".
     """
     core, opencl = _ask("info", DEFAULT_CONTEXT), _ask("opencl_info")
     return {
@@ -90,6 +119,7 @@ def info() -> Info:
         "opencl_problem": text(opencl.problem),
         "opencl_devices": [_opencl_device_info(index) for index in range(opencl.device_count)],
         "settings": {name: get_setting(name) for name in SETTINGS},
+        "tuning": tuning_info(),
     }
 
 

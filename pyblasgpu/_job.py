@@ -13,7 +13,7 @@ from pyblasgpu._descriptor import Descriptor
 from pyblasgpu._hook import run_hooked
 from pyblasgpu._library import DEFAULT_CONTEXT, check_as, lib
 from pyblasgpu._progress import new_reporter
-from pyblasgpu._warning import warn_of_unusable_gpu
+from pyblasgpu._warning import pass_on_warnings
 
 _UNCHANGED = "is unchanged"
 _SPOILT = "is partly overwritten, and must be discarded"
@@ -42,7 +42,7 @@ class Job:
             self._state = _COMPLETE
             if self._reporter:
                 self._reporter.finish()
-            warn_of_unusable_gpu()
+            pass_on_warnings()
         except BaseException as error:
             outcome = f"{self._output} {self._state}" if self._output else "no array has changed"
             add_note(error, f"{self._routine} was stopped: {outcome}")

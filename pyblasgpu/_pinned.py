@@ -15,7 +15,7 @@ from pyblasgpu._region import Region
 from pyblasgpu._strides import is_fortran
 from pyblasgpu._transfer import copy
 from pyblasgpu._types import host_type, native, numeric_dtype
-from pyblasgpu._warning import warn_of_unusable_gpu
+from pyblasgpu._warning import pass_on_warnings
 
 _Order: TypeAlias = Literal["C", "F"]
 
@@ -70,7 +70,7 @@ def _new(routine: str, shape: ShapeLike, dtype: DTypeLike, order: _Order) -> NDA
     if 0 in lengths:
         return np.empty(lengths, element, order)
     memory = allocate(lib.blasgpu_malloc_pinned, lengths, element)
-    warn_of_unusable_gpu()
+    pass_on_warnings()
     # Every view holds the buffer, and the buffer holds the memory.
     buffer = ffi.buffer(memory, math.prod(lengths) * element.itemsize)
     return np.ndarray(lengths, element, buffer, order=order)

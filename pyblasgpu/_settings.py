@@ -1,10 +1,11 @@
 """The calling thread's settings."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from numbers import Integral
 
-from pyblasgpu._library import DEFAULT_CONTEXT, check, lib, query, text
+from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query
 
 SETTINGS = (
     "backend",
@@ -16,20 +17,25 @@ SETTINGS = (
     "threads",
     "openblas",
     "opencl_device",
+    "tuning",
 )
 
 
 def get_setting(name: str) -> str:
-    return text(query(lib.blasgpu_get_option, "const char *", DEFAULT_CONTEXT, name.encode()))
+    value = query(lib.blasgpu_get_option, "const char *", DEFAULT_CONTEXT, name.encode())
+    return os.fsdecode(ffi.string(value))
 
 
-def _set_setting(name: str, value: str) -> None:
-    check(lib.blasgpu_set_option(DEFAULT_CONTEXT, name.encode(), value.encode(errors="replace")))
+def set_setting(name: str, value: str) -> None:
+    encoded = os.fsencode(value) if name == "tuning" else value.encode(errors="replace")
+    check(lib.blasgpu_set_option(DEFAULT_CONTEXT, name.encode(), encoded))
 
 
 def _as_text(name: str, value: object) -> str:
     if isinstance(value, Integral):
         return str(int(value))
+    if name == "tuning" and isinstance(value, os.PathLike):
+        value = os.path.abspath(os.fsdecode(value))  # never "auto" or "none"
     if not isinstance(value, str):
         raise TypeError(f"options: {name} must be a string or an integer, not {value!r}")
     if "\0" in value:
@@ -49,6 +55,7 @@ def options(
     threads: int | str | None = None,
     openblas: str | None = None,
     opencl_device: int | str | None = None,
+    tuning: str | os.PathLike[str] | None = None,
 ) -> Iterator[None]:
     """Changes the calling thread's settings for the length of a ``with`` block.
 
@@ -66,6 +73,7 @@ def options(
         openblas: The copy that serves the CPU: "bundled", "numpy" (the one in NumPy's wheel), or
             "auto", which is NumPy's on a machine with a GPU.
         opencl_device: An index into ``info()["opencl_devices"]``, or "auto".
+        tuning: "auto" for the file that ``pyblasgpu tune`` wrote, "none", or another file's path.
     """
     values = (
         backend,
@@ -77,11 +85,12 @@ def options(
         threads,
         openblas,
         opencl_device,
+        tuning,
     )
     with ExitStack() as restore:
         for name, value in zip(SETTINGS, values, strict=True):
             if value is not None:
                 previous = get_setting(name)
-                _set_setting(name, _as_text(name, value))
-                restore.callback(_set_setting, name, previous)
+                set_setting(name, _as_text(name, value))
+                restore.callback(set_setting, name, previous)
         yield

@@ -1,4 +1,4 @@
-"""Says once that `auto` has turned to the CPU because the machine's GPU is unusable."""
+"""Says once that the machine's GPU is unusable for `auto`, or that a tuning file is ignored."""
 
 import os
 import sys
@@ -9,13 +9,15 @@ from pyblasgpu._library import lib, text
 from pyblasgpu._settings import get_setting
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
-_take_warning = lib.blasgpu_take_warning
+_take_warning, _take_tuning_warning = lib.blasgpu_take_warning, lib.blasgpu_take_tuning_warning
 # A query such as `info` may make the warning due, and the caller then choose the CPU by name.
 _due: list[str] = []
 
 
-def warn_of_unusable_gpu() -> None:
+def pass_on_warnings() -> None:
     """To follow any call into the core in which `auto` may have looked for a GPU."""
+    if message := _take_tuning_warning():
+        warnings.warn(text(message), RuntimeWarning, stacklevel=_level_of_caller())
     if message := _take_warning():
         _due.append(text(message))
     if _due and get_setting("backend") == "auto":
@@ -24,6 +26,11 @@ def warn_of_unusable_gpu() -> None:
         except IndexError:  # another thread has it
             return
         warnings.warn(reason, RuntimeWarning, stacklevel=_level_of_caller())
+
+
+def drop_tuning_warning() -> None:
+    """For a caller that reports the problem itself."""
+    _take_tuning_warning()
 
 
 def _level_of_caller() -> int:

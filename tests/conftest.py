@@ -12,6 +12,7 @@ import importlib.util
 import os
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from c.installation import CC, HERE, execute
@@ -23,6 +24,10 @@ OPTIONAL_BACKENDS = {"cuda": ("a GPU", "gpu_problem"), "opencl": ("OpenCL", "ope
 MEMORY_FILLERS = ("test_huge", "test_size", "test_sizes")
 OPENCL_ROUTINE = re.compile(r"[sdcz](gemm|gemmtr|symm|hemm|(sy|he)r2?k|trmm|trsm)")
 REQUESTED = os.environ.get("BLASGPU_BACKEND", "").strip().lower()
+
+# The tests expect the default kernels, so a tuning file of this user's is kept out of sight.
+if Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "blasgpu").exists():
+    os.environ["XDG_CONFIG_HOME"] = str(HERE)
 
 pytest.register_assert_rewrite("python.helpers", "python.routine_calls")
 

@@ -91,3 +91,10 @@ blasgpu_status blasgpu_get_opencl_device_info(int device, blasgpu_opencl_device_
                  kind,       found.memory_bytes, found.has_double};
     });
 }
+
+blasgpu_status blasgpu_get_opencl_device(blasgpu_context *ctx, int *device) {
+    return guarded(__func__, [&] {
+        require_pointer(device, "device");
+        *device = int(&opencl::select_device(resolve(ctx).settings) - opencl::devices().data());
+    });
+}

@@ -24,6 +24,14 @@ static void create_context_key(void) {
     has_context_key = pthread_key_create(&context_key, destroy_context) == 0;
 }
 
+static void warn_of_ignored_tuning(blasgpu_context *context) {
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    blasgpu_tuning_info info = {.size = sizeof info, .problem = ""};
+    CORE(blasgpu_get_tuning_info)(context, &info);
+    if (*info.problem && !atomic_flag_test_and_set(&warned))
+        fprintf(stderr, "blasgpu: %s\n", info.problem);
+}
+
 /* Not the default context, whose settings and records belong to a program that uses blasgpu. */
 static blasgpu_context *context_for_offers(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -31,6 +39,7 @@ static blasgpu_context *context_for_offers(void) {
     if (!has_context_key) return NULL;
     blasgpu_context *context = pthread_getspecific(context_key);
     if (context || CORE(blasgpu_context_create)(&context) != BLASGPU_SUCCESS) return context;
+    warn_of_ignored_tuning(context);
     if (CORE(blasgpu_set_gpu_only)(context, 1) == BLASGPU_SUCCESS &&
         pthread_setspecific(context_key, context) == 0)
         return context;

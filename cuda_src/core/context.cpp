@@ -5,7 +5,6 @@
 #include <cstdio>
 
 #include "core/error.hpp"
-#include "cuda/plan.hpp"
 
 namespace blasgpu {
 namespace {
@@ -83,20 +82,15 @@ Context::fixed_placement(std::initializer_list<NamedLocation> operands) const {
 }
 
 Placement Context::faster_side(const Workload &work) const {
-    const std::optional<double> on_cpu = cpu_seconds_unless_brief(work);
-    if (!on_cpu) return {kHost};
-    const auto beats_cpu = [&](const cuda::DeviceProperties &gpu) {
-        return gpu_seconds(work, settings, gpu) < *on_cpu;
-    };
-    // Asking for a GPU starts CUDA, so that waits until a fast one would win.
-    if (!beats_cpu(cuda::reference_gpu())) return {kHost};
+    if (!is_worth_a_gpu(work, settings)) return {kHost};
     if (cuda::why_unavailable()) {
         const opencl::Device *other = opencl_gpu_instead(settings);
-        if (other && opencl_seconds(work, *other) < *on_cpu) return {kHost, *on_cpu, other};
-        return {kHost};
+        const auto on_cpu = other ? cpu_seconds_if_slower(work, settings, *other) : std::nullopt;
+        return on_cpu ? Placement{kHost, *on_cpu, other} : Placement{kHost};
     }
     const int device = cuda::select_device(settings.device);
-    return {beats_cpu(cuda::properties(device)) ? device : kHost, *on_cpu};
+    const auto on_cpu = cpu_seconds_if_slower(work, settings, cuda::properties(device));
+    return on_cpu ? Placement{device, *on_cpu} : Placement{kHost};
 }
 
 Placement Context::preferred_placement() const {

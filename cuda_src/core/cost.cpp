@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/tuning.hpp"
 #include "cuda/plan.hpp"
 #include "os/threads.hpp"
 
@@ -55,6 +56,58 @@ double cpu_seconds_on(int cores, const Workload &work) {
            work.converted_bytes / kBytesPerCore;
 }
 
+double cpu_seconds(const Workload &work) {
+    static const int limit = openblas_thread_limit();
+    return cpu_seconds_on(std::min(limit, os::usable_cores()), work);
+}
+
+// Too short on the CPU to start CUDA for. The first test spares the smallest calls a system call.
+bool is_brief(const Workload &work) {
+    return cpu_seconds_on(1, work) < kBriefSeconds || cpu_seconds(work) < kBriefSeconds;
+}
+
+double gpu_seconds(const Workload &work, const Settings &settings,
+                   const cuda::DeviceProperties &gpu) {
+    const int threads = std::min(settings.most_threads(), os::usable_cores());
+    const double staging =
+        work.host_bytes / std::min(threads * kStagedBytesPerCore, kMostStagedBytes);
+    return kPipelineSeconds + std::max(staging, work.link_bytes / gpu.link_rate) +
+           work.kernel_seconds(gpu);
+}
+
+double gpu_seconds(const Workload &work, const Settings &, const opencl::Device &gpu) {
+    const double cost = is_double(work.type) ? kOpenClCostOfDoubles : 1;
+    return kOpenClCallSeconds + work.converted_bytes / kBytesPerCore +
+           work.link_bytes / kOpenClLinkRate +
+           cost * work.multiply_adds / (kOpenClShareOfPeak * gpu.peak_multiply_adds);
+}
+
+// The CPU's time, corrected so that the GPU just wins a square product of the crossover's side.
+template <class Gpu>
+double corrected_cpu_seconds(Workload work, int64_t crossover, const Settings &settings,
+                             const Gpu &gpu) {
+    const Matrix square{nullptr, work.type, crossover, crossover, crossover};
+    const Gemm product{{1}, {0}, square, square, {}, square, work.type};
+    Workload even = workload_of(product, settings);
+    const double wanted = 1.001 * gpu_seconds(even, settings, gpu), estimated = cpu_seconds(even);
+    if (wanted < estimated) return cpu_seconds(work) * wanted / estimated;
+    // A slower CPU is put down to its arithmetic, so that what memory limits stays with it.
+    even.multiply_adds = 0;
+    const double in_memory = cpu_seconds(even);
+    work.multiply_adds *= (wanted - in_memory) / (estimated - in_memory);
+    return cpu_seconds(work);
+}
+
+template <class Gpu>
+std::optional<double> compare(const Workload &work, const Settings &settings, const Gpu &gpu) {
+    const int64_t crossover = TunedGpu(settings, gpu).crossover(work.type);
+    if (crossover == Choices::kNever || (!crossover && is_brief(work))) return std::nullopt;
+    const double on_cpu =
+        crossover ? corrected_cpu_seconds(work, crossover, settings, gpu) : cpu_seconds(work);
+    if (gpu_seconds(work, settings, gpu) >= on_cpu) return std::nullopt;
+    return on_cpu;
+}
+
 } // namespace
 
 Workload workload_of(const Gemm &gemm, const Settings &settings) {
@@ -99,30 +152,22 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
     return work;
 }
 
-std::optional<double> cpu_seconds_unless_brief(const Workload &work) {
-    // This test spares the smallest calls a system call.
-    if (cpu_seconds_on(1, work) < kBriefSeconds) return std::nullopt;
-    static const int limit = openblas_thread_limit();
-    const double seconds = cpu_seconds_on(std::min(limit, os::usable_cores()), work);
-    if (seconds < kBriefSeconds) return std::nullopt;
-    return seconds;
+bool is_worth_a_gpu(const Workload &work, const Settings &settings) {
+    const auto side = double(settings.tuning->least_crossover(work.type));
+    if (work.multiply_adds >= side * side * side * cost_in_floats(work.type)) return true;
+    return !is_brief(work) &&
+           gpu_seconds(work, settings, cuda::reference_gpu()) < cpu_seconds(work);
 }
 
-double gpu_seconds(const Workload &work, const Settings &settings,
-                   const cuda::DeviceProperties &gpu) {
-    const int threads = std::min(settings.most_threads(), os::usable_cores());
-    const double staging =
-        work.host_bytes / std::min(threads * kStagedBytesPerCore, kMostStagedBytes);
-    return kPipelineSeconds + std::max(staging, work.link_bytes / gpu.link_rate) +
-           work.kernel_seconds(gpu);
+std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,
+                                            const cuda::DeviceProperties &gpu) {
+    return compare(work, settings, gpu);
 }
 
-double opencl_seconds(const Workload &work, const opencl::Device &gpu) {
-    if (!gpu.can_compute(work.type)) return INFINITY;
-    const double cost = alignment_of(work.type) == sizeof(double) ? kOpenClCostOfDoubles : 1;
-    return kOpenClCallSeconds + work.converted_bytes / kBytesPerCore +
-           work.link_bytes / kOpenClLinkRate +
-           cost * work.multiply_adds / (kOpenClShareOfPeak * gpu.peak_multiply_adds);
+std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,
+                                            const opencl::Device &gpu) {
+    if (!gpu.can_compute(work.type)) return std::nullopt;
+    return compare(work, settings, gpu);
 }
 
 } // namespace blasgpu

@@ -1,6 +1,6 @@
-// The cost model by which `auto` chooses a side for host arrays. It reads the routine, the shape
-// and the machine, but never a clock or earlier calls, so that the same call always gives the same
-// bits.
+// The cost model by which `auto` chooses a side for host arrays. It reads the routine, the shape,
+// the machine and its tuning file, but never a clock or earlier calls, so that the same call always
+// gives the same bits.
 #pragma once
 
 #include <functional>
@@ -29,11 +29,12 @@ struct Workload {
 Workload workload_of(const Gemm &gemm, const Settings &settings);
 Workload workload_of(const Operation &level_3, const Settings &settings);
 
-// Nothing, if it is too short on the CPU to be worth starting CUDA for.
-std::optional<double> cpu_seconds_unless_brief(const Workload &work);
-double gpu_seconds(const Workload &work, const Settings &settings,
-                   const cuda::DeviceProperties &gpu);
-// Infinite, if the GPU lacks the precision.
-double opencl_seconds(const Workload &work, const opencl::Device &gpu);
+// Whether a fast GPU would win, or one that was tuned. Asking which there is starts CUDA.
+bool is_worth_a_gpu(const Workload &work, const Settings &settings);
+// Nothing, unless that GPU is faster.
+std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,
+                                            const cuda::DeviceProperties &gpu);
+std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,
+                                            const opencl::Device &gpu);
 
 } // namespace blasgpu

@@ -94,6 +94,11 @@ struct Gemm {
     Gemm as_one_wide_product() const;
 };
 
+// The longest. Cutting k makes nothing be read twice, so that wins a tie.
+inline int64_t &side_to_cut(int64_t &m, int64_t &n, int64_t &k) {
+    return k >= m && k >= n ? k : m > n ? m : n;
+}
+
 // Cuts D into parts of at most these sizes, and visits the product that gives each.
 template <class Visit>
 void for_each_part(const Gemm &whole, int64_t rows, int64_t cols, int64_t items, Visit visit) {

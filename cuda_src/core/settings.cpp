@@ -1,11 +1,11 @@
 #include "core/settings.hpp"
 
-#include <charconv>
 #include <climits>
 #include <cstdlib>
-#include <optional>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
+#include "core/tuning.hpp"
 
 namespace blasgpu {
 namespace {
@@ -16,38 +16,6 @@ constexpr const char *kAccuracies[] = {"standard", "strict", "fast"};
 constexpr const char *kKernels[] = {"auto", "portable"};
 constexpr const char *kOpenBlasCopies[] = {"auto", "bundled", "numpy"};
 constexpr const char *kSwitch[] = {"0", "1"};
-
-// Not std::tolower: the host program's locale must not change what a setting means.
-std::string normalise(std::string_view text) {
-    constexpr const char *spaces = " \t\r\n";
-    const size_t first = text.find_first_not_of(spaces);
-    if (first == text.npos) return "";
-    std::string result(text.substr(first, text.find_last_not_of(spaces) - first + 1));
-    for (char &letter : result)
-        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    return result;
-}
-
-// Short and in plain ASCII, so that the rest of a message survives, and any host can decode it.
-std::string quoted(std::string_view text) {
-    constexpr size_t most_bytes = 60;
-    constexpr const char *digits = "0123456789abcdef";
-    std::string result = "\"";
-    for (const unsigned char byte : text.substr(0, most_bytes))
-        if (byte >= ' ' && byte <= '~')
-            result += char(byte);
-        else
-            result += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
-    return result + (text.size() > most_bytes ? "...\"" : "\"");
-}
-
-std::optional<size_t> parse_count(std::string_view text) {
-    size_t count = 0;
-    const char *end = text.data() + text.size();
-    const auto result = std::from_chars(text.data(), end, count);
-    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
-    return count;
-}
 
 template <auto Field, const auto &Words>
 bool parse_word(Settings &settings, std::string_view text) {
@@ -65,16 +33,9 @@ std::string show_word(const Settings &settings) {
 }
 
 bool parse_memory_limit(Settings &settings, std::string_view text) {
-    if (text == "none") {
-        settings.memory_limit = Settings::kNoLimit;
-        return true;
-    }
-    const size_t suffix = std::string_view("kmgt").find(text.back());
-    const size_t shift = suffix == text.npos ? 0 : 10 * (suffix + 1);
-    const auto count = parse_count(text.substr(0, text.size() - (shift != 0)));
-    if (!count || *count > SIZE_MAX >> shift) return false;
-    settings.memory_limit = *count << shift;
-    return true;
+    const auto bytes = text == "none" ? Settings::kNoLimit : parse_bytes(text);
+    if (bytes) settings.memory_limit = *bytes;
+    return bytes.has_value();
 }
 
 std::string show_memory_limit(const Settings &settings) {
@@ -96,16 +57,26 @@ std::string show_number(const Settings &settings) {
     return settings.*Field < 0 ? "auto" : std::to_string(settings.*Field);
 }
 
+bool parse_tuning(Settings &settings, std::string_view text) {
+    settings.tuning = &Tuning::named_by(text);
+    return true;
+}
+
+std::string show_tuning(const Settings &settings) {
+    return settings.tuning ? settings.tuning->setting : "auto";
+}
+
 struct Option {
     const char *name;
     const char *variable;
     const char *valid_values;
     bool (*parse)(Settings &, std::string_view);
     std::string (*show)(const Settings &);
+    bool keeps_case = false;
 
     // `label` is the name under which the user gave the value.
     void assign(Settings &settings, std::string_view value, const char *label) const {
-        const std::string text = normalise(value);
+        const std::string text = keeps_case ? std::string(trimmed(value)) : normalised(value);
         if (!parse(settings, text.empty() ? show(Settings{}) : text))
             reject(label, " is ", quoted(value), ", but must be ", valid_values);
     }
@@ -134,10 +105,11 @@ constexpr Option kOptions[] = {
      parse_number<&Settings::threads, 1>, show_number<&Settings::threads>},
     word_option<&Settings::openblas, kOpenBlasCopies>("openblas", "BLASGPU_OPENBLAS",
                                                       "auto, bundled or numpy"),
+    {"tuning", "BLASGPU_TUNING", "auto, none or a file's path", parse_tuning, show_tuning, true},
 };
 
 const Option &find_option(std::string_view name) {
-    const std::string wanted = normalise(name);
+    const std::string wanted = normalised(name);
     for (const Option &option : kOptions)
         if (wanted == option.name) return option;
     std::string names;
@@ -152,6 +124,7 @@ Settings Settings::from_environment() {
     for (const Option &option : kOptions)
         if (const char *value = std::getenv(option.variable))
             option.assign(settings, value, option.variable);
+    if (!settings.tuning) settings.set("tuning", "auto");
     return settings;
 }
 

@@ -8,6 +8,8 @@
 
 namespace blasgpu {
 
+struct Tuning;
+
 enum class OpenBlasCopy { kAuto, kBundled, kNumpy };
 
 struct Settings {
@@ -24,6 +26,7 @@ struct Settings {
     int opencl_device = kAnyDevice;
     int threads = kAnyThreads;
     OpenBlasCopy openblas = OpenBlasCopy::kAuto;
+    const Tuning *tuning = nullptr; // never NULL in a context
 
     // More would only wait for the link.
     int most_threads() const { return threads == kAnyThreads ? 16 : threads; }

@@ -68,6 +68,10 @@ constexpr int64_t alignment_of(blasgpu_type type) {
     return is_complex(type) ? size_of(type) / 2 : size_of(type);
 }
 
+constexpr bool is_double(blasgpu_type type) {
+    return type == BLASGPU_TYPE_F64 || type == BLASGPU_TYPE_COMPLEX_F64;
+}
+
 // The type of the sums and of alpha and beta, for a compute type.
 constexpr blasgpu_type sum_type_of(blasgpu_type type) {
     return is_half(type) ? BLASGPU_TYPE_F32 : type;
@@ -75,7 +79,7 @@ constexpr blasgpu_type sum_type_of(blasgpu_type type) {
 
 // How many multiply-adds of floats a CPU does in the time of one in this compute type.
 constexpr int cost_in_floats(blasgpu_type type) {
-    return (is_complex(type) ? 4 : 1) * (alignment_of(type) == 8 ? 2 : 1);
+    return (is_complex(type) ? 4 : 1) * (is_double(type) ? 2 : 1);
 }
 
 } // namespace blasgpu

@@ -1,10 +1,9 @@
 #include "cpu/gemm.hpp"
 
 #include <algorithm>
-#include <memory>
 
 #include "core/arithmetic.hpp"
-#include "core/convert.hpp"
+#include "core/block_buffer.hpp"
 #include "core/elements.hpp"
 #include "core/elementwise.hpp"
 #include "core/error.hpp"
@@ -21,25 +20,6 @@ constexpr double kMostBlockWork = 0x1p35; // in multiply-adds of floats
 constexpr double kMostConvertedElements = 2048 * 2048;
 // Small items go in groups, which share the cost of converting and still fit in the cache.
 constexpr double kGroupElements = 1 << 15;
-
-// Room for one block of an operand in another type, if that is needed.
-class BlockBuffer {
-public:
-    BlockBuffer(bool needed, int64_t elements, blasgpu_type type)
-        : bytes_(needed ? new char[elements * size_of(type)] : nullptr), type_(type) {}
-
-    Matrix place_for(const Matrix &block) const {
-        return bytes_ ? block.dense_at(bytes_.get(), type_, kHost) : block;
-    }
-    Matrix usable(const Matrix &block) const {
-        if (bytes_) convert({block, place_for(block)});
-        return place_for(block);
-    }
-
-private:
-    std::unique_ptr<char[]> bytes_;
-    blasgpu_type type_;
-};
 
 // Whether A or B must be rounded to half precision on its way to float.
 bool needs_rounding(const Matrix &factor, blasgpu_type compute_type) {
@@ -70,8 +50,7 @@ struct Blocking {
         : converts_a(converts_a), converts_b(converts_b), converts_d(converts_d), rows(problem.m()),
           cols(problem.n()), depth(problem.k()) {
         while (!is_small_enough(problem.compute_type)) {
-            // Cutting k makes OpenBLAS repeat no work, so that comes first.
-            int64_t &longest = depth >= std::max(rows, cols) ? depth : rows > cols ? rows : cols;
+            int64_t &longest = side_to_cut(rows, cols, depth);
             longest = ceil_div(longest, 2);
         }
         if (problem.d.count == 1) return;
@@ -168,11 +147,7 @@ void scale(const Gemm &problem, Progress &progress) {
 } // namespace
 
 const char *gemm(const Gemm &given, const Settings &settings, Progress &progress) {
-    Gemm problem = given;
-    const Matrix bias = given.epilogue.values(given.d);
-    const BlockBuffer kept_bias(!bias.empty() && may_overlap(bias, given.d), bias.rows, bias.type);
-    problem.epilogue.bias = kept_bias.usable(bias).data;
-
+    const WithSafeBias problem(given);
     const auto compute = [&](const Gemm &part) {
         if (!part.has_product()) return scale(part, progress);
         const OpenBlas &blas = OpenBlas::instance(settings.openblas);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/tuning.hpp"
 #include "cuda/copy.hpp"
 #include "cuda/devices.hpp"
 #include "cuda/gemm.hpp"
@@ -132,8 +133,9 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
         Progress progress(nobody);
         Outcome unused;
         try {
-            return pipeline::copy_bytes({target.lanes(), settings.most_threads(), progress, unused},
-                                        destination, source, bytes, to == kHost);
+            return pipeline::copy_bytes(
+                {target.lanes(), copying_for(settings, properties(device)), progress, unused},
+                destination, source, bytes, to == kHost);
         } catch (const Error &error) {
             // The driver needs no memory for a copy, and data must be able to leave a full GPU.
             if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY) throw;
@@ -155,8 +157,9 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
             target,
             choose_kernel(problem.shape(), problem.compute_type, settings, properties(device)),
             outcome);
-        pipeline::gemm({target.lanes(), settings.most_threads(), progress, outcome}, problem,
-                       kernel, settings.memory_limit, most_seconds);
+        pipeline::gemm(
+            {target.lanes(), copying_for(settings, properties(device)), progress, outcome}, problem,
+            kernel, settings.memory_limit, most_seconds);
         // It has taken most of what was free, which the host program may need next.
         if (outcome.short_of_memory) target.workspace.release();
     } else {
@@ -182,8 +185,9 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
         target.synchronize();
         target.mailbox().store(loaded, operation, outcome.traffic);
     } else {
-        pipeline::perform({target.lanes(), settings.most_threads(), progress, outcome}, operation,
-                          kernels, settings.memory_limit);
+        pipeline::perform(
+            {target.lanes(), copying_for(settings, properties(device)), progress, outcome},
+            operation, kernels, settings.memory_limit);
         if (outcome.short_of_memory) target.workspace.release();
     }
     last_device_ = device;

@@ -14,7 +14,7 @@ double slowdown(const DeviceProperties &gpu, blasgpu_type type) {
     const double in_single = capability < 86 ? 2 : 1;
     // GPUs for graphics have few FP64 units.
     const bool has_fast_double = capability == 80 || capability == 90 || capability == 100;
-    return alignment_of(type) < 8 || has_fast_double ? in_single : 32;
+    return !is_double(type) || has_fast_double ? in_single : 32;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/tuning.hpp"
 #include "cuda/estimate.hpp"
 #include "cuda/tiny_plan.hpp"
 
@@ -75,22 +76,39 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
     return best;
 }
 
-KernelChoice choose(const GemmShape &shape, blasgpu_type type, const Settings &settings,
-                    const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
+// Calls `visit` with each kernel that may serve, and with a function that divides it.
+template <class Visit>
+void for_each_candidate(const GemmShape &shape, blasgpu_type type, const Settings &settings,
+                        const DeviceProperties &gpu, bool has_workspace, Triangle triangle,
+                        Visit visit) {
     const double bytes = operand_bytes(shape, type);
     const double most_partial_bytes = has_workspace ? kMostPartialShare * bytes + kSpareBytes : 0;
     const double most_packed_bytes =
         (is_complex(type) ? kMostComplexPackedShare : kMostPackedShare) * bytes + kSpareBytes;
-    Timed best{{}, kNever};
     for (const Kernel &kernel : kernels_for(type)) {
         if (!is_allowed(kernel.method, settings, gpu) || !can_serve(kernel, shape, type, triangle))
             continue;
         if (packed_bytes(kernel, shape, type, false) > (has_workspace ? most_packed_bytes : 0))
             continue;
-        const Timed timed = divide({&kernel, type, &gpu, {}, triangle}, shape, false,
-                                   most_partial_bytes, best.seconds);
-        if (timed.seconds < best.seconds) best = timed;
+        visit(kernel, [&](double to_beat) {
+            return divide({&kernel, type, &gpu, {}, triangle}, shape, false, most_partial_bytes,
+                          to_beat);
+        });
     }
+}
+
+KernelChoice choose(const GemmShape &shape, blasgpu_type type, const Settings &settings,
+                    const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
+    // Only whole products are tuned.
+    const Weights weights = triangle ? Weights{} : TunedGpu(settings, gpu).weights(type, shape);
+    Timed best{{}, kNever};
+    for_each_candidate(shape, type, settings, gpu, has_workspace, triangle,
+                       [&](const Kernel &kernel, auto divided) {
+                           const double weight = weights.of(kernel);
+                           const Timed timed = divided(best.seconds / weight);
+                           if (weight * timed.seconds < best.seconds)
+                               best = {timed.choice, weight * timed.seconds};
+                       });
     return best.choice;
 }
 
@@ -132,6 +150,16 @@ KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_typ
     return choose(shape, compute_type, settings, gpu, false);
 }
 
+Candidate candidate(int index, const GemmShape &shape, blasgpu_type compute_type,
+                    const Settings &settings, const DeviceProperties &gpu) {
+    Candidate found{};
+    for_each_candidate(shape, compute_type, settings, gpu, true, {},
+                       [&](const Kernel &kernel, auto divided) {
+                           if (index-- == 0) found = {&kernel, divided(kNever).seconds};
+                       });
+    return found;
+}
+
 const KernelChoice &RecentChoices::choose(const GemmShape &shape, blasgpu_type compute_type,
                                           const Settings &settings, const DeviceProperties &gpu,
                                           Triangle triangle) {
@@ -142,6 +170,7 @@ const KernelChoice &RecentChoices::choose(const GemmShape &shape, blasgpu_type c
                             compute_type,
                             settings.accuracy,
                             settings.portable_kernels,
+                            settings.tuning,
                             &gpu,
                             triangle.place,
                             triangle.is_lower,

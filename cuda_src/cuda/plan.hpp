@@ -56,6 +56,15 @@ KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
                                              const Settings &settings, const DeviceProperties &gpu);
 
+// One of the kernels among which choose_kernel chooses, and its estimate before any tuning.
+struct Candidate {
+    const Kernel *kernel; // NULL for an index beyond the last
+    double seconds;
+};
+
+Candidate candidate(int index, const GemmShape &shape, blasgpu_type compute_type,
+                    const Settings &settings, const DeviceProperties &gpu);
+
 // Programs repeat their shapes, and choosing can take as long as a launch.
 class RecentChoices {
 public:
@@ -66,8 +75,9 @@ public:
 private:
     // Enough for the products of a large solve.
     static constexpr int kKept = 24;
-    using Question = std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy,
-                                bool, const DeviceProperties *, Triangle::Place, bool, bool>;
+    using Question =
+        std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy, bool,
+                   const Tuning *, const DeviceProperties *, Triangle::Place, bool, bool>;
 
     Question questions_[kKept] = {};
     KernelChoice answers_[kKept] = {};

@@ -109,6 +109,7 @@ BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
  *   opencl_device BLASGPU_OPENCL_DEVICE auto, or an OpenCL device's index
  *   threads       BLASGPU_THREADS       auto, or the most threads that copy host arrays for a GPU
  *   openblas      BLASGPU_OPENBLAS      auto, bundled, numpy (the copy in NumPy's wheel, if loaded)
+ *   tuning        BLASGPU_TUNING        auto, none, or the path of a tuning file, in its own case
  *
  * The text from blasgpu_get_option is valid until its next call on the same context. */
 BLASGPU_API blasgpu_status blasgpu_set_option(blasgpu_context *ctx, const char *name,
@@ -203,6 +204,23 @@ typedef struct blasgpu_opencl_device_info {
 BLASGPU_API blasgpu_status blasgpu_get_opencl_info(blasgpu_opencl_info *info);
 BLASGPU_API blasgpu_status blasgpu_get_opencl_device_info(int device,
                                                           blasgpu_opencl_device_info *info);
+/* The index of the device on which the context would run under the opencl back end. */
+BLASGPU_API blasgpu_status blasgpu_get_opencl_device(blasgpu_context *ctx, int *device);
+
+/* ---- Tuning ---- */
+
+/* A context reads the file that `pyblasgpu tune` wrote when it is made, and whenever its tuning
+ * setting is set. A file that cannot be used is no failure: the defaults serve. */
+typedef struct blasgpu_tuning_info {
+    size_t size;
+    const char *path;    /* of the file, whether or not it exists, or "" */
+    const char *problem; /* why it is ignored, or "" */
+    int is_in_use;
+} blasgpu_tuning_info;
+
+BLASGPU_API blasgpu_status blasgpu_get_tuning_info(blasgpu_context *ctx, blasgpu_tuning_info *info);
+/* NULL, except once for each file that is ignored: it then gives that `problem`. */
+BLASGPU_API const char *blasgpu_take_tuning_warning(void);
 
 /* ---- Memory ---- */
 
@@ -449,6 +467,19 @@ typedef struct blasgpu_gemm_desc {
 } blasgpu_gemm_desc;
 
 BLASGPU_API blasgpu_status blasgpu_gemm_ex(blasgpu_context *ctx, const blasgpu_gemm_desc *desc);
+
+typedef struct blasgpu_kernel_info {
+    size_t size;
+    const char *name;       /* as in blasgpu_last_kernel, or NULL for an index beyond the last */
+    const char *shape_kind; /* under which a tuning file weighs it for this product */
+    double seconds;         /* the library's estimate, before any tuning */
+} blasgpu_kernel_info;
+
+/* The kernels that the context's settings allow on its CUDA GPU, for `count` products with a
+ * column-major m x n result. Indices count from 0. The least estimate times its weight wins. */
+BLASGPU_API blasgpu_status blasgpu_get_kernel_info(blasgpu_context *ctx, blasgpu_type compute_type,
+                                                   int64_t m, int64_t n, int64_t k, int64_t count,
+                                                   int index, blasgpu_kernel_info *info);
 
 /* ---- Element by element ---- */
 

@@ -91,9 +91,7 @@ const Device *preferred(const Settings &settings) {
 
 } // namespace
 
-bool Device::can_compute(blasgpu_type type) const {
-    return has_double || alignment_of(type) < int64_t(sizeof(double));
-}
+bool Device::can_compute(blasgpu_type type) const { return has_double || !is_double(type); }
 
 const std::vector<Device> &devices() {
     static const auto *all = new std::vector<Device>(discover());

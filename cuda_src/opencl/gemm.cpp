@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/arithmetic.hpp"
+#include "core/block_buffer.hpp"
 #include "core/overlap.hpp"
 #include "opencl/call.hpp"
 #include "opencl/clblast.hpp"
@@ -18,8 +19,7 @@ struct Blocking {
     Blocking(const Session &session, const Gemm &gemm)
         : gemm(gemm), rows(gemm.m()), cols(gemm.n()), depth(gemm.k()), items(gemm.d.count) {
         while (!session.fits(needs())) {
-            // Cutting k makes nothing cross the link twice, so that comes first.
-            int64_t &longest = depth >= std::max(rows, cols) ? depth : rows > cols ? rows : cols;
+            int64_t &longest = side_to_cut(rows, cols, depth);
             if (items == 1 && longest <= kLeastSide) session.fail_for_lack_of_room();
             int64_t &cut = items > 1 ? items : longest;
             cut = ceil_div(cut, 2);
@@ -100,13 +100,7 @@ bool run_in_blocks(Session &session, const Gemm &whole, Progress &progress) {
 } // namespace
 
 bool run(Session &session, const Gemm &given, Progress &progress) {
-    Gemm gemm = given;
-    std::vector<char> kept_bias;
-    if (const Matrix bias = given.epilogue.values(given.d); may_overlap(bias, given.d)) {
-        const char *first = static_cast<const char *>(bias.data);
-        kept_bias.assign(first, first + bias.bytes());
-        gemm.epilogue.bias = kept_bias.data();
-    }
+    const WithSafeBias gemm(given);
     // A single block has read all its inputs before it writes.
     if (!gemm.output_overlaps_input() || !Blocking(session, gemm).is_cut)
         return run_in_blocks(session, gemm, progress);

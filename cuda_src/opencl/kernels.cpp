@@ -85,11 +85,11 @@ kernel void apply_triangle(int cols, int n, T alpha, int solves, int is_unit, in
 )";
 
 Handle compile(const Device &device, blasgpu_type type) {
-    const bool is_double = alignment_of(type) == sizeof(double);
-    const char *real = is_double ? "double" : "float", *source = kSource;
-    const std::string options = concat(
-        "-DREAL=", real, " -DT=", real, is_complex(type) ? "2" : "", " -DIS_DOUBLE=", is_double,
-        " -DIS_COMPLEX=", is_complex(type), " -DMOST_ROWS=", kMostTriangleRows);
+    const char *real = is_double(type) ? "double" : "float", *source = kSource;
+    const std::string options =
+        concat("-DREAL=", real, " -DT=", real, is_complex(type) ? "2" : "",
+               " -DIS_DOUBLE=", is_double(type), " -DIS_COMPLEX=", is_complex(type),
+               " -DMOST_ROWS=", kMostTriangleRows);
     Status status = 0;
     Handle program =
         api().CreateProgramWithSource(context_of(device), 1, &source, nullptr, &status);

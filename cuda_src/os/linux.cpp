@@ -1,21 +1,26 @@
 // Every call that the core makes to the operating system. Another system needs a twin of this file.
 #include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <system_error>
 
 #include "core/error.hpp"
+#include "os/files.hpp"
 #include "os/gpus.hpp"
 #include "os/libraries.hpp"
 #include "os/pages.hpp"
@@ -35,6 +40,36 @@ std::array<long, 2> leading_numbers(const char *path) {
 }
 
 } // namespace
+
+// ---- files.hpp ----
+
+std::string configuration_folder() {
+    const char *named = std::getenv("XDG_CONFIG_HOME"), *home = std::getenv("HOME");
+    if (named && named[0] == '/') return named;
+    return home && home[0] == '/' ? home + std::string("/.config") : "";
+}
+
+FileContents read_file(const std::string &path, size_t most_bytes) {
+    const auto failure = [](int code) {
+        return FileContents{"", std::generic_category().message(code),
+                            code == ENOENT || code == ENOTDIR};
+    };
+    // Opening a pipe would otherwise wait for a writer.
+    const struct File {
+        int descriptor;
+        ~File() {
+            if (descriptor >= 0) close(descriptor);
+        }
+    } file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)};
+    struct stat status;
+    if (file.descriptor < 0 || fstat(file.descriptor, &status) != 0) return failure(errno);
+    if (!S_ISREG(status.st_mode)) return {"", "it is not a regular file"};
+    if (size_t(status.st_size) > most_bytes)
+        return {"", concat("it has more than ", most_bytes, " bytes")};
+    std::string bytes(status.st_size, '\0');
+    const ssize_t count = read(file.descriptor, bytes.data(), bytes.size());
+    return count < 0 ? failure(errno) : FileContents{bytes.substr(0, count), ""};
+}
 
 // ---- gpus.hpp ----
 

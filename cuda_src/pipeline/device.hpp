@@ -16,6 +16,12 @@ struct Mark {
 };
 constexpr int kMarksPerLane = 32;
 
+// How pageable memory reaches the link.
+struct Copying {
+    int most_threads;
+    int64_t chunk_bytes = 0; // 0 leaves it to the device's Grain
+};
+
 // The sizes in which work is cut. Measured on an H100 with PCIe 5 and 16 Xeon cores.
 struct Grain {
     // One transfer from or to the library's pinned memory. Each costs a few microseconds.

@@ -51,6 +51,12 @@ void for_each_masked_part(const Matrix &from, const Matrix &to, const Mask &mask
     }
 }
 
+Grain grain_for(const Call &call) {
+    Grain grain = call.device.grain();
+    if (call.copying.chunk_bytes) grain.chunk_bytes = call.copying.chunk_bytes;
+    return grain;
+}
+
 } // namespace
 
 Matrix with_pinning_noted(Device &device, Matrix matrix) {
@@ -63,9 +69,9 @@ Matrix with_pinning_noted(Device &device, Matrix matrix) {
 
 Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
                    const Mask &output_mask)
-    : call_(call), grain_(call.device.grain()),
+    : call_(call), grain_(grain_for(call)),
       crew_(staged_bytes(inputs) + staged_bytes({output}) > 4 * grain_.piece_bytes
-                ? call.most_threads
+                ? call.copying.most_threads
                 : 1),
       first_touch_(crew_, output_mask ? Matrix{} : output) {
     // A lone thread needs one chunk to work on, and one on the link.

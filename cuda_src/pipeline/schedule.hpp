@@ -25,7 +25,7 @@ struct Buffer {
 // What a call lends to its schedule.
 struct Call {
     Device &device;
-    int most_threads;
+    Copying copying;
     Progress &progress;
     Outcome &outcome;
 };

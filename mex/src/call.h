@@ -40,6 +40,7 @@ typedef char mwSize_must_have_64_bits[sizeof(mwSize) == 8 ? 1 : -1];
 #define ID_CAPTURE "blasgpu:capture"
 #define ID_INTERNAL "blasgpu:internal"
 #define ID_GPU_UNUSABLE "blasgpu:gpuUnusable"
+#define ID_TUNING_IGNORED "blasgpu:tuningIgnored"
 
 typedef struct mex_call {
     const char *name; /* the function that the user called */

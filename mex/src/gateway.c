@@ -94,14 +94,13 @@ static void check_counts(const command *chosen, const mex_call *call) {
 
 /* A user can turn the warning into an error. The call's results are then dropped, and a bare handle
  * among them would have no owner. */
-static void pass_on_warning(const mex_call *call, uint64_t first_handle) {
-    const char *text = blasgpu_take_warning();
+static void pass_on_warning(const mex_call *call, const char *id, const char *text,
+                            uint64_t first_handle) {
     if (text == NULL) return;
-    mxArray *inputs[] = {mxCreateString(ID_GPU_UNUSABLE), mxCreateString("%s"),
-                         mxCreateString(text)};
+    mxArray *inputs[] = {mxCreateString(id), mxCreateString("%s"), mxCreateString(text)};
     if (mexCallMATLABWithTrap(0, NULL, 3, inputs, "warning") == NULL) return;
     release_handles_from(first_handle);
-    fail(call, ID_GPU_UNUSABLE, "%s", text);
+    fail(call, id, "%s", text);
 }
 
 void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
@@ -123,5 +122,6 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
     const uint64_t first_handle = next_handle_number();
     chosen->run(&call);
     release_temporaries();
-    pass_on_warning(&call, first_handle);
+    pass_on_warning(&call, ID_TUNING_IGNORED, blasgpu_take_tuning_warning(), first_handle);
+    pass_on_warning(&call, ID_GPU_UNUSABLE, blasgpu_take_warning(), first_handle);
 }

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 /* Every setting of blasgpu_set_option. */
-static const char *setting_names[] = {"backend", "accuracy", "kernels",  "memory_limit", "log",
-                                      "device",  "threads",  "openblas", "opencl_device"};
+static const char *setting_names[] = {"backend", "accuracy", "kernels",  "memory_limit",  "log",
+                                      "device",  "threads",  "openblas", "opencl_device", "tuning"};
 enum { SETTING_COUNT = sizeof setting_names / sizeof *setting_names };
 
 mxArray *current_settings(const mex_call *call) {

@@ -43,9 +43,21 @@ static mxArray *describe_opencl_devices(const mex_call *call, int count) {
     return devices;
 }
 
+static mxArray *describe_tuning(const mex_call *call) {
+    static const char *fields[] = {"path", "is_in_use", "problem"};
+    blasgpu_tuning_info info = {.size = sizeof info};
+    check_status(call, blasgpu_get_tuning_info(shared_context(call), &info));
+    mxArray *tuning = mxCreateStructMatrix(1, 1, FIELD_COUNT(fields), fields);
+    mxSetField(tuning, 0, "path", mxCreateString(info.path));
+    mxSetField(tuning, 0, "is_in_use", mxCreateLogicalScalar(info.is_in_use != 0));
+    mxSetField(tuning, 0, "problem", mxCreateString(info.problem));
+    return tuning;
+}
+
 void command_info(const mex_call *call) {
-    static const char *fields[] = {"version", "backend",        "cpu_library",    "gpu_problem",
-                                   "devices", "opencl_problem", "opencl_devices", "settings"};
+    static const char *fields[] = {"version",        "backend",  "cpu_library",
+                                   "gpu_problem",    "devices",  "opencl_problem",
+                                   "opencl_devices", "settings", "tuning"};
     blasgpu_info info = {.size = sizeof info};
     check_status(call, blasgpu_get_info(shared_context(call), &info));
     blasgpu_opencl_info opencl = {.size = sizeof opencl};
@@ -60,6 +72,7 @@ void command_info(const mex_call *call) {
     mxSetField(answer, 0, "opencl_problem", mxCreateString(opencl.problem));
     mxSetField(answer, 0, "opencl_devices", describe_opencl_devices(call, opencl.device_count));
     mxSetField(answer, 0, "settings", current_settings(call));
+    mxSetField(answer, 0, "tuning", describe_tuning(call));
     call->outputs[0] = answer;
 }
 

@@ -11,7 +11,7 @@ from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
 from pyblasgpu._operands import Operand
 from pyblasgpu._progress import this_thread
 from pyblasgpu._strides import Shape, blas_layout
-from pyblasgpu._warning import warn_of_unusable_gpu
+from pyblasgpu._warning import pass_on_warnings
 from pyblasgpu.blas._arguments import DTYPES, Arguments, HostArray, Vector
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 
@@ -105,7 +105,7 @@ class Routine(Arguments):
         is_short = largest < _SHORT
         if is_short and this_thread.watcher is None:
             Routine.call(self, *arguments)
-            return warn_of_unusable_gpu()
+            return pass_on_warnings()
         job = Job(self.name, output, 1)
         job.run(job.call_function, self._declared(), arguments, 1, is_short, True)
 

@@ -12,7 +12,8 @@ import os
 import socket
 from typing import NamedTuple
 
-from pyblasgpu._info import info
+from pyblasgpu._info import usable_gpu_count
+from pyblasgpu._settings import get_setting
 
 _NAMESPACE = "pyblasgpu"
 
@@ -27,11 +28,10 @@ class Claim(NamedTuple):
 
 def claim_gpu() -> Claim | None:
     """Takes a GPU that no one has, or else a share of one. Returns None if none is usable."""
-    facts = info()
-    if facts["gpu_problem"]:
+    count, chosen = usable_gpu_count(), get_setting("device")
+    if not count:
         return None
-    chosen = facts["settings"]["device"]
-    gpus = range(len(facts["devices"])) if chosen == "auto" else [int(chosen)]
+    gpus = range(count) if chosen == "auto" else [int(chosen)]
     # An index means the same GPU only to processes that see the same ones.
     visible = hashlib.sha256(os.environb.get(b"CUDA_VISIBLE_DEVICES", b"")).hexdigest()[:16]
     return next(

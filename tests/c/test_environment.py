@@ -89,3 +89,12 @@ def test_log_prints_one_line_per_call(packaged):
     routine_and_sizes, kernel, _ = first.partition(report["kernel"])
     assert kernel == "cpu sgemm openblas"
     assert re.search(r"sgemm\b.*\b3\b.*\b5\b.*\b7\b", routine_and_sizes), first
+
+
+@pytest.mark.parametrize(("text", "is_in_use"), [("version = 1", True), ("version = 9", False)])
+def test_a_tuning_file_is_read_and_fails_no_call(packaged, tmp_path, text, is_in_use):
+    (file := tmp_path / "Tuned.ini").write_text(text)
+    report = packaged.probe(BLASGPU_TUNING=file)
+    assert (report["status"], report["result"], report["stderr"]) == ("0", "42", "")
+    assert report.get("tuned_by") == (str(file) if is_in_use else None)
+    assert ("its version is 9" in report.get("warning", "")) != is_in_use

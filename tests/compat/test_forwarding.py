@@ -72,6 +72,15 @@ def test_the_log_says_what_was_forwarded(caller, preloaded, setting):
     assert result.stderr.startswith("dgemm_ m=2 n=3 k=4: forwarded to /")
 
 
+def test_a_damaged_tuning_file_is_named_once_and_harms_no_call(caller, preloaded, tmp_path):
+    (file := tmp_path / "tuning.ini").write_text("version = 3")
+    command = caller(), "small", "large", "large"
+    result = preloaded(*command, BLASGPU_TUNING=file)
+    assert result.stdout == execute(*command).stdout
+    (line,) = result.stderr.splitlines()
+    assert line.startswith(f"blasgpu: the tuning file {file} is ignored") and "newer" in line
+
+
 def test_the_core_is_opened_only_for_a_large_call(caller, preloaded):
     output = preloaded(caller(), "small", "medium", "add", "core", "large", "core").stdout
     assert [line for line in output.splitlines() if "core" in line] == ["core = 0", "core = 1"]

@@ -11,6 +11,7 @@ ASK_OCTAVE = """
     s = blasgpu.info();
     fprintf('info %s\\n', fieldnames(s){:}); fprintf('device %s\\n', fieldnames(s.devices){:});
     fprintf('opencl_device %s\\n', fieldnames(s.opencl_devices){:});
+    fprintf('tuning %s\\n', fieldnames(s.tuning){:});
     fprintf('setting %s\\n', fieldnames(s.settings){:});
     fprintf('memory_info %s\\n', fieldnames(blasgpu.memory_info()){:});
 """

@@ -26,4 +26,4 @@ def test_both_sides_are_right_and_only_a_gpu_has_a_target(opencl, monkeypatch, k
 
 def test_a_missing_device_skips_it(opencl):
     with options(opencl_device=999):
-        assert host.run("opencl", PLAN).notes == ["Skipped: there is no OpenCL device 999"]
+        assert host.run("opencl", PLAN).notes[0].startswith("Skipped: opencl_device is 999")

@@ -70,12 +70,7 @@ def lazy(rows, columns, seed=0, side=8):
     return da.map_blocks(_load, seed, chunks=chunks, meta=np.empty((0, 0), np.float32))
 
 
-def machine_with(gpus, device="auto", problem=""):
-    """A stand-in for `info`."""
-    return lambda: {"gpu_problem": problem, "devices": [{}] * gpus, "settings": {"device": device}}
-
-
 def dask_setup(worker):
     _step.multiply = PROBE.multiply
-    _claims.info = machine_with(2)
+    _claims.usable_gpu_count = lambda: 2
     _claims._NAMESPACE = f"pyblasgpu-test-{worker.scheduler.address}"

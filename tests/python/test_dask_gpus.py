@@ -8,8 +8,7 @@ from python.helpers import output_of, run_python
 
 pytest.importorskip("dask.array")
 
-from python.dask_probes import machine_with
-
+from pyblasgpu import options
 from pyblasgpu.dask import _claims, assign_gpus
 
 
@@ -19,9 +18,10 @@ def claim(monkeypatch):
     monkeypatch.setattr(_claims, "_NAMESPACE", f"pyblasgpu-test-{os.getpid()}")
     claims = []
 
-    def make(*machine, **details):
-        monkeypatch.setattr(_claims, "info", machine_with(*machine, **details))
-        claims.append(_claims.claim_gpu())
+    def make(gpus, device="auto"):
+        monkeypatch.setattr(_claims, "usable_gpu_count", lambda: gpus)
+        with options(device=device):
+            claims.append(_claims.claim_gpu())
         return claims[-1]
 
     yield make
@@ -56,9 +56,9 @@ def test_workers_that_see_other_gpus_do_not_compete(claim, monkeypatch):
     assert found == [0, 0, 1, 1]
 
 
-@pytest.mark.parametrize(("gpus", "problem"), [(0, "this process was forked"), (2, "too old")])
-def test_an_unusable_gpu_is_not_claimed(claim, gpus, problem):
-    assert claim(gpus, problem=problem) is None
+def test_an_unusable_gpu_is_not_claimed(old_driver):
+    script = "from pyblasgpu.dask._claims import claim_gpu; print(claim_gpu())"
+    assert output_of(run_python("-c", script, **old_driver)) == "None\n"
 
 
 def test_the_real_machine(backend):

@@ -34,6 +34,7 @@ SETTINGS = {
     "device": ["auto", 0, 99],
     "opencl_device": ["auto", 0, 99],
     "threads": [1, 2],
+    "tuning": ["auto", "none"],
     "openblas": ["auto", "bundled"],
 }
 

@@ -24,6 +24,7 @@ def test_info(backend):
         "opencl_problem",
         "opencl_devices",
         "settings",
+        "tuning",
     ]
     assert (facts["version"], facts["backend"]) == (pyblasgpu.__version__, backend)
     assert "OpenBLAS" in facts["cpu_library"]
@@ -54,6 +55,7 @@ def test_options_set_every_setting_and_restore_it():
             "threads": "3",
             "openblas": "bundled",
             "opencl_device": "auto",
+            "tuning": "auto",
         }
     assert settings() == before
 

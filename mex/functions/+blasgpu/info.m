@@ -12,6 +12,8 @@ function varargout = info(varargin)
 %   opencl_devices  A struct array with one element for each OpenCL device:
 %                name, platform, kind, memory_bytes, has_double.
 %   settings     The current settings, as from blasgpu.options().
+%   tuning       The file from "pyblasgpu tune": its path, is_in_use, and the
+%                problem for which it is ignored, if any.
 %
 %   See also blasgpu.options, blasgpu.last_kernel.
 

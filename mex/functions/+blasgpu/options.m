@@ -19,10 +19,11 @@ function varargout = options(varargin)
 %   threads       'auto', or the most threads that copy arrays for the GPU
 %   openblas      'auto', 'bundled' or 'numpy'; it matters only beside Python
 %   opencl_device 'auto', or an OpenCL device's index, counted from 0
+%   tuning        'auto', 'none', or the path of a file from "pyblasgpu tune"
 %
-%   Letter case is ignored, and an empty value means the default. Settings
-%   start from the environment variables BLASGPU_BACKEND, BLASGPU_ACCURACY and
-%   so on, and last until MATLAB or Octave exits, even through "clear all".
+%   Letter case counts only in a path, and an empty value means the default.
+%   Settings start from the environment variables BLASGPU_BACKEND and so on,
+%   and last until MATLAB or Octave exits, even through "clear all".
 %
 %   Example:
 %       previous = blasgpu.options('backend', 'cuda', 'accuracy', 'strict');

@@ -15,16 +15,19 @@ from pyblasgpu._bench.progress import Announce
 from pyblasgpu._bench.results import Result, Score
 from pyblasgpu._bench.suites import Case
 from pyblasgpu._bench.timing import let_threads_sleep
-from pyblasgpu._info import Info, info
+from pyblasgpu._info import info, opencl_device_in_use
+from pyblasgpu._library import BlasGpuError
 
 _GPU_SIZES, _CPU_SIZES = (1024, 3000, 4097, 8192), (256, 1024)
 
 
 def measure(plan: Plan, announce: Announce) -> Findings:
     plan.require_type("s", "d")
-    facts = info()
-    index = _choose_device(facts)
-    device = facts["opencl_devices"][index]
+    try:
+        index = opencl_device_in_use()
+    except BlasGpuError as error:
+        raise UnavailableError(str(error).removeprefix("backend is opencl, but ")) from error
+    device = info()["opencl_devices"][index]
     is_gpu = device["kind"] == "gpu"
     target = targets.Target(1 / targets.OPENCL_TIME) if is_gpu else None
     results = []
@@ -39,19 +42,6 @@ def measure(plan: Plan, announce: Announce) -> Findings:
         f"On OpenCL device {index}, {device['name']}. Both sides keep their buffers, upload A and "
         "B, and download into a new array."
     ]
-
-
-def _choose_device(facts: Info) -> int:
-    """The one that the settings name, or else the first GPU, or else the first."""
-    kinds = [device["kind"] for device in facts["opencl_devices"]]
-    chosen = facts["settings"]["opencl_device"]
-    if facts["opencl_problem"]:
-        raise UnavailableError(facts["opencl_problem"])
-    if chosen == "auto":
-        return kinds.index("gpu") if "gpu" in kinds else 0
-    if int(chosen) >= len(kinds):
-        raise UnavailableError(f"there is no OpenCL device {chosen}")
-    return int(chosen)
 
 
 def _measure_case(case: Case, peer: ClBlast, rounds: int) -> Result:

@@ -37,6 +37,11 @@ int main(int argc, char **argv) {
         if ((status = blasgpu_get_option(ctx, names[i], &value))) return report_error(status);
         printf("%s=%s\n", names[i], value);
     }
+    blasgpu_tuning_info tuning = {.size = sizeof tuning};
+    if ((status = blasgpu_get_tuning_info(ctx, &tuning))) return report_error(status);
+    if (tuning.is_in_use) printf("tuned_by=%s\n", tuning.path);
+    for (const char *warning; (warning = blasgpu_take_tuning_warning());)
+        printf("warning=%s\n", warning);
     printf("status=%d\n", (int)blasgpu_context_destroy(ctx));
     return 0;
 }

@@ -61,7 +61,7 @@ CASE(any_arguments_give_a_result_or_a_clear_error) {
         trying = function;
         const bool needs_graphs =
             trying.find("_capture_") != trying.npos || trying == "blasgpu_graph_launch";
-        const bool needs_opencl = trying == "blasgpu_get_opencl_device_info";
+        const bool needs_opencl = trying.find("_get_opencl_device") != trying.npos;
         CHECK((needs_graphs || needs_opencl ? tally.failed : tally.succeeded) > 0);
         all.succeeded += tally.succeeded, all.failed += tally.failed;
     }

@@ -42,6 +42,8 @@ void query(Fuzzer &fuzzer, Must with_backend) {
     ask<blasgpu_opencl_info>(fuzzer, "blasgpu_get_opencl_info", Must::kSucceed,
                              blasgpu_get_opencl_info);
     ASK(blasgpu_opencl_device_info, Must::kFail, blasgpu_get_opencl_device_info, device);
+    ASK(int, Must::kFail, blasgpu_get_opencl_device, ctx);
+    ASK(blasgpu_tuning_info, Must::kSucceed, blasgpu_get_tuning_info, ctx);
     ASK(blasgpu_memory_info, with_backend, blasgpu_get_memory_info, ctx);
 
     const auto holds = [&](const char *function, bool is_sound) {
@@ -50,10 +52,23 @@ void query(Fuzzer &fuzzer, Must with_backend) {
     holds("blasgpu_version", std::strlen(blasgpu_version()) > 0);
     holds("blasgpu_last_kernel", std::strlen(blasgpu_last_kernel(ctx)) < 100);
     holds("blasgpu_take_warning", !blasgpu_take_warning());
+    holds("blasgpu_take_tuning_warning", !blasgpu_take_tuning_warning());
     JUDGE(Must::kFail, blasgpu_context_create, nullptr);
     holds("blasgpu_last_error", error_has("ctx is NULL"));
     holds("blasgpu_last_error_argument", blasgpu_last_error_argument() == 0);
     holds("blasgpu_last_error_changed_output", blasgpu_last_error_changed_output() == 0);
+}
+
+void list_kernels(Fuzzer &fuzzer, Must with_backend) {
+    const auto type = blasgpu_type(fuzzer.flag(BLASGPU_TYPE_F32, BLASGPU_TYPE_F16));
+    const auto size = [&] { return int64_t(fuzzer.number(1 + fuzzer.below(5000))); };
+    const int64_t m = size(), n = size(), k = size(), count = size();
+    const int index = fuzzer.flag(0, 30);
+    const double elements = std::max({1.0 * m * n, 1.0 * m * k, 1.0 * n * k}) * count;
+    const bool is_legal = ((type >= 1 && type <= 3) || (type >= 12 && type <= 14)) && index >= 0 &&
+                          std::min({m, n, k, count}) >= 1 && elements <= 0x1p48;
+    ASK(blasgpu_kernel_info, is_legal ? with_backend : Must::kFail, blasgpu_get_kernel_info,
+        fuzzer.context, type, m, n, k, count, index);
 }
 
 void change_context(Fuzzer &fuzzer, Must with_backend) {
@@ -124,12 +139,13 @@ void allocate_and_free(Fuzzer &fuzzer, Must with_backend) {
 
 void call_services(Fuzzer &fuzzer) {
     const Must with_backend = fuzzer.may_fail ? Must::kNeither : Must::kSucceed;
-    switch (fuzzer.below(8)) {
+    switch (fuzzer.below(9)) {
     case 0: return query(fuzzer, with_backend);
     case 1: return change_context(fuzzer, with_backend);
     case 2: return use_graphs(fuzzer);
     case 3:
     case 4: return copy(fuzzer);
+    case 5: return list_kernels(fuzzer, fuzzer.is_on_cpu ? Must::kNeither : with_backend);
     default: return allocate_and_free(fuzzer, with_backend);
     }
 }

@@ -2,6 +2,7 @@
 #include "cuda/backend.hpp"
 
 #include "core/error.hpp"
+#include "core/tuning.hpp"
 #include "cuda/graph.hpp"
 #include "cuda/pool.hpp"
 #include "gpu/faults.hpp"
@@ -65,8 +66,9 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
     Observer observer;
     Progress progress(observer);
     Outcome outcome;
-    pipeline::copy_bytes({call.queue, settings.most_threads(), progress, outcome}, destination,
-                         source, bytes, to == kHost);
+    pipeline::copy_bytes(
+        {call.queue, copying_for(settings, simulated::gpu.properties), progress, outcome},
+        destination, source, bytes, to == kHost);
 }
 
 void Backend::copy(const Copy &copy) {
@@ -93,8 +95,8 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     simulated::Kernel kernel(
         target, choose_kernel(problem.shape(), problem.compute_type, settings, properties(device)),
         problem.compute_type);
-    pipeline::gemm({call.queue, settings.most_threads(), progress, outcome}, problem, kernel,
-                   settings.memory_limit, most_seconds);
+    pipeline::gemm({call.queue, copying_for(settings, properties(device)), progress, outcome},
+                   problem, kernel, settings.memory_limit, most_seconds);
 }
 
 void Backend::perform(int device, const Settings &settings, const Operation &operation,
@@ -104,8 +106,8 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     simulated::OperationKernels kernels(target, update);
     if (operation.has_host_operand()) {
         const EndsIdle call{target};
-        pipeline::perform({target, settings.most_threads(), progress, outcome}, operation, kernels,
-                          settings.memory_limit);
+        pipeline::perform({target, copying_for(settings, properties(device)), progress, outcome},
+                          operation, kernels, settings.memory_limit);
     } else {
         kernels.launch_in_workspace(operation, settings.memory_limit);
     }
