@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pyblasgpu import _bench, _burn, _config, _describe, _mex, _run
+from pyblasgpu import _bench, _burn, _config, _describe, _mex, _run, _tune
 from pyblasgpu._info import VERSION
 
 _COMMANDS = {
@@ -16,6 +16,7 @@ _COMMANDS = {
     "mex": (_mex, "build the gateways for Octave or MATLAB"),
     "run": (_run, "run an unchanged program with its large BLAS calls on the GPU"),
     "bench": (_bench, "measure speed and error beside cuBLAS or NumPy"),
+    "tune": (_tune, "measure this GPU and host, and store the best choices"),
     "burn": (_burn, "hold the GPU at full load, and check every result"),
 }
 _KILLED_BY_SIGNAL = 128  # shells add the signal's number to this

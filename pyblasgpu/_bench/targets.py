@@ -49,6 +49,8 @@ AUTO_EXTRA_SECONDS = 5e-6
 
 OPENCL_TIME = 1.15  # relative to CLBlast called directly, on any GPU
 
+TUNED_SPEEDUP = 0.97  # over no tuning, on any GPU: no slower, within the spread of timings
+
 STREAMED_SIZE = 20_000
 STREAMED_LIMIT = 1 << 30
 STREAMED_SPEED = 0.5  # relative to no limit

@@ -19,6 +19,12 @@ _GLANCE_SECONDS = 0.02
 def median_seconds(jobs: Sequence[Job], rounds: int, brief: bool = False) -> list[float]:
     """Returns each job's median time for one call, over rounds in which the jobs take turns."""
     round_seconds = _ROUND_SECONDS * (_BRIEF_SHARE if brief else 1)
+    return median_seconds_in_rounds_of(round_seconds, jobs, rounds)
+
+
+def median_seconds_in_rounds_of(
+    round_seconds: float, jobs: Sequence[Job], rounds: int
+) -> list[float]:
     counts = [_calls_per_round(job, round_seconds) for job in jobs]
     times = [
         [_seconds_per_call(job, calls) for job, calls in zip(jobs, counts, strict=True)]

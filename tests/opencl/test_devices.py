@@ -107,6 +107,28 @@ def test_auto_keeps_the_cpu_beside_a_weak_gpu(run):
     run(script, BLASGPU_OPENCL_DEVICE="0")
 
 
+def test_tune_finds_a_gpus_crossover_and_auto_obeys_it(run, tmp_path):
+    script = """
+        from pathlib import Path
+        from pyblasgpu import _cli
+        pose({"kind": GPU, "units": 1, "doubles": 0})
+        file = Path(pyblasgpu.info()["tuning"]["path"])
+        assert _cli.main(["tune", "--seconds", "0.01"]) == 0
+        text = file.read_text()
+        assert text.endswith("]\\ncrossover s = default\\ncrossover c = default\\n")
+        file.write_text(text.replace("s = default", "s = 200"))
+        assert side_of_product(200) == "cpu"
+        with options(tuning="auto"):
+            assert [side_of_product(n) for n in (150, 200)] == ["cpu", "opencl"]
+        """
+    run(script, BLASGPU_OPENCL_DEVICE="0", XDG_CONFIG_HOME=str(tmp_path))
+
+
+def test_tune_refuses_a_cpu_device(variables):
+    process = run_command("tune", **variables | {"BLASGPU_BACKEND": "opencl"})
+    assert_fails_in_one_line(process, "nothing to tune", "is no GPU")
+
+
 def test_no_buffer_is_larger_than_the_device_allows(run):
     script = """
         pose({"largest_buffer": 2**18})

@@ -9,7 +9,15 @@ from python.helpers import ROOT
 import pyblasgpu
 from pyblasgpu import Array, _describe, blas
 
-PAGES = ["python.md", "python-arrays.md", "python-solvers.md", "burn.md", "dask.md", "opencl.md"]
+PAGES = [
+    "python.md",
+    "python-arrays.md",
+    "python-solvers.md",
+    "burn.md",
+    "dask.md",
+    "opencl.md",
+    "tuning.md",
+]
 
 
 def test_nothing_is_removed_or_changed():

@@ -1,9 +1,9 @@
-"""The suites whose operands are in host memory. They time whole calls, as a user sees them."""
+"""The suites that bring their own peers. Most time whole calls on host arrays."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pyblasgpu._bench import unchanged
+from pyblasgpu._bench import tuned, unchanged
 from pyblasgpu._bench.host import auto, dask_arrays, matmul, octave, opencl, streamed
 from pyblasgpu._bench.host.plan import Findings, Plan, UnavailableError
 from pyblasgpu._bench.progress import Announce, progress
@@ -26,6 +26,7 @@ SUITES = {
     "octave": _Suite("doubles in Octave, through sgemm_cu", "classic", octave.measure),
     "unchanged": _Suite("unchanged programs on the drop-in library", "peer", unchanged.measure),
     "opencl": _Suite("host arrays on the OpenCL back end", "CLBlast", opencl.measure),
+    "tuned": _Suite("products whose kernel the tuning file changes", "untuned", tuned.measure),
 }
 
 
