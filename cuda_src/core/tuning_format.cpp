@@ -166,6 +166,7 @@ size_t shape_kind_index(const GemmShape &shape) {
                                                      shape.k / 4 >= std::max(shape.m, shape.n),
                                                      std::min(shape.m, shape.n) < 128,
                                                      shape.k < 256,
+                                                     result * double(shape.k) <= 1 << 26,
                                                      result < 1 << 19,
                                                      result < 1 << 22,
                                                      true};

@@ -19,8 +19,8 @@ constexpr blasgpu_type kTunedTypes[] = {BLASGPU_TYPE_F32, BLASGPU_TYPE_F64,
 constexpr size_t kTunedTypeCount = std::size(kTunedTypes);
 size_t tuned_type_index(blasgpu_type compute_type);
 
-constexpr const char *kShapeKinds[] = {"batch", "deep",   "thin", "shallow",
-                                       "small", "medium", "large"};
+constexpr const char *kShapeKinds[] = {"batch", "deep",  "thin",   "shallow",
+                                       "brief", "small", "medium", "large"};
 size_t shape_kind_index(const GemmShape &shape);
 
 // Factors on the kernels' estimated times.

@@ -13,7 +13,7 @@ from pyblasgpu._tune.shapes import ACCURACIES, KINDS, Draw, draws, largest_produ
 from pyblasgpu._tune.variants import Variants
 from pyblasgpu._tune.weights import NOISE, Timing, Weights, fit, winner
 
-_SURVEY_SHARE = 0.45  # of the time
+_SURVEY_SHARE = 0.5  # of the time
 _CONFIRMATIONS = 30  # fresh shapes in a row whose kernel changes, and that lose nothing
 _DRAWS_FOR_A_CHANGE = 150
 _SETTINGS = dict(zip(ACCURACIES, ("portable", "standard", "fast"), strict=True))

@@ -9,10 +9,10 @@ Weights: TypeAlias = dict[str, float]  # by kernel, where 1 is left out
 
 _MOST_WEIGHT = 1.5
 WIDEST_RATIO = _MOST_WEIGHT**2  # of two estimates, beyond which no weights can reverse them
-NOISE = 1.02  # two timings of one kernel differ by about this much
+NOISE = 1.03  # two timings of one kernel differ by about this much
 _STEPS = np.unique(np.round(np.geomspace(1 / _MOST_WEIGHT, _MOST_WEIGHT, 41), 2))
 # Weights must stay harmless at this power, which leaves a margin for the shapes not timed.
-_MARGIN = 1.5
+_MARGIN = 1.25
 # These two count in sums of the logarithms of speed-ups.
 _LEAST_GAIN, _COST_OF_WEIGHT = 0.1, 0.2
 

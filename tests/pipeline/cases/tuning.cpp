@@ -75,7 +75,8 @@ CASE(weights_apply_to_their_own_type_and_kind_of_shape) {
     const std::pair<string, GemmShape> edges[] = {
         {"batch", {4096, 4096, 4096, 2}}, {"deep", {100, 300, 1200}},
         {"thin", {100, 300, 1199}},       {"thin", {5000, 127, 100}},
-        {"shallow", {128, 5000, 255}},    {"small", {512, 1023, 256}},
+        {"shallow", {128, 5000, 255}},    {"brief", {512, 512, 256}},
+        {"small", {512, 512, 257}},       {"small", {512, 1023, 256}},
         {"medium", {512, 1024, 256}},     {"medium", {2047, 2048, 256}},
         {"large", {2048, 2048, 256}}};
     for (const auto &[kind, unused] : edges) {
