@@ -153,10 +153,13 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
 }
 
 bool is_worth_a_gpu(const Workload &work, const Settings &settings) {
-    const auto side = double(settings.tuning->least_crossover(work.type));
-    if (work.multiply_adds >= side * side * side * cost_in_floats(work.type)) return true;
-    return !is_brief(work) &&
-           gpu_seconds(work, settings, cuda::reference_gpu()) < cpu_seconds(work);
+    const auto fast_gpu_beats = [&](double on_cpu) {
+        return gpu_seconds(work, settings, cuda::reference_gpu()) < on_cpu;
+    };
+    if (!is_brief(work) && fast_gpu_beats(cpu_seconds(work))) return true;
+    const int64_t side = settings.tuning->least_crossover(work.type);
+    return work.multiply_adds >= double(side) * side * side * cost_in_floats(work.type) &&
+           fast_gpu_beats(corrected_cpu_seconds(work, side, settings, cuda::reference_gpu()));
 }
 
 std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,

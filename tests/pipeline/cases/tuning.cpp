@@ -187,8 +187,11 @@ CASE(auto_turns_to_the_gpu_at_the_crossover) {
 }
 
 CASE(a_crossover_starts_no_gpu_for_less_and_serves_no_other) {
+    simulated::pretend_cores(1);
     const Settings settings = tuned_by("[device simulated]\ncrossover s = 100");
     CHECK(!goes_to_gpu(settings, square(99)) && seen.inquiries == 0);
+    const Settings usual = tuned_by("[device simulated]\ncrossover s = 250");
+    CHECK(!goes_to_gpu(usual, {20000, 1, 20000}) && seen.inquiries == 0);
     CHECK(goes_to_gpu(settings, square(100)));
     gpu.properties.name = "other";
     CHECK(!goes_to_gpu(settings, square(100)) && goes_to_gpu(settings, square(2000)));
