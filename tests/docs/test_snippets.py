@@ -11,8 +11,8 @@ import pyblasgpu
 
 INFO = "pyblasgpu info"
 RUN = "pyblasgpu run -- python script.py"
-# tests/install installs, and the fixtures in tests/octave build the gateway.
-TOO_SLOW = ["pip install .", "pyblasgpu mex --out ~/blasgpu-mex"]
+# tests/install installs, tests/tuning tunes, and the fixtures in tests/octave build the gateway.
+TOO_SLOW = ["pip install .", "pyblasgpu tune", "pyblasgpu mex --out ~/blasgpu-mex"]
 
 
 @pytest.mark.parametrize(
