@@ -57,6 +57,11 @@ void call_fortran(const OpenBlas &library, const Request &request) {
                passed);
 }
 
+template <class T>
+void store(const Operand &result, T value) {
+    *static_cast<T *>(result.matrix.data) = value;
+}
+
 // Older versions give 0 unless the increment is positive.
 void norm(const OpenBlas &library, Request request) {
     int64_t &n = request.arguments[0].integer, &increment = request.arguments[2].integer;
@@ -67,6 +72,19 @@ void norm(const OpenBlas &library, Request request) {
     call_cblas(library, request);
     request.operation.c.is_read = true;
     scale({std::sqrt(repeats)}, request.operation.c);
+}
+
+// Some versions sum the end of a dense vector wrongly in scasum, on Cooper Lake and Zen 4. Its
+// parts are two runs of n floats, where one run could be too long for 32-bit sizes.
+void sum_complex_floats(const OpenBlas &library, Request request) {
+    void *real_sum = function_named(library, "cblas_sasum");
+    float *parts = static_cast<float *>(request.operation.a.matrix.data), sums[2];
+    for (int run = 0; run < 2; ++run) {
+        request.arguments[1] = parts + run * request.operation.a.rows();
+        request.arguments[3] = &sums[run];
+        request.routine.call_cblas[library.has_wide_integers()](real_sum, request.arguments);
+    }
+    store(request.operation.c, sums[0] + sums[1]);
 }
 
 // With an increment of 0 in an output, each step needs the last one's result. Some kernels take
@@ -127,11 +145,6 @@ void apply_triangle_by_columns(const OpenBlas &library, const Request &request) 
               c.matrix.row_major ? c.matrix.ld : 1});
 }
 
-template <class T>
-void store(const Operand &result, T value) {
-    *static_cast<T *>(result.matrix.data) = value;
-}
-
 // For any matrix but a dense and general one, each thread keeps a whole result in the one buffer.
 // A dense one goes through gemv, whatever its structure.
 bool would_overrun(const OpenBlas &library, const Operation &operation) {
@@ -172,6 +185,9 @@ void run_on_openblas(const OpenBlas &library, const Request &request) {
         if (x->is_written && x->matrix.step == 0) return step_by_step(library, request);
     switch (operation.kind) {
     case Kind::kNorm: return norm(library, request);
+    case Kind::kAbsoluteSum:
+        if (operation.type != BLASGPU_TYPE_COMPLEX_F32 || request.arguments[2].integer != 1) break;
+        return sum_complex_floats(library, request);
     case Kind::kMatrixVector:
         if (operation.beta.is(0)) scale({0}, operation.c); // some versions would keep a NaN
         break;

@@ -117,6 +117,14 @@ def test_asum_keeps_inf_nan_and_subnormals(backend, routine, reduce):
         assert reduce(spread([least, -least], n, routine.dtype)[0]) == 2 * least
 
 
+@pytest.mark.parametrize("routine", of_families("asum"), ids=str)
+def test_asum_counts_each_part_once_at_small_lengths(backend, routine, reduce):
+    is_complex = routine.dtype.kind == "c"
+    for n in range(1, 70):
+        x = np.arange(1, n + 1) * (2j - 1 if is_complex else -1)
+        assert reduce(x) == n * (n + 1) // 2 * (3 if is_complex else 1), n
+
+
 @pytest.mark.parametrize("routine", of_families("sdsdot dsdot"), ids=str)
 def test_wide_dots_multiply_and_sum_in_double(backend, routine, reduce):
     start = 0.5 if routine.name == "sdsdot" else 0
