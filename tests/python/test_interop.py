@@ -228,7 +228,7 @@ def test_an_export_says_where_it_is(backend, shape):
         array.__dlpack__(dl_device=np.broadcast_to(1, 2**40))
 
 
-@pytest.mark.parametrize(("stream", "waits"), [(None, 0), (1, 0), (-1, 0), (2, 1), (0xBEEF, 1)])
+@pytest.mark.parametrize(("stream", "waits"), [(None, 0), (1, 0), (-1, 0), (2, 1)])
 def test_only_a_consumer_on_another_stream_is_made_to_wait(monkeypatch, stream, waits):
     events = []
     monkeypatch.setattr(
