@@ -34,8 +34,8 @@ test: export BLASGPU_WERROR = ON
 test: build octave lint
 	@scripts/install-missing libopenblas-dev libblas-test liblapack3 gfortran python3-numpy \
 		pkg-config libclblast1 pocl-opencl-icd
-	@scripts/install-from-conda octave10
-	@scripts/install-from-conda julia
+	@for program in octave10 julia openblas-0.3.23 openblas-0.3.26; do \
+		scripts/install-from-conda $$program; done
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest -n $(TEST_WORKERS) --dist loadgroup \
 		--no-loadscope-reorder --durations 15
 

@@ -130,7 +130,8 @@ OpenBlas::OpenBlas(const std::string &path, const char *remark) {
             count_threads_ = reinterpret_cast<int (*)()>(find("openblas_get_num_threads"));
             description_ = reinterpret_cast<const char *(*)()>(get_config)() + std::string(remark);
             wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
-            is_0_3_21_ = description_.find("OpenBLAS 0.3.21") == 0;
+            for (const char *version : {"OpenBLAS 0.3.21", "OpenBLAS 0.3.22", "OpenBLAS 0.3.23"})
+                overreads_ |= description_.find(version) == 0;
             return;
         }
     }

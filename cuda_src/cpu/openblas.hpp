@@ -22,8 +22,8 @@ public:
     const std::string &description() const { return description_; }
 
     bool has_wide_integers() const { return wide_integers_; }
-    // Debian 12's build of 0.3.21 reads one increment past the end of x in complex gemv and dot.
-    bool reads_past_vectors(blasgpu_type type) const { return is_0_3_21_ && is_complex(type); }
+    // Versions 0.3.21 to 0.3.23 read one increment past the end of x in complex gemv and dot.
+    bool reads_past_vectors(blasgpu_type type) const { return overreads_ && is_complex(type); }
     int threads() const { return count_threads_ ? count_threads_() : 1; }
     // A function by its plain name, such as "cblas_ddot" or "csyr_", or NULL.
     void *find(const std::string &name) const;
@@ -47,7 +47,7 @@ private:
     void *library_ = nullptr;
     int (*count_threads_)() = nullptr;
     const char *prefix_ = "", *suffix_ = "";
-    bool loaded_ = false, wide_integers_ = false, is_0_3_21_ = false;
+    bool loaded_ = false, wide_integers_ = false, overreads_ = false;
     std::string description_;
 };
 

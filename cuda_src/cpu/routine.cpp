@@ -32,14 +32,6 @@ void call_cblas(const OpenBlas &library, const Request &request) {
     routine.call_cblas[library.has_wide_integers()](known, request.arguments);
 }
 
-// The complex symmetric routines of level 2 belong to LAPACK, and have Fortran's names alone.
-bool is_lapacks(const Request &request) {
-    const Operation &operation = request.operation;
-    return request.routine.level == 2 && is_complex(operation.type) &&
-           (operation.a.structure == Structure::kSymmetric ||
-            operation.c.structure == Structure::kSymmetric);
-}
-
 void call_fortran(const OpenBlas &library, const Request &request) {
     const auto &[routine, arguments, operation] = request;
     const bool by_rows = arguments[0].integer == BLASGPU_ROW_MAJOR;

@@ -20,6 +20,11 @@ bool is_too_long_to_gather(const Operand &x, const Routine &routine) {
            x.matrix.bytes() > OpenBlas::kBufferBytes / 4;
 }
 
+// Some versions of complex spr misplace a reversed vector, and of syr double lda in 32 bits.
+bool misleads_lapack(const Request &request, int64_t stride) {
+    return is_lapacks(request) && (stride < 0 || stride > INT32_MAX / 2);
+}
+
 void require_32_bits(const Request &request) {
     for (int i = 0; i < request.routine.parameter_count; ++i) {
         const Parameter &parameter = request.routine.parameters[i];
@@ -30,6 +35,13 @@ void require_32_bits(const Request &request) {
 }
 
 } // namespace
+
+bool is_lapacks(const Request &request) {
+    const Operation &operation = request.operation;
+    return request.routine.level == 2 && is_complex(operation.type) &&
+           (operation.a.structure == Structure::kSymmetric ||
+            operation.c.structure == Structure::kSymmetric);
+}
 
 void StandIns::ComplexScalar::stand_in(const Scalar &scalar, Argument &argument) {
     if (scalar.type == BLASGPU_TYPE_COMPLEX_F32)
@@ -51,7 +63,7 @@ StandIns::StandIns(Request &request, bool has_wide_integers) {
         const bool has_stride = parameter.role != Role::kValues && x.storage != Storage::kPacked;
         const int64_t stride = has_stride ? request.arguments[i + 1].integer : 0;
         if (x.empty() || (is_usable(x, parameter.role, stride, has_wide_integers) &&
-                          !is_too_long_to_gather(x, routine)))
+                          !is_too_long_to_gather(x, routine) && !misleads_lapack(request, stride)))
             continue;
 
         auto &[original, copy, memory] = items_[count_++];

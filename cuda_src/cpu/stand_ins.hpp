@@ -7,10 +7,14 @@
 
 namespace blasgpu::cpu {
 
+// The complex symmetric routines of level 2 belong to LAPACK, and have Fortran's names alone.
+bool is_lapacks(const Request &request);
+
 class StandIns {
 public:
     // Points the request at a copy of each complex scalar, and of each array that is misaligned,
-    // spread too far for the library's integers, or too long for it to gather.
+    // spread too far for the library's integers, too long for it to gather, or misread by some
+    // version.
     StandIns(Request &request, bool has_wide_integers);
     void copy_outputs_back() const;
 

@@ -1,12 +1,12 @@
-"""The CPU back end on the system's OpenBLAS, which is older than the bundled one, and has 32-bit
-sizes. A CMake-only build uses it."""
+"""The CPU back end on versions of OpenBLAS that a CMake-only build may find. They are older than
+the bundled one, have 32-bit sizes, and each has faults of its own."""
 
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from c.installation import CC, compiler_finds, execute
+from c.installation import CC, ROOT, compiler_finds, execute
 
 import pyblasgpu
 from pyblasgpu._library import NATIVE_DIR
@@ -14,11 +14,21 @@ from pyblasgpu._library import NATIVE_DIR
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(scope="module")
-def python(tmp_path_factory):
-    """Runs Python with a copy of the package, in which that OpenBLAS stands for the bundled one."""
+@pytest.fixture(scope="module", params=["system", "openblas-0.3.23", "openblas-0.3.26"])
+def library(request):
+    if request.param != "system":
+        folder = ROOT / ".venv" / request.param
+        if not (folder / "is-complete").exists():
+            pytest.skip(f"with micromamba, run scripts/install-from-conda {request.param}")
+        return folder / "lib" / "libopenblas.so.0"
     if not compiler_finds("libopenblas.so"):
         pytest.skip("needs the system's OpenBLAS (Debian: libopenblas-dev)")
+    return Path(execute(*CC, "-print-file-name=libopenblas.so").stdout.strip())
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory, library):
+    """Runs Python with a copy of the package, in which that OpenBLAS stands for the bundled one."""
     folder, (bundled,) = (
         tmp_path_factory.mktemp("system"),
         NATIVE_DIR.glob("lib/*/lib*openblas*.so"),
@@ -28,23 +38,23 @@ def python(tmp_path_factory):
         Path(pyblasgpu.__file__).parent, package, ignore=shutil.ignore_patterns("_native")
     )
     shutil.copytree(NATIVE_DIR, native, ignore=shutil.ignore_patterns(bundled.name))
-    system = execute(*CC, "-print-file-name=libopenblas.so").stdout.strip()
-    (native / bundled.relative_to(NATIVE_DIR)).symlink_to(system)
+    (native / bundled.relative_to(NATIVE_DIR)).symlink_to(library)
 
     def run(code):
         start = f"import sys; sys.path.insert(0, {str(folder)!r}); import pyblasgpu\n"
         settings = {"BLASGPU_BACKEND": "cpu", "BLASGPU_OPENBLAS": "bundled"}
+        settings["LD_LIBRARY_PATH"] = library.parent  # for its Fortran runtime
         return execute(
             sys.executable, "-c", start + code, BLASGPU_TEST_SCALE=0.3, **settings
         ).stdout
 
     if "USE64BITINT" in run("print(pyblasgpu.info()['cpu_library'])"):
-        pytest.fail("the copy of the package did not load the system's OpenBLAS")
+        pytest.fail("the copy of the package did not load that OpenBLAS")
     return run
 
 
 def test_routines(python):
-    chosen = "small or beyond_32_bits or hard_values or inf_and_nan or scal_by_zero"
+    chosen = "small or beyond_32_bits or hard_values or inf_and_nan or scal_by_zero or reversed"
     arguments = [str(HERE), "-q", "-p", "no:cacheprovider", "-k", chosen]
     assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
 
