@@ -1,7 +1,6 @@
 """Inputs that other BLAS libraries have got wrong, each tiny and at the tuned kernel's size."""
 
 import itertools
-import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
@@ -185,11 +184,7 @@ def test_fork(backend, n):
     assert "fork" in child_named if backend == "cuda" else child_named == "cpu"
 
 
-@pytest.mark.skipif(
-    "PYTEST_XDIST_WORKER" in os.environ,
-    reason="takes all the GPU's memory from the other workers: run it without -n",
-)
-def test_a_full_gpu(gpu):
+def test_a_full_gpu(whole_gpu):
     a, b = factors(*TUNED)
     matmul(a, b)
     pyblasgpu.release_workspace()
@@ -204,4 +199,4 @@ def test_a_full_gpu(gpu):
     finally:
         ballast.clear()
     assert_product(matmul(a, b), a, b)
-    assert_ran(gpu, TUNED)
+    assert_ran(whole_gpu, TUNED)
