@@ -28,6 +28,7 @@ public:
     // A function by its plain name, such as "cblas_ddot" or "csyr_", or NULL.
     void *find(const std::string &name) const;
     mutable std::atomic<void *> known_functions[kMostRoutines] = {}; // by the routine's index
+    mutable std::atomic<void *> known_sasum{};                       // for scasum
 
     // Whether it can take this host matrix as it is, for a product in `type`.
     bool accepts(const Matrix &matrix, blasgpu_type type) const;
