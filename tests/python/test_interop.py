@@ -20,6 +20,7 @@ from pyblasgpu import (
     _streams,
     asarray,
     dot,
+    info,
     matmul,
     norm,
     options,
@@ -228,8 +229,10 @@ def test_an_export_says_where_it_is(backend, shape):
         array.__dlpack__(dl_device=np.broadcast_to(1, 2**40))
 
 
-@pytest.mark.parametrize(("stream", "waits"), [(None, 0), (1, 0), (-1, 0), (2, 1)])
+@pytest.mark.parametrize(("stream", "waits"), [(None, 0), (1, 0), (-1, 0), (2, 1), (0xBEEF, 1)])
 def test_only_a_consumer_on_another_stream_is_made_to_wait(monkeypatch, stream, waits):
+    if stream == 0xBEEF and not info()["gpu_problem"]:
+        pytest.skip("a real driver would follow this made-up handle")
     events = []
     monkeypatch.setattr(
         _streams, "wait_for_stream", lambda ours: events.append((_streams.current_stream(), ours))
