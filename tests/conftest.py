@@ -5,7 +5,7 @@ where there is none. With BLASGPU_BACKEND=cuda or cpu, only that back end runs, 
 missing GPU is a failure, so that a run on a GPU machine cannot pass by skipping.
 
 The opencl back end serves only level 3. It gets the tests that are marked `opencl`, and of those
-with a `routine`, the ones that it has.
+with a `routine`, the ones that it has. Tests that use the `opencl` fixture get the mark too.
 """
 
 import importlib.util
@@ -51,7 +51,7 @@ def worker_group(path):
     return "memory" if path.stem in MEMORY_FILLERS else path.parent.name
 
 
-@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups
+@pytest.hookimpl(tryfirst=True)  # before -m reads the marks, and xdist the groups
 def pytest_collection_modifyitems(items):
     def is_served(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
@@ -61,8 +61,10 @@ def pytest_collection_modifyitems(items):
         return item.get_closest_marker("opencl") and OPENCL_ROUTINE.fullmatch(routine)
 
     items[:] = filter(is_served, items)
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        for item in items:
+    for item in items:
+        if "opencl" in item.fixturenames:
+            item.add_marker(pytest.mark.opencl)
+        if "PYTEST_XDIST_WORKER" in os.environ:
             item.add_marker(pytest.mark.xdist_group(worker_group(item.path)))
 
 
