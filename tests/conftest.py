@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from c.installation import CC, HERE, execute
+from c.installation import CC, HERE, NO_OPENCL, execute
 
 import pyblasgpu
 
@@ -115,12 +115,12 @@ def opencl():
 
 @pytest.fixture(scope="session")
 def old_driver(tmp_path_factory):
-    """The variables under which a new process finds a GPU driver for CUDA 11.4, and no other."""
+    """The variables under which a new process finds a GPU driver for CUDA 11.4, and no OpenCL."""
     folder = tmp_path_factory.mktemp("old_driver")
     source = HERE / "tools" / "old_driver.c"
     execute(*CC, "-shared", "-fPIC", source, "-o", folder / "libcuda.so.1")
     search_path = filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
-    return {"LD_LIBRARY_PATH": os.pathsep.join(search_path)}
+    return {"LD_LIBRARY_PATH": os.pathsep.join(search_path), **NO_OPENCL}
 
 
 @pytest.fixture
@@ -128,4 +128,5 @@ def whole_gpu(gpu):
     """For a test that fills the GPU, or watches its free memory."""
     if "PYTEST_XDIST_WORKER" in os.environ:
         pytest.skip("needs the GPU to itself: run it without -n")
-    return gpu
+    yield gpu
+    pyblasgpu.release_workspace()  # or the pool would keep the GPU full for later processes

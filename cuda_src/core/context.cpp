@@ -22,15 +22,17 @@ const NamedLocation *device_operand(std::initializer_list<NamedLocation> operand
     return first;
 }
 
-enum class Warning { kNone, kDue, kTaken };
+enum class Warning { kNone, kDueForCpu, kDueForOpenCl, kTaken };
 std::atomic<Warning> warning{Warning::kNone};
 
 // For auto, where CUDA has no usable GPU. With NULL, the CPU does everything.
 const opencl::Device *opencl_gpu_instead(const Settings &settings) {
-    if (const opencl::Device *gpu = opencl::gpu_for_auto(settings)) return gpu;
+    // NVIDIA's OpenCL stands on the same driver as CUDA, which a fork has broken.
+    const opencl::Device *gpu = cuda::lost_by_fork() ? nullptr : opencl::gpu_for_auto(settings);
     Warning none = Warning::kNone;
-    if (cuda::is_any_gpu_present()) warning.compare_exchange_strong(none, Warning::kDue);
-    return nullptr;
+    if (cuda::is_any_gpu_present())
+        warning.compare_exchange_strong(none, gpu ? Warning::kDueForOpenCl : Warning::kDueForCpu);
+    return gpu;
 }
 
 thread_local Context *live_default_context;
@@ -43,13 +45,16 @@ struct DefaultContext : Context {
 } // namespace
 
 const char *take_warning() {
-    Warning due = Warning::kDue;
-    if (warning != due || !warning.compare_exchange_strong(due, Warning::kTaken)) return nullptr;
+    Warning due = warning;
+    if (due == Warning::kNone || due == Warning::kTaken) return nullptr;
+    if (!warning.compare_exchange_strong(due, Warning::kTaken)) return nullptr;
+    const bool has_opencl = due == Warning::kDueForOpenCl;
     static char text[512];
     std::snprintf(text, sizeof text,
-                  "this machine's NVIDIA GPU is unusable, so blasgpu runs on the CPU: %s. "
-                  "BLASGPU_BACKEND=cpu turns this warning off",
-                  cuda::why_unavailable());
+                  "this machine's NVIDIA GPU is unusable, so blasgpu runs on %s: %s. "
+                  "BLASGPU_BACKEND=%s turns this warning off",
+                  has_opencl ? "OpenCL and the CPU" : "the CPU", cuda::why_unavailable(),
+                  has_opencl ? "opencl or cpu" : "cpu");
     return text;
 }
 

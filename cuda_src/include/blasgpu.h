@@ -57,7 +57,7 @@ BLASGPU_API int blasgpu_last_error_changed_output(void);
 /* The position of the argument that a BLAS routine rejected in that failure, where `ctx` is 1.
  * It is 0 for any other failure. Of several illegal flags, sizes and strides, the first counts. */
 BLASGPU_API int blasgpu_last_error_argument(void);
-/* NULL, except once in a process: after auto has turned to the CPU because the machine's NVIDIA GPU
+/* NULL, except once in a process: after auto has turned from CUDA because the machine's NVIDIA GPU
  * is unusable, it gives a text that says why. The library never prints it. */
 BLASGPU_API const char *blasgpu_take_warning(void);
 

@@ -16,6 +16,8 @@ SKIP_STATUS = 77  # see skip() in support/check.h
 HANG_SECONDS = 600
 # Otherwise the programs spend a third of their time on page faults.
 KEEP_FREED_PAGES = {"MALLOC_MMAP_MAX_": 0, "MALLOC_TRIM_THRESHOLD_": 2**30}
+NO_OPENCL = {"OCL_ICD_VENDORS": str(HERE)}  # a folder that lists no driver
+NO_GPU = {"CUDA_VISIBLE_DEVICES": "", **NO_OPENCL}
 
 
 def execute(*command, check=True, seconds=HANG_SECONDS, **variables):
@@ -100,6 +102,6 @@ class Installation:
     def probe(self, *arguments, **variables):
         """Runs tools/probe.c with no GPU. Returns what it printed, with stderr under "stderr"."""
         program = self.standalone(HERE / "tools" / "probe.c", "-ldl")
-        result = execute(program, *arguments, CUDA_VISIBLE_DEVICES="", **variables)
+        result = execute(program, *arguments, **NO_GPU, **variables)
         fields = dict(line.split("=", 1) for line in result.stdout.splitlines())
         return fields | {"stderr": result.stderr}

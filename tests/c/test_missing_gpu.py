@@ -1,7 +1,7 @@
 """With no driver, an old one or a hidden GPU, auto uses the CPU, and cuda says why it cannot."""
 
 import pytest
-from c.installation import HERE, execute
+from c.installation import HERE, NO_GPU, NO_OPENCL, execute
 
 import pyblasgpu
 
@@ -44,10 +44,10 @@ def test_a_user_who_chose_the_cpu_gets_none(calls, old_driver, choice):
 def test_no_driver(calls):
     if "no NVIDIA driver" not in pyblasgpu.info()["gpu_problem"]:
         pytest.skip("needs a machine with no NVIDIA driver")
-    assert [call[:2] for call in calls()] == [ON_CPU] * 2
+    assert [call[:2] for call in calls(**NO_OPENCL)] == [ON_CPU] * 2
     assert_refused(calls(BLASGPU_BACKEND="cuda"), "no NVIDIA driver is installed")
 
 
 def test_a_hidden_gpu(calls, gpu):
-    assert calls(CUDA_VISIBLE_DEVICES="") == [[*ON_CPU, ""]] * 2
+    assert calls(**NO_GPU) == [[*ON_CPU, ""]] * 2
     assert_refused(calls(CUDA_VISIBLE_DEVICES="", BLASGPU_BACKEND=gpu), "CUDA_VISIBLE_DEVICES")

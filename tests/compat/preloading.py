@@ -4,11 +4,10 @@ import re
 import sys
 from pathlib import Path
 
-from c.installation import execute
+from c.installation import NO_GPU, execute
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 RUN = (sys.executable, "-m", "pyblasgpu", "run", "--")
-NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
 
 def under_run(*command, check=True, **variables):
@@ -18,7 +17,8 @@ def under_run(*command, check=True, **variables):
 
 def serving(backend):
     """The variables under which `backend` gets the large calls: for a GPU, the default ones."""
-    return {} if backend == "cuda" else {"BLASGPU_BACKEND": backend, **NO_GPU}
+    hidden = NO_GPU if backend == "cpu" else {}
+    return {} if backend == "cuda" else {"BLASGPU_BACKEND": backend, **hidden}
 
 
 def served(log, backend):

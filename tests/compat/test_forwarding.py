@@ -5,8 +5,8 @@ import shutil
 import sys
 
 import pytest
-from c.installation import CC, STRICT_C99, compiler_finds, execute
-from compat.preloading import NO_GPU, PROGRAMS, forwarded, served, serving, split, under_run
+from c.installation import CC, NO_GPU, STRICT_C99, compiler_finds, execute
+from compat.preloading import PROGRAMS, forwarded, served, serving, split, under_run
 
 from pyblasgpu._library import NATIVE_DIR
 

@@ -6,9 +6,9 @@ import shutil
 import sys
 
 import pytest
-from c.installation import compiler_finds, execute
+from c.installation import NO_GPU, compiler_finds, execute
 from compat.netlib import debian_folder
-from compat.preloading import NO_GPU, PROGRAMS, forwarded, served, serving, split, under_run
+from compat.preloading import PROGRAMS, forwarded, served, serving, split, under_run
 
 DEBIAN_PYTHON = "/usr/bin/python3"
 # Of a product, and of a solve. Only a GPU needs large ones before it gets them.

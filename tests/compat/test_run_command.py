@@ -7,8 +7,8 @@ import subprocess
 import tempfile
 
 import pytest
-from c.installation import CC, ROOT, execute
-from compat.preloading import NO_GPU, PROGRAMS, RUN
+from c.installation import CC, NO_GPU, ROOT, execute
+from compat.preloading import PROGRAMS, RUN
 
 from pyblasgpu import _run
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from c.installation import NO_GPU
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "matlab_examples"
 
@@ -19,7 +20,7 @@ def test_demo_checks_and_times_the_main_job(octave, gateway, backend):
 
 
 def test_demo_says_why_there_is_no_gpu(octave, gateway):
-    output = octave("sgemm_demo", gateway, EXAMPLES, CUDA_VISIBLE_DEVICES="").stdout
+    output = octave("sgemm_demo", gateway, EXAMPLES, **NO_GPU).stdout
     assert re.search(r"ran on the CPU, because there is no usable GPU: \w", output)
 
 

@@ -1,5 +1,7 @@
 """What lasts between calls, and how a session starts and ends."""
 
+from c.installation import NO_GPU
+
 import pyblasgpu
 
 PRODUCT = "C = sgemm_cu(0, 0, 1, 0, ones(1024), ones(1024)); assert(all(C(:) == 1024));"
@@ -57,7 +59,7 @@ def test_a_hidden_gpu_means_the_cpu_or_an_error(octave, gateway):
         blasgpu.options('backend', 'cuda');
         try, {PRODUCT} catch e, disp(e.identifier); end
     """
-    result = octave(code, gateway, CUDA_VISIBLE_DEVICES="")
+    result = octave(code, gateway, **NO_GPU)
     assert result.stdout.splitlines() == ["cpu sgemm openblas", "blasgpu:backendUnavailable"]
 
 

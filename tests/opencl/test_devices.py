@@ -102,6 +102,20 @@ def test_auto_gives_a_gpu_large_level_3_in_the_precisions_that_it_has(run):
     run(script, BLASGPU_OPENCL_DEVICE="0")
 
 
+def test_auto_says_why_it_takes_opencl_in_place_of_cuda(run, old_driver):
+    script = """
+        import warnings
+        pose({"kind": GPU, "units": 1000})
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            assert side_of_product(1500) == side_of_product(1500) == "opencl"
+        print(*[warning.message for warning in caught], sep="\\n")
+        """
+    shown = {"OCL_ICD_VENDORS": str(POCL), "CUDA_VISIBLE_DEVICES": "0"}
+    (warning,) = run(script, BLASGPU_OPENCL_DEVICE="0", **old_driver | shown).splitlines()
+    assert "runs on OpenCL and the CPU: the NVIDIA driver supports CUDA 11.4" in warning
+
+
 def test_auto_keeps_the_cpu_beside_a_weak_gpu(run):
     script = 'pose({"kind": GPU, "units": 0}); assert side_of_product(1500) == "cpu"'
     run(script, BLASGPU_OPENCL_DEVICE="0")

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from c.installation import NO_GPU
 from python.helpers import ROOT, assert_fails_in_one_line, output_of, run_command, run_python
 
 from pyblasgpu import _cli
@@ -124,7 +125,7 @@ def test_ctrl_c_on_a_terminal_gives_the_summary(backend):
 
 
 def test_without_a_gpu_it_does_not_burn_the_cpu_unasked():
-    process = run_command("burn", CUDA_VISIBLE_DEVICES="", BLASGPU_BACKEND="auto")
+    process = run_command("burn", BLASGPU_BACKEND="auto", **NO_GPU)
     assert_fails_in_one_line(process, "no usable GPU", "BLASGPU_BACKEND=cpu")
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+from c.installation import NO_GPU
 from python.helpers import (
     ROOT,
     assert_fails_in_one_line,
@@ -26,7 +27,7 @@ def test_info(backend):
 
 
 def test_info_says_why_there_is_no_gpu():
-    output = output_of(run_command("info", CUDA_VISIBLE_DEVICES="", BLASGPU_BACKEND="auto"))
+    output = output_of(run_command("info", BLASGPU_BACKEND="auto", **NO_GPU))
     assert "back end      cpu\n" in output and "none usable: " in output
 
 

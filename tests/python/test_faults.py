@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from c.installation import NO_GPU
 from python.helpers import (
     HAS_GPU_ALONE,
     TUNED,
@@ -160,7 +161,7 @@ print(pyblasgpu.info()["gpu_problem"])
 
 @pytest.mark.parametrize("is_old", [False, True], ids=["hidden or no driver", "old driver"])
 def test_without_a_usable_gpu_auto_works_and_cuda_says_why(old_driver, is_old):
-    variables = old_driver if is_old else {"CUDA_VISIBLE_DEVICES": ""}
+    variables = old_driver if is_old else NO_GPU
     process = run_python("-c", WITHOUT_A_GPU, BLASGPU_BACKEND="auto", **variables)
     of_matmul, of_zeros, reason = output_of(process).splitlines()
     assert reason in of_matmul and reason in of_zeros

@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 import pytest
+from c.installation import NO_GPU
 from python.helpers import assert_product, assert_ran, factors, normal, output_of, run_python
 from python.storage import swapped
 
@@ -87,7 +88,7 @@ import pyblasgpu as gpu
 a = gpu.as_pinned([[1, 2], [3, 4]], "f4")
 print(gpu.matmul(a, a, gpu.pinned_empty((2, 2))).sum(), *gpu.last_transfer())
 """
-    process = run_python("-c", script, CUDA_VISIBLE_DEVICES="", BLASGPU_BACKEND="auto")
+    process = run_python("-c", script, BLASGPU_BACKEND="auto", **NO_GPU)
     assert output_of(process) == "54.0 0 0 0\n"
 
 

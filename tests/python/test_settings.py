@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from c.installation import NO_GPU
 from python.helpers import SMALL, TUNED, assert_product, factors, output_of, run_python
 
 import pyblasgpu
@@ -128,7 +129,7 @@ print(gpu.matmul(a, a).get().max(), gpu.last_kernel(), gpu.last_fallback(), gpu.
 gpu.release_workspace()
 gpu.synchronize()
 """
-    process = run_python("-c", script, CUDA_VISIBLE_DEVICES="", BLASGPU_BACKEND="auto")
+    process = run_python("-c", script, BLASGPU_BACKEND="auto", **NO_GPU)
     assert output_of(process) == "1024.0 cpu sgemm openblas 0.0 0\n"
 
 

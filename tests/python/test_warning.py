@@ -83,6 +83,22 @@ def test_a_usable_gpu_does_not_warn(gpu):
     assert not any(warnings_on(A_FEW).values())
 
 
+def test_a_child_that_lost_cuda_warns_and_leaves_opencl_alone(gpu):
+    script = """
+import os, numpy as np, pyblasgpu
+a = np.ones((1500, 1500), np.float32)
+pyblasgpu.matmul(a, a)
+if os.fork() == 0:
+    print(pyblasgpu.matmul(a, a)[0, 0], pyblasgpu.last_kernel())
+    print("libclblast" in open("/proc/self/maps").read(), flush=True)
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+    process = run_python("-c", script, BLASGPU_BACKEND="auto", OPENBLAS_NUM_THREADS="1")
+    assert output_of(process) == "1500.0 cpu sgemm openblas\nFalse\n"
+    assert "runs on the CPU: this process was forked" in process.stderr
+
+
 def test_a_machine_without_a_gpu_does_not_warn():
     if "no NVIDIA driver" not in pyblasgpu.info()["gpu_problem"]:
         pytest.skip("needs a machine without an NVIDIA driver")

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from c.installation import NO_GPU
 from python.helpers import assert_fails_in_one_line, output_of, run_command
 
 from pyblasgpu import BlasGpuError, _cli, info, memory_info
@@ -16,7 +17,7 @@ from pyblasgpu._tune.variants import Variants
 @pytest.mark.parametrize(
     ("arguments", "variables", "cause"),
     [
-        ([], {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": __file__}, "nothing to tune without"),
+        ([], NO_GPU, "nothing to tune without"),
         ([], {"BLASGPU_BACKEND": "cpu"}, "nothing to tune without a GPU"),
         ([], {"BLASGPU_BACKEND": "cuda", "CUDA_VISIBLE_DEVICES": ""}, "nothing to tune: "),
         (["--seconds", "nan"], {}, "--seconds is nan, but must be above 0"),
