@@ -95,6 +95,7 @@ add_library(blasgpu SHARED
     core/text.cpp
     core/tuning.cpp
     core/tuning_format.cpp
+    cpu/call_gate.cpp
     cpu/elementwise.cpp
     cpu/gemm.cpp
     cpu/loops.cpp

@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/overlap.hpp"
 #include "core/scalar_value.hpp"
+#include "cpu/call_gate.hpp"
 #include "cpu/elementwise.hpp"
 #include "cpu/openblas.hpp"
 
@@ -122,6 +123,7 @@ void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
         problem, blocks, progress, [&](const Gemm &part, const Matrix &sums, auto report) {
             for (int64_t k = 0; k < part.k(); k += blocks.depth) {
                 if (k > 0) report(double(k) / double(part.k()));
+                const OpenBlasCall call;
                 blas.gemm(part.alpha, a.usable(part.a.block(0, k, blocks.rows, blocks.depth)),
                           b.usable(part.b.block(k, 0, blocks.depth, blocks.cols)),
                           k == 0 ? part.beta : Scalar{1}, sums);

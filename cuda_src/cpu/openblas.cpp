@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/elements.hpp"
+#include "cpu/call_gate.hpp"
 #include "os/gpus.hpp"
 #include "os/libraries.hpp"
 
@@ -105,18 +106,19 @@ const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
     if (copy == OpenBlasCopy::kNumpy || (copy == OpenBlasCopy::kAuto && beside_gpu)) {
         static const OpenBlas *numpys = []() -> const OpenBlas * {
             const std::string path = os::loaded_library_named(kNumpyLibrary);
-            return path.empty() ? nullptr : new OpenBlas(path, ", shared with NumPy");
+            return path.empty() ? nullptr : new OpenBlas(path, /*is_numpys=*/true);
         }();
         if (numpys && numpys->loaded()) return *numpys;
     }
     static const OpenBlas *bundled =
-        new OpenBlas(os::path_from_library_folder(BLASGPU_OPENBLAS_PATH), "");
+        new OpenBlas(os::path_from_library_folder(BLASGPU_OPENBLAS_PATH), /*is_numpys=*/false);
     return *bundled;
 }
 
-OpenBlas::OpenBlas(const std::string &path, const char *remark) {
+OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
     if ((library_ = os::open_private_library(path, problem))) {
+        guard_forks_and_exit(is_numpys);
         for (const auto &[prefix, suffix] : kDecorations) {
             prefix_ = prefix, suffix_ = suffix;
             void *get_config = find("openblas_get_config");
@@ -128,7 +130,8 @@ OpenBlas::OpenBlas(const std::string &path, const char *remark) {
             }
             if (!loaded_) continue;
             count_threads_ = reinterpret_cast<int (*)()>(find("openblas_get_num_threads"));
-            description_ = reinterpret_cast<const char *(*)()>(get_config)() + std::string(remark);
+            description_ = reinterpret_cast<const char *(*)()>(get_config)();
+            if (is_numpys) description_ += ", shared with NumPy";
             wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
             for (const char *version : {"OpenBLAS 0.3.21", "OpenBLAS 0.3.22", "OpenBLAS 0.3.23"})
                 overreads_ |= description_.find(version) == 0;

@@ -37,7 +37,7 @@ public:
               const Matrix &c) const;
 
 private:
-    OpenBlas(const std::string &path, const char *remark);
+    OpenBlas(const std::string &path, bool is_numpys);
 
     void gemm_at_once(const Scalar &alpha, const Matrix &a, const Matrix &b, const Scalar &beta,
                       const Matrix &c) const;

@@ -10,6 +10,7 @@
 #include "core/elements.hpp"
 #include "core/error.hpp"
 #include "core/make_rotation.hpp"
+#include "cpu/call_gate.hpp"
 #include "cpu/forward.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/openblas.hpp"
@@ -179,6 +180,7 @@ bool run_own_loop(const OpenBlas &library, const Operation &operation) {
 }
 
 void run_on_openblas(const OpenBlas &library, const Request &request) {
+    const OpenBlasCall call;
     const Operation &operation = request.operation;
     for (const Operand *x : operation.operands())
         if (x->is_written && x->matrix.step == 0) return step_by_step(library, request);

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <climits>
 #include <cstdio>
@@ -356,5 +357,18 @@ void relax() {
 }
 
 void call_in_forked_children(void (*handler)()) { pthread_atfork(nullptr, nullptr, handler); }
+
+void call_around_forks(void (*before)(), void (*in_parent)(), void (*in_child)()) {
+    pthread_atfork(before, in_parent, in_child);
+}
+
+static std::atomic<void (*)()> last_exit_handler{nullptr};
+
+// glibc ends libraries that do not depend on each other in the order in which it loaded them.
+__attribute__((destructor)) static void run_last_exit_handler() {
+    if (const auto handler = last_exit_handler.load()) handler();
+}
+
+void call_before_later_libraries_end(void (*handler)()) { last_exit_handler = handler; }
 
 } // namespace blasgpu::os

@@ -26,5 +26,10 @@ int current_core();
 void relax();
 
 void call_in_forked_children(void (*handler)());
+// Of several `before` handlers, the one given last runs first.
+void call_around_forks(void (*before)(), void (*in_parent)(), void (*in_child)());
+// At exit: after the atexit handlers, but before the destructors of libraries loaded after this
+// one. It keeps one handler.
+void call_before_later_libraries_end(void (*handler)());
 
 } // namespace blasgpu::os

@@ -136,9 +136,38 @@ print(step().get()[0, 0])
 """
 
 
-def test_exit_while_daemon_threads_compute(backend):
-    process = run_python("-c", BUSY_AT_EXIT, BLASGPU_BACKEND=backend)
+@pytest.mark.parametrize("openblas", ["bundled", "numpy"])
+def test_exit_while_daemon_threads_compute(backend, openblas):
+    process = run_python("-c", BUSY_AT_EXIT, BLASGPU_BACKEND=backend, BLASGPU_OPENBLAS=openblas)
     assert (output_of(process), process.stderr) == ("300.0\n", "")
+
+
+BUSY_AT_FORK = """
+import os, signal, threading, warnings
+import numpy as np
+import pyblasgpu
+
+def keep_busy():
+    while True:
+        pyblasgpu.matmul(a, a)
+
+warnings.simplefilter("ignore", DeprecationWarning)  # of fork among threads
+a = np.ones((300, 300), np.float32)
+pyblasgpu.matmul(a, a)
+threading.Thread(target=keep_busy, daemon=True).start()
+for _ in range(20):
+    if os.fork() == 0:
+        signal.alarm(60)  # a hang must not outlive the test
+        os._exit(int(pyblasgpu.matmul(a, a).min() != 300))
+    assert os.wait()[1] == 0
+print(pyblasgpu.last_kernel())
+"""
+
+
+@pytest.mark.parametrize("openblas", ["bundled", "numpy"])
+def test_fork_while_another_thread_computes_on_the_cpu(openblas):
+    process = run_python("-c", BUSY_AT_FORK, BLASGPU_BACKEND="cpu", BLASGPU_OPENBLAS=openblas)
+    assert (output_of(process), process.stderr) == ("cpu sgemm openblas\n", "")
 
 
 WITHOUT_A_GPU = """
