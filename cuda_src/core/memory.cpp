@@ -11,6 +11,7 @@
 #include "cuda/devices.hpp"
 #include "cuda/pool.hpp"
 #include "os/pages.hpp"
+#include "os/threads.hpp"
 
 namespace blasgpu {
 namespace {
@@ -21,7 +22,16 @@ struct Allocation {
     int pinned_for = kHost;
 };
 
+struct Registry;
+Registry &registry();
+
 struct Registry {
+    // A child must not inherit the lock from a thread that it lacks.
+    Registry() {
+        const auto unlock = [] { registry().mutex.unlock(); };
+        os::call_around_forks([] { registry().mutex.lock(); }, unlock, unlock);
+    }
+
     std::mutex mutex;
     std::map<uintptr_t, Allocation> live;
 };

@@ -1,4 +1,4 @@
-/* A fork or an exit neither hangs nor crashes while other threads compute on the CPU. */
+/* A fork or an exit neither hangs nor crashes while other threads are in calls on the CPU. */
 #define _DEFAULT_SOURCE
 #include "check.h"
 
@@ -81,10 +81,34 @@ static void fork_with_threads_in_calls(void) {
     join_threads();
 }
 
+static void allocate_once(void) {
+    void *memory = NULL;
+    if (blasgpu_set_backend(NULL, BLASGPU_BACKEND_CPU) != BLASGPU_SUCCESS ||
+        blasgpu_malloc(NULL, &memory, 64) != BLASGPU_SUCCESS ||
+        blasgpu_free(NULL, memory) != BLASGPU_SUCCESS)
+        abort();
+}
+
+static void *keep_allocating(void *unused) {
+    while (!should_stop(false)) allocate_once();
+    return unused;
+}
+
+static void fork_with_threads_that_allocate(void) {
+    alarm(HANG_SECONDS);
+    is_stopping = false;
+    allocate_once();
+    for (int i = 0; i < THREADS; i++)
+        CHECK(pthread_create(&threads[i], NULL, keep_allocating, NULL) == 0);
+    for (int round = 0; round < 10 * ROUNDS; round++) run_in_child(allocate_once);
+    join_threads();
+}
+
 int main(void) {
     for (int i = 0; i < N * N; i++) ones[i] = 1;
     RUN(exit_with_threads_in_calls);
     RUN(an_exit_handler_may_join_them);
     RUN(fork_with_threads_in_calls);
+    RUN(fork_with_threads_that_allocate);
     return finish();
 }
