@@ -46,7 +46,7 @@ def transcript(result):
 
 def machine_for(backend):
     """The variables for a run on `backend`. Under cpu it is a machine with no GPU, everywhere."""
-    hidden = {"CUDA_VISIBLE_DEVICES": ""} if backend == "cpu" else {}
+    hidden = NO_GPU if backend == "cpu" else {}
     # With very many cores, auto would keep the programs' large products on the CPU.
     return {"BLASGPU_BACKEND": backend, "OPENBLAS_NUM_THREADS": 4, **hidden, **KEEP_FREED_PAGES}
 

@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from c.installation import assert_passed, execute
+from c.installation import NO_OPENCL, assert_passed, execute
 from pipeline.build import CXX, HERE, Build
 
 SOURCE = "".join(path.read_text() for path in sorted((HERE / "cases").glob("*.cpp")))
@@ -13,7 +13,7 @@ VARIABLES = {
     "OPENBLAS_NUM_THREADS": "1",
     # The cases count allocations themselves: the leak check needs ptrace, which may be forbidden.
     "ASAN_OPTIONS": "detect_leaks=0",
-    "OCL_ICD_VENDORS": str(HERE),  # no driver, since the sanitizers cannot follow one
+    **NO_OPENCL,  # since the sanitizers cannot follow a driver
     "TSAN_OPTIONS": "halt_on_error=1 atexit_sleep_ms=0",
     **{name: value for name, value in os.environ.items() if name.startswith("BLASGPU_TEST_")},
 }

@@ -29,7 +29,7 @@ def cluster(tmp_path_factory):
     environment = dict(os.environ)  # a nanny sets OPENBLAS_NUM_THREADS and more in its own process
     with (
         dask.config.set(temporary_directory=str(tmp_path_factory.mktemp("cluster"))),
-        # Or a worker that is down 15 s after its last death, even from another, is closed for good.
+        # By default, a worker that is down again 15 s after a death is closed for good.
         dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         distributed.LocalCluster(
             n_workers=2,
