@@ -15,7 +15,7 @@ from pyblasgpu._bench.oracle import allowed_error
 from pyblasgpu._bench.precision import PRECISIONS
 from pyblasgpu._bench.progress import progress
 from pyblasgpu._bench.resident.results import Report
-from pyblasgpu._bench.results import Outcome, digests
+from pyblasgpu._bench.results import Outcome, digests, means
 from pyblasgpu._bench.routines import session
 from pyblasgpu._bench.routines.results import Findings
 from pyblasgpu._bench.routines.suites import SUITES as ROUTINE_SUITES
@@ -26,7 +26,7 @@ from pyblasgpu._library import BlasGpuError
 _STDOUT = Path("-")
 # The suites that an option is for.
 _SERVED = {
-    "shapes": ("shapes", "skinny"),
+    "shapes": ("shapes", "skinny", "data-sizes"),
     "seed": ("sweep",),
     "octave": ("octave", "unchanged"),
     "gateways": ("octave",),
@@ -66,7 +66,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         f"{', '.join(ROUTINE_SUITES)}, which are then the default",
     )
     add("--sizes", nargs="+", type=_sizes, metavar="N", help="n for the square suites")
-    add("--shapes", nargs="+", type=_shape, metavar="MxNxK", help="products for shapes and skinny")
+    add(
+        "--shapes",
+        nargs="+",
+        type=_shape,
+        metavar="MxNxK",
+        help="products for shapes, skinny and data-sizes",
+    )
     add("--seed", type=_seed, help="draws the shapes of the sweep (default: 0)")
     add("--rounds", type=_positive, default=7, help="timed rounds for each case (default: 7)")
     add("--octave", metavar="COMMAND", help="what starts Octave (default: octave-cli)")
@@ -239,10 +245,18 @@ def _dimensions(args: argparse.Namespace, plan: host.Plan) -> Dimensions:
     dimensions = CPU_DIMENSIONS if plan.no_gpu else GPU_DIMENSIONS
     if sizes := plan.sizes:
         dimensions = dimensions._replace(
-            sizes=sizes, reference_sizes=sizes, typed_sizes=sizes, batch_sizes=sizes
+            sizes=sizes,
+            reference_sizes=sizes,
+            typed_sizes=sizes,
+            batch_sizes=sizes,
+            gram_sizes=sizes,
+            hard_sizes=sizes,
+            hard_complex_sizes=sizes,
         )
     if args.shapes:
-        dimensions = dimensions._replace(shapes=args.shapes, skinny_shapes=args.shapes)
+        dimensions = dimensions._replace(
+            shapes=args.shapes, skinny_shapes=args.shapes, hard_shapes=args.shapes
+        )
     if args.seed is not None:
         dimensions = dimensions._replace(sweep=dimensions.sweep._replace(seed=args.seed))
     return dimensions
@@ -270,9 +284,8 @@ def _measure_suite(
                 results.append(result.with_bandwidth() if suite.shows_bandwidth else result)
     if any(result.details for result in results):
         notes.append("GB/s counts A, B and C once each, and is shown where memory is the limit.")
-    return Outcome(
-        suite.title, peer.name, results, notes, digests(results) if suite.is_sweep else ()
-    )
+    by_type = digests(results) if suite.is_sweep else ()
+    return Outcome(suite.title, peer.name, results, notes, by_type, means(results))
 
 
 def _check_accuracy(outcomes: dict[str, Outcome]) -> None:
@@ -280,7 +293,7 @@ def _check_accuracy(outcomes: dict[str, Outcome]) -> None:
     for name, outcome in outcomes.items():
         for result in outcome.results:
             error = max(result.ours.error_u, result.variant_error_u)
-            if error > allowed_error(result.case.product):
+            if error > allowed_error(result.case.product, result.case.data == "normal"):
                 raise BlasGpuError(
                     f"wrong result in {name}, case {result.case.label}: "
                     f"its scaled error is {error:.3g} u"

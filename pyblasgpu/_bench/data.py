@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,9 +13,28 @@ from pyblasgpu._bench.product import Product
 
 Pair: TypeAlias = tuple[Matrix, Matrix]
 Random: TypeAlias = np.random.Generator
-_Recipe: TypeAlias = Callable[[Matrix, Matrix, Random], Pair]
+# Takes op(A) and op(B), which it leaves as they are, and returns A and B as they are stored.
+Recipe: TypeAlias = Callable[[Matrix, Matrix, Random], Pair]
 
 _PIECE = 1 << 20  # elements from one generator
+
+
+class Rows(NamedTuple):
+    """Some rows of a matrix that is being made."""
+
+    z: Matrix  # their normal samples
+    i: Matrix  # their indices, as a column
+    j: Matrix  # the indices of all columns
+    shape: tuple[int, ...]  # of the whole matrix
+    random: Random
+
+
+Formula: TypeAlias = Callable[[Rows], Matrix]
+
+
+def _on_every_core(fill: Callable[[int], None], starts: range) -> None:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        list(pool.map(fill, starts))
 
 
 def normal(type_name: str, shape: tuple[int, ...], seed: int) -> Matrix:
@@ -31,8 +50,7 @@ def normal(type_name: str, shape: tuple[int, ...], seed: int) -> Matrix:
         if precision.is_half:
             piece[:] = precision.narrow(values)
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(fill, range(0, samples.size, _PIECE)))
+    _on_every_core(fill, range(0, samples.size, _PIECE))
     return samples.reshape(shape)
 
 
@@ -47,21 +65,37 @@ def normal_pair(product: Product) -> Pair:
     return normal_arrays(product.type, (*batch, m, k), (*batch, k, n))
 
 
-def _both(change: Callable[[Matrix, Random], Matrix]) -> _Recipe:
-    return lambda a, b, random: (change(a, random), change(b, random))
+def evaluate(formula: Formula, z: Matrix, random: Random) -> Matrix:
+    """Makes a new matrix with the shape and type of `z`, on every core."""
+    matrix, seed = np.empty(z.shape, z.dtype), int(random.integers(1 << 32))
+    i, j = np.arange(len(z))[:, None], np.arange(z.shape[1])
+    count = max(1, _PIECE // len(j))
+
+    def fill(start: int) -> None:
+        part = slice(start, start + count)
+        own_random = np.random.default_rng([seed, start])
+        matrix[part] = formula(Rows(z[part], i[part], j, z.shape, own_random))
+
+    _on_every_core(fill, range(0, len(z), count))
+    return matrix
 
 
-def _uniform(x: Matrix, random: Random) -> Matrix:
-    return random.random(x.shape, np.float32)
+def both(formula: Formula) -> Recipe:
+    return lambda a, b, random: (evaluate(formula, a, random), evaluate(formula, b, random))
 
 
-def _thinned(density: float) -> _Recipe:
-    return _both(lambda x, random: np.where(_uniform(x, random) < density, x, np.float32(0)))
+def _uniform(rows: Rows) -> Matrix:
+    return rows.random.random(rows.z.shape, np.float32)
+
+
+def _thinned(density: float) -> Recipe:
+    return both(lambda rows: np.where(_uniform(rows) < density, rows.z, np.float32(0)))
 
 
 def _scaled(x: Matrix, shape: tuple[int, ...], random: Random) -> Matrix:
     """Multiplies by powers of two from 2^-40 to 2^40, one for each element of `shape`."""
-    scaled: Matrix = np.ldexp(x, random.integers(-40, 41, shape, np.int32))
+    powers = (2.0 ** np.arange(-40, 41)).astype(np.float32)
+    scaled: Matrix = x * powers[random.integers(len(powers), size=shape)]
     return scaled
 
 
@@ -69,10 +103,18 @@ def _row_scaled(a: Matrix, b: Matrix, random: Random) -> Pair:
     return _scaled(a, (len(a), 1), random), _scaled(b, (1, b.shape[1]), random)
 
 
-def _one_nan(a: Matrix, b: Matrix, random: Random) -> Pair:
-    a = a.copy()
-    a[0, random.integers(a.shape[1])] = np.nan  # the error sample always includes row 0
-    return a, b
+def _heavy_tails(rows: Rows) -> Matrix:
+    values: Matrix = rows.z * np.exp(4 * rows.random.standard_normal(rows.z.shape, np.float32))
+    return values
+
+
+def _with_one(value: float) -> Recipe:
+    def recipe(a: Matrix, b: Matrix, random: Random) -> Pair:
+        a = a.copy()
+        a[0, random.integers(a.shape[1])] = value  # the error sample always includes row 0
+        return a, b
+
+    return recipe
 
 
 def _nan_in_every_row(a: Matrix, b: Matrix, random: Random) -> Pair:
@@ -88,27 +130,23 @@ def _subnormal(a: Matrix, b: Matrix, random: Random) -> Pair:
 
 
 # These must run about as fast as normal data.
-ORDINARY: dict[str, _Recipe] = {
+ORDINARY: dict[str, Recipe] = {
     "normal": lambda a, b, _: (a, b),
-    "uniform": _both(_uniform),
-    "lognormal": _both(lambda x, _: np.exp(x)),
+    "uniform": both(_uniform),
+    "lognormal": both(lambda rows: np.exp(rows.z)),
     "half-zero": _thinned(0.5),
     "row-scaled": _row_scaled,
 }
 
-# These may leave the tensor cores, but must not fall far behind the peer.
-HARD: dict[str, _Recipe] = {
-    "wide-exponents": _both(lambda x, random: _scaled(x, x.shape, random)),
+# These may take longer, but must stay ahead of the peer.
+HARD: dict[str, Recipe] = {
+    "wide-exponents": both(lambda rows: _scaled(rows.z, rows.z.shape, rows.random)),
+    "heavy-tails": both(_heavy_tails),
     "0.1%-dense": _thinned(0.001),
     "identity": lambda a, b, _: (a, np.eye(len(b), b.shape[1], dtype=np.float32)),
-    "one-nan": _one_nan,
+    "one-nan": _with_one(math.nan),
+    "one-inf": _with_one(math.inf),
     "nan-in-every-row": _nan_in_every_row,
     "subnormal": _subnormal,
-    "small-integers": _both(lambda x, _: np.rint(x * np.float32(4))),
+    "small-integers": both(lambda rows: np.rint(rows.z * np.float32(4))),
 }
-
-
-def transform(kind: str, a: Matrix, b: Matrix) -> Pair:
-    """Makes that kind of data from normal float32 matrices, which it leaves as they are."""
-    recipe = ORDINARY.get(kind) or HARD[kind]
-    return recipe(a, b, np.random.default_rng(3))

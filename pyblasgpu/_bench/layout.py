@@ -33,6 +33,11 @@ def paragraph(text: str) -> str:
     return textwrap.fill(text, _NOTE_WIDTH, break_long_words=False)
 
 
+def percent(share: float) -> str:
+    """Keeps two digits of even a tiny share."""
+    return f"{rounded(100 * share, 2)}%"
+
+
 def rounded(value: float, digits: int) -> str:
     if value == 0:
         return "0"

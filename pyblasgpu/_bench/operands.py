@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyblasgpu._bench import data
+from pyblasgpu._bench import data, families
 from pyblasgpu._bench.oracle import Sample
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
@@ -15,6 +15,13 @@ from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
 from pyblasgpu._memory import allocate
 
 _WHOLE_ITEM_BYTES = 1 << 20  # up to here, one download is faster than one for each line
+
+_RECIPES: dict[str, data.Recipe] = {
+    **data.ORDINARY,
+    **data.HARD,
+    **families.FORMED,
+    "gram": lambda a, b, _: (a, a),
+}
 
 
 class DeviceMemory:
@@ -46,14 +53,19 @@ def copy(target: Any, source: Any, size: int) -> None:
 
 
 class Operands:
-    """Memory that starts with A and B, on the host and, once asked for, on the device."""
+    """Memory that starts with A and B, on the host and, once asked for, on the device.
+
+    If they are one array on the host, they are one on the device too.
+    """
 
     def __init__(self, a: Matrix, b: Matrix) -> None:
         self.host = a, b
 
     @cached_property
     def device(self) -> tuple[DeviceMemory, DeviceMemory]:
-        return DeviceMemory.holding(self.host[0]), DeviceMemory.holding(self.host[1])
+        a, b = self.host
+        first = DeviceMemory.holding(a)
+        return first, first if b is a else DeviceMemory.holding(b)
 
 
 class OperandSource:
@@ -85,7 +97,7 @@ class OperandSource:
         if kind == "normal":
             return pool
         (a,), (b,) = product.factors(*pool.host)
-        return Operands(*data.transform(kind, a, b))
+        return Operands(*_RECIPES[kind](a, b, np.random.default_rng(3)))
 
 
 def spoil_result(product: Product, c: DeviceMemory) -> None:

@@ -18,7 +18,7 @@ _WORK_WITH_BLAS = 1 << 29
 _WORK_WITHOUT_BLAS = 1 << 23
 
 _ERROR_ALLOWANCE = 32  # every product keeps a scaled error of at most (k + 32)u
-# With a much larger k, that bound would pass a result of zeros. Random data stays far below this.
+# With a much larger k, that bound would pass a result of zeros. Normal data stays far below this.
 _DEEPEST_K = 8192
 _TF32_ERROR = 2.0**-9  # of a product of two factors cut to 11 bits
 _3M_GROWTH = 4
@@ -40,35 +40,48 @@ class Oracle:
         self._precision = product.precision
         self.sample = items, rows, columns = _choose_sample(product, side)
         a, b = product.factors(a, b)
-        lines = a[np.ix_(items, rows)], b.swapaxes(1, 2)[np.ix_(items, columns)]
+        lines = _lines(a, items, rows), _lines(b.swapaxes(1, 2), items, columns)
         left, right = product.values(*lines)
         self._exact = _dots(left, right, self._precision.exact)
         self._scale = _dots(np.abs(left), np.abs(right), np.float64)
+        self._underflow = _underflow_allowance(product)
 
     def worst_error(self, stored: Matrix) -> float:
         """Returns the sample's largest |computed - exact| / (|A||B|), in units of the type's u.
 
-        It is infinite if a NaN, an Inf or a necessary zero is missing or misplaced.
+        What underflow may have cost does not count. The error is infinite if a NaN, an Inf or a
+        necessary zero is missing or misplaced.
         """
         computed = self._precision.widen(stored)
         ordinary = np.isfinite(self._exact) & (self._scale > 0)
         if not np.array_equal(computed[~ordinary], self._exact[~ordinary], equal_nan=True):
             return math.inf
-        errors = np.abs(computed[ordinary] - self._exact[ordinary]) / self._scale[ordinary]
+        differences = np.abs(computed[ordinary] - self._exact[ordinary])
+        errors = (differences - self._underflow) / self._scale[ordinary]
         worst = float(errors.max(initial=0.0)) / self._precision.roundoff
         return math.inf if math.isnan(worst) else worst
 
 
-def allowed_error(product: Product) -> float:
+def allowed_error(product: Product, is_normal_data: bool = True) -> float:
     """Returns the error, as `worst_error` gives it, above which a result is wrong."""
     precision = product.precision
     sum_roundoff = float(np.finfo(precision.working).eps) / 2  # type: ignore[type-var]
-    error = (min(product.k, _DEEPEST_K) + _ERROR_ALLOWANCE) * sum_roundoff
+    depth = min(product.k, _DEEPEST_K) if is_normal_data else product.k
+    error = (depth + _ERROR_ALLOWANCE) * sum_roundoff
     if precision.is_half:
         error += precision.roundoff * (1 + error)
     elif product.fast:
         error = _3M_GROWTH * error + (_TF32_ERROR if product.type in ("s", "c") else 0)
     return error / precision.roundoff
+
+
+def _underflow_allowance(product: Product) -> float:
+    """Each real product in a sum may lose half of the least subnormal."""
+    precision = product.precision
+    least = float(np.finfo(precision.working).smallest_subnormal)  # type: ignore[type-var]
+    # Both parts of a complex sum have 2k products.
+    products = math.hypot(2 * product.k, 2 * product.k) if precision.is_complex else product.k
+    return products * least / 2
 
 
 def _choose_sample(product: Product, side: int) -> Sample:
@@ -83,6 +96,13 @@ def _choose_sample(product: Product, side: int) -> Sample:
     work = _WORK_WITH_BLAS if has_blas else _WORK_WITHOUT_BLAS
     side = min(side, math.isqrt(work // (len(items) * product.k)))
     return Sample(items, choose(product.m, side), choose(product.n, side))
+
+
+def _lines(x: Matrix, items: Indices, rows: Indices) -> Matrix:
+    """Gathers rows of some items in the order of memory, which is far quicker for a large k."""
+    if x.flags.c_contiguous:
+        return x[np.ix_(items, rows)]
+    return np.array([x[item].T.take(rows, axis=1) for item in items]).swapaxes(1, 2)
 
 
 def _dots(left: Matrix, right: Matrix, dtype: type[np.generic]) -> Matrix:

@@ -18,6 +18,7 @@ class Product(NamedTuple):
     type: str = "s"
     batch: int = 1
     fast: bool = False  # whether both libraries may use TF32 or the 3M product
+    solve: bool = False  # whether it is trsm instead, with a lower triangular A and m = k
 
     @classmethod
     def of(cls, type_name: str, shape: tuple[int, int, int], ops: str = "NN") -> "Product":
@@ -47,7 +48,8 @@ class Product(NamedTuple):
 
     @property
     def operations(self) -> int:
-        return (8 if self.precision.is_complex else 2) * self.batch * self.m * self.n * self.k
+        full = (8 if self.precision.is_complex else 2) * self.batch * self.m * self.n * self.k
+        return full // 2 if self.solve else full
 
     @property
     def item_sizes(self) -> tuple[int, int, int]:

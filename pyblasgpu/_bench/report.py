@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from pyblasgpu._bench import targets
+from pyblasgpu._bench import families, targets
 from pyblasgpu._bench.contenders import Contender
-from pyblasgpu._bench.layout import Column, paragraph, rounded, table
+from pyblasgpu._bench.layout import Column, paragraph, percent, rounded, table
 from pyblasgpu._bench.resident import report as resident_report
 from pyblasgpu._bench.resident.results import Report
-from pyblasgpu._bench.results import Digest, Outcome, Result
+from pyblasgpu._bench.results import Digest, Mean, Outcome, Result
 from pyblasgpu._bench.routines import report as routine_report
 from pyblasgpu._bench.routines.results import Findings
 from pyblasgpu._info import Info
@@ -42,7 +42,18 @@ def section(suite: str, outcome: _Suite) -> str:
     lines = _table(outcome.results, outcome.peer) if outcome.results and not outcome.digests else []
     for digest in outcome.digests:
         lines += [_digest_line(digest, outcome.peer), *_table(digest.worst, outcome.peer)]
-    return "\n".join([f"{suite}: {outcome.title}", *lines, *map(paragraph, outcome.notes)])
+    notes = [*map(_mean_line, outcome.means), *outcome.notes]
+    return "\n".join([f"{suite}: {outcome.title}", *lines, *map(paragraph, notes)])
+
+
+def _mean_line(mean: Mean) -> str:
+    verdict = "met" if mean.met else "missed"
+    target = "" if mean.target is None else f", target {mean.target:.2f} {verdict}"
+    return (
+        f"n = {mean.n}: geometric mean {mean.geometric_mean:.2f}{target}, over {mean.cases} of the "
+        f"{len(families.IN_MEAN)} cases that users form. The worst is {mean.worst.case.data}, at "
+        f"{mean.worst.speedup:.2f}."
+    )
 
 
 def _digest_line(digest: Digest, peer: str) -> str:
@@ -67,22 +78,25 @@ def _table(results: Sequence[Result], peer: str) -> list[str]:
         Column("time/normal", lambda r: f"{r.relative_time:.2f}" if r.relative_time else ""),
         *(Column(heading, partial(_detail_cell, key)) for key, heading in shown.items()),
         Column("target", _verdict, "<"),
-        Column("fallback", lambda r: f"{r.fallback:.1%}"),
+        Column("fallback", lambda r: percent(r.fallback)),
         Column("kernel", lambda r: r.kernel, "<"),
     ]
     return table(columns, results)
 
 
 def summary(outcomes: Outcomes) -> str:
-    verdicts = {
-        name: judged
-        for name, suite in outcomes.items()
-        if (judged := [result.met for result in suite.results if result.met is not None])
-    }
+    verdicts = {name: judged for name, suite in outcomes.items() if (judged := _verdicts(suite))}
     if not verdicts:
         return "No targets apply: they are for set sizes and peers, on Hopper."
     counts = [f"{sum(met)} of {len(met)} in {name}" for name, met in verdicts.items()]
     return paragraph(f"Targets met: {', '.join(counts)}.")
+
+
+def _verdicts(suite: _Suite) -> list[bool]:
+    verdicts = [result.met for result in suite.results]
+    if isinstance(suite, Outcome):
+        verdicts += [mean.met for mean in suite.means]
+    return [met for met in verdicts if met is not None]
 
 
 def as_json(facts: Info, peer: Contender, outcomes: Outcomes) -> str:
@@ -111,7 +125,7 @@ def _verdict(result: Result) -> str:
     target = result.case.target
     if target is None:
         return ""
-    time = f", time <= {target.max_relative_time:.2f}" if target.max_relative_time else ""
+    time = f", time <= {target.max_relative_time:.3g}" if target.max_relative_time else ""
     return f"{target.min_speedup:.2f}{time} {'met' if result.met else 'missed'}"
 
 
@@ -127,7 +141,15 @@ def _suite_record(suite: _Suite) -> dict[str, Any]:
         | {"worst": {result.case.label: result.speedup for result in digest.worst}}
         for digest in suite.digests
     ]
-    return record | {"digests": digests} if digests else record
+    summaries = {"digests": digests, "means": [_mean_record(mean) for mean in suite.means]}
+    return record | {key: items for key, items in summaries.items() if items}
+
+
+def _mean_record(mean: Mean) -> dict[str, Any]:
+    return mean._asdict() | {
+        "worst": {mean.worst.case.label: mean.worst.speedup},
+        "target": None if mean.target is None else {"min_speedup": mean.target, "met": mean.met},
+    }
 
 
 def _records(name: str, suite: _Suite) -> list[dict[str, Any]]:
@@ -145,6 +167,7 @@ def _record(suite: str, result: Result) -> dict[str, Any]:
         "case": case.label,
         **case.product._asdict(),
         "data": case.data,
+        "in_mean": case.in_mean,
         "blasgpu": _finite(result.ours._asdict()),
         "peer": _finite(result.peer._asdict()),
         "speedup": result.speedup,

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyblasgpu._bench import targets
+from pyblasgpu._bench import families, targets
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.suites import Case
 
@@ -39,7 +39,7 @@ class Result(NamedTuple):
     case: Case
     ours: Score
     peer: Score
-    relative_time: float | None  # ours, over that of the case's baseline
+    relative_time: float | None  # ours, over that of the case's baseline or rival
     kernel: str
     fallback: float
     workspace_bytes: int | None
@@ -93,6 +93,34 @@ def digests(results: Sequence[Result]) -> list[Digest]:
     return [digest(name) for name in dict.fromkeys(r.case.product.type for r in results)]
 
 
+class Mean(NamedTuple):
+    """The speed-up on the matrices that users form, at one size."""
+
+    n: int
+    cases: int
+    geometric_mean: float
+    worst: Result
+    target: float | None
+
+    @property
+    def met(self) -> bool | None:
+        return None if self.target is None else self.geometric_mean >= self.target
+
+
+def means(results: Sequence[Result]) -> list[Mean]:
+    members = [result for result in results if result.case.in_mean]
+
+    def mean(n: int) -> Mean:
+        own = [result for result in members if result.case.product.n == n]
+        worst = min(own, key=lambda result: result.speedup)
+        is_complete = len(own) >= len(families.IN_MEAN)
+        is_judged = is_complete and n == targets.REFERENCE_SIZE and worst.case.target is not None
+        speedup = statistics.geometric_mean(result.speedup for result in own)
+        return Mean(n, len(own), speedup, worst, targets.FORMED_MEAN_SPEEDUP if is_judged else None)
+
+    return [mean(n) for n in dict.fromkeys(result.case.product.n for result in members)]
+
+
 class Outcome(NamedTuple):
     """One suite's results. A skipped suite has none, and its note says why."""
 
@@ -101,3 +129,4 @@ class Outcome(NamedTuple):
     results: Sequence[Result]
     notes: Sequence[str] = ()
     digests: Sequence[Digest] = ()  # if any, the table shows them in place of the results
+    means: Sequence[Mean] = ()

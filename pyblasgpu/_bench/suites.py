@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from pyblasgpu._bench import data, targets
+from pyblasgpu._bench import data, families, targets
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.sweep import Sweep
 from pyblasgpu._bench.targets import Target
@@ -22,6 +22,8 @@ class Case(NamedTuple):
     data: str = "normal"
     kernels: str | None = None
     baseline: str | None = None  # the label of the case that its time is compared with
+    rival_data: str | None = None  # or else other data, on which its product takes turns with it
+    in_mean: bool = False
 
 
 class Dimensions(NamedTuple):
@@ -33,6 +35,10 @@ class Dimensions(NamedTuple):
     batch_sizes: Sequence[int]
     batch_elements: int
     sweep: Sweep
+    gram_sizes: Sequence[int]
+    hard_sizes: Sequence[int]  # these three are for the hardest data
+    hard_complex_sizes: Sequence[int]
+    hard_shapes: Sequence[Shape]
 
 
 GPU_DIMENSIONS = Dimensions(
@@ -57,6 +63,10 @@ GPU_DIMENSIONS = Dimensions(
     batch_sizes=(4, 5, 8, 16, 24, 32, 64, 256),
     batch_elements=targets.BATCH_ELEMENTS,
     sweep=Sweep(shapes=200, longest_side=8192),
+    gram_sizes=(targets.GRAM_SIZE,),
+    hard_sizes=(1024, 1536, 2048, 8192),
+    hard_complex_sizes=(1024, 4096, 8192),
+    hard_shapes=(targets.DEEP_SHAPE,),
 )
 CPU_DIMENSIONS = Dimensions(
     sizes=(128, 256, 512, 1024),
@@ -67,6 +77,10 @@ CPU_DIMENSIONS = Dimensions(
     batch_sizes=(4, 8, 16, 32, 64),
     batch_elements=1 << 18,
     sweep=Sweep(shapes=20, longest_side=512),
+    gram_sizes=(512,),
+    hard_sizes=(128, 256),
+    hard_complex_sizes=(128,),
+    hard_shapes=((64, 64, 4096),),
 )
 
 
@@ -104,11 +118,47 @@ def _portable(dimensions: Dimensions) -> Iterator[Case]:
         yield Case(str(n), Product(n, n, n), target, kernels="portable")
 
 
+def _data_target(product: Product, kind: str) -> Target | None:
+    shape = product.m, product.n, product.k
+    speedup = targets.ANY_DATA_SPEEDUP.get(shape)
+    if speedup is None:
+        return None
+    if kind == "gram" and product.n == targets.GRAM_SIZE:
+        return Target(speedup, 1 / targets.GRAM_SPEEDUP)
+    if set(shape) != {targets.REFERENCE_SIZE}:
+        return Target(speedup)
+    time = targets.ORDINARY_DATA_TIME if kind in data.ORDINARY and kind != "normal" else None
+    return Target(targets.SPEEDUP_BY_DATA.get(kind, speedup), time)
+
+
+def _data_case(product: Product, kind: str) -> Case:
+    label = f"{product.label.removeprefix('s ')} {kind}"
+    return Case(label, product, _data_target(product, kind), data=kind)
+
+
 def _data(dimensions: Dimensions) -> Iterator[Case]:
-    for n, kind in itertools.product(dimensions.reference_sizes, [*data.ORDINARY, *data.HARD]):
-        time = targets.ORDINARY_DATA_TIME if kind in data.ORDINARY and kind != "normal" else None
-        target = _reference_target(n, Target(targets.ANY_DATA_SPEEDUP, time))
-        yield Case(f"{n} {kind}", Product(n, n, n), target, data=kind, baseline=f"{n} normal")
+    for n in dimensions.reference_sizes:
+        plain = Product(n, n, n)
+        unlike_plain = {
+            "dft": plain._replace(type="c"),
+            "cholesky-solve": plain._replace(row_major=False, solve=True),
+        }
+        for kind in (*data.ORDINARY, *data.HARD, *families.FORMED):
+            yield _data_case(unlike_plain.get(kind, plain), kind)._replace(
+                baseline=None if kind in unlike_plain else f"{n} normal",
+                in_mean=kind in families.IN_MEAN,
+            )
+    for n in dimensions.gram_sizes:
+        yield _data_case(Product(n, n, n, transb=True), "gram")._replace(rival_data="normal")
+
+
+def _data_sizes(dimensions: Dimensions) -> Iterator[Case]:
+    products = [
+        *(Product(n, n, n) for n in dimensions.hard_sizes),
+        *(Product(*shape) for shape in dimensions.hard_shapes),
+        *(Product(n, n, n, type="c") for n in dimensions.hard_complex_sizes),
+    ]
+    return itertools.starmap(_data_case, itertools.product(products, families.HARDEST))
 
 
 class _Variant(NamedTuple):
@@ -178,7 +228,8 @@ SUITES = {
     "layouts": Suite("every layout and transpose", _layouts),
     "shapes": Suite("odd rectangular products, m x n x k", _shapes),
     "portable": Suite("the kernel for all GPUs", _portable),
-    "data": Suite("ordinary and hard data", _data),
+    "data": Suite("ordinary and hard data, and the matrices that users form", _data),
+    "data-sizes": Suite("the hardest data at other sizes, and in complex", _data_sizes),
     "precisions": Suite("double, complex and half types", _precisions),
     "skinny": Suite("tall, wide and deep products, m x n x k", _skinny, shows_bandwidth=True),
     "batches": Suite("strided batches of square products", _batches, shows_bandwidth=True),

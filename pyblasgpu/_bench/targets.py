@@ -9,10 +9,23 @@ SPEEDUP_BY_SIZE = {512: 0.9, 1024: 1.1, 2048: 2.0, 3000: 2.7, 4096: 3.0, 4097: 2
 LAYOUT_SHARE = 0.9  # of the figures above, for every transpose and layout
 ODD_SHAPE_SPEEDUP = 2.5
 
-REFERENCE_SIZE = 4096  # where the rest apply
+REFERENCE_SIZE = 4096  # where the next four apply
 PORTABLE_SPEEDUP = 0.75
-ANY_DATA_SPEEDUP = 0.6
 ORDINARY_DATA_TIME = 1.15  # relative to normally distributed data
+FORMED_MEAN_SPEEDUP = 2.5  # the geometric mean over the matrices that users form
+SPEEDUP_BY_DATA = {
+    **dict.fromkeys(("kernel-0.02", "kernel-0.1", "kernel-0.5", "softmax-4", "decay"), 3.0),
+    **dict.fromkeys(("one-nan", "one-inf", "one-hot-row"), 3.5),
+}
+
+DEEP_SHAPE = 1024, 1024, 131072
+ANY_DATA_SPEEDUP = {  # by shape, real or complex
+    **{(n, n, n): 0.85 for n in (1024, 1536, 2048)},
+    **{(n, n, n): 1.5 for n in (4096, 8192)},
+    DEEP_SHAPE: 0.85,
+}
+GRAM_SIZE = 8192
+GRAM_SPEEDUP = 1.6  # of an array times its own transpose, over our product of two arrays
 
 # Over cuBLAS's routine for the same type, by type and n. At 4096, DGEMM's holds for all transposes.
 SPEEDUP_BY_TYPE = {

@@ -142,16 +142,18 @@ def test_every_suite_as_json(backend, monkeypatch, capsys):
     assert list(suites) == [*SUITES, *ROUTINE_SUITES, "resident", *command.host.SUITES]
     measured = {name for name, suite in suites.items() if not suite["skipped"]}
     assert {result["suite"] for result in results} == measured >= {*SUITES, "auto"}
-    counts = [sum(result["suite"] == name for result in results) for name in SUITES]
-    assert counts == [1, 8, 1, 1, 12, 20, 2, 2, 14]
+    products = [result for result in results if not result["solve"]]  # a solve needs cuBLAS
+    counts = [sum(result["suite"] == name for result in products) for name in SUITES]
+    assert counts == [1, 8, 1, 1, 38, 18, 20, 2, 2, 14]
     assert len(output.err.splitlines()) >= len(results)
-    for result in results:
+    for result in products:
         ours, peer = result["blasgpu"], result["peer"]
-        products = result["batch"] * result["m"] * result["n"] * result["k"]
-        operations = (8 if result["type"] in ("c", "z") else 2) * products
+        terms = result["batch"] * result["m"] * result["n"] * result["k"]
+        operations = (8 if result["type"] in ("c", "z") else 2) * terms
         assert ours["tflops"] == pytest.approx(operations / ours["ms"] / 1e9)
         assert result["speedup"] == pytest.approx(peer["ms"] / ours["ms"])
-        assert max(ours["error_u"], peer["error_u"]) < (2**15 if result["fast"] else 16)
+        limit = 16 if result["data"] == "normal" else result["k"] + 32
+        assert max(ours["error_u"], peer["error_u"]) < (2**15 if result["fast"] else limit)
         if result["suite"] != "auto":
             side = "opencl" if result["suite"] == "opencl" else backend
             assert result["kernel"].startswith(f"{side} {result['type']}gemm")
@@ -189,9 +191,9 @@ def test_targets_apply_against_cublas_on_hopper(
 
 
 def test_every_default_square_and_odd_case_has_a_target():
-    names = "sizes", "layouts", "shapes", "portable", "data"
+    names = "sizes", "layouts", "shapes", "portable", "data", "data-sizes"
     cases = [case for name in names for case in SUITES[name].cases(GPU_DIMENSIONS)]
-    assert len(cases) == 81 and all(case.target for case in cases)
+    assert len(cases) == 156 and all(case.target for case in cases)
 
 
 def test_the_targets_of_other_types_and_shapes():

@@ -63,13 +63,13 @@ def _arguments(call: Call, names: Iterable[str], pointers: Pointers, library: in
             stride = operands[name].stride
             arguments += [pointers[name]] if stride is None else [pointers[name], stride]
         else:
-            scalar = _scalar(call, name)
+            scalar = scalar_argument(call, name)
             by_value = library == _CBLAS and np.isrealobj(scalar)
             arguments.append(scalar.item() if by_value else ffi.from_buffer(scalar))
     return arguments
 
 
-def _scalar(call: Call, name: str) -> Any:
+def scalar_argument(call: Call, name: str) -> Any:
     scalar = np.full(1, _REAL_SCALARS[name.removeprefix("r")], call.precision.stored)
     if name == "alpha" and call.precision.is_complex:
         scalar[0] = _COMPLEX_ALPHA

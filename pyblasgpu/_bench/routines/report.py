@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from pyblasgpu._bench.layout import Column, paragraph, rounded, table
+from pyblasgpu._bench.layout import Column, paragraph, percent, rounded, table
 from pyblasgpu._bench.routines.results import ALLOWED_DIFFERENCE_U, Findings, Row
 
 _LEGEND = (
@@ -37,7 +37,7 @@ def _columns(findings: Findings) -> list[Column[Row]]:
         Column("speed-up", lambda r: f"{r.speedup:.2f}"),
         Column("target", _verdict, "<"),
         Column("difference", _difference),
-        Column("fallback", lambda r: f"{r.fallback:.1%}" if r.fallback else ""),
+        Column("fallback", lambda r: percent(r.fallback) if r.fallback else ""),
         Column("method", lambda r: r.kernel.split(" ", 2)[-1], "<"),
     ]
 
