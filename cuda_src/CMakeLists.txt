@@ -91,6 +91,7 @@ add_library(blasgpu SHARED
     core/progress.cpp
     core/run.cpp
     core/settings.cpp
+    core/symmetry.cpp
     core/temporary.cpp
     core/text.cpp
     core/tuning.cpp
@@ -99,6 +100,7 @@ add_library(blasgpu SHARED
     cpu/elementwise.cpp
     cpu/gemm.cpp
     cpu/loops.cpp
+    cpu/mirror.cpp
     cpu/openblas.cpp
     cpu/routine.cpp
     cpu/stand_ins.cpp
@@ -131,6 +133,7 @@ add_library(blasgpu SHARED
     cuda/kernels/loading.cpp
     cuda/kernels/map.cu
     cuda/kernels/matrix_vector.cu
+    cuda/kernels/mirror.cu
     cuda/kernels/mirrored_vector.cu
     cuda/kernels/pack.cu
     cuda/kernels/rank_update.cu

@@ -63,7 +63,12 @@ def _batch_of_one(x: Region) -> Region:
 
 def _run_in_parts(job: Job, product: Product, is_output: bool) -> None:
     if converted := unaddressable(product):
-        _run_in_blocks(job, product, Blocks(product, converted), is_output)
+        if not _may_be_symmetric(product):
+            _run_in_blocks(job, product, Blocks(product, converted), is_output)
+        elif "a" in converted:
+            _run_in_parts(job, _with_factor_converted(product), is_output)
+        else:
+            _run_through_temporary(job, product)
         return
     a, b, d = product.a, product.b, product.d
     if _meets_another_result(product, 3):
@@ -73,6 +78,18 @@ def _run_in_parts(job: Job, product: Product, is_output: bool) -> None:
     for a_offset, b_offset, d_offset in _offsets(d.shape[:-3], a.strides, b.strides, d.strides):
         descriptor.move_to(a.address + a_offset, b.address + b_offset, d.address + d_offset)
         job.call(descriptor, is_output)
+
+
+def _may_be_symmetric(product: Product) -> bool:
+    """The core makes such a result exactly symmetric, but only if it is given the whole product."""
+    has_addend = product.c or (product.epilogue and product.epilogue.bias)
+    return product.d.shape[-1] > 1 and not has_addend and product.a.is_transpose_of(product.b)
+
+
+def _with_factor_converted(product: Product) -> Product:
+    copy = Region.of(np.empty(product.a.shape, product.compute))
+    _transfer.copy(copy, product.a)
+    return product._replace(a=copy, b=copy.with_matrices_transposed())
 
 
 def _run_in_blocks(job: Job, product: Product, blocks: Blocks, is_output: bool) -> None:

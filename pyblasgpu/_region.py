@@ -72,6 +72,9 @@ class Region:
         fills_span = high - low == math.prod(self.shape) * itemsize
         return not (fills_span and is_nested(self.shape, self.strides, itemsize))
 
+    def is_transpose_of(self, other: Region) -> bool:
+        return self.address == other.address and self.lies_like(other.with_matrices_transposed())
+
     def lies_like(self, other: Region) -> bool:
         """Whether each element is as far from the first as its counterpart in `other` is."""
         steps = zip(self.shape, self.strides, other.strides, strict=False)

@@ -107,9 +107,9 @@ Placement Context::preferred_placement() const {
 const char *Context::last_kernel() {
     const Outcome &last = last_outcome;
     if (last_routine)
-        std::snprintf(kernel_text, sizeof kernel_text, "%s %s %s%s%s%s", last.backend, last_routine,
-                      last.method, last.split_k ? " split-k" : "",
-                      last.streamed ? " (streamed)" : "",
+        std::snprintf(kernel_text, sizeof kernel_text, "%s %s %s%s%s%s%s", last.backend,
+                      last_routine, last.method, last.split_k ? " split-k" : "",
+                      last.symmetric ? " symmetric" : "", last.streamed ? " (streamed)" : "",
                       last.short_of_memory ? " (low memory on the GPU)" : "");
     return kernel_text;
 }

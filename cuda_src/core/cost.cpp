@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "core/symmetry.hpp"
 #include "core/tuning.hpp"
 #include "cuda/plan.hpp"
 #include "os/threads.hpp"
@@ -20,6 +21,8 @@ constexpr double kSideLostPerCore = 12;
 // OpenBLAS gives a call with fewer multiply-adds to one thread.
 constexpr double kLeastSharedWork = 1 << 19;
 constexpr double kSecondsPerCall = 60e-9;
+// Of a product's work, for the panels that cover one triangle.
+constexpr double kMirroredShare = 0.6;
 constexpr double kBytesPerCore = 8e9, kMostCpuBytes = 80e9;
 constexpr double kStagedBytesPerCore = 5e9, kMostStagedBytes = 40e9;
 constexpr double kPipelineSeconds = 150e-6;
@@ -113,8 +116,9 @@ std::optional<double> compare(const Workload &work, const Settings &settings, co
 Workload workload_of(const Gemm &gemm, const Settings &settings) {
     Workload work;
     work.type = gemm.compute_type;
-    work.multiply_adds =
-        double(gemm.d.elements()) * double(gemm.k()) * cost_in_floats(gemm.compute_type);
+    const bool mirrors = is_mirrored(gemm);
+    work.multiply_adds = double(gemm.d.elements()) * double(gemm.k()) *
+                         cost_in_floats(gemm.compute_type) * (mirrors ? kMirroredShare : 1);
     work.calls = gemm.has_product() && !gemm.is_one_wide_product() ? double(gemm.d.count) : 1;
     work.result_elements = double(gemm.d.elements()) / work.calls;
     const auto add = [&](const Matrix &operand, blasgpu_type on_link) {
@@ -124,7 +128,8 @@ Workload workload_of(const Gemm &gemm, const Settings &settings) {
         if (operand.type != sum_type_of(gemm.compute_type) || !operand.plain())
             work.converted_bytes += bytes;
     };
-    for (const Matrix *factor : {&gemm.a, &gemm.b}) add(*factor, gemm.compute_type);
+    add(gemm.a, gemm.compute_type);
+    if (!mirrors) add(gemm.b, gemm.compute_type);
     for (const Matrix *term : {&gemm.c, &gemm.d}) add(*term, gemm.result_type());
     work.kernel_seconds = [&](const cuda::DeviceProperties &gpu) {
         return cuda::choose_kernel(gemm.shape(), gemm.compute_type, settings, gpu)

@@ -14,6 +14,7 @@ struct Outcome {
     const char *method = ""; // as blasgpu_last_kernel names it
     const char *backend = "cpu";
     bool split_k = false;         // some tile's sums were shared among multiprocessors
+    bool symmetric = false;       // one triangle of a product is the mirror image of the other
     bool may_fall_back = false;   // the split kernel ran
     bool streamed = false;        // host operands were cut to fit the GPU's memory
     bool short_of_memory = false; // that forced another path than the settings alone would take

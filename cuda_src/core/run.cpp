@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/gpu_call.hpp"
+#include "core/symmetry.hpp"
 #include "cpu/elementwise.hpp"
 #include "cpu/gemm.hpp"
 #include "cpu/routine.hpp"
@@ -51,7 +52,9 @@ void run_and_record(Context &context, const char *routine, const Problem &proble
     if (changes_nothing) return context.record(routine, {"none", placement.backend()});
     Progress progress(context.observer);
     try {
-        context.record(routine, run_anywhere(context, problem, placement, progress, on_cpu));
+        Outcome outcome = run_anywhere(context, problem, placement, progress, on_cpu);
+        if constexpr (std::is_same_v<Problem, Gemm>) outcome.symmetric = is_mirrored(problem);
+        context.record(routine, outcome);
     } catch (Error &error) {
         error.output = state_of_output(progress);
         throw;

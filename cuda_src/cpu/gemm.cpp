@@ -9,8 +9,10 @@
 #include "core/error.hpp"
 #include "core/overlap.hpp"
 #include "core/scalar_value.hpp"
+#include "core/symmetry.hpp"
 #include "cpu/call_gate.hpp"
 #include "cpu/elementwise.hpp"
+#include "cpu/mirror.hpp"
 #include "cpu/openblas.hpp"
 
 namespace blasgpu::cpu {
@@ -21,6 +23,8 @@ constexpr double kMostBlockWork = 0x1p35; // in multiply-adds of floats
 constexpr double kMostConvertedElements = 2048 * 2048;
 // Small items go in groups, which share the cost of converting and still fit in the cache.
 constexpr double kGroupElements = 1 << 15;
+// Narrower panels of a triangle would lose more speed in OpenBLAS than they save work.
+constexpr int64_t kLeastPanelWidth = 64, kPanelWidthPerThread = 16;
 
 // Whether A or B must be rounded to half precision on its way to float.
 bool needs_rounding(const Matrix &factor, blasgpu_type compute_type) {
@@ -54,6 +58,7 @@ struct Blocking {
             int64_t &longest = side_to_cut(rows, cols, depth);
             longest = ceil_div(longest, 2);
         }
+        if (is_mirrored(problem)) rows = cols = std::min(rows, cols);
         if (problem.d.count == 1) return;
         const double elements = double(rows) * cols + (double(rows) + cols) * depth;
         items = std::clamp<int64_t>(int64_t(kGroupElements / elements), 1, problem.d.count);
@@ -80,31 +85,43 @@ void apply_epilogue(const Epilogue &epilogue, const Matrix &sums) {
     if (epilogue.relu) elementwise({BLASGPU_MAXIMUM, {1}, {0}, sums, {}, sums});
 }
 
-// Calls `compute(part, sums, report)` for each block of D, with the part of the problem that gives
-// it, and with the block of C in `sums` if that is read.
+// Calls `compute(part, image, sums, report)` for each block of D, with the part of the problem that
+// gives it, and with the block of C in `sums` if that is read.
 template <class Compute>
-void for_each_block(const Gemm &problem, const Blocking &blocks, Progress &progress,
-                    Compute compute) {
+void for_each_block(const Gemm &problem, const Blocking &blocks, int most_threads,
+                    Progress &progress, Compute compute) {
     const BlockBuffer buffer(blocks.converts_d, blocks.rows * blocks.cols * blocks.items,
                              sum_type_of(problem.compute_type));
     const double whole = double(problem.d.elements());
     double before = 0;
     progress.report(0);
-    for_each_part(problem, blocks.rows, blocks.cols, blocks.items, [&](const Gemm &part) {
+    const auto visit = [&](const Gemm &part, const Image &image) {
         const Matrix sums = buffer.place_for(part.d);
         const auto report = [&](double share_of_block) {
-            const double done = before + share_of_block * double(part.d.elements());
+            const double done = before + share_of_block * image.elements_with(part);
             if (done < whole) progress.report(done / whole);
         };
 
         progress.output_changed |= !blocks.converts_d;
         if (part.reads_c() && !same_elements(part.c, sums)) convert({part.c, sums});
-        compute(part, sums, report);
+        compute(part, image, sums, report);
+        if (image.is_within_part()) mirror(sums, sums, image.is_hermitian(), most_threads);
         apply_epilogue(part.epilogue, sums);
         if (blocks.converts_d) convert({sums, part.d});
         progress.output_changed = true;
+        if (!image.opposite.empty())
+            mirror(part.d, image.opposite, image.is_hermitian(), most_threads);
         report(1);
-        before += double(part.d.elements());
+        before += image.elements_with(part);
+    };
+    for_each_needed_part(problem, blocks.rows, blocks.cols, blocks.items, visit);
+}
+
+// By gemm, which unlike syrk has kernels for small sizes, and takes any conjugation.
+void multiply_lower_triangle(const OpenBlas &blas, const Gemm &whole) {
+    const int64_t least_width = std::max(kLeastPanelWidth, kPanelWidthPerThread * blas.threads());
+    for_each_panel(whole, /*is_lower=*/true, least_width, [&](const Gemm &panel) {
+        blas.gemm(panel.alpha, panel.a, panel.b, panel.beta, panel.d);
     });
 }
 
@@ -119,22 +136,28 @@ void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
     FactorBlocks a(problem.a, type, blocks.converts_a, blocks.rows * blocks.depth * blocks.items);
     FactorBlocks b(problem.b, type, blocks.converts_b, blocks.depth * blocks.cols * blocks.items);
 
-    for_each_block(
-        problem, blocks, progress, [&](const Gemm &part, const Matrix &sums, auto report) {
-            for (int64_t k = 0; k < part.k(); k += blocks.depth) {
-                if (k > 0) report(double(k) / double(part.k()));
-                const OpenBlasCall call;
-                blas.gemm(part.alpha, a.usable(part.a.block(0, k, blocks.rows, blocks.depth)),
-                          b.usable(part.b.block(k, 0, blocks.depth, blocks.cols)),
-                          k == 0 ? part.beta : Scalar{1}, sums);
-            }
-        });
+    const auto compute = [&](const Gemm &part, const Image &image, const Matrix &sums,
+                             auto report) {
+        for (int64_t k = 0; k < part.k(); k += blocks.depth) {
+            if (k > 0) report(double(k) / double(part.k()));
+            const OpenBlasCall call;
+            const Scalar beta = k == 0 ? part.beta : Scalar{1};
+            const Matrix &left = a.usable(part.a.block(0, k, blocks.rows, blocks.depth));
+            if (image.is_within_part())
+                multiply_lower_triangle(
+                    blas, {part.alpha, beta, left, as_transpose_of(left, part.b), sums, sums});
+            else
+                blas.gemm(part.alpha, left, b.usable(part.b.block(k, 0, blocks.depth, blocks.cols)),
+                          beta, sums);
+        }
+    };
+    for_each_block(problem, blocks, blas.threads(), progress, compute);
 }
 
 // Not left to OpenBLAS, whose kernels for small sizes read A and B even when alpha is 0.
 void scale(const Gemm &problem, Progress &progress) {
     const Blocking blocks(problem, false, false, true);
-    for_each_block(problem, blocks, progress, [&](const Gemm &, const Matrix &sums, auto) {
+    for_each_block(problem, blocks, 1, progress, [&](const Gemm &, auto, const Matrix &sums, auto) {
         with_sum_type(sums.type, [&](auto zero) {
             const auto beta = value_of<decltype(zero)>(problem.beta);
             auto *first = static_cast<decltype(zero) *>(sums.data), *last = first + sums.elements();

@@ -1,8 +1,11 @@
 #include "cuda/gemm.hpp"
 
 #include "core/arithmetic.hpp"
+#include "core/symmetry.hpp"
 #include "cuda/copy.hpp"
+#include "cuda/estimate.hpp"
 #include "cuda/gemm_kernel.hpp"
+#include "cuda/kernels/mirror.hpp"
 
 namespace blasgpu::cuda {
 namespace {
@@ -10,10 +13,13 @@ namespace {
 // Copies, in the workspace, of the operands that the kernels cannot use as they are.
 class Staging {
 public:
-    explicit Staging(const Gemm &problem) : problem_(problem) {
+    explicit Staging(const Gemm &problem) : problem_(problem), symmetry_(symmetry_of(problem)) {
         Gemm in_place = problem;
         if (problem.copies_a()) a_ = take(problem.a, problem.compute_type), in_place.a = {};
-        if (problem.copies_b()) b_ = take(problem.b, problem.compute_type), in_place.b = {};
+        if (symmetry_ != Symmetry::kNone)
+            in_place.b = {}; // it goes where A goes
+        else if (problem.copies_b())
+            b_ = take(problem.b, problem.compute_type), in_place.b = {};
         if (problem.copies_c()) c_ = take(problem.c, problem.result_type()), in_place.c = {};
         if (problem.copies_d() || in_place.output_overlaps_input())
             d_ = c_ && problem.c.count == problem.d.count ? *c_
@@ -32,6 +38,7 @@ public:
         place(staged.b, b_, problem_.compute_type);
         place(staged.c, c_, problem_.result_type());
         place(staged.d, d_, problem_.result_type());
+        if (symmetry_ != Symmetry::kNone) staged.b = as_transpose_of(staged.a, staged.b);
         return staged;
     }
 
@@ -58,6 +65,7 @@ private:
     }
 
     const Gemm &problem_;
+    const Symmetry symmetry_;
     std::optional<size_t> a_, b_, c_, d_;
     size_t bytes_ = 0;
 };
@@ -81,9 +89,30 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
     const Gemm staged = staging.in(memory);
     staging.load(queue.stream(), staged);
     kernel.launch_whole(staged, memory + staging.bytes());
+    if (const Symmetry symmetry = symmetry_of(staged); symmetry != Symmetry::kNone)
+        launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
+                      symmetry == Symmetry::kHermitian);
     staging.store(queue.stream(), staged);
     if (bytes > 0) workspace.end_use(queue.stream());
     return true;
+}
+
+double seconds_of(const KernelChoice &choice, const GemmShape &shape) {
+    return Estimate(choice, shape, /*same_a=*/false).seconds(choice.division);
+}
+
+// The kernel for just the triangle that is mirrored, if there is one and that is faster.
+std::optional<KernelChoice> choice_for_triangle(Queue &queue, const Gemm &problem,
+                                                const Settings &settings,
+                                                const KernelChoice &for_whole) {
+    const GemmShape shape = problem.shape();
+    // A list of tiles has no items, and counts k in 32 bits.
+    if (!is_mirrored(problem) || shape.count > 1 || shape.k > INT32_MAX) return std::nullopt;
+    const KernelChoice &choice = queue.recent_choices.choose(
+        shape, problem.compute_type, settings, *for_whole.gpu, {Triangle::kInResult, true});
+    const double listing = kOverheads.launch_seconds;
+    if (listing + seconds_of(choice, shape) >= seconds_of(for_whole, shape)) return std::nullopt;
+    return choice;
 }
 
 } // namespace
@@ -97,6 +126,10 @@ void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outco
     };
     const KernelChoice best =
         queue.recent_choices.choose(problem.shape(), problem.compute_type, settings, gpu);
+    if (const auto triangle = choice_for_triangle(queue, problem, settings, best)) {
+        if (attempt(*triangle, false)) return;
+        outcome.short_of_memory = true;
+    }
     if (attempt(best, false)) return;
 
     outcome.short_of_memory = true;

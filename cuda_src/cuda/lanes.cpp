@@ -2,6 +2,7 @@
 
 #include "cuda/copy.hpp"
 #include "cuda/kernels/combine.hpp"
+#include "cuda/kernels/mirror.hpp"
 #include "cuda/queue.hpp"
 
 namespace blasgpu::cuda {
@@ -23,6 +24,10 @@ void Lanes::copy(Lane lane, const Copy &copy) { queue_copy(stream(lane), copy); 
 void Lanes::combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y, const Matrix &to,
                     const Epilogue &epilogue) {
     launch_combine(queue_.stream(), alpha, x, beta, y, to, epilogue);
+}
+
+void Lanes::mirror(const Matrix &from, const Matrix &to, bool is_hermitian) {
+    launch_mirror(queue_.stream(), properties(index()), from, to, is_hermitian);
 }
 
 void Lanes::drain() noexcept {

@@ -23,6 +23,7 @@ public:
     void copy(pipeline::Lane lane, const Copy &copy) override;
     void combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y, const Matrix &to,
                  const Epilogue &epilogue) override;
+    void mirror(const Matrix &from, const Matrix &to, bool is_hermitian) override;
 
     void set(pipeline::Mark mark) override { event(mark).record(stream(mark.lane)); }
     bool has_passed(pipeline::Mark mark) override { return event(mark).has_passed(); }

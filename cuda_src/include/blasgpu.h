@@ -139,7 +139,8 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
  * Beside GEMM's kernels, a GPU has "map", "reduce", "matrix-vector", "rank-update", "substitution"
  * and "pack". The CPU has "loop" where OpenBLAS does not serve, and both have "scalar". The method
  * is "scale" or "none" if there was no product to compute. " split-k" follows if the sums of some
- * tiles were shared among multiprocessors.
+ * tiles were shared among multiprocessors. " symmetric" follows if a gemm multiplied a matrix by
+ * its own transpose, and made the result exactly symmetric or Hermitian.
  * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 

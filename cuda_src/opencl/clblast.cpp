@@ -7,6 +7,7 @@
 #include "core/elements.hpp"
 #include "core/error.hpp"
 #include "core/scalar_value.hpp"
+#include "core/symmetry.hpp"
 #include "opencl/session.hpp"
 #include "os/libraries.hpp"
 
@@ -125,6 +126,12 @@ const char *why_no_clblast() {
 void multiply(Session &session, const Gemm &on_device) {
     with_sum_type(on_device.d.type,
                   [&](auto zero) { multiply_as<decltype(zero)>(session, on_device); });
+}
+
+void multiply_triangle(Session &session, const Gemm &on_device, bool is_lower) {
+    constexpr int64_t least_width = 512;
+    for_each_panel(on_device, is_lower, least_width,
+                   [&](const Gemm &panel) { multiply(session, panel); });
 }
 
 } // namespace blasgpu::opencl

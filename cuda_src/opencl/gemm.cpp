@@ -3,6 +3,8 @@
 #include "core/arithmetic.hpp"
 #include "core/block_buffer.hpp"
 #include "core/overlap.hpp"
+#include "core/symmetry.hpp"
+#include "cpu/mirror.hpp"
 #include "opencl/call.hpp"
 #include "opencl/clblast.hpp"
 #include "opencl/kernels.hpp"
@@ -25,6 +27,7 @@ struct Blocking {
             cut = ceil_div(cut, 2);
             is_cut = true;
         }
+        if (is_mirrored(gemm)) rows = cols = std::min(rows, cols);
     }
 
     Needs needs() const {
@@ -60,6 +63,27 @@ struct Factor {
     Matrix uploaded{};
 };
 
+// For a part on the diagonal of a mirrored product, one upload serves both factors unless both are
+// conjugated.
+std::pair<Matrix, Matrix> on_device(Factor &a, Factor &b, const Matrix &left, const Matrix &right,
+                                    const Image &image) {
+    if (!image.is_within_part() || (left.conjugated && right.conjugated))
+        return {a.on_device(left), b.on_device(right)};
+    if (right.conjugated) {
+        const Matrix copy = b.on_device(right);
+        return {as_transpose_of(copy, left), copy};
+    }
+    const Matrix copy = a.on_device(left);
+    return {copy, as_transpose_of(copy, right)};
+}
+
+void mirror_lower_triangle(Session &session, const Matrix &sums, bool is_hermitian) {
+    const Structure structure = is_hermitian ? Structure::kHermitian : Structure::kSymmetric;
+    const Operand lower{sums, Storage::kDense, structure, sums.rows, 0};
+    fill_other_triangle(session, lower);
+    if (is_hermitian) make_diagonal_real(session, lower);
+}
+
 void finish_sums(Session &session, const Gemm &part, const Matrix &sums) {
     Epilogue epilogue = part.epilogue;
     if (epilogue.bias) {
@@ -75,25 +99,33 @@ bool run_in_blocks(Session &session, const Gemm &whole, Progress &progress) {
     const blasgpu_type type = sum_type_of(whole.compute_type);
     Factor a{session, kA, whole.compute_type}, b{session, kB, whole.compute_type};
     double done = 0;
-    for_each_part(whole, blocks.rows, blocks.cols, blocks.items, [&](const Gemm &part) {
-        const double share = double(part.d.elements()) / double(whole.d.elements());
+    const auto visit = [&](const Gemm &part, const Image &image) {
+        const double share = image.elements_with(part) / double(whole.d.elements());
         const Matrix sums = part.d.dense_at(Session::address_of(kC), type, kHost);
         // Zeros keep an earlier call's NaN out, whether or not CLBlast reads C when beta is 0.
         if (part.reads_c()) upload(session, part.c, sums, type);
         if (!part.reads_c() || !part.has_product()) scale(session, sums, part.beta);
         for (int64_t k = 0; k < part.k(); k += blocks.depth) {
             progress.report(done + share * double(k) / double(part.k()));
-            multiply(session,
-                     {part.alpha, k == 0 ? part.beta : Scalar{1},
-                      a.on_device(part.a.block(0, k, part.m(), blocks.depth)),
-                      b.on_device(part.b.block(k, 0, blocks.depth, part.n())), sums, sums, type});
+            const auto [left, right] = on_device(a, b, part.a.block(0, k, part.m(), blocks.depth),
+                                                 part.b.block(k, 0, blocks.depth, part.n()), image);
+            const Gemm slab{part.alpha, k == 0 ? part.beta : Scalar{1}, left, right, sums, sums,
+                            type};
+            if (image.is_within_part())
+                multiply_triangle(session, slab, /*is_lower=*/true);
+            else
+                multiply(session, slab);
         }
+        if (image.is_within_part()) mirror_lower_triangle(session, sums, image.is_hermitian());
         finish_sums(session, part, sums);
         session.finish();
         progress.output_changed = true;
         download(session, part.d, sums);
+        if (!image.opposite.empty())
+            cpu::mirror(part.d, image.opposite, image.is_hermitian(), /*most_threads=*/1);
         done += share;
-    });
+    };
+    for_each_needed_part(whole, blocks.rows, blocks.cols, blocks.items, visit);
     return blocks.is_cut;
 }
 

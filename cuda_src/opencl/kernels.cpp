@@ -51,14 +51,15 @@ kernel void apply_epilogue(int count, global T *x, int rows, int cols, global co
 }
 
 kernel void fill_other_triangle(int count, global T *x, int n, int is_lower, int is_hermitian) {
-    const int i = get_global_id(0), row = i % n, col = i / n;
+    const int i = get_global_id(0), row = i % n, col = i / n % n;
     if (i >= count || (is_lower ? row >= col : row <= col)) return;
-    x[i] = is_hermitian ? conjugate(x[row * n + col]) : x[row * n + col];
+    const T opposite = x[i + (row - col) * (n - 1)];
+    x[i] = is_hermitian ? conjugate(opposite) : opposite;
 }
 
-kernel void make_diagonal_real(int n, global REAL *parts) {
+kernel void make_diagonal_real(int count, global REAL *parts, int n) {
     const long i = get_global_id(0);
-    if (i < n) parts[2 * i * (n + 1) + 1] = 0;
+    if (i < count) parts[2 * (i * n + i % n) + 1] = 0;
 }
 
 // Each work-item has one column of c. The host turns an upper triangle into a lower one, by
@@ -166,8 +167,8 @@ void fill_other_triangle(Session &session, const Operand &x) {
 }
 
 void make_diagonal_real(Session &session, const Operand &x) {
-    launch(session, "make_diagonal_real", x.matrix.type, x.rows(),
-           session.place_of(x.matrix).buffer);
+    launch(session, "make_diagonal_real", x.matrix.type, x.rows() * x.matrix.count,
+           session.place_of(x.matrix).buffer, x.rows());
 }
 
 void apply_triangle(Session &session, const Operation &operation) {

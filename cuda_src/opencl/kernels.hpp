@@ -8,7 +8,7 @@ namespace blasgpu::opencl {
 
 constexpr int64_t kMostTriangleRows = 32;
 
-// These take a whole dense operand. A factor of 0 writes zeros, whatever was there.
+// These take a whole dense operand, or a batch. A factor of 0 writes zeros, whatever was there.
 void scale(Session &session, const Matrix &x, const Scalar &factor);
 void apply_epilogue(Session &session, const Matrix &x, const Epilogue &epilogue);
 void fill_other_triangle(Session &session, const Operand &x);

@@ -3,7 +3,6 @@
 // of the other triangle.
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
 #include "core/halves.hpp"
 #include "opencl/call.hpp"
 #include "opencl/clblast.hpp"
@@ -16,16 +15,9 @@ namespace {
 // Smaller parts would take next to for ever.
 constexpr size_t kLeastCutBytes = 4 << 10;
 
-// Works in panels of columns, each from or to the diagonal. Their corners reach into the other
-// triangle, which is never downloaded.
+// It spoils some of the other triangle, which is never downloaded.
 void add_to_triangle(Session &session, const Operation &update) {
-    constexpr int64_t panels = 8, least_width = 512;
-    const Gemm whole = update.as_gemm();
-    const bool is_lower = update.c.is_lower() != update.c.matrix.row_major;
-    const int64_t n = whole.n(), width = round_up(ceil_div(n, panels), least_width);
-    for (int64_t col = 0; col < n; col += width)
-        multiply(session, is_lower ? whole.block(col, col, n, width)
-                                   : whole.block(0, col, col + width, width));
+    multiply_triangle(session, update.as_gemm(), update.c.is_lower() != update.c.matrix.row_major);
 }
 
 void compute(Session &session, const Operation &operation) {

@@ -64,6 +64,10 @@ public:
     // empty matrix leaves out its term, and then the epilogue. `to` may be `x` or `y`.
     virtual void combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y,
                          const Matrix &to, const Epilogue &epilogue) = 0;
+    // In the compute lane, on column-major matrices of one type that need no copy: `to` becomes the
+    // transpose of `from`, or for a Hermitian result the conjugate transpose. If they are one
+    // matrix, its lower triangle gives the upper one, and a Hermitian diagonal becomes real.
+    virtual void mirror(const Matrix &from, const Matrix &to, bool is_hermitian) = 0;
 
     virtual void set(Mark mark) = 0;
     virtual bool has_passed(Mark mark) = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/symmetry.hpp"
 #include "pipeline/tiled_product.hpp"
 
 namespace blasgpu::pipeline {
@@ -56,6 +57,7 @@ void gemm(const Call &call, const Gemm &given, GemmKernel &kernel, size_t memory
     Gemm problem = given;
     for (Matrix *operand : {&problem.a, &problem.b, &problem.c, &problem.d})
         *operand = with_pinning_noted(device, *operand);
+    if (is_mirrored(problem)) problem.b = as_transpose_of(problem.a, problem.b);
 
     // Before the workspace, because pinning needs a little device memory too.
     Schedule schedule(call, {problem.a, problem.b, problem.c}, problem.d);

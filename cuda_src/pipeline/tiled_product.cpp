@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/symmetry.hpp"
+
 namespace blasgpu::pipeline {
 namespace {
 
@@ -41,8 +43,8 @@ public:
     TiledProduct(Schedule &schedule, Device &device, GemmKernel &kernel, const Gemm &problem,
                  const Tiling &tiling, char *workspace)
         : schedule_(schedule), device_(device), kernel_(kernel), problem_(problem), tiling_(tiling),
-          a_(tiling.a, workspace), b_(tiling.b, workspace), c_(tiling.c, workspace),
-          out_(tiling.out, workspace), sums_(tiling.sums, workspace),
+          symmetry_(symmetry_of(problem)), a_(tiling.a, workspace), b_(tiling.b, workspace),
+          c_(tiling.c, workspace), out_(tiling.out, workspace), sums_(tiling.sums, workspace),
           partial_(tiling.partial, workspace), scratch_(workspace) {}
 
     void run() {
@@ -50,9 +52,7 @@ public:
         for (int64_t item = 0; item < problem_.d.count; item += tiling_.items) {
             group_ = problem_.items(item, tiling_.items);
             for (int64_t band = 0; band < group_.n(); band += band_cols)
-                for (int64_t row = 0; row < group_.m(); row += tiling_.rows)
-                    for (int64_t slab = 0; slab < tiling_.slabs; ++slab)
-                        sweep(row, slab, band, std::min(group_.n(), band + band_cols));
+                run_band(band, std::min(group_.n(), band + band_cols));
             if (tiling_.holding == Holding::kToEndOfGroup) store_held_tiles();
         }
         store_held_tiles();
@@ -60,28 +60,37 @@ public:
     }
 
 private:
+    bool mirrors() const { return symmetry_ != Symmetry::kNone; }
+
+    void run_band(int64_t begin, int64_t end) {
+        for (int64_t row = mirrors() ? begin : 0; row < group_.m(); row += tiling_.rows)
+            for (int64_t slab = 0; slab < tiling_.slabs; ++slab)
+                sweep(row, slab, begin, mirrors() ? std::min(end, row + tiling_.rows) : end);
+    }
+
     // One tile of A meets each of the band's tiles of B.
     void sweep(int64_t row, int64_t slab, int64_t band_begin, int64_t band_end) {
         const int64_t first_k = slab * tiling_.depth;
         const blasgpu_type type = problem_.compute_type;
         const Tile a = load(a_, group_.a.block(row, first_k, tiling_.rows, tiling_.depth), type);
         for (int64_t col = band_begin; col < band_end; col += tiling_.cols) {
-            const Tile b =
-                load(b_, group_.b.block(first_k, col, tiling_.depth, tiling_.cols), type);
+            const Tile b = mirrors() && col == row
+                               ? Tile{as_transpose_of(a.matrix, group_.b), a.buffer}
+                               : tile_of_b(first_k, col);
             const Matrix part = group_.d.block(row, col, tiling_.rows, tiling_.cols);
             const bool same_a = col > band_begin;
             if (tiling_.slabs == 1) {
                 const auto [c, d] = begin_output(row, col);
                 multiply(problem_.alpha, a, b, problem_.beta, c, d, same_a, !d.buffer,
                          group_.epilogue.from(row, col));
-                end_output(d, part);
+                end_output(d, row, col);
             } else {
                 Slot &slot = sums_[(col - band_begin) / tiling_.cols];
                 const Tile sums = in_slot(slot, part, tiling_.sum_type);
                 add_slab(a, b, sums, slab == 0, same_a);
-                if (slab + 1 == tiling_.slabs) finish_sums(sums, row, col, part);
+                if (slab + 1 == tiling_.slabs) finish_sums(sums, row, col);
             }
-            done_ += double(part.elements());
+            done_ += double(part.elements()) * (mirrors() && col != row ? 2 : 1);
             schedule_.note_share(done_ / double(problem_.d.elements()) / double(tiling_.slabs));
         }
     }
@@ -97,6 +106,13 @@ private:
         if (!same_view(slot.holds, part)) schedule_.load(part, tile.matrix, slot.buffer);
         slot.holds = part;
         return tile;
+    }
+
+    Tile tile_of_b(int64_t first_k, int64_t col) {
+        const Matrix part = group_.b.block(first_k, col, tiling_.depth, tiling_.cols);
+        if (!tiling_.finds_b_in_a || !problem_.copies_a())
+            return load(b_, part, problem_.compute_type);
+        return in_slot(a_[col / tiling_.cols], part, problem_.compute_type);
     }
 
     // Returns C and D. Those that need a slot share one, unless all items have the same C.
@@ -115,7 +131,18 @@ private:
         return {c, d};
     }
 
-    void end_output(const Tile &d, const Matrix &part) {
+    void end_output(const Tile &d, int64_t row, int64_t col) {
+        if (!mirrors()) return store(d, row, col);
+        const Tile image = col == row ? d : begin_output(col, row).second;
+        schedule_.compute({d.buffer, image.buffer}, !image.buffer, [=] {
+            device_.mirror(d.matrix, image.matrix, symmetry_ == Symmetry::kHermitian);
+        });
+        store(d, row, col);
+        if (col != row) store(image, col, row);
+    }
+
+    void store(const Tile &d, int64_t row, int64_t col) {
+        const Matrix part = group_.d.block(row, col, tiling_.rows, tiling_.cols);
         if (tiling_.holding != Holding::kNone)
             held_.emplace_back(d, part);
         else if (d.buffer)
@@ -139,11 +166,11 @@ private:
     }
 
     // Alpha, beta and the epilogue come in here alone, so each is applied once however k is cut.
-    void finish_sums(const Tile &sums, int64_t row, int64_t col, const Matrix &part) {
+    void finish_sums(const Tile &sums, int64_t row, int64_t col) {
         const auto [c, d] = begin_output(row, col);
         combine(problem_.alpha, sums, problem_.beta, c, d, !d.buffer,
                 group_.epilogue.from(row, col));
-        end_output(d, part);
+        end_output(d, row, col);
     }
 
     void multiply(Scalar alpha, const Tile &a, const Tile &b, Scalar beta, const Tile &c,
@@ -166,6 +193,7 @@ private:
     GemmKernel &kernel_;
     const Gemm &problem_;
     const Tiling &tiling_;
+    const Symmetry symmetry_;
     Gemm group_; // the items that are being added
     Ring a_, b_, c_, out_, sums_, partial_;
     char *const scratch_;

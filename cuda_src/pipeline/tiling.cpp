@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/arithmetic.hpp"
+#include "core/symmetry.hpp"
 
 namespace blasgpu::pipeline {
 namespace {
@@ -60,7 +61,7 @@ double tiles_in_band(const Gemm &problem, const Tiling &tiling) {
 
 Planner::Planner(const Gemm &problem, const GemmKernel &kernel, const Device &device)
     : problem_(problem), kernel_(kernel), grain_(device.grain()), link_rate_(device.link_rate()),
-      holding_(holding_for(problem)) {}
+      holding_(holding_for(problem)), is_mirrored_(is_mirrored(problem)) {}
 
 std::optional<Tiling> Planner::unlimited() const { return fastest(kAbsurdBytes, false); }
 
@@ -83,6 +84,7 @@ void Planner::for_each_candidate(double budget, bool may_cut_k, Visit visit) con
     for_each_side(whole.k, may_cut_k ? grain_.depth_unit : whole.k, [&](int64_t depth) {
         for_each_side(whole.m, grain_.tile_unit, [&](int64_t rows) {
             for_each_side(whole.n, grain_.tile_unit, [&](int64_t cols) {
+                if (is_mirrored_ && cols != rows) return;
                 offer({rows, cols, depth}, false);
                 if (depth == whole.k && (rows < whole.m || whole.count > 1))
                     offer({rows, cols, depth}, true);
@@ -118,6 +120,7 @@ Tiling Planner::lay_out(const GemmShape &tile, bool roomy, double budget) const 
     t.slabs = p.has_product() ? ceil_div(p.k(), tile.k) : 1;
     t.band_tiles = col_tiles;
     t.roomy = roomy;
+    t.finds_b_in_a = is_mirrored_ && (roomy || col_tiles == 1);
     t.holding = holding_;
     const blasgpu_type narrow = sum_type_of(p.compute_type);
     const blasgpu_type wide = is_complex(narrow) ? BLASGPU_TYPE_COMPLEX_F64 : BLASGPU_TYPE_F64;
@@ -151,20 +154,24 @@ void Planner::give_slots_to_operands(Tiling &t) const {
 
     // More tiles of A help only where few tiles of B are ahead of them on the link.
     const int64_t a_slots = has_whole_items(t)                           ? kRingSlots
+                            : t.roomy && is_mirrored_                    ? row_tiles
                             : t.roomy || (col_tiles == 1 && t.slabs > 1) ? 2
                                                                          : 1;
     // While the tiles of A pass, all of B may stay.
     const int64_t b_slots = t.roomy && row_tiles > 1 ? col_tiles : kRingSlots;
     if (p.copies_a()) t.a = ring(p.a, row_tiles * t.slabs, a_slots, factor_bytes * t.rows);
-    if (p.copies_b()) t.b = ring(p.b, col_tiles * t.slabs, b_slots, factor_bytes * t.cols);
+    if (p.copies_b() && !t.finds_b_in_a)
+        t.b = ring(p.b, col_tiles * t.slabs, b_slots, factor_bytes * t.cols);
     if (p.copies_c() && is_shared(p.c)) t.c = ring(p.c, out_tiles, kRingSlots, out_bytes);
 
+    // Beside the diagonal, a tile and its image leave together. After slabs, that is seldom.
+    const int64_t out_slots = !is_mirrored_ || out_tiles == 1 ? kRingSlots : t.slabs == 1 ? 4 : 2;
     if (holding_ == Holding::kToEndOfCall)
         t.out = slots(out_tiles * groups, out_bytes * t.items);
     else if (holding_ == Holding::kToEndOfGroup)
         t.out = ring(p.d, out_tiles, std::max(out_tiles, kRingSlots), out_bytes);
     else if (p.copies_d() || (p.copies_c() && !is_shared(p.c)))
-        t.out = ring(p.d, out_tiles, kRingSlots, out_bytes);
+        t.out = ring(p.d, out_tiles, out_slots, out_bytes);
 }
 
 // The same whether the tile is pinned or not, so that pinning never changes a result.
@@ -181,7 +188,7 @@ double Planner::estimate(const Tiling &t) const {
         return transfer_seconds(whole.items(0, t.items).block(0, 0, rows, cols), type);
     };
     const Transfers first{seconds(p.a, t.rows, t.depth, p.compute_type),
-                          seconds(p.b, t.depth, t.cols, p.compute_type),
+                          t.finds_b_in_a ? 0 : seconds(p.b, t.depth, t.cols, p.compute_type),
                           seconds(p.c, t.rows, t.cols, p.result_type()),
                           seconds(p.d, t.rows, t.cols, p.result_type())};
     const auto again = [&](const Matrix &input, double once) {
@@ -204,6 +211,7 @@ double Planner::estimate(const Tiling &t) const {
 }
 
 double Planner::item_seconds(const Tiling &t, const Transfers &each, double product) const {
+    if (is_mirrored_) return mirrored_item_seconds(t, each, product);
     const Gemm &p = problem_;
     const auto [a, b, c, d] = each;
     const double row_tiles = double(p.m()) / t.rows, tiles = tiles_in_band(p, t);
@@ -224,6 +232,31 @@ double Planner::item_seconds(const Tiling &t, const Transfers &each, double prod
         t.a.count > 1 ? std::max(a + b, product) : a + flow(tiles, b, product, 0);
     // Each tile of rows takes a whole pass over B, however ragged it is.
     return bands * std::ceil(row_tiles) * ((slabs - 1) * earlier_slab + last_slab);
+}
+
+double Planner::mirrored_item_seconds(const Tiling &t, const Transfers &each,
+                                      double product) const {
+    const double a = each.a, d = each.d;
+    const double side = double(ceil_div(problem_.n(), t.rows)); // in tiles
+    if (t.roomy && side > 1) {
+        // The first p tiles of A give p^2 of D. Some upload is followed by the longest remainder.
+        const double per_tile = std::max(product / 2, d);
+        const double before = std::min(a / (2 * per_tile), side - 1);
+        const double on_diagonal = (side - before) * (std::max(product, d) - per_tile);
+        const double by_rows = (before + 1) * a + (side * side - before * before) * per_tile +
+                               on_diagonal + std::min(product, d);
+        return std::max(by_rows, (side * a + side * side * d) / kBothWaysGain);
+    }
+    // A band's rows start at its first column. Only tiles beside the diagonal need B, and have an
+    // image.
+    const double bands = std::ceil(side / t.band_tiles);
+    const double sweeps = bands * side - t.band_tiles * bands * (bands - 1) / 2;
+    const double tiles = side * (side + 1) / 2 / sweeps, beside = (side - 1) / (side + 1);
+    const double b = beside * each.b;
+    const double slabs = double(problem_.k()) / t.depth;
+    const double earlier_slab =
+        t.a.count > 1 ? std::max(a + b, product) : a + flow(tiles, b, product, 0);
+    return sweeps * ((slabs - 1) * earlier_slab + a + flow(tiles, b, product, (1 + beside) * d));
 }
 
 } // namespace blasgpu::pipeline

@@ -9,6 +9,9 @@
 //
 // A group of several items is a single tile. k is cut only when memory forces it. Then a band's
 // sums stay on the device from slab to slab.
+//
+// A mirrored product has square tiles, and skips those above the diagonal. Its tiles of B are those
+// of A, wherever these are on the device already.
 #pragma once
 
 #include <optional>
@@ -34,6 +37,8 @@ struct Tiling {
     int64_t slabs, band_tiles;
     // Whether it spends memory to keep the inputs that are used again, and to overlap groups.
     bool roomy;
+    // Whether every tile of B is found among the slots of A.
+    bool finds_b_in_a;
     Holding holding;
     blasgpu_type sum_type;
     // `out` takes C on its way in and D on its way out, but a C that a batch shares goes to `c`.
@@ -76,12 +81,14 @@ private:
     double transfer_seconds(const Matrix &tile, blasgpu_type type) const;
     double estimate(const Tiling &tiling) const;
     double item_seconds(const Tiling &tiling, const Transfers &each, double product) const;
+    double mirrored_item_seconds(const Tiling &tiling, const Transfers &each, double product) const;
 
     const Gemm &problem_;
     const GemmKernel &kernel_;
     const Grain grain_;
     const double link_rate_;
     const Holding holding_;
+    const bool is_mirrored_;
 };
 
 } // namespace blasgpu::pipeline

@@ -87,8 +87,9 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
 
 def _on_device(r: DeviceCall, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *flags: int) -> Array:
     trans_a, trans_b, overwrite_c = flags
-    left, a_flag = _operation(r, "a", r.in_whole_steps(r.matrix("a", a)), trans_a)
-    right, b_flag = _operation(r, "b", r.in_whole_steps(r.matrix("b", b)), trans_b)
+    first, second = _readable_factors(r, a, b)
+    left, a_flag = _operation(r, "a", first, trans_a)
+    right, b_flag = _operation(r, "b", second, trans_b)
     shape, overwrite = _result_shape(r, left, right), r.switch("overwrite_c", overwrite_c)
     scalars = [
         r.device_scalar(name, x) if any_on_device(x) else r.point_at(r.number(name, x, default))
@@ -111,6 +112,17 @@ def _on_device(r: DeviceCall, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *fl
     job = Job(r.name, r.name_if_callers("c", c, result), descriptor.work)
     r.run(job.run, job.call, descriptor, True)
     return result
+
+
+def _readable_factors(r: DeviceCall, a: Any, b: Any) -> tuple[Any, Any]:
+    """One array is converted once, so that the core can tell a product with its own transpose."""
+    first = r.in_whole_steps(r.matrix("a", a))
+    if b is a:
+        return first, first
+    are_matrices = type(a) is type(b) is Array and a.ndim == b.ndim == 2
+    if are_matrices and region_of(a).is_transpose_of(region_of(b)):
+        return first, first.T
+    return first, r.in_whole_steps(r.matrix("b", b))
 
 
 def _operation(routine: Arguments, name: str, value: Any, flag: int) -> tuple[NDArray[Any], str]:

@@ -8,6 +8,7 @@
 #include "cuda/devices.hpp"
 #include "cuda/kernels/combine.hpp"
 #include "cuda/kernels/families.hpp"
+#include "cuda/kernels/mirror.hpp"
 #include "cuda/runtime.hpp"
 
 namespace blasgpu::cuda {
@@ -44,6 +45,7 @@ void load_kernels(int device) {
     load_tiny();
     load_list_tiles();
     load_sum_parts();
+    load_mirror();
     for (const void *kernel : enlisted_kernels()) {
         cudaFuncAttributes unused;
         check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");

@@ -117,6 +117,25 @@ void Device::combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y
     });
 }
 
+void Device::mirror(const Matrix &from, const Matrix &to, bool is_hermitian) {
+    const Unfailing unfailing;
+    pass(Site::kLaunch);
+    CHECK(from.rows == to.cols && from.cols == to.rows && from.count == to.count);
+    for (const Matrix &x : {from, to}) CHECK(!x.row_major && !blasgpu::needs_copy(x, to.type));
+    ++seen.mirrors;
+    lanes.add(kCompute, [=] {
+        const Elements source = reach(from), image = reach(to);
+        image.for_each([&](int64_t row, int64_t col_in_batch) {
+            const int64_t item = col_in_batch / to.cols, col = col_in_batch % to.cols;
+            const bool in_place = from.data == to.data;
+            if (in_place && row > col) return;
+            Value value = source.get(col, item * from.cols + row);
+            if (is_hermitian) value.imag(in_place && row == col ? 0 : -value.imag());
+            image.set(row, col_in_batch, value);
+        });
+    });
+}
+
 void Device::set(Mark mark) {
     pass(Site::kMark);
     lanes.set(mark);

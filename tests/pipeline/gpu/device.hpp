@@ -36,6 +36,7 @@ public:
     void copy(Lane lane, const blasgpu::Copy &copy) override;
     void combine(Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y, const Matrix &to,
                  const Epilogue &epilogue) override;
+    void mirror(const Matrix &from, const Matrix &to, bool is_hermitian) override;
 
     void set(Mark mark) override;
     bool has_passed(Mark mark) override;

@@ -36,7 +36,7 @@ struct Seen {
     int inquiries = 0; // the questions that would start CUDA
     int products = 0;  // that reached the back end
     int64_t m = 0, k = 0, tile_rows = 0, tile_depth = 0, tile_items = 0;
-    int launches = 0, launches_with_same_a = 0;
+    int launches = 0, launches_with_same_a = 0, mirrors = 0;
     int estimates = 0; // of the kernel's time
     int transfers = 0, transfers_with_gaps = 0;
     bool wide_sums = false; // a slab was added to sums of a wider type
