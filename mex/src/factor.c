@@ -1,5 +1,9 @@
 #include "factor.h"
 
+#include "transfer.h"
+
+#include <string.h>
+
 factor make_factor(argument arg, shape stored, blasgpu_transpose transpose) {
     if (transpose == BLASGPU_NO_TRANS) return (factor){arg, transpose, stored.rows, stored.columns};
     return (factor){arg, transpose, stored.columns, stored.rows};
@@ -18,4 +22,21 @@ shape product_shape(factor left, factor right, const char *lead_in) {
                       left.arg.name, lead_in, left.arg.name, mark(left), left.rows, left.columns,
                       right.arg.name, mark(right), right.rows, right.columns);
     return (shape){left.rows, right.columns};
+}
+
+/* Borrowing can copy a complex array, and Octave wraps each argument anew. So only the values tell,
+ * and those of two different arrays nearly always differ at once. */
+void borrow_factors(factor left, factor right, elements *a, elements *b) {
+    *a = borrow_elements(left.arg.value);
+    *b = borrow_elements(right.arg.value);
+    const size_t count = mxGetNumberOfElements(left.arg.value);
+    const int may_be_copies = a->data != b->data && is_complex(left.arg) && a->type == b->type &&
+                              count == mxGetNumberOfElements(right.arg.value);
+    if (may_be_copies && memcmp(a->data, b->data, count * a->element_size) == 0) b->data = a->data;
+}
+
+device_array device_factor(factor side) {
+    const device_array stored = on_device(side.arg);
+    if (side.transpose == BLASGPU_NO_TRANS) return stored;
+    return transposed(side.transpose == BLASGPU_CONJ_TRANS ? conjugated(stored) : stored);
 }

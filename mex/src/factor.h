@@ -16,4 +16,11 @@ PRIVATE factor make_factor(argument arg, shape stored, blasgpu_transpose transpo
 /* Fails unless the inner sizes agree. `lead_in` goes before the sizes in that message. */
 PRIVATE shape product_shape(factor left, factor right, const char *lead_in);
 
+/* Of two host arrays, before op(). An array that is given twice gets one address, by which the core
+ * knows a matrix times its own transpose. Both must be released. */
+PRIVATE void borrow_factors(factor left, factor right, elements *a, elements *b);
+
+/* A matrix after op(), on the device. */
+PRIVATE device_array device_factor(factor side);
+
 #endif

@@ -117,11 +117,6 @@ static gemm_call read_gemm(const mex_call *call, float_type compute) {
     return gemm;
 }
 
-/* Borrowing can copy, which would be wasted on an array that the core does not read. */
-static elements borrow_unless_zero(weight scale, argument arg) {
-    return scale.is_zero ? (elements){.data = NULL} : borrow_elements(arg.value);
-}
-
 /* Unlike the matrices, it must have the type of the arithmetic already. The host frees it. */
 static const void *converted_bias(const gemm_call *gemm) {
     if (gemm->bias.value == NULL || mxIsEmpty(gemm->bias.value)) return NULL;
@@ -139,9 +134,10 @@ static mxArray *run_on_host_arrays(const mex_call *call, const gemm_call *gemm) 
     /* The result never overwrites C, whose storage the caller's other variables may share. */
     const result d = create_result(call, 2, extents, gemm->result_type);
 
-    const elements a = borrow_unless_zero(gemm->alpha, gemm->left.arg);
-    const elements b = borrow_unless_zero(gemm->alpha, gemm->right.arg);
-    const elements c = borrow_unless_zero(gemm->beta, gemm->c);
+    /* Borrowing can copy, which would be wasted on an array that the core does not read. */
+    elements a = {.data = NULL}, b = a, c = a;
+    if (!gemm->alpha.is_zero) borrow_factors(gemm->left, gemm->right, &a, &b);
+    if (!gemm->beta.is_zero) c = borrow_elements(gemm->c.value);
     const blasgpu_gemm_desc problem = {
         .size = sizeof problem,
         .layout = BLASGPU_COL_MAJOR,
@@ -179,12 +175,6 @@ static const void *device_data(argument arg, float_type type) {
 
 static const void *weight_address(const weight *scale, float_type type) {
     return scale->arg.device == NULL ? &scale->on_host : device_data(scale->arg, type);
-}
-
-static device_array device_factor(factor side) {
-    const device_array stored = on_device(side.arg);
-    if (side.transpose == BLASGPU_NO_TRANS) return stored;
-    return transposed(side.transpose == BLASGPU_CONJ_TRANS ? conjugated(stored) : stored);
 }
 
 static mxArray *run_on_device_arrays(const mex_call *call, const gemm_call *gemm) {

@@ -70,15 +70,26 @@ static void add_page_axes(batch *products, factor a, factor b, shape page, const
     }
 }
 
-static elements borrow_pages(argument arg) {
-    if (arg.call->arrays == NULL) return borrow_elements(arg.value);
+static elements device_pages(argument arg) {
     device_array array = on_device(arg);
     array = dense_as(arg.call, array, array.type);
     return (elements){array.data, core_type(array.type), element_size(array.type), NULL};
 }
 
+/* Whether they are one blasgpu.array, of which a single copy will do. */
+static int are_one_array(const device_array *a, const device_array *b) {
+    return a != NULL && b != NULL && a->data == b->data && has_same_size(*a, *b) &&
+           is_dense(*a) == is_dense(*b) && a->is_conjugated == b->is_conjugated;
+}
+
 static void multiply_pages(const mex_call *call, batch *products, factor a, factor b, char *z) {
-    const elements a_elements = borrow_pages(a.arg), b_elements = borrow_pages(b.arg);
+    elements a_elements, b_elements;
+    if (call->arrays == NULL) {
+        borrow_factors(a, b, &a_elements, &b_elements);
+    } else {
+        a_elements = device_pages(a.arg);
+        b_elements = are_one_array(a.arg.device, b.arg.device) ? a_elements : device_pages(b.arg);
+    }
     run_batch(call, products, a_elements, b_elements, z, common_type(a.arg, b.arg));
     release_elements(a_elements);
     release_elements(b_elements);
@@ -113,7 +124,12 @@ void command_pagemtimes(const mex_call *call) {
 
     if (call->arrays != NULL) {
         const device_array z = create_array(call, rank, extents, type);
-        multiply_pages(call, &products, a, b, z.data);
+        /* A single page may be a transposed view, which then needs no copy. */
+        if (rank == 2 && !scales && count_of(page) > 0)
+            multiply_arrays(call, (blasgpu_gemm_desc){.size = 0}, device_factor(a),
+                            device_factor(b), z);
+        else
+            multiply_pages(call, &products, a, b, z.data);
         return_array(call, z);
     } else {
         const result z = create_result(call, rank, extents, type);
