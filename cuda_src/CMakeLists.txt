@@ -53,7 +53,7 @@ add_library(blasgpu_sm90 OBJECT
     cuda/kernels/sm90/gemm_fp64_mma.cu
     cuda/kernels/sm90/gemm_split.cu
     cuda/kernels/sm90/gemm_wgmma.cu
-    cuda/kernels/sm90/split_fallback.cu
+    cuda/kernels/sm90/split_mend.cu
     cuda/kernels/sm90/split_multiply.cu
     cuda/kernels/sm90/split_pack.cu)
 # Spelled out, because older CMake does not know the "a" that wgmma needs.

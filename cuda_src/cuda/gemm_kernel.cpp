@@ -1,12 +1,20 @@
 #include "cuda/gemm_kernel.hpp"
 
 #include "cuda/kernels/families.hpp"
+#include "cuda/split_plan.hpp"
 
 namespace blasgpu::cuda {
+namespace {
 
-size_t GemmKernel::packed_bytes(const Gemm &gemm) const {
+size_t split_bytes(const GemmShape &shape, blasgpu_type type, size_t partial_bytes) {
+    return round_up(int64_t(SplitPlan(shape, type).bytes(partial_bytes)), 256);
+}
+
+} // namespace
+
+size_t GemmKernel::packed_bytes(const KernelChoice &choice, const Gemm &gemm) const {
     switch (choice_.kernel->method) {
-    case Method::kSplitFp16: return sm90::split_packed_bytes(gemm.shape(), choice_.type);
+    case Method::kSplitFp16: return split_bytes(gemm.shape(), choice.type, choice.partial_bytes());
     case Method::kWgmma:
     case Method::kWgmmaTf32: return sm90::wgmma_packed_bytes(gemm);
     default: return 0;
@@ -14,7 +22,7 @@ size_t GemmKernel::packed_bytes(const Gemm &gemm) const {
 }
 
 size_t GemmKernel::scratch_bytes_of_whole(const Gemm &whole) const {
-    return packed_bytes(whole) + choice_.partial_bytes() + choice_.tile_list_bytes();
+    return packed_bytes(choice_, whole) + choice_.partial_bytes() + choice_.tile_list_bytes();
 }
 
 void GemmKernel::launch_whole(const Gemm &whole, char *scratch) {
@@ -24,7 +32,7 @@ void GemmKernel::launch_whole(const Gemm &whole, char *scratch) {
 size_t GemmKernel::scratch_bytes(const GemmShape &shape) const {
     const size_t partials = choice_.most_partial_bytes(shape);
     switch (choice_.kernel->method) {
-    case Method::kSplitFp16: return partials + sm90::split_packed_bytes(shape, choice_.type);
+    case Method::kSplitFp16: return partials + split_bytes(shape, choice_.type, partials);
     case Method::kWgmma:
     case Method::kWgmmaTf32: return partials + sm90::most_wgmma_packed_bytes(shape, choice_.type);
     default: return partials;
@@ -37,7 +45,7 @@ void GemmKernel::launch(const Gemm &tile, char *scratch, bool same_a) {
 
 void GemmKernel::launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch,
                            bool same_a) {
-    char *const partials = scratch + packed_bytes(gemm);
+    char *const partials = scratch + packed_bytes(choice, gemm);
     const KernelCall call{
         queue_.stream(), gemm,     choice,
         scratch,         partials, choice.triangle ? partials + choice.partial_bytes() : nullptr};

@@ -24,7 +24,7 @@ public:
     void launch(const Gemm &tile, char *scratch, bool same_a) override;
 
 private:
-    size_t packed_bytes(const Gemm &gemm) const;
+    size_t packed_bytes(const KernelChoice &choice, const Gemm &gemm) const;
     void launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch, bool same_a);
 
     Queue &queue_;

@@ -5,13 +5,14 @@
 
 #include "core/tuning.hpp"
 #include "cuda/estimate.hpp"
+#include "cuda/split_plan.hpp"
 #include "cuda/tiny_plan.hpp"
 
 namespace blasgpu::cuda {
 namespace {
 
 // Bounds on the workspace, as shares of the operands' bytes and in bytes beyond that.
-constexpr double kMostPackedShare = 1.4, kMostComplexPackedShare = 2; // a complex A doubles
+constexpr double kMostShare = 2, kMostRealPackedShare = 1.4; // a complex A doubles
 constexpr double kMostPartialShare = 0.5, kSpareBytes = 4 << 20;
 // Parts of host products have their operands in the workspace too.
 constexpr double kMostPartialShareOfPart = 0.125;
@@ -82,14 +83,21 @@ void for_each_candidate(const GemmShape &shape, blasgpu_type type, const Setting
                         const DeviceProperties &gpu, bool has_workspace, Triangle triangle,
                         Visit visit) {
     const double bytes = operand_bytes(shape, type);
-    const double most_partial_bytes = has_workspace ? kMostPartialShare * bytes + kSpareBytes : 0;
-    const double most_packed_bytes =
-        (is_complex(type) ? kMostComplexPackedShare : kMostPackedShare) * bytes + kSpareBytes;
+    const auto allowed = [&](double share) {
+        return has_workspace ? share * bytes + kSpareBytes : 0;
+    };
     for (const Kernel &kernel : kernels_for(type)) {
         if (!is_allowed(kernel.method, settings, gpu) || !can_serve(kernel, shape, type, triangle))
             continue;
-        if (packed_bytes(kernel, shape, type, false) > (has_workspace ? most_packed_bytes : 0))
-            continue;
+        double packed = packed_bytes(kernel, shape, type, false), per_partial_byte = 1;
+        if (!is_complex(type) && packed > allowed(kMostRealPackedShare)) continue;
+        if (kernel.method == Method::kSplitFp16) {
+            packed = SplitPlan(shape, type).bytes(0);
+            per_partial_byte += double(SplitPlan::kTileNoteBytes) / SplitPlan::kTileBytes;
+        }
+        const double room = (allowed(kMostShare) - packed) / per_partial_byte;
+        if (room < 0) continue;
+        const double most_partial_bytes = std::min(allowed(kMostPartialShare), room);
         visit(kernel, [&](double to_beat) {
             return divide({&kernel, type, &gpu, {}, triangle}, shape, false, most_partial_bytes,
                           to_beat);

@@ -44,8 +44,8 @@ void launch_wgmma(const KernelCall &call);
 
 // FP32 on FP16 tensor cores. docs/split-precision.md explains the method.
 struct Fallbacks {
-    // In device memory: how much of the work the FMA kernel had to take over.
-    const unsigned long long *count;
+    // In device memory: how much of the result the FP16 split did not serve.
+    unsigned long long *count;
     int64_t out_of; // the whole of this launch
 };
 // What a launch takes over from the previous one, in the same memory.
@@ -54,7 +54,6 @@ struct Reuse {
     bool fallback_count;
 };
 void load_split();
-size_t split_packed_bytes(const GemmShape &shape, blasgpu_type type);
 Fallbacks launch_split(const KernelCall &call, Reuse reuse);
 
 } // namespace sm90

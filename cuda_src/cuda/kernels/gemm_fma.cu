@@ -15,8 +15,9 @@ __global__ void __launch_bounds__(T::kThreads, T::kBlocksPerMultiprocessor)
     wait_for_previous_kernel();
     fma::Patch<T> patch;
     fma::accumulate<T, Known>(patch, shared, gemm, piece, piece.row, [](int64_t) {});
-    with_target(gemm, piece,
-                [&](const auto &target) { fma::write_tile(patch, shared, target, true); });
+    with_target(gemm, piece, [&](const auto &target) {
+        fma::write_tile(patch, shared, target, [](int, int) { return true; });
+    });
 }
 
 using fma::Tiling;

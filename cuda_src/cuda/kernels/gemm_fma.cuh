@@ -251,10 +251,10 @@ __device__ void accumulate(Patch<T> &patch, SharedMemory<T> &shared,
 
 // The sums pass through shared memory, one run of columns at a time: there the slices meet in a
 // fixed order, and the stores become contiguous whatever ldd is.
-// A thread writes only row `threadIdx.x % T::kRows` of the tile, and only if `wanted`.
-template <class T, class Stored>
+// It writes the elements for which `is_wanted(row, col)`.
+template <class T, class Stored, class IsWanted>
 __device__ void write_tile(const Patch<T> &patch, SharedMemory<T> &shared,
-                           const Target<Stored> &target, bool wanted) {
+                           const Target<Stored> &target, IsWanted is_wanted) {
     using Sum = typename T::Sum;
     constexpr int columns_at_once = T::kThreads / T::kRows;
     constexpr int columns_each = 16 * T::kWarpsAcross / columns_at_once;
@@ -275,7 +275,6 @@ __device__ void write_tile(const Patch<T> &patch, SharedMemory<T> &shared,
                     {sum[i], sum[i + 1], sum[i + 2], sum[i + 3]}};
         }
         __syncthreads();
-        if (!wanted) continue;
 
         constexpr int batch = columns_each < 8 ? columns_each : 8;
 #pragma unroll 1
@@ -284,7 +283,8 @@ __device__ void write_tile(const Patch<T> &patch, SharedMemory<T> &shared,
                 return (first + i) * columns_at_once + threadIdx.x / T::kRows;
             };
             const auto place = [&](int i) {
-                return target.place(row, slot(i) / 16 * T::kWarpCols + 16 * run + slot(i) % 16);
+                const int col = slot(i) / 16 * T::kWarpCols + 16 * run + slot(i) % 16;
+                return target.place(row, col).only_if(is_wanted(row, col));
             };
             target.template write<batch>(place, [&](int i) {
                 Sum sum = shared.finished[0].at[slot(i)][row];

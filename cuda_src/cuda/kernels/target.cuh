@@ -24,6 +24,10 @@ struct Target {
         bool exists;
         int64_t in_c, in_d;
         int row = 0, col = 0;
+
+        __device__ Place only_if(bool wanted) const {
+            return {exists && wanted, in_c, in_d, row, col};
+        }
     };
 
     // Finds the results for `Count` elements, of which `place(i)` and `sum(i)` describe each.
@@ -82,8 +86,12 @@ struct Target {
     }
 };
 
+// Merely jumping over the epilogue's code slowed plain products by up to 15%. So a body is compiled
+// once more for it, unless it seldom runs.
+enum class EpilogueCode { kNone, kApart, kInline };
+
 // Calls `body` with the piece's Target, whose type is known only at run time in half precision.
-template <bool MayHaveEpilogue = true, class T, class Body>
+template <EpilogueCode Code = EpilogueCode::kApart, class T, class Body>
 __device__ void with_target(const DeviceGemm<T> &gemm, const Piece &piece, Body body) {
     using Sum = SumOf<T>;
     const Pieces &pieces = gemm.pieces;
@@ -102,15 +110,14 @@ __device__ void with_target(const DeviceGemm<T> &gemm, const Piece &piece, Body 
                 rows,
                 cols};
     };
-    // The body is compiled once more for an epilogue. Merely jumping over that code slowed plain
-    // products by up to 15%.
     const auto finish = [&](auto target) {
         const Epilogue &epilogue = gemm.epilogue;
-        const bool is_plain = !MayHaveEpilogue || !epilogue || piece.partial != Piece::kWhole;
-        if (__builtin_expect(is_plain, 1)) return body(target);
+        const bool is_plain =
+            Code == EpilogueCode::kNone || !epilogue || piece.partial != Piece::kWhole;
+        if (Code != EpilogueCode::kInline && __builtin_expect(is_plain, 1)) return body(target);
         const auto *bias = static_cast<const Sum *>(epilogue.bias);
-        target.bias = bias ? bias + (epilogue.per_row ? row : col) : nullptr;
-        target.bias_per_row = epilogue.per_row, target.relu = epilogue.relu;
+        target.bias = bias && !is_plain ? bias + (epilogue.per_row ? row : col) : nullptr;
+        target.bias_per_row = epilogue.per_row, target.relu = epilogue.relu && !is_plain;
         body(target);
     };
     if constexpr (kIsHalf<T>) {

@@ -1,53 +1,56 @@
-// Queues the three kernels of the split-precision product: pack, multiply and fall back.
+// Queues the kernels of the split-precision product: pack, multiply and mend.
+#include <utility>
+
 #include "cuda/kernels/sm90/split_format.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
 
-// The count of fallbacks comes first, and leaves the operands aligned.
-constexpr size_t kHeaderBytes = 256;
-
-int64_t panels(int64_t lines) { return ceil_div(lines, kPanelLines); }
-
-size_t block_bytes(int64_t panel_count, int64_t k) {
-    return panel_count * ceil_div(k, kBlockDepth) * sizeof(PackedBlock);
+template <class Item>
+Item *take(char *&room, int64_t count) {
+    return reinterpret_cast<Item *>(std::exchange(room, room + count * sizeof(Item)));
 }
 
-size_t operand_bytes(int64_t panel_count, int64_t k) {
-    return block_bytes(panel_count, k) + panel_count * kPanelLines * sizeof(LineInfo);
-}
-
-// Takes its memory from the front of `room`.
-PackedOperand place_operand(char *&room, int64_t lines, int64_t k, int64_t items) {
-    const int64_t count = panels(lines) * items;
-    const PackedOperand packed{reinterpret_cast<PackedBlock *>(room),
-                               reinterpret_cast<LineInfo *>(room + block_bytes(count, k)),
-                               int(panels(lines)), int(items)};
-    room += operand_bytes(count, k);
-    return packed;
+PackedOperand take_operand(char *&room, int64_t panels, int64_t k_blocks, int64_t items) {
+    const int64_t lines = panels * items * kPanelLines;
+    return {take<PackedBlock>(room, panels * items * k_blocks), take<LineInfo>(room, lines),
+            take<LineRange>(room, lines), int(panels), int(items)};
 }
 
 template <class T>
 Fallbacks launch(const KernelCall &call, Reuse reuse) {
-    const GemmShape real = real_shape(call.gemm.shape(), call.choice.type);
-    auto *count = reinterpret_cast<unsigned long long *>(call.packed);
-    char *room = call.packed + kHeaderBytes;
-    const PackedOperand a = place_operand(room, real.m, real.k, call.gemm.a.count);
-    const PackedOperand b = place_operand(room, real.n, real.k, call.gemm.b.count);
-    const SplitGemm<T> split{DeviceGemm<T>(call),
-                             a,
-                             b,
-                             int(ceil_div(real.k, kBlockDepth)),
-                             reinterpret_cast<TileMarks *>(room),
-                             count,
-                             reuse};
+    const Gemm &gemm = call.gemm;
+    const SplitPlan plan(gemm.shape(), call.choice.type);
+    SplitGemm<T> split{DeviceGemm<T>(call), call.choice.triangle};
+    split.k_blocks = plan.k_blocks;
+
+    const double elements = call.choice.triangle.place == Triangle::kInResult
+                                ? gemm.m() * (gemm.m() + 1) / 2
+                                : gemm.d.elements();
+    char *room = call.packed;
+    split.findings = take<Findings>(room, 1);
+    split.fallbacks = {take<unsigned long long>(room, 1),
+                       int64_t(elements) * kRealsIn<T> * kFallbacksPerSum};
+    split.continues_fallback_count = reuse.fallback_count;
+
+    room = call.packed + SplitPlan::kHeaderBytes;
+    split.a = take_operand(room, plan.a_panels, plan.k_blocks, gemm.a.count);
+    split.a_panels_to_pack = reuse.packed_a ? 0 : split.a.panels * split.a.items;
+    if (!kIsComplex<T> && !reuse.packed_a && same_view(gemm.a, gemm.b.transposed())) {
+        split.b = split.a;
+    } else {
+        split.b = take_operand(room, plan.b_panels, plan.k_blocks, gemm.b.count);
+        split.b_panels_to_pack = split.b.panels * split.b.items;
+    }
+    split.marks = take<TileMarks>(room, split.tiles());
+    split.failed = take<SumMask[kTileThreads]>(room, split.tiles());
+    split.repairs = take<Repair>(room, split.most_repairs());
+    split.wide_tiles = take<unsigned>(room, split.tiles());
+
     launch_pack(call, split);
     launch_multiply(call, split);
-    launch_fallback(call, split);
-    const int64_t tiles = call.choice.triangle.place == Triangle::kInResult
-                              ? kSplitClusterBlocks * call.choice.division.tiles()
-                              : int64_t(a.panels) * b.panels * real.count;
-    return {count, kFallbacksPerTile * tiles};
+    launch_mend(call, split);
+    return split.fallbacks;
 }
 
 } // namespace
@@ -55,16 +58,7 @@ Fallbacks launch(const KernelCall &call, Reuse reuse) {
 void load_split() {
     load_pack();
     load_multiply();
-    load_fallback();
-}
-
-size_t split_packed_bytes(const GemmShape &shape, blasgpu_type type) {
-    const GemmShape real = real_shape(shape, type);
-    const int64_t a_panels = panels(real.m), b_panels = panels(real.n);
-    const int64_t marks = round_up(a_panels, kSplitClusterBlocks) * b_panels * real.count +
-                          kSplitClusterBlocks * Division::kMostPartialTiles;
-    return kHeaderBytes + operand_bytes((a_panels + b_panels) * real.count, real.k) +
-           round_up(marks * sizeof(TileMarks), 256);
+    load_mend();
 }
 
 Fallbacks launch_split(const KernelCall &call, Reuse reuse) {

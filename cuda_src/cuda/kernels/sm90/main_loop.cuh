@@ -8,6 +8,7 @@
 //   Problem                            the kernel's argument, with a member `gemm`
 //   kClusterBlocks, kStages, kDepth    kDepth is the k of a stage
 //   Ring, Scratch                      the latter is each consumer's own shared memory
+//   is_passed_over(problem, scratch)   by all threads: whether the next kernel does it all instead
 //   load(problem, work, k_block, stage, filled)
 //   compute(problem, work, ring, scratch, group)
 #pragma once
@@ -38,21 +39,29 @@ struct MainLoopMemory {
     typename Recipe::Scratch scratch[kConsumerGroups];
 };
 
+template <int ClusterBlocks, int Depth>
+__device__ Work work_on(const Pieces &pieces, unsigned index, int rank) {
+    const Piece piece = pieces[index];
+    return {index,
+            piece,
+            rank,
+            piece.row * ClusterBlocks + rank,
+            int(uint64_t(piece.first_k) / Depth),
+            int(uint64_t(piece.depth + Depth - 1) / Depth)};
+}
+
 template <class Recipe, class Body>
 __device__ void for_each_work(const Pieces &pieces, Body body) {
     constexpr int blocks = Recipe::kClusterBlocks;
     const int rank = blockIdx.x % blocks;
-    for (unsigned i = blockIdx.x / blocks; i < pieces.count(); i += gridDim.x / blocks) {
-        const Piece piece = pieces[i];
-        body(Work{i, piece, rank, piece.row * blocks + rank,
-                  int(uint64_t(piece.first_k) / Recipe::kDepth),
-                  int(uint64_t(piece.depth + Recipe::kDepth - 1) / Recipe::kDepth)});
-    }
+    for (unsigned i = blockIdx.x / blocks; i < pieces.count(); i += gridDim.x / blocks)
+        body(work_on<blocks, Recipe::kDepth>(pieces, i, rank));
 }
 
 template <class Recipe>
 __device__ void produce(const typename Recipe::Problem &problem, typename Recipe::Ring ring) {
     for_each_work<Recipe>(problem.gemm.pieces, [&](const Work &work) {
+#pragma unroll 1
         for (int block = 0; block < work.k_blocks; ++block, ring.advance()) {
             ring.await_drained();
             ring.filled().arrive_expecting(sizeof(ring.stage()));
@@ -79,18 +88,21 @@ __global__ void __launch_bounds__(kMainLoopThreads, 1)
     cluster_sync();
     wait_for_previous_kernel();
     let_next_kernel_start();
+    if (Recipe::is_passed_over(problem, memory.scratch)) return;
 
     const int group = warpgroup_index();
     typename Recipe::Ring ring(memory.ring);
-    if (group == kConsumerGroups) {
-        shrink_registers_to<kProducerRegisters>();
-        if (threadIdx.x % kWarpgroupThreads == 0) produce<Recipe>(problem, ring);
-    } else {
+    // In this order, the compiler puts the producer's code first. The GPU fetches the start of a
+    // kernel ahead of time, and the rest would cost a brief product 3%.
+    if (group < kConsumerGroups) {
         grow_registers_to<kConsumerRegisters>();
         for_each_work<Recipe>(problem.gemm.pieces, [&](const Work &work) {
             Recipe::compute(problem, work, ring, memory.scratch[group], group);
         });
         box_stores_wait<0>();
+    } else {
+        shrink_registers_to<kProducerRegisters>();
+        if (threadIdx.x % kWarpgroupThreads == 0) produce<Recipe>(problem, ring);
     }
 }
 

@@ -92,6 +92,18 @@ private:
     uint64_t state_;
 };
 
+// Writes at the same address in another block of the cluster, whose barrier counts the bytes.
+__device__ inline void send_to_block(uint32_t rank, void *to, uint4 words, Barrier &landed) {
+    asm volatile("{ .reg .b32 to, landed;"
+                 "  mapa.shared::cluster.u32 to, %0, %2;"
+                 "  mapa.shared::cluster.u32 landed, %1, %2;"
+                 "  st.async.shared::cluster.mbarrier::complete_tx::bytes.v4.b32"
+                 "  [to], {%3, %4, %5, %6}, [landed]; }" ::"r"(shared_address(to)),
+                 "r"(landed.address()), "r"(rank), "r"(words.x), "r"(words.y), "r"(words.z),
+                 "r"(words.w)
+                 : "memory");
+}
+
 // ---- TMA: copies between global and shared memory that no thread takes part in ----
 
 __device__ inline void bulk_copy(void *to, const void *from, uint32_t bytes, Barrier &landed) {
@@ -110,7 +122,7 @@ __device__ inline void bulk_multicast(void *to, const void *from, uint32_t bytes
                  : "memory");
 }
 
-// Between ordinary writes to shared memory and TMA's reading of it.
+// Between ordinary writes to shared memory and their reading by TMA or wgmma.
 __device__ inline void publish_to_tma() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
@@ -170,6 +182,33 @@ __device__ void async_copy(uint32_t to, const void *from, bool wanted, bool zero
 
 __device__ inline void async_copies_wait() { asm volatile("cp.async.wait_all;" ::: "memory"); }
 
+// ---- Numbers ----
+
+// The NaN that it gives has no sign.
+__device__ inline float max_or_nan(float a, float b) {
+    float larger;
+    asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(a), "f"(b));
+    return larger;
+}
+
+// Two BF16 values, with the first in the lower half.
+__device__ inline uint32_t bf16_pair(float first, float second) {
+    uint32_t pair;
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+    return pair;
+}
+
+// The same, but Inf becomes the largest finite value.
+__device__ inline uint32_t finite_bf16_pair(float first, float second) {
+    uint32_t pair;
+    asm("cvt.rn.satfinite.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
+    return pair;
+}
+
+__device__ inline float of_bf16_pair(uint32_t pair, int which) {
+    return __uint_as_float(which == 0 ? pair << 16 : pair & 0xffff0000);
+}
+
 // ---- Matrices that one warp holds ----
 
 // d += a b', for 16 and 8 lines. Lane l holds line l / 4 at k = l % 4, and at every fourth k after
@@ -196,6 +235,14 @@ __device__ inline void fp64_mma(double (&d)[4], const double (&a)[8], const doub
                  : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
                  : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]),
                    "d"(a[7]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
+}
+
+// The same for 16 values of k in FP16, of which lane l holds pair l % 4 and the fourth after that.
+__device__ inline void fp16_mma(float (&d)[4], const uint32_t (&a)[4], const uint32_t (&b)[2]) {
+    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+        "{%8, %9}, {%0, %1, %2, %3};"
+        : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
 }
 
 // Stores four 8 x 8 matrices of 16-bit values, of which lane l holds row l / 4 and columns

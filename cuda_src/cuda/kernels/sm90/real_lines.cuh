@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cuda/kernels/operands.cuh"
+#include "cuda/split_plan.hpp"
 
 namespace blasgpu::cuda::sm90 {
 
@@ -16,43 +17,53 @@ constexpr int kRealsIn = sizeof(T) / sizeof(RealOf<T>);
 
 enum class Side { kA, kB };
 
-// The real product that stands for one of this type.
-inline GemmShape real_shape(const GemmShape &shape, blasgpu_type type) {
-    if (!is_complex(type)) return shape;
-    return {2 * round_up(shape.m, 8), shape.n, 2 * shape.k, shape.count};
+// The row of A that one of its real lines comes from.
+template <class T, class Index>
+__device__ Index row_of_real_line(Index line) {
+    return kIsComplex<T> ? line / 16 * 8 + line % 8 : line;
 }
 
 // Reads one real line, 32 bytes at a time. Everything beyond the operand reads as zero.
 template <class T, bool KMajor>
 class LineReader {
-    static constexpr int kElements = 32 / sizeof(T);
-
 public:
-    static constexpr int kReals = kElements * kRealsIn<T>;
+    static constexpr int kElements = 32 / sizeof(T), kReals = kElements * kRealsIn<T>;
+    struct alignas(16) Elements {
+        T at[kElements];
+    };
 
     // It reads no further than chunk `end`.
     __device__ LineReader(const LineSet<T> &operand, Side side, int64_t k, int64_t item,
                           int64_t real_line, int end)
         : operand_(operand), doubled_(kIsComplex<T> && side == Side::kA),
           imaginary_(doubled_ && real_line / 8 % 2) {
-        const int64_t line = doubled_ ? real_line / 16 * 8 + real_line % 8 : real_line;
+        const int64_t line = doubled_ ? row_of_real_line<T>(real_line) : real_line;
         start_ = operand.at(item, line, 0);
         depth_ = line < operand.lines ? min(int(k), end * kElements) : 0;
     }
 
     __device__ void read(int chunk, RealOf<T> (&reals)[kReals]) const {
-        const int k = chunk * kElements, count = depth_ - k;
-        const int64_t step = KMajor ? 1 : operand_.ld;
-        const T *from = start_ + k * step;
-        struct alignas(16) {
-            T at[kElements];
-        } values;
-        if (KMajor && operand_.aligned_runs && count >= kElements) {
-            values = *reinterpret_cast<const decltype(values) *>(from);
-        } else {
+        take_apart(fetch(chunk), reals);
+    }
+
+    // The two halves of that, of which only the second waits for memory.
+    __device__ Elements fetch(int chunk) const {
+        const int count = depth_ - chunk * kElements;
+        const T *from = start_ + chunk * kElements * step();
+        if (KMajor && operand_.aligned_runs && count >= kElements)
+            return *reinterpret_cast<const Elements *>(from);
+        Elements values;
+        if (!KMajor && count >= kElements) {
 #pragma unroll
-            for (int i = 0; i < kElements; ++i) values.at[i] = i < count ? from[i * step] : T{};
+            for (T &value : values.at) value = *from, from += step();
+            return values;
         }
+#pragma unroll
+        for (int i = 0; i < kElements; ++i) values.at[i] = i < count ? from[i * step()] : T{};
+        return values;
+    }
+
+    __device__ void take_apart(const Elements &values, RealOf<T> (&reals)[kReals]) const {
 #pragma unroll
         for (int i = 0; i < kElements; ++i) {
             if constexpr (kIsComplex<T>) {
@@ -66,6 +77,8 @@ public:
     }
 
 private:
+    __device__ int64_t step() const { return KMajor ? 1 : operand_.ld; }
+
     const LineSet<T> &operand_;
     const bool doubled_, imaginary_;
     const T *start_;

@@ -1,4 +1,4 @@
-// A second level of summation for step 2, which keeps its error from growing with k.
+// A second level of summation for both formats, which keeps its error from growing with k.
 //
 // An addition's rounding error is in proportion to the sum. So now and then the upper 16 bits of
 // each sum move to shared memory, and what is left in the register is 2^7 times smaller or less.
@@ -8,6 +8,10 @@
 #include "cuda/kernels/sm90/split_format.cuh"
 
 namespace blasgpu::cuda::sm90 {
+
+// The k-blocks between two such moves: a quarter of k, within limits. Short spans are more
+// accurate, and long ones faster.
+__device__ inline int span_blocks(int k_blocks) { return min(max(k_blocks / 4, 4), 16); }
 
 // A warpgroup's upper halves, eight to a thread in each 16-byte word.
 using CarrySpace = uint4[8][kWarpgroupThreads];
@@ -32,29 +36,31 @@ public:
         if (!in_use_) return;
 #pragma unroll
         for (int word = 0; word < 8; ++word) {
-            const uint4 carried = read(word);
-            const uint32_t pairs[] = {carried.x, carried.y, carried.z, carried.w};
+            const Eight carried = last_taken(word);
 #pragma unroll
-            for (int i = 0; i < 8; ++i) sums[8 * word + i] += unpack(pairs[i / 2], i % 2);
+            for (int i = 0; i < 8; ++i) sums[8 * word + i] += carried[i];
         }
+    }
+
+    // The upper halves of eight sums, as they were at the last move.
+    struct Eight {
+        uint32_t pairs[4];
+
+        __device__ float operator[](int i) const { return of_bf16_pair(pairs[i / 2], i % 2); }
+    };
+    __device__ Eight last_taken(int word) const {
+        const uint4 carried = read(word);
+        return {{carried.x, carried.y, carried.z, carried.w}};
     }
 
 private:
-    static constexpr uint32_t kUpperHalf = 0xffff0000;
-
-    __device__ static float unpack(uint32_t pair, int which) {
-        return __uint_as_float(which == 0 ? pair << 16 : pair & kUpperHalf);
-    }
-
-    __device__ static uint32_t take_pair(uint32_t old_pair, float *sums) {
-        uint32_t upper[2];
+    // Inf stays in the register, since taking it away would leave NaN.
+    __device__ static uint32_t take_pair(uint32_t old, float *sums) {
+        const uint32_t pair =
+            finite_bf16_pair(of_bf16_pair(old, 0) + sums[0], of_bf16_pair(old, 1) + sums[1]);
 #pragma unroll
-        for (int i = 0; i < 2; ++i) {
-            const float old = unpack(old_pair, i);
-            upper[i] = __float_as_uint(old + sums[i]) & kUpperHalf;
-            sums[i] += old - __uint_as_float(upper[i]);
-        }
-        return upper[0] >> 16 | upper[1];
+        for (int i = 0; i < 2; ++i) sums[i] += of_bf16_pair(old, i) - of_bf16_pair(pair, i);
+        return pair;
     }
 
     __device__ uint4 &slot(int word) const { return space_[word][threadIdx.x % kWarpgroupThreads]; }

@@ -1,27 +1,30 @@
-// What the three kernels of the split-precision product hand to each other.
+// What the kernels of the split-precision product hand to each other.
 #pragma once
 
 #include "cuda/kernels/sm90/strip.cuh"
 
 namespace blasgpu::cuda::sm90 {
 
-// A panel is this many real lines, and a tile of D is one panel of A times one of B.
-constexpr int kPanelLines = kBlockLines;
-constexpr int kSplitClusterBlocks = 2;
+// ---- The operands ----
+
+constexpr int kPanelLines = SplitPlan::kPanelLines;
+static_assert(kPanelLines == kBlockLines);
+constexpr int kSplitClusterBlocks = SplitPlan::kClusterBlocks;
 // Along k, a panel is cut into blocks, and those into 16-byte chunks.
-constexpr int kBlockDepth = 64;
+constexpr int kBlockDepth = SplitPlan::kBlockDepth;
 constexpr int kChunkDepth = 8;
 constexpr int kBlockChunks = kBlockDepth / kChunkDepth;
+// The tensor cores sum this many products at a time, and truncation can cost u / 2 for each. A step
+// of 64 would be slightly faster, but could pass the 32u that is promised for hard data.
+constexpr int kStepDepth = 32;
+constexpr int kStepChunks = kStepDepth / kChunkDepth, kBlockSteps = kBlockDepth / kStepDepth;
 
 // A scaled value is hi + lo / kLoScale. The factor keeps lo as far from FP16's underflow as hi is.
 constexpr float kLoScale = 2048;
-// Each line is scaled so that its largest magnitude is in [2^13, 2^15). From kTinyBelow upward,
-// hi and lo hold 23 bits of a value.
+// Each line is scaled so that its largest finite magnitude is in [2^13, 2^15). From kTinyBelow
+// upward, hi and lo hold 23 bits of a value.
 constexpr int kLeastTopExponent = 13;
 constexpr float kTinyBelow = 0x1p-13f;
-// A smaller one adds an error of up to 2^-19 to a scaled sum. That is at most two roundings' worth
-// if the sum has this magnitude for each tiny entry.
-constexpr float kLeastSumPerDoubt = 16;
 
 struct alignas(16) Chunk {
     __half2 pairs[kChunkDepth / 2];
@@ -35,17 +38,48 @@ struct PackedBlock {
 };
 
 struct alignas(8) LineInfo {
+    static constexpr uint32_t kIsLone = 1u << 31, kHasInfOrNan = 1u << 30;
+
     // The line is its scaled values times the square of this power of two; the square itself may
-    // be out of range. It is 0 for a line of zeros, and NaN for one that the FMA kernel must serve.
+    // be out of range. It is 0 for a line of zeros.
     float root_scale;
-    // One for each tiny entry, and one for a scale of NaN. Most lines have none.
+    // The two flags, and below them the number of tiny entries. A lone line has a single nonzero,
+    // and gives its k there instead. Most lines have 0 here.
     uint32_t doubts;
+
+    __device__ bool is_lone() const { return doubts & kIsLone; }
+    __device__ bool is_unsplit() const { return doubts & (kIsLone | kHasInfOrNan); }
+    __device__ int tiny_entries() const { return doubts & (kHasInfOrNan - 1); }
+    __device__ int lone_k() const { return tiny_entries(); }
 };
+
+// What only the check of a doubtful sum needs.
+struct alignas(8) LineRange {
+    float norm; // the sum of its scaled magnitudes
+    float
+        grain; // a power of two up to 1 of which all its entries are multiples, in the wide format
+};
+
+// Of a root scale, whose exponent is far from both ends of the range. That of 0 is 0.
+__device__ inline float inverse_of_root(float root) {
+    return root > 0 ? __uint_as_float(0x7f000000 - __float_as_uint(root)) : 0;
+}
+
+// The wide format brings a line's largest magnitude to [2^45, 2^47), so that no sum can overflow.
+// It scales by at most 2^126, which is enough for any subnormal.
+__device__ inline float wide_root(float root_scale) {
+    return fmaxf(root_scale * 0x1p-16f, 0x1p-63f);
+}
+__device__ inline float wide_scale(float root_scale) {
+    const float inverse = inverse_of_root(wide_root(root_scale));
+    return inverse * inverse;
+}
 
 // Padded with zeros to whole panels and k-blocks.
 struct PackedOperand {
     PackedBlock *blocks; // [item][panel][k-block]
     LineInfo *lines;
+    LineRange *ranges;
     int panels; // of each item
     int items;  // one may serve a whole batch
 
@@ -53,35 +87,93 @@ struct PackedOperand {
         return (items > 1 ? item : 0) * panels + panel;
     }
 };
+static_assert(sizeof(LineInfo) + sizeof(LineRange) == SplitPlan::kLineNoteBytes);
+
+// ---- What the FP16 split leaves undone ----
 
 using SplitSums = Accumulator<kPanelLines>;
+constexpr int kTileThreads = kConsumerGroups * kWarpgroupThreads;
 
-// One warp finishes a strip of a tile, and either writes it or marks it for the FMA kernel.
+// One warp finishes a strip of a tile, and marks how many of its sums failed the check.
 union TileMarks {
+    static constexpr uint8_t kNone = 0, kFew = 1, kMany = 2;
+
     uint8_t strip[kPanelLines / kStripLines];
-    uint64_t any;
+    uint64_t all;
 };
 
-// A tile that falls back counts this much, which most numbers of parts divide.
-constexpr int64_t kFallbacksPerTile = 720720;
+// One of the few.
+struct alignas(8) Repair {
+    unsigned tile;
+    uint16_t row, col;
+};
+static_assert(sizeof(TileMarks) + sizeof(unsigned) + kTileThreads * sizeof(SumMask) +
+                  SplitPlan::kRepairsPerTile * sizeof(Repair) ==
+              SplitPlan::kTileNoteBytes);
 
+// The probe's patches that have been tried, and in the upper half those that have failed.
+struct Votes {
+    static constexpr unsigned kPatches = 64;
+
+    unsigned counts;
+
+    __device__ static Votes one(bool has_failed) { return {1u + (has_failed << 16)}; }
+    __device__ bool are_complete() const { return (counts & 0xffff) == kPatches; }
+    // From a fifth on, the wide format alone tends to be faster than the split with its repairs.
+    __device__ bool are_for_wide() const { return counts >> 16 > kPatches / 5; }
+};
+
+// Totals of one launch. No result depends on the order in which they grow.
+struct alignas(16) Findings {
+    unsigned patches_taken;
+    Votes votes;
+    unsigned repairs; // whether or not the list had room for them
+    unsigned has_many;
+};
+
+// A sum that the split does not serve counts this much, which most numbers of parts divide.
+constexpr int64_t kFallbacksPerSum = 720720;
+
+// Tiles are numbered [piece][block of the cluster].
 template <class T>
 struct SplitGemm {
     DeviceGemm<T> gemm;
-    PackedOperand a, b;
-    int k_blocks;
-    TileMarks *marks; // [piece][block of the cluster]
-    unsigned long long *fallback_count;
-    Reuse reuse;
+    Triangle triangle;
+    PackedOperand a{}, b{};
+    int k_blocks = 0;
+    int a_panels_to_pack = 0, b_panels_to_pack = 0;
+    Findings *findings = nullptr;
+    TileMarks *marks = nullptr;
+    SumMask (*failed)[kTileThreads] = nullptr; // only in marked strips
+    Repair *repairs = nullptr;
+    unsigned *wide_tiles = nullptr;
+    Fallbacks fallbacks{};
+    bool continues_fallback_count = false;
 
-    __host__ __device__ int a_panels_to_pack() const {
-        return reuse.packed_a ? 0 : a.panels * a.items;
+    __host__ __device__ unsigned tiles() const { return gemm.pieces.count() * kSplitClusterBlocks; }
+    __host__ __device__ uint64_t most_repairs() const {
+        return uint64_t(tiles()) * SplitPlan::kRepairsPerTile;
+    }
+    __device__ Work work_of(unsigned tile) const {
+        return work_on<kSplitClusterBlocks, kBlockDepth / kRealsIn<T>>(
+            gemm.pieces, tile / kSplitClusterBlocks, tile % kSplitClusterBlocks);
+    }
+    // A tile below D takes the last panel.
+    __device__ int64_t a_panel(const Work &work) const {
+        return a.panel_of(work.piece.item, min(work.a_panel, a.panels - 1));
+    }
+    __device__ int64_t b_panel(const Work &work) const {
+        return b.panel_of(work.piece.item, work.piece.col);
     }
 };
 
+__device__ inline unsigned tile_of(const Work &work) {
+    return work.index * kSplitClusterBlocks + work.rank;
+}
+
 void load_pack();
 void load_multiply();
-void load_fallback();
+void load_mend();
 
 // For float and ComplexFloat.
 template <class T>
@@ -89,6 +181,6 @@ void launch_pack(const KernelCall &call, const SplitGemm<T> &split);
 template <class T>
 void launch_multiply(const KernelCall &call, const SplitGemm<T> &split);
 template <class T>
-void launch_fallback(const KernelCall &call, const SplitGemm<T> &split);
+void launch_mend(const KernelCall &call, const SplitGemm<T> &split);
 
 } // namespace blasgpu::cuda::sm90

@@ -1,17 +1,12 @@
 // Step 2 of the split-precision product: the main loop, with three FP16 products for each k-block.
-#include "cuda/kernels/sm90/split_carry.cuh"
+#include "cuda/kernels/sm90/split_failures.cuh"
 #include "cuda/kernels/sm90/split_finish.cuh"
+#include "cuda/kernels/sm90/split_probe.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
 
 constexpr int kWgmmaDepth = kWgmmaDepthBytes / sizeof(__half);
-// Truncation can cost u / 2 for each product of a step. A step of 64 would be slightly faster, but
-// could pass the 32u that is promised for hard data.
-constexpr int kStepDepth = 32;
-// A span is a quarter of k, within these limits in k-blocks. Short ones are more accurate, and long
-// ones faster.
-constexpr int kShortestSpan = 4, kLongestSpan = 16;
 
 // A plain product has a kernel of its own: beside the epilogue's code, it ran up to 4% slower.
 template <class T, bool HasEpilogue>
@@ -27,12 +22,18 @@ struct SplitRecipe {
     using Ring = sm90::Ring<Stage, kStages, kClusterBlocks>;
     using Scratch = CarrySpace;
 
+    __device__ static bool is_passed_over(const Problem &split,
+                                          Scratch (&scratch)[kConsumerGroups]) {
+        static_assert(sizeof(probe::Memory) <= sizeof scratch);
+        return probe::foresees_failure(split, reinterpret_cast<probe::Memory &>(scratch));
+    }
+
     __device__ static void load(const Problem &split, const Work &work, int k_block, Stage &stage,
                                 Barrier &filled) {
         constexpr uint32_t b_share = sizeof(PackedBlock) / kClusterBlocks;
         const uint32_t b_offset = work.rank * b_share;
-        const PackedBlock *a = split.a.blocks + a_panel(split, work) * split.k_blocks + k_block;
-        const PackedBlock *b = split.b.blocks + b_panel(split, work) * split.k_blocks + k_block;
+        const PackedBlock *a = split.a.blocks + split.a_panel(work) * split.k_blocks + k_block;
+        const PackedBlock *b = split.b.blocks + split.b_panel(work) * split.k_blocks + k_block;
         bulk_multicast(reinterpret_cast<char *>(&stage.b) + b_offset,
                        reinterpret_cast<const char *>(b) + b_offset, b_share, filled,
                        (1 << kClusterBlocks) - 1);
@@ -43,7 +44,7 @@ struct SplitRecipe {
                                    Scratch &scratch, int group) {
         SplitSums total = {}, cross_sum;
         Carry carry(scratch);
-        const int usual_span = min(max(work.k_blocks / 4, kShortestSpan), kLongestSpan);
+        const int usual_span = span_blocks(work.k_blocks);
         // The groups' spans end at different times, so that one of them always has work for the
         // tensor cores.
         int span = usual_span + group;
@@ -53,21 +54,26 @@ struct SplitRecipe {
             end_span(ring, total, cross_sum);
             carry.take_from(total);
         }
-        const StripScales scales(split.a.lines + a_panel(split, work) * kPanelLines,
-                                 split.b.lines + b_panel(split, work) * kPanelLines);
+        const StripScales scales(split, work);
         end_span(ring, total, cross_sum);
         carry.return_to(total);
-        finish_strip<HasEpilogue>(split, work, scales, total);
+
+        mark_strip(split.marks[tile_of(work)], TileMarks::kNone);
+        if (work.a_panel >= split.a.panels) return;
+        if (__builtin_expect(!scales.warp_has_doubts(), 1)) {
+            scales.undo(total);
+            with_target<HasEpilogue ? EpilogueCode::kApart : EpilogueCode::kNone>(
+                split.gemm, work.piece,
+                [&](const Target<T> &tile) { write_strip(total, target_of_thread(tile, work)); });
+        } else {
+            DoubtfulStrip<T, SplitFormat> strip(split, work);
+            strip.template finish<HasEpilogue ? EpilogueCode::kInline : EpilogueCode::kNone>(
+                total, carry, kAllSums);
+            report_failures(split, work, strip);
+        }
     }
 
 private:
-    __device__ static int64_t a_panel(const Problem &split, const Work &work) {
-        return split.a.panel_of(work.piece.item, min(work.a_panel, split.a.panels - 1));
-    }
-    __device__ static int64_t b_panel(const Problem &split, const Work &work) {
-        return split.b.panel_of(work.piece.item, work.piece.col);
-    }
-
     // The tensor cores truncate as they add. So hi * hi is summed there for one step only, and
     // joins the total with proper rounding. The cross terms are 2^11 times smaller, and can stay
     // for a span of k-blocks. The last of them are still running when this returns.
@@ -108,8 +114,8 @@ private:
                                          int group, int first_k, bool accumulate) {
         constexpr uint32_t along_k = sizeof(a[0]), across_lines = 8 * sizeof(Chunk);
         const uint64_t a_start =
-            matrix_descriptor(&a[0][group * kGroupLines], along_k, across_lines, false);
-        const uint64_t b_start = matrix_descriptor(&b[0][0], along_k, across_lines, false);
+            matrix_descriptor(&a[0][group * kGroupLines], along_k, across_lines, Swizzle::kNone);
+        const uint64_t b_start = matrix_descriptor(&b[0][0], along_k, across_lines, Swizzle::kNone);
 #pragma unroll
         for (int k = first_k; k < first_k + kStepDepth; k += kWgmmaDepth) {
             const uint32_t offset = descriptor_offset(k / kChunkDepth * along_k);

@@ -3,8 +3,6 @@
 // A line's scale depends on all of it, so the data is swept twice. A cluster takes a bundle of
 // lines, and its blocks share out the k range, so that each block's part is still in cache for the
 // second sweep and the operands are read from memory little more than once.
-#include <cooperative_groups.h>
-
 #include "cuda/kernels/sm90/split_format.cuh"
 
 namespace blasgpu::cuda::sm90 {
@@ -18,60 +16,139 @@ constexpr int kBatchChunks = 4; // a thread has this many loads of a chunk in fl
 constexpr int kBlockBatchChunks = kThreadsPerLine * kBatchChunks;
 constexpr int kMostClusterBlocks = 8;
 
-struct Survey {
-    uint32_t largest; // the bits of a magnitude, which order like integers with NaN on top
+// Magnitudes are compared as bits, which order like integers with Inf and NaN on top.
+constexpr uint32_t kInfinityBits = 0x7f800000, kExponentUnit = 1 << 23;
+
+// What the first sweep finds in a line, or in a part of one.
+struct alignas(16) Survey {
+    int largest_finite; // plus kExponentUnit, which makes Inf and NaN negative
+    uint32_t below_least_nonzero;
     uint32_t nonzeros;
+    float norm;
+
+    __device__ static Survey of_nothing() { return {kExponentUnit, ~0u, 0, 0}; }
+
+    __device__ void add(const Survey &part) {
+        largest_finite = max(largest_finite, part.largest_finite);
+        below_least_nonzero = min(below_least_nonzero, part.below_least_nonzero);
+        nonzeros += part.nonzeros, norm += part.norm;
+    }
+    __device__ void add(float value) {
+        const uint32_t bits = __float_as_uint(value) & 0x7fffffff;
+        add({int(bits + kExponentUnit), bits - 1, bits != 0, fabsf(value)});
+    }
+
+    __device__ float root_scale() const {
+        if (nonzeros == 0) return 0;
+        int exponent; // the largest magnitude is in [2^(exponent - 1), 2^exponent)
+        frexpf(__uint_as_float(largest_finite - kExponentUnit), &exponent);
+        // The least root leaves no subnormal tiny, and keeps a product of two roots above 0.
+        return ldexpf(1, max((exponent - 1 - kLeastTopExponent) >> 1, -68));
+    }
+    __device__ float least_nonzero() const { return __uint_as_float(below_least_nonzero + 1); }
+    // The weight of that entry's last bit.
+    __device__ float grain() const {
+        return __uint_as_float(max((below_least_nonzero + 1) & kInfinityBits, kExponentUnit)) *
+               0x1p-23f;
+    }
 };
 
-__device__ float root_scale(Survey survey) {
-    constexpr uint32_t infinity = 0x7f800000;
-    if (survey.nonzeros == 0) return 0;
-    if (survey.largest >= infinity) return NAN;
-    int exponent; // the largest magnitude is in [2^(exponent - 1), 2^exponent)
-    const float fraction = frexpf(__uint_as_float(survey.largest), &exponent);
-    // A line of an identity or permutation must copy all 24 bits of the other operand.
-    if (survey.nonzeros == 1 && fraction == 0.5f) return NAN;
-    return ldexpf(1, (exponent - 1 - kLeastTopExponent) >> 1);
-}
-
-// Returns how many of the values are tiny.
-__device__ uint32_t split_chunk(const float (&values)[kChunkDepth], float inverse_root,
-                                Chunk &hi_out, Chunk &lo_out) {
+// `hi_of(i, scaled)` gives what is rounded to hi.
+template <class HiOf>
+__device__ void split_chunk(const float (&values)[kChunkDepth], float inverse_root, Chunk &hi_out,
+                            Chunk &lo_out, HiOf hi_of) {
     Chunk hi, lo;
-    uint32_t tiny = 0;
 #pragma unroll
     for (int i = 0; i < kChunkDepth; i += 2) {
         const float x = values[i] * inverse_root * inverse_root;
         const float y = values[i + 1] * inverse_root * inverse_root;
-        tiny += (values[i] != 0 && fabsf(x) < kTinyBelow) +
-                (values[i + 1] != 0 && fabsf(y) < kTinyBelow);
-        hi.pairs[i / 2] = __floats2half2_rn(x, y);
+        hi.pairs[i / 2] = __floats2half2_rn(hi_of(i, x), hi_of(i + 1, y));
         const float2 rounded = __half22float2(hi.pairs[i / 2]);
         lo.pairs[i / 2] = __floats2half2_rn((x - rounded.x) * kLoScale, (y - rounded.y) * kLoScale);
     }
     *reinterpret_cast<uint4 *>(&hi_out) = *reinterpret_cast<const uint4 *>(&hi);
     *reinterpret_cast<uint4 *>(&lo_out) = *reinterpret_cast<const uint4 *>(&lo);
-    return tiny;
+}
+
+// A hi that is finite, has the value's sign, and is zero only for zero. So lo takes any Inf or NaN,
+// and since lo meets only the other line's hi, the tensor cores put those where IEEE arithmetic
+// does.
+__device__ float careful_hi(float value, float scaled) {
+    constexpr float least_half = 0x1p-24f, above_any_scaled = 0x1p15f;
+    const float magnitude = fminf(fmaxf(fabsf(scaled), least_half), above_any_scaled);
+    return value == 0 ? 0 : copysignf(magnitude, value);
+}
+
+// Divisions by these would take the registers that the values need.
+struct Grid {
+    Divisor cluster_blocks, a_item_bundles, b_item_bundles;
+    int block_chunks;
+};
+
+struct Shared {
+    Survey of_thread[kThreadsPerLine][kBundleLines], of_block[kMostClusterBlocks][kBundleLines];
+    Barrier all_sent;
+    LineInfo lines[kBundleLines];
+};
+
+// Adds up the threads' surveys of the cluster, and notes the result for each line. It goes in a
+// fixed order, so that all blocks agree and every decision repeats. Returns whether some line may
+// have doubts.
+__device__ bool note_lines(const Grid &grid, const PackedOperand &packed, unsigned bundle,
+                           Shared &shared) {
+    const unsigned thread = thread_index_anew(), warp = thread / 32, lane = thread % 32;
+    const unsigned blocks = grid.cluster_blocks.value(),
+                   rank = grid.cluster_blocks.remainder(blockIdx.x);
+    __syncthreads();
+    cluster_wait();
+    if (warp < blocks) {
+        Survey sum = Survey::of_nothing();
+#pragma unroll 2
+        for (const auto &part : shared.of_thread) sum.add(part[lane]);
+        Survey &place = shared.of_block[rank][lane];
+        if (warp == 0)
+            place = sum;
+        else
+            send_to_block(rank ^ warp, &place, reinterpret_cast<const uint4 &>(sum),
+                          shared.all_sent);
+    }
+    bool may_have_doubts = false;
+    if (warp == 0) {
+        shared.all_sent.wait(0);
+        Survey whole = Survey::of_nothing();
+#pragma unroll 1
+        for (unsigned block = 0; block < blocks; ++block) whole.add(shared.of_block[block][lane]);
+        const float root = whole.root_scale(), inverse = inverse_of_root(root);
+        const LineInfo info{root, whole.nonzeros == 1 ? LineInfo::kIsLone : 0};
+        shared.lines[lane] = info;
+        if (rank == 0) {
+            packed.lines[bundle * kBundleLines + lane] = info;
+            packed.ranges[bundle * kBundleLines + lane] = {
+                whole.norm * inverse * inverse, fminf(whole.grain() * wide_scale(root), 1)};
+        }
+        const bool has_tiny = root > 0 && whole.least_nonzero() * inverse * inverse < kTinyBelow;
+        may_have_doubts = has_tiny || info.is_lone() || !isfinite(whole.norm);
+    }
+    return __syncthreads_or(may_have_doubts);
 }
 
 template <class T, bool KMajor>
-__device__ void pack_bundle(const SplitGemm<T> &split, Side side, int bundle,
-                            Survey (&surveys)[kBundleLines], float (&inverse_roots)[kBundleLines]) {
-    const auto cluster = cooperative_groups::this_cluster();
+__device__ void pack_bundle(const SplitGemm<T> &split, const Grid &grid, Side side, unsigned bundle,
+                            Shared &shared) {
     const LineSet<T> &operand = side == Side::kA ? split.gemm.a : split.gemm.b;
     const PackedOperand &packed = side == Side::kA ? split.a : split.b;
     // Either way, a warp reads and writes whole 128-byte segments.
-    const int bundle_line = KMajor ? threadIdx.x / 4 % kBundleLines : threadIdx.x % kBundleLines;
+    const auto bundle_line = [] { return thread_index_anew() / (KMajor ? 4 : 1) % kBundleLines; };
     const int place_in_line = KMajor ? threadIdx.x % 4 + threadIdx.x / (4 * kBundleLines) * 4
                                      : threadIdx.x / kBundleLines;
-    const int64_t line = int64_t(bundle) * kBundleLines + bundle_line;
 
-    const int chunks = split.k_blocks * kBlockChunks;
-    const int share = round_up(ceil_div(chunks, cluster.num_blocks()), kBlockChunks);
-    const int begin = cluster.block_rank() * share, end = min(begin + share, chunks);
-    const unsigned item = unsigned(bundle) / (packed.panels * kPanelBundles);
-    const LineReader<T, KMajor> reader(operand, side, split.gemm.k, item,
-                                       line - int64_t(item) * packed.panels * kPanelLines, end);
+    const unsigned rank = grid.cluster_blocks.remainder(blockIdx.x);
+    const int begin = rank * grid.block_chunks,
+              end = min(begin + grid.block_chunks, split.k_blocks * kBlockChunks);
+    const Divisor &item_bundles = side == Side::kA ? grid.a_item_bundles : grid.b_item_bundles;
+    const LineReader<T, KMajor> reader(
+        operand, side, split.gemm.k, item_bundles.quotient(bundle),
+        item_bundles.remainder(bundle) * kBundleLines + bundle_line(), end);
     float values[kBatchChunks][kChunkDepth];
     const auto read_batch = [&](int first) {
 #pragma unroll
@@ -79,87 +156,94 @@ __device__ void pack_bundle(const SplitGemm<T> &split, Side side, int bundle,
     };
 
     // The first sweep finds each line's largest magnitude.
-    if (threadIdx.x < kBundleLines) surveys[threadIdx.x] = {};
-    __syncthreads();
-    Survey mine{};
+    Survey mine = Survey::of_nothing();
     int first = begin + place_in_line;
     for (;; first += kBlockBatchChunks) {
         read_batch(first);
 #pragma unroll
         for (const auto &chunk : values) {
 #pragma unroll
-            for (const float value : chunk) {
-                mine.largest = max(mine.largest, __float_as_uint(value) & 0x7fffffff);
-                mine.nonzeros += value != 0;
-            }
+            for (const float value : chunk) mine.add(value);
         }
         if (first + kBlockBatchChunks >= end) break;
     }
-    atomicMax(&surveys[bundle_line].largest, mine.largest);
-    atomicAdd(&surveys[bundle_line].nonzeros, mine.nonzeros);
-    if (cluster.block_rank() == 0 && place_in_line == 0) packed.lines[line].doubts = 0;
-    cluster_sync();
-
-    if (threadIdx.x < kBundleLines) {
-        Survey whole{};
-#pragma unroll
-        for (unsigned block = 0; block < kMostClusterBlocks; ++block) {
-            if (block >= cluster.num_blocks()) continue;
-            const Survey part = *cluster.map_shared_rank(&surveys[threadIdx.x], block);
-            whole = {max(whole.largest, part.largest), whole.nonzeros + part.nonzeros};
-        }
-        const float root = root_scale(whole);
-        inverse_roots[threadIdx.x] = root > 0 ? 1 / root : 0;
-        if (cluster.block_rank() == 0) {
-            LineInfo &info = packed.lines[int64_t(bundle) * kBundleLines + threadIdx.x];
-            info.root_scale = root;
-            if (isnan(root)) atomicAdd(&info.doubts, 1);
-        }
-    }
-    // No block may leave while another still reads its survey.
-    cluster_arrive();
-    __syncthreads();
+    shared.of_thread[(first - begin) % kThreadsPerLine][bundle_line()] = mine;
+    const bool may_have_doubts = note_lines(grid, packed, bundle, shared);
 
     // The second sweep splits. It runs backwards, because the last batch is still in registers and
     // the ones before it in cache.
-    PackedBlock *panel = packed.blocks + line / kPanelLines * split.k_blocks;
-    const float inverse_root = inverse_roots[bundle_line];
-    uint32_t tiny = 0;
-    for (;;) {
+    const unsigned line = bundle * kBundleLines + bundle_line();
+    const float inverse_root = inverse_of_root(shared.lines[line % kBundleLines].root_scale);
+    const auto split_at = [&](unsigned chunk, const float (&chunk_values)[kChunkDepth],
+                              auto hi_of) {
+        if (int(chunk) >= end) return;
+        PackedBlock &block =
+            packed.blocks[line / kPanelLines * split.k_blocks + chunk / kBlockChunks];
+        split_chunk(chunk_values, inverse_root, block.hi[chunk % kBlockChunks][line % kPanelLines],
+                    block.lo[chunk % kBlockChunks][line % kPanelLines], hi_of);
+    };
+    if (!may_have_doubts) {
+        for (;;) {
 #pragma unroll
-        for (int i = 0; i < kBatchChunks; ++i) {
-            const unsigned chunk = first + i * kThreadsPerLine;
-            if (int(chunk) >= end) continue;
-            PackedBlock &block = panel[chunk / kBlockChunks];
-            tiny += split_chunk(values[i], inverse_root,
-                                block.hi[chunk % kBlockChunks][line % kPanelLines],
-                                block.lo[chunk % kBlockChunks][line % kPanelLines]);
+            for (int i = 0; i < kBatchChunks; ++i)
+                split_at(first + i * kThreadsPerLine, values[i],
+                         [](int, float scaled) { return scaled; });
+            if ((first -= kBlockBatchChunks) < begin) break;
+            read_batch(first);
         }
-        if ((first -= kBlockBatchChunks) < begin) break;
-        read_batch(first);
+    } else {
+        const bool is_lone = shared.lines[line % kBundleLines].is_lone();
+        uint32_t doubts = 0;
+        cluster_sync(); // the notes are there before anything is added to them
+        // Half batches leave registers for the screening.
+        constexpr int batch = kBatchChunks / 2;
+        for (first += batch * kThreadsPerLine; first >= begin; first -= batch * kThreadsPerLine) {
+#pragma unroll
+            for (int i = 0; i < batch; ++i) reader.read(first + i * kThreadsPerLine, values[i]);
+#pragma unroll
+            for (int i = 0; i < batch; ++i) {
+                const unsigned chunk = first + i * kThreadsPerLine;
+                split_at(chunk, values[i], [&](int j, float scaled) {
+                    const float value = values[i][j];
+                    const bool counts = (value != 0) & (is_lone | (fabsf(scaled) < kTinyBelow));
+                    doubts += counts * (is_lone ? chunk * kChunkDepth + j : 1);
+                    doubts |= isfinite(value) ? 0 : LineInfo::kHasInfOrNan;
+                    return careful_hi(value, scaled);
+                });
+            }
+        }
+        uint32_t &of_line = packed.lines[line].doubts;
+        if (doubts & LineInfo::kHasInfOrNan) atomicOr(&of_line, LineInfo::kHasInfOrNan);
+        if (doubts &= ~LineInfo::kHasInfOrNan) atomicAdd(&of_line, doubts);
     }
-    if (tiny > 0) atomicAdd(&packed.lines[line].doubts, tiny);
-    cluster_wait();
 }
 
 template <class T>
 __global__ void __launch_bounds__(kThreads, 2)
-    split_pack(const __grid_constant__ SplitGemm<T> split) {
-    __shared__ Survey surveys[kBundleLines];
-    __shared__ float inverse_roots[kBundleLines];
+    split_pack(const __grid_constant__ SplitGemm<T> split, const __grid_constant__ Grid grid) {
+    __shared__ Shared shared;
+    if (threadIdx.x == 0) {
+        shared.all_sent.init(1);
+        shared.all_sent.arrive_expecting((grid.cluster_blocks.value() - 1) *
+                                         sizeof(shared.of_block[0]));
+        Barrier::publish_inits();
+    }
+    cluster_arrive(); // no block may send to another before this
     wait_for_previous_kernel();
     let_next_kernel_start();
-    if (blockIdx.x == 0 && threadIdx.x == 0 && !split.reuse.fallback_count)
-        *split.fallback_count = 0;
-    const int a_bundles = split.a_panels_to_pack() * kPanelBundles;
-    const int index = blockIdx.x / cooperative_groups::this_cluster().num_blocks();
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+        *split.findings = {};
+        if (!split.continues_fallback_count) *split.fallbacks.count = 0;
+    }
+    const int a_bundles = split.a_panels_to_pack * kPanelBundles;
+    const int index = grid.cluster_blocks.quotient(blockIdx.x);
     const bool is_a = index < a_bundles;
     const Side side = is_a ? Side::kA : Side::kB;
     const int bundle = is_a ? index : index - a_bundles;
     if (is_a ? split.gemm.a.k_major : split.gemm.b.k_major)
-        pack_bundle<T, true>(split, side, bundle, surveys, inverse_roots);
+        pack_bundle<T, true>(split, grid, side, bundle, shared);
     else
-        pack_bundle<T, false>(split, side, bundle, surveys, inverse_roots);
+        pack_bundle<T, false>(split, grid, side, bundle, shared);
 }
 
 } // namespace
@@ -175,9 +259,12 @@ void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
     while (cluster_blocks < kMostClusterBlocks &&
            cluster_blocks * kBlockBatchChunks < split.k_blocks * kBlockChunks)
         cluster_blocks *= 2;
-    const int64_t panels = split.a_panels_to_pack() + int64_t(split.b.panels) * split.b.items;
+    const Grid grid{Divisor(cluster_blocks), Divisor(split.a.panels * kPanelBundles),
+                    Divisor(split.b.panels * kPanelBundles),
+                    int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks};
+    const int64_t panels = int64_t(split.a_panels_to_pack) + split.b_panels_to_pack;
     Launch::following(call, panels * kPanelBundles * cluster_blocks, kThreads, 0,
-                      cluster_blocks)(split_pack<T>, split);
+                      cluster_blocks)(split_pack<T>, split, grid);
 }
 
 template void launch_pack(const KernelCall &, const SplitGemm<float> &);

@@ -20,17 +20,18 @@ __device__ void grow_registers_to() {
 
 // The shuffle tells the compiler that a warp agrees on it, so what follows from it can stay in
 // uniform registers.
-__device__ inline int warpgroup_index() {
-    return __shfl_sync(~0u, threadIdx.x / kWarpgroupThreads, 0);
-}
+__device__ inline unsigned same_in_warp(unsigned value) { return __shfl_sync(~0u, value, 0); }
+__device__ inline int warpgroup_index() { return same_in_warp(threadIdx.x / kWarpgroupThreads); }
+
+enum class Swizzle { kNone, k128Bytes, k64Bytes };
 
 // Describes an operand in shared memory by two distances. Unswizzled and k-major, it is made of
 // core matrices of 8 lines x 16 bytes: `leading` parts those along k, and `stride` across lines.
-// Swizzled, it is made of runs of 128 bytes: `stride` parts each eight from the next, and `leading`
+// Swizzled, it is made of runs of that size: `stride` parts each eight from the next, and `leading`
 // the blocks of 64 lines, unless it is k-major.
 __device__ inline uint64_t matrix_descriptor(const void *start, uint32_t leading_bytes,
-                                             uint32_t stride_bytes, bool swizzled) {
-    return uint64_t(swizzled) << 62 | uint64_t(stride_bytes >> 4) << 32 |
+                                             uint32_t stride_bytes, Swizzle swizzle) {
+    return uint64_t(swizzle) << 62 | uint64_t(stride_bytes >> 4) << 32 |
            (leading_bytes >> 4) << 16 | (shared_address(start) & 0x3ffff) >> 4;
 }
 

@@ -34,6 +34,8 @@ struct WgmmaRecipe {
     // Parts of D on their way out: one is filled while TMA reads the other.
     using Scratch = Box[2];
 
+    __device__ static bool is_passed_over(const Problem &, Scratch *) { return false; }
+
     __device__ static void load(const Problem &problem, const Work &work, int k_block, Stage &stage,
                                 Barrier &filled) {
         const int k = k_block * (kBoxRunBytes / sizeof(Real));
@@ -106,7 +108,7 @@ private:
 
     __device__ static uint64_t descriptor(const Box &box, bool k_major, int step) {
         constexpr int step_runs = kWgmmaDepthBytes / sizeof(Real);
-        return matrix_descriptor(&box, sizeof(Box), 8 * kBoxRunBytes, true) +
+        return matrix_descriptor(&box, sizeof(Box), 8 * kBoxRunBytes, Swizzle::k128Bytes) +
                descriptor_offset(step * (k_major ? kWgmmaDepthBytes : step_runs * kBoxRunBytes));
     }
 
