@@ -1,7 +1,7 @@
 """Kinds of data that are easy or hard for a split-precision product.
 
 None of them overflows or underflows in the result, so the whole accuracy promise applies. Each
-comes with the share of tiles that the split-precision kernel should hand to the FMA kernel.
+comes with the share of the result that the FP16 split should not serve.
 """
 
 import functools
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numerics.kernels import ANY, RARE, SOME
+from numerics.kernels import ANY, FEW, RARE, SOME
 from numerics.precisions import SINGLE
 
 
@@ -171,6 +171,44 @@ def outliers_that_never_meet(rng, m, n, k):
     return a, b
 
 
+def kernel_matrix(rng, m, k, width):
+    """Gaussian, between points in the unit square."""
+    x, y = rng.random((2, max(m, k)))
+    distances = (x[:m, None] - x[:k]) ** 2 + (y[:m, None] - y[:k]) ** 2
+    return np.exp(-distances / (2 * width**2)).astype(np.float32)
+
+
+def smoothing(rng, m, n, k, width):
+    return kernel_matrix(rng, m, k, width), gaussian(rng, k, n)
+
+
+def kernel_squared(rng, m, n, k, width):
+    kernel = kernel_matrix(rng, max(m, n), k, width)
+    return kernel[:m], kernel[:n].T.copy()
+
+
+def softmax(rng, m, k, sharpness):
+    weights = np.exp(sharpness * gaussian(rng, m, k).astype(np.float64))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def attention(rng, m, n, k, sharpness):
+    return softmax(rng, m, k, sharpness), gaussian(rng, k, n)
+
+
+def markov_squared(rng, m, n, k):
+    return softmax(rng, m, k, 3), softmax(rng, k, n, 3)
+
+
+def near_identities(rng, m, n, k):
+    a, b = normal(rng, m, n, k)
+    return np.eye(m, k) + 1e-5 * a, np.eye(k, n) + 1e-5 * b
+
+
+def heavy_tails(rng, m, n, k):
+    return tuple(x * np.exp(4 * gaussian(rng, *x.shape)) for x in normal(rng, m, n, k))
+
+
 def _dataset(generate, fallback, **parameters):
     return Dataset(functools.partial(generate, **parameters), fallback)
 
@@ -194,6 +232,9 @@ _ONE_SIDED = {
     "scaled-up-to-flt-max": _dataset(scaled, 0, rows=(0, 124), columns=(-100, -100)),
     "subnormal": _dataset(subnormal, 0),
     "near-flt-max": _dataset(near_the_largest, 0),
+    "kernel-matrix": _dataset(smoothing, FEW, width=0.1),
+    "softmax-4": _dataset(attention, FEW, sharpness=4),
+    "softmax-10": _dataset(attention, ANY, sharpness=10),
     "outlier-2^24-meets-zeros": _dataset(outlier, 0, ratio=24),
     "outlier-2^27-meets-zeros": _dataset(outlier, ANY, ratio=27),
     "outlier-2^40-meets-zeros": _dataset(outlier, SOME, ratio=40),
@@ -210,9 +251,13 @@ HARD = {
     "sparse-5%": _dataset(sparse, ANY, density=0.05),
     "sparse-0.2%": _dataset(sparse, ANY, density=0.002),
     "zero-rows-and-columns": _dataset(zero_rows_and_columns, 0),
-    "triangular": _dataset(triangular, 0),
+    "triangular": _dataset(triangular, RARE),
     "a-few-tiny-entries": _dataset(a_few_tiny_entries, RARE),
     "scaled-rows-and-columns": _dataset(scaled, 0, rows=(-50, 50), columns=(-50, 50)),
+    "kernel-matrix-squared": _dataset(kernel_squared, 1, width=0.1),
+    "markov-squared": _dataset(markov_squared, FEW),
+    "near-identities": _dataset(near_identities, SOME),
+    "heavy-tails": _dataset(heavy_tails, ANY),
     "outliers-that-never-meet": _dataset(outliers_that_never_meet, 0),
     **{f"wide-2^{w}": _dataset(wide, 0, width=w) for w in (12, 24)},
     **{f"wide-2^{w}": _dataset(wide, ANY, width=w) for w in (30, 60, 110)},

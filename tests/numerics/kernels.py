@@ -17,6 +17,7 @@ MODES = {**PRECISE_MODES, "fast": {"accuracy": "fast"}}
 
 # What may be expected of the fallback share, besides an exact number.
 RARE = "at most 2%"  # a random sum can cancel so far that its tiny entries might matter
+FEW = "at most 0.1%"
 SOME = "above 0"
 A_PART = "above 0 and below 1"
 ANY = "left to the kernel"
@@ -50,6 +51,7 @@ def _assert_share(share, expected):
         SOME: 0 < share <= 1,
         A_PART: 0 < share < 1,
         RARE: 0 <= share <= 0.02,
+        FEW: 0 <= share <= 0.001,
         ANY: 0 <= share <= 1,
     }
     is_right = allowed[expected] if expected in allowed else share == pytest.approx(expected)

@@ -10,15 +10,11 @@ import pyblasgpu
 
 # m, n, k. No side is a multiple of a tile, and the 9 x 9 tiles cannot all be paired.
 TUNED = (1033, 1030, 1057)
-TILE = 128
 
 
-def tile_share(shape, rows=(), columns=()):
-    """The share of a result's tiles that hold one of these rows or columns."""
-    marked = np.zeros([-(-side // TILE) for side in shape], dtype=bool)
-    marked[[row // TILE for row in rows], :] = True
-    marked[:, [column // TILE for column in columns]] = True
-    return float(marked.mean())
+def line_share(shape, rows=(), columns=()):
+    """The share of a result's elements that lie in one of these rows or columns."""
+    return 1 - (1 - len(rows) / shape[0]) * (1 - len(columns) / shape[1])
 
 
 def layouts(a, b):

@@ -80,6 +80,7 @@ def test_a_single_result_depends_on_a_tiny_entry(backend, side, corner):
     a[row, 200] = 1.2345678e-20
     b[:, column] = 0
     b[200, column] = 1.7654321
+    a[row, 700], b[700, column] = 0, 1  # with a single nonzero, the column would be gathered
     if side == "b":
         a, b = b.T, a.T
     oracle = Oracle(a, b)

@@ -5,7 +5,7 @@ import pytest
 from numerics.datasets import exponents, gaussian, significands, signs
 from numerics.kernels import ANY
 from numerics.oracle import FLT_MAX, FLT_TRUE_MIN, Oracle
-from numerics.products import TUNED, assert_exactly, tile_share, tuned_products
+from numerics.products import TUNED, assert_exactly, line_share, tuned_products
 
 pytestmark = pytest.mark.opencl
 
@@ -81,11 +81,11 @@ def test_a_selection_with_signs_and_powers_of_two(backend):
 
 
 def test_a_unit_vector_among_ordinary_rows_and_columns(backend):
-    """Only its own tiles fall back."""
+    """Only its own elements fall back."""
     rng = np.random.default_rng(0)
     a, b = gaussian(rng, M, K), gaussian(rng, K, N)
     a[M - 1] = b[:, 130] = np.arange(K) == 500
-    share = tile_share((M, N), rows=[M - 1], columns=[130])
+    share = line_share((M, N), rows=[M - 1], columns=[130])
     for name, result in tuned_products(backend, a, b, share):
         np.testing.assert_array_equal(result[M - 1], b[500], err_msg=name)
         np.testing.assert_array_equal(result[:, 130], a[:, 500], err_msg=name)

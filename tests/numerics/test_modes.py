@@ -5,7 +5,7 @@ import pytest
 from numerics.datasets import HARD, ORDINARY, gaussian
 from numerics.kernels import ANY, MODES, PLAIN_MODES, assert_kernel_ran
 from numerics.oracle import Oracle
-from numerics.products import TUNED, layouts, tile_share
+from numerics.products import TUNED, layouts, line_share
 
 import pyblasgpu
 
@@ -47,13 +47,13 @@ def bits(result):
 @pytest.mark.parametrize("mode", MODES)
 def test_the_same_call_gives_the_same_bits_whatever_came_before(backend, mode, place):
     a, b = ORDINARY["normal"].make(M, N, K)
-    a[200, 3], b[3] = 2.0**70, 0  # so that some tiles fall back
+    a[200, 3], b[3] = 2.0**70, 0  # so that a row falls back
     a, b = place(a), place(b)
     all_nan = place(np.full((1100, 1100), np.nan, np.float32))
 
     def run():
         result = pyblasgpu.matmul(a, b)
-        assert_kernel_ran(backend, TUNED, mode=mode, fallback=tile_share((M, N), rows=[200]))
+        assert_kernel_ran(backend, TUNED, mode=mode, fallback=line_share((M, N), rows=[200]))
         return bits(result), pyblasgpu.last_kernel(), pyblasgpu.last_fallback()
 
     with pyblasgpu.options(**MODES[mode]):

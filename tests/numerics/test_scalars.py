@@ -1,4 +1,4 @@
-"""Alpha and beta are applied once, whichever kernel finishes a tile."""
+"""Alpha and beta are applied once, whichever kernel finishes an element."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from numerics.datasets import ORDINARY
 from numerics.kernels import A_PART, assert_kernel_ran
 from numerics.oracle import Oracle, promised_error
 from numerics.precisions import COMPLEX
-from numerics.products import TUNED, layouts, tile_share
+from numerics.products import TUNED, layouts, line_share
 from numerics.shapes import assert_equal, operands, scalars
 
 import pyblasgpu
@@ -17,20 +17,20 @@ M, N, K = TUNED
 
 
 def with_unit_vectors(a, b):
-    """These tiles are set aside before the product starts."""
+    """Their elements are gathered."""
     a[200] = b[:, N - 1] = np.arange(K) == 3
-    return tile_share((M, N), rows=[200], columns=[N - 1])
+    return line_share((M, N), rows=[200], columns=[N - 1])
 
 
 def with_an_outlier(a, b):
-    """These are set aside only once their results prove too small."""
+    """The elements of its row prove too small, and are computed again."""
     a[200, 3], b[3] = 2.0**70, 0
-    return tile_share((M, N), rows=[200])
+    return line_share((M, N), rows=[200])
 
 
 @pytest.mark.parametrize("spoil", [with_unit_vectors, with_an_outlier])
 @pytest.mark.parametrize(("alpha", "beta"), [(2, -3), (1, 1), (-0.5, 0)])
-def test_when_only_some_tiles_fall_back(backend, spoil, alpha, beta):
+def test_when_only_some_lines_fall_back(backend, spoil, alpha, beta):
     """On small integers, the result is exact."""
     rng = np.random.default_rng(0)
     a, b, c = (rng.integers(-9, 10, s).astype(np.float32) for s in [(M, K), (K, N), (M, N)])
@@ -50,7 +50,7 @@ def test_when_only_some_tiles_fall_back(backend, spoil, alpha, beta):
     [Call(True, "CN"), Call(False, "NC"), Call(False, "CC", False)],
     ids=["CN", "NC", "CC-host"],
 )
-def test_when_only_some_complex_tiles_fall_back(backend, spoil, call):
+def test_when_only_some_complex_lines_fall_back(backend, spoil, call):
     """The result overwrites C, so no part of an element may be finished twice."""
     a, b, c = operands(np.random.default_rng(0), COMPLEX, TUNED, call, integers=True)
     spoil(a, b)

@@ -8,7 +8,7 @@ from numerics.products import (
     TUNED,
     assert_exactly,
     assert_within,
-    tile_share,
+    line_share,
     tuned_products,
 )
 
@@ -50,7 +50,7 @@ def test_inf_and_nan_land_in_place(backend, case):
             x[position] = value
     rows = np.flatnonzero(~np.isfinite(a).all(axis=1))
     columns = np.flatnonzero(~np.isfinite(b).all(axis=0))
-    assert_specials_match(backend, a, b, tile_share((M, N), rows, columns))
+    assert_specials_match(backend, a, b, line_share((M, N), rows, columns))
 
 
 @pytest.mark.parametrize("bits", [0x7F800001, 0xFFC00000, 0xFFFFFFFF], ids=hex)
@@ -60,13 +60,13 @@ def test_every_kind_of_nan_is_noticed_in_a_row_of_zeros(backend, bits):
     a[300] = 0
     a.view(np.uint32)[300, 17] = bits
     with np.errstate(invalid="ignore"):  # widening a signalling NaN
-        assert_specials_match(backend, a, b, tile_share((M, N), rows=[300]))
+        assert_specials_match(backend, a, b, line_share((M, N), rows=[300]))
 
 
 def test_inf_times_a_matrix_of_zeros(backend):
     a, b = ORDINARY["normal"].make(M, N, K)
     a[300, 17] = INF
-    assert_specials_match(backend, a, np.zeros_like(b), tile_share((M, N), rows=[300]))
+    assert_specials_match(backend, a, np.zeros_like(b), line_share((M, N), rows=[300]))
 
 
 def test_results_just_below_flt_max_stay_finite(backend):

@@ -3,19 +3,13 @@ path. tests/routines covers the rest."""
 
 import numpy as np
 import pytest
-from numerics.kernels import on_hopper
+from numerics.datasets import kernel_matrix
 
 import pyblasgpu
 from pyblasgpu import blas
 
 N = 2300
 U = 2.0**-24
-
-
-@pytest.fixture
-def hopper(gpu):
-    if not on_hopper(gpu):
-        pytest.skip("needs a Hopper GPU")
 
 
 def normal(seed, dtype=np.float32):
@@ -41,7 +35,7 @@ def triangle(lower):
 
 
 @pytest.mark.parametrize("lower", [0, 1])
-def test_syrk_hands_hard_tiles_to_the_fma_kernel(hopper, lower):
+def test_syrk_mends_hard_tiles(hopper, lower):
     a, stored = wide_range(1), triangle(lower)
     a[1000, 5] = np.inf
     c = blas.ssyrk(1, a, c=np.full((N, N), 7, np.float32), lower=lower)
@@ -56,7 +50,7 @@ def test_syrk_hands_hard_tiles_to_the_fma_kernel(hopper, lower):
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("lower", [0, 1])
-def test_trmm_hands_hard_tiles_to_the_fma_kernel(hopper, lower, side):
+def test_trmm_mends_hard_tiles(hopper, lower, side):
     a, b = wide_range(2), wide_range(3)
     c = blas.strmm(1, a, b, side=side, lower=lower)
     assert "strmm " in pyblasgpu.last_kernel()
@@ -65,6 +59,20 @@ def test_trmm_hands_hard_tiles_to_the_fma_kernel(hopper, lower, side):
     a = np.where(triangle(lower), a, 0)
     ours, in_fp32 = (scaled_error(x, *((b, a) if side else (a, b))) for x in (c, plain))
     assert ours <= min(max(2 * in_fp32, 32 * U), (N + 32) * U)
+
+
+@pytest.mark.parametrize("lower", [0, 1])
+def test_level_3_takes_the_wide_format(hopper, lower):
+    a, stored = kernel_matrix(np.random.default_rng(0), N, N, 0.1), triangle(lower)
+    assert scaled_error(blas.ssymm(1, a, a, lower=lower), a, a) <= 32 * U
+    assert pyblasgpu.last_fallback() == 1
+    c = blas.ssyrk(1, a, c=np.full((N, N), 7, np.float32), lower=lower)
+    assert pyblasgpu.last_fallback() == 1
+    assert np.all(c[~stored] == 7) and scaled_error(c, a, a, stored) <= 32 * U
+    large = a * np.float32(2.0**60)  # so that the shortest sums do not underflow
+    c = blas.strmm(1, large, large, lower=lower)
+    assert pyblasgpu.last_fallback() > 0
+    assert scaled_error(c, np.where(stored, large, 0), large) <= 32 * U
 
 
 def test_trmm_with_an_identity_is_exact(hopper):

@@ -46,6 +46,13 @@ def test_least_squares_demo(octave, gateway, backend):
     assert output.startswith(f"The fit leaves 0.01 of noise in each sample ({backend} dsyrk ")
 
 
+def test_kernel_demo(octave, gateway, backend):
+    output = octave("kernel_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
+    pattern = rf"error is (\S+), and a share of (\S+) fell back \({backend} sgemm "
+    error, share = map(float, re.search(pattern, output).groups())
+    assert 0 < error < 32 * 2**-24 and share < 1e-3
+
+
 def test_pages_demo(octave, gateway, backend):
     output = octave("pages_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
     assert output.startswith(f"The mean chance of a flip is 0.500 ({backend} zgemm ")

@@ -173,7 +173,7 @@ static void streamed_products(void) {
     free_problem(p);
 }
 
-/* Some tiles go to the plain kernel at once, and some once their results prove too small. A large
+/* One line is gathered, and the results of another prove too small. A large
  * bias must neither hide that, nor be added twice. */
 static void tiles_that_fall_back(void) {
     problem p = random_batch(type, TUNED, 1, 8);

@@ -85,7 +85,7 @@ static void each_case(void) {
     }
 }
 
-/* The last row and the last column of tiles fall back, and both are ragged. */
+/* The last row and the last column fall back, and their tiles are ragged. */
 static void split_kernel_falling_back(void) {
     problem p = random_problem(TUNED, 4);
     AT(p.a, p.m - 1, p.k - 1) = NAN;
@@ -95,21 +95,35 @@ static void split_kernel_falling_back(void) {
         call how = oriented(misaligned_call(), orientation);
         if (orientation == 2) how = with_epilogue(how, ROW_BIAS_AND_RELU);
         check_gemm(NULL, &p, how, SPLIT_KERNEL);
-        CHECK(fabs(last_fallback(NULL) - 17.0 / 81) < 1e-6);
+        CHECK(fabs(last_fallback(NULL) * p.m * p.n - (p.m + p.n - 1)) < 1);
     }
     free_problem(p);
 }
 
-/* Here the tiles fall back late, when their outputs prove too small. */
+/* The last rows have an entry so large that their results prove too small. */
 static void split_kernel_rejecting_its_result(void) {
-    const blasgpu_type types[] = {BLASGPU_TYPE_F32, BLASGPU_TYPE_COMPLEX_F32};
-    for (int i = 0; i < COUNT(types); i++) {
-        problem p = random_batch(types[i], TUNED, 1, 5);
-        AT(p.a, p.m - 1, 0) = 0x1.8p60;
-        for (int64_t j = 0; j < p.n; j++) AT(p.b, 0, j) = 0;
+    const struct {
+        int64_t rows, cols;
+        double outlier, others;
+    } cases[] = {
+        {2, 3, 0x1.8p60, 1},               /* repairs */
+        {1, TUNED.n, 0x1.8p60, 1},         /* some tiles in the wide format */
+        {TUNED.m, TUNED.n, 0x1.8p60, 1},   /* all of them, after the probe */
+        {1, TUNED.n, 0x1.8p100, 0x1p-100}, /* the FMA kernel */
+    };
+    for (int i = 0; i < 2 * COUNT(cases); i++) {
+        const int c = i / 2;
+        if (brief && i % 2 != c % 2) continue;
+        problem p = random_batch(i % 2 ? BLASGPU_TYPE_COMPLEX_F32 : BLASGPU_TYPE_F32, TUNED, 1, 5);
+        for (int64_t l = 0; l < p.k; l++) {
+            for (int64_t row = p.m - cases[c].rows; row < p.m; row++)
+                AT(p.a, row, l) = l % 32 ? AT(p.a, row, l) * cases[c].others : cases[c].outlier;
+            for (int64_t col = p.n - cases[c].cols; col < p.n && l % 32 == 0; col++)
+                AT(p.b, l, col) = 0;
+        }
         solve(&p);
-        check_gemm(NULL, &p, misaligned_call(), SPLIT_KERNEL);
-        CHECK(last_fallback(NULL) > 0 && last_fallback(NULL) < 1);
+        check_gemm(NULL, &p, oriented(misaligned_call(), i), SPLIT_KERNEL);
+        CHECK(last_fallback(NULL) > 0 && (last_fallback(NULL) == 1) == (cases[c].rows == p.m));
         free_problem(p);
     }
 }

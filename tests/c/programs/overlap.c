@@ -91,7 +91,7 @@ static void every_kind_of_overlap(void) {
     free_matrix(whole);
 }
 
-/* In the split-precision kernel, the unit vector makes some tiles fall back. Those read A and B
+/* In the split-precision kernel, the unit vector is gathered. That reads A and B
  * again, after other tiles have been stored. */
 static void overlap_at_the_tuned_size(void) {
     const int64_t n = TUNED.m;

@@ -74,7 +74,7 @@ static void mixed_operands_with_device_scalars(void) {
     free_problem(p);
 }
 
-/* The first row and the first column of 8 x 8 tiles fall back, in every slab of k. */
+/* The first row and the first column fall back, in every slab of k. */
 static void the_fallback_share_covers_every_tile(void) {
     problem p = random_problem((shape){1024, 1024, 1024}, 3);
     for (int64_t l = 0; l < p.k; l++) AT(p.a, 0, l) = AT(p.b, l, 0) = NAN;
@@ -84,7 +84,7 @@ static void the_fallback_share_covers_every_tile(void) {
         blasgpu_context *ctx = context_with("memory_limit", limits[i]);
         for (int round = 0; round < 2; round++) {
             check_gemm(ctx, &p, dense_call(HOST), SPLIT_KERNEL);
-            if (fabs(last_fallback(ctx) - 15.0 / 64) > 0.01)
+            if (fabs(last_fallback(ctx) * 1024 * 1024 - 2047) > 100)
                 FAIL("the share is %g under %s", last_fallback(ctx), limits[i]);
         }
         CHECK_OK(blasgpu_context_destroy(ctx));

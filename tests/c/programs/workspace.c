@@ -119,7 +119,7 @@ static void the_fallback_share_outlives_the_workspace(void) {
     CHECK_OK(blasgpu_copy(ctx, g.a.data, &nan, sizeof nan));
     CHECK_OK(run_gemm(ctx, &g));
     CHECK_OK(blasgpu_release_workspace(ctx));
-    CHECK(last_fallback(ctx) == 128.0 / large.m);
+    CHECK(last_fallback(ctx) * large.m == 1);
     free_gemm(g);
     CHECK_OK(blasgpu_context_destroy(ctx));
 }

@@ -155,7 +155,7 @@ function check_last_fallback()
     sgemm_cu(0, 0, 1, 0, A, B);
     with_nan = blasgpu.last_fallback();
     if runs_on_hopper()
-        assert(ordinary < with_nan && with_nan < 0.5, ...
+        assert(ordinary < with_nan && with_nan < 0.002, ...
                'the shares are %g and %g', ordinary, with_nan);
     else
         expect_same([ordinary, with_nan], [0, 0]);

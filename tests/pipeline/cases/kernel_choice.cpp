@@ -6,6 +6,7 @@
 #include "core/arithmetic.hpp"
 #include "core/error.hpp"
 #include "cuda/estimate.hpp"
+#include "cuda/split_plan.hpp"
 #include "support/check.hpp"
 #include "support/random.hpp"
 
@@ -153,6 +154,21 @@ CASE(divisions_cover_each_product_once_in_bounded_workspace) {
             CHECK(is_plain(bare) || bare.kernel->method == Method::kFp64Mma);
         }
     });
+}
+
+CASE(the_split_kernel_takes_at_most_twice_its_operands) {
+    int split = 0;
+    const auto check = [&](const GemmShape &shape, blasgpu_type type) {
+        const KernelChoice choice = on_h100(shape, type);
+        if (choice.kernel->method != Method::kSplitFp16) return;
+        const double bytes = SplitPlan(shape, type).bytes(choice.partial_bytes());
+        CHECK(bytes + choice.partial_bytes() <= 2 * operand_bytes(shape, type) + (4 << 20));
+        ++split;
+    };
+    for_random_shapes(6000, 30, check);
+    // Here the doubled A alone comes near the bound.
+    for (int64_t n = 64; n <= 512; n += 16) check({20000, n, 20000}, kC);
+    CHECK(split > 200);
 }
 
 CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {
