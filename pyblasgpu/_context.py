@@ -24,10 +24,11 @@ def last_kernel() -> str:
 
 
 def last_fallback() -> float:
-    """Returns the share (0 to 1) of the last routine's tiles that left the split-precision kernel.
+    """Returns the share (0 to 1) of the last routine's result that the FP16 split did not serve.
 
-    Such tiles hold data that tensor cores cannot multiply accurately enough, and run on the plain
-    FMA kernel. The share is 0 after any other kernel. This waits for the routine to finish.
+    Those elements have Inf, NaN or a single nonzero in their row of A or column of B, or needed a
+    wider range than FP16's. The share is 0 after any kernel but the split-precision one, and after
+    a routine of many products, such as a solve. This waits for the routine to finish.
     """
     return float(query(lib.blasgpu_last_fallback, "double", DEFAULT_CONTEXT))
 

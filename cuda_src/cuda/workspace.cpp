@@ -60,7 +60,7 @@ double Workspace::fallback_share() {
     unsigned long long count = 0;
     last_use().wait();
     check(cudaMemcpy(&count, fallbacks_, sizeof count, cudaMemcpyDeviceToHost),
-          "reading how many tiles fell back");
+          "reading how much of the result fell back");
     fallbacks_ = nullptr;
     share_ = std::min(1.0, double(count) / double(out_of_)); // parts of tiles count rounded up
     return share_;

@@ -26,7 +26,7 @@ public:
     char *begin_use(cudaStream_t stream);
     void end_use(cudaStream_t stream);
 
-    // The split kernel counts here how much of its work fell back.
+    // The split kernel counts here how much of the result fell back.
     void note_fallbacks(const unsigned long long *count, int64_t out_of) {
         fallbacks_ = capture_ ? nullptr : count;
         share_ = 0;

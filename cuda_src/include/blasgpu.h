@@ -144,8 +144,9 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
  * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 
-/* The share (0 to 1) of the last routine's output tiles that the split-precision kernel handed to
- * the plain FMA kernel. It is 0 after any other kernel. Waits for that routine. */
+/* The share (0 to 1) of the last routine's result that the FP16 split of the split-precision kernel
+ * did not serve. It is 0 after any other kernel, and after a routine of many products, such as a
+ * solve. Waits for that routine. */
 BLASGPU_API blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share);
 
 /* What the last successful routine moved between host and GPU. The caller sets `size`. */

@@ -1,5 +1,6 @@
 #include "factor.h"
 
+#include "operators.h"
 #include "transfer.h"
 
 #include <string.h>
@@ -35,8 +36,27 @@ void borrow_factors(factor left, factor right, elements *a, elements *b) {
     if (may_be_copies && memcmp(a->data, b->data, count * a->element_size) == 0) b->data = a->data;
 }
 
-device_array device_factor(factor side) {
-    const device_array stored = on_device(side.arg);
+static int are_one_host_matrix(factor left, factor right) {
+    if (left.arg.device != NULL || right.arg.device != NULL ||
+        mxGetM(left.arg.value) != mxGetM(right.arg.value) ||
+        mxGetN(left.arg.value) != mxGetN(right.arg.value))
+        return 0;
+    elements a, b;
+    borrow_factors(left, right, &a, &b);
+    const int are_one = a.data == b.data && a.type == b.type;
+    release_elements(a);
+    release_elements(b);
+    return are_one;
+}
+
+static device_array after_op(factor side, device_array stored) {
     if (side.transpose == BLASGPU_NO_TRANS) return stored;
     return transposed(side.transpose == BLASGPU_CONJ_TRANS ? conjugated(stored) : stored);
+}
+
+void multiply_factors(const mex_call *call, blasgpu_gemm_desc problem, factor left, factor right,
+                      device_array d) {
+    const device_array a = on_device(left.arg);
+    const device_array b = are_one_host_matrix(left, right) ? a : on_device(right.arg);
+    multiply_arrays(call, problem, after_op(left, a), after_op(right, b), d);
 }

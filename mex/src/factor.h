@@ -20,7 +20,8 @@ PRIVATE shape product_shape(factor left, factor right, const char *lead_in);
  * knows a matrix times its own transpose. Both must be released. */
 PRIVATE void borrow_factors(factor left, factor right, elements *a, elements *b);
 
-/* A matrix after op(), on the device. */
-PRIVATE device_array device_factor(factor side);
+/* Like multiply_arrays. A host matrix that is given twice goes to the device once. */
+PRIVATE void multiply_factors(const mex_call *call, blasgpu_gemm_desc problem, factor left,
+                              factor right, device_array d);
 
 #endif

@@ -189,7 +189,7 @@ static mxArray *run_on_device_arrays(const mex_call *call, const gemm_call *gemm
         .bias_kind = gemm->bias_kind,
         .activation = gemm->activation,
     };
-    multiply_arrays(call, problem, device_factor(gemm->left), device_factor(gemm->right), d);
+    multiply_factors(call, problem, gemm->left, gemm->right, d);
     return object_for(call, d);
 }
 

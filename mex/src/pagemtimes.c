@@ -126,8 +126,7 @@ void command_pagemtimes(const mex_call *call) {
         const device_array z = create_array(call, rank, extents, type);
         /* A single page may be a transposed view, which then needs no copy. */
         if (rank == 2 && !scales && count_of(page) > 0)
-            multiply_arrays(call, (blasgpu_gemm_desc){.size = 0}, device_factor(a),
-                            device_factor(b), z);
+            multiply_factors(call, (blasgpu_gemm_desc){.size = 0}, a, b, z);
         else
             multiply_pages(call, &products, a, b, z.data);
         return_array(call, z);

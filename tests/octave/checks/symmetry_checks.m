@@ -23,6 +23,7 @@ function check_gemm(gemm)
         expect_mirrored(gemm('N', 'T', 1, 0, X, X), A, @transpose);
         expect_mirrored(gemm('C', 'N', 1, 0, X, X), A', @ctranspose);
     end
+    expect_mirrored(gemm('N', 'T', blasgpu.array(1), 0, A, A), A, @transpose);
 end
 
 function check_operator(gemm)

@@ -24,13 +24,14 @@ Fallbacks launch(const KernelCall &call, Reuse reuse) {
     SplitGemm<T> split{DeviceGemm<T>(call), call.choice.triangle};
     split.k_blocks = plan.k_blocks;
 
-    const double elements = call.choice.triangle.place == Triangle::kInResult
-                                ? gemm.m() * (gemm.m() + 1) / 2
-                                : gemm.d.elements();
+    const int64_t elements = call.choice.triangle.place == Triangle::kInResult
+                                 ? gemm.m() * (gemm.m() + 1) / 2
+                                 : gemm.d.elements();
+    // The count and A keep their places whatever B is, so that the next launch can take them over.
     char *room = call.packed;
     split.findings = take<Findings>(room, 1);
     split.fallbacks = {take<unsigned long long>(room, 1),
-                       int64_t(elements) * kRealsIn<T> * kFallbacksPerSum};
+                       elements * kRealsIn<T> * kFallbacksPerSum};
     split.continues_fallback_count = reuse.fallback_count;
 
     room = call.packed + SplitPlan::kHeaderBytes;

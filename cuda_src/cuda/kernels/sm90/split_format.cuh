@@ -55,7 +55,7 @@ struct alignas(8) LineInfo {
 
 // What only the check of a doubtful sum needs.
 struct alignas(8) LineRange {
-    float norm; // the sum of its scaled magnitudes
+    float norm; // the sum of its scaled magnitudes, or Inf in place of NaN
     float
         grain; // a power of two up to 1 of which all its entries are multiples, in the wide format
 };

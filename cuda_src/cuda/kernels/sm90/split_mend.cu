@@ -4,15 +4,17 @@
 #include "cuda/kernels/sm90/split_failures.cuh"
 #include "cuda/kernels/sm90/split_plain.cuh"
 #include "cuda/kernels/sm90/split_repair.cuh"
-#include "cuda/kernels/sm90/split_wide.cuh"
+#include "cuda/kernels/sm90/split_wide_fill.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
 
 constexpr int kThreads = kTileThreads + 2 * kWarpgroupThreads, kWarps = kThreads / 32;
-constexpr int kLeastRegisters = 24;
 constexpr int kSplitterRegisters = 88, kTileRegisters = 168;
-static_assert((kSplitterRegisters + kTileRegisters) * kTileThreads <= 65536);
+// The splitters leave theirs to the FMA kernel.
+constexpr int kLeastRegisters = 24, kFmaRegisters = 232;
+static_assert((kSplitterRegisters + kTileRegisters) * kTileThreads <= 65536 &&
+              (kLeastRegisters + kFmaRegisters) * kTileThreads <= 65536);
 
 template <class T>
 struct Memory {
@@ -87,7 +89,7 @@ __global__ void __launch_bounds__(kThreads, 1)
         // From here on, the block's barriers count only these threads, as the others have left.
         __syncthreads();
         if (!memory.has_failures) return;
-        grow_registers_to<256 - kLeastRegisters>();
+        grow_registers_to<kFmaRegisters>();
         for_each_wide_tile(split, memory, [&](const Work &work) {
             if (__syncthreads_or(split.failed[tile_of(work)][threadIdx.x] != 0))
                 plain::compute(split, work, memory.plain);
