@@ -33,7 +33,7 @@ def with_failures(shape, rows, columns, precision=SINGLE, power=60):
 
 
 def in_pairs(side):
-    """Two neighbours in every other tile, which are few in each strip and too many in all."""
+    """Two neighbours in every other tile, which the probe seldom meets."""
     return np.flatnonzero(np.arange(side) % 256 // 2 == 64)
 
 
@@ -42,7 +42,7 @@ FAILURES = {
     "few": lambda m, n: ([0, 333, m - 1], [0, 7, 128, 555, n - 2], 60),
     "a-block": lambda m, n: (np.arange(100, 140), np.arange(n - 40, n), 60),
     "a-row": lambda m, n: ([200], np.arange(n), 60),
-    "too-many-to-list": lambda m, n: (in_pairs(m), np.arange(n), 60),
+    "too-many-to-list": lambda m, n: (in_pairs(m), np.flatnonzero(np.arange(n) % 8 < 3), 60),
     "beyond-the-wide-format": lambda m, n: (np.arange(100, 140), np.arange(n - 40, n), 200),
 }
 

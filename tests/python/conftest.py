@@ -1,7 +1,10 @@
 import pytest
+from python import bench_stand_ins
 from python.helpers import ROUTINES, SMALL, TUNED, type_named
 
+import pyblasgpu
 from pyblasgpu import _transfer
+from pyblasgpu._bench import cublas
 
 
 @pytest.fixture(params=[SMALL, TUNED], ids=["small", "tuned"])
@@ -39,3 +42,15 @@ def block_bytes(monkeypatch):
     """Shrinks Python's temporaries, so that small arrays take many blocks. Yields their size."""
     monkeypatch.setattr(_transfer, "BLOCK_BYTES", 2**15)
     return _transfer.BLOCK_BYTES
+
+
+@pytest.fixture(scope="session")
+def stand_in_path(tmp_path_factory):
+    return str(bench_stand_ins.install(tmp_path_factory.mktemp("cublas"), all_routines=True))
+
+
+@pytest.fixture
+def stand_in(stand_in_path):
+    """Stands in for cuBLAS in the benchmark, on the CPU."""
+    with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
+        yield cublas.CuBlas(stand_in_path)

@@ -5,7 +5,6 @@ import math
 
 import numpy as np
 import pytest
-from python import bench_stand_ins
 from python.helpers import needs_c_compiler
 
 import pyblasgpu
@@ -41,17 +40,6 @@ def little_work(monkeypatch):
     monkeypatch.setattr(data, "_PIECE", 7000)  # so that a matrix has several pieces
     monkeypatch.setattr(timing, "_SPIN_SECONDS", 0)
     monkeypatch.setattr(timing, "_ROUND_SECONDS", 0.001)
-
-
-@pytest.fixture(scope="module")
-def stand_in_path(tmp_path_factory):
-    return str(bench_stand_ins.install(tmp_path_factory.mktemp("cublas"), all_routines=True))
-
-
-@pytest.fixture
-def stand_in(stand_in_path):
-    with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
-        yield cublas.CuBlas(stand_in_path)
 
 
 @pytest.fixture

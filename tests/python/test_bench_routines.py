@@ -5,7 +5,6 @@ import json
 
 import numpy as np
 import pytest
-from python import bench_stand_ins
 from python.helpers import needs_c_compiler
 
 import pyblasgpu
@@ -31,17 +30,6 @@ def little_work(monkeypatch):
     monkeypatch.setattr(measure, "_COPIED_BYTES", 4000)
     monkeypatch.setitem(SUITES, "small", SUITES["routines"]._replace(groups=SMALL_SUITE))
     monkeypatch.setitem(command._TITLES, "small", "a few small cases")
-
-
-@pytest.fixture(scope="module")
-def stand_in_path(tmp_path_factory):
-    return str(bench_stand_ins.install(tmp_path_factory.mktemp("cublas"), all_routines=True))
-
-
-@pytest.fixture
-def stand_in(stand_in_path):
-    with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
-        yield cublas.CuBlas(stand_in_path)
 
 
 @pytest.fixture

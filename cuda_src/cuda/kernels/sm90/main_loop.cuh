@@ -92,8 +92,8 @@ __global__ void __launch_bounds__(kMainLoopThreads, 1)
 
     const int group = warpgroup_index();
     typename Recipe::Ring ring(memory.ring);
-    // In this order, the compiler puts the producer's code first. The GPU fetches the start of a
-    // kernel ahead of time, and the rest would cost a brief product 3%.
+    // In this order, the compiler puts the producer's code first. At the far end of a long kernel,
+    // it cost a brief product up to 3%.
     if (group < kConsumerGroups) {
         grow_registers_to<kConsumerRegisters>();
         for_each_work<Recipe>(problem.gemm.pieces, [&](const Work &work) {

@@ -5,8 +5,9 @@
 
 namespace blasgpu::cuda::sm90 {
 
-// A strip with more failures sends its tile to the wide format.
-constexpr int kMostRepairsInStrip = 32;
+// A strip with more failures sends its tile to the wide format. Chance seldom puts that many
+// together, and a line that fails all along always does.
+constexpr int kMostRepairsInStrip = 12;
 
 __device__ inline void mark_strip(TileMarks &marks, uint8_t mark) {
     const unsigned thread = thread_index_anew();

@@ -42,7 +42,7 @@ __device__ void compute_wide(const SplitGemm<T> &split, const Work &work, wide::
                              Memory<T> &memory, int group) {
     SplitSums sums = {};
     Carry carry(memory.carries[group]);
-    wide::accumulate(sums, work, ring, carry, group);
+    wide::accumulate<T>(sums, work, ring, carry, group);
     DoubtfulStrip<T, WideFormat> strip(split, work);
     const SumMask unwritten = memory.verdict.unwritten(split, tile_of(work));
     strip.template finish<EpilogueCode::kInline>(sums, carry, unwritten);

@@ -20,6 +20,11 @@ struct Stage {
 };
 using Ring = sm90::Ring<Stage, 3>;
 
+template <class T>
+__device__ int steps_of(const Work &work) {
+    return (unsigned(work.piece.depth) * kRealsIn<T> + kStepDepth - 1) / kStepDepth;
+}
+
 // Starts the six products that matter, from the smallest to the largest. So the tensor cores
 // truncate only the last at its full size.
 __device__ inline void multiply_step(SplitSums &sum, const Stage &stage, int group) {
@@ -40,10 +45,11 @@ __device__ inline void multiply_step(SplitSums &sum, const Stage &stage, int gro
 }
 
 // While one warpgroup adds a step to its total, the other has the tensor cores.
-__device__ inline void accumulate(SplitSums &total, const Work &work, Ring &ring, Carry &carry,
-                                  int group) {
+template <class T>
+__device__ void accumulate(SplitSums &total, const Work &work, Ring &ring, Carry &carry,
+                           int group) {
     const int span = span_blocks(work.k_blocks) * kBlockSteps;
-    for (int steps_left = work.k_blocks * kBlockSteps;; carry.take_from(total)) {
+    for (int steps_left = steps_of<T>(work);; carry.take_from(total)) {
         for (int step = min(span, steps_left); step > 0; --step) {
             SplitSums step_sum;
             ring.await_filled();

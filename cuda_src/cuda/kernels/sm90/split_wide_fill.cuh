@@ -60,8 +60,7 @@ public:
             else
                 run_quickly<false>(quick_steps);
         }
-        for (int step = quick_steps; step < work_.k_blocks * kBlockSteps; ++step)
-            run_carefully(first + step);
+        for (int step = quick_steps; step < steps_of<T>(work_); ++step) run_carefully(first + step);
     }
 
 private:
