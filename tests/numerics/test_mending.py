@@ -24,9 +24,14 @@ BOTH_TYPES = pytest.mark.parametrize("precision", [SINGLE, COMPLEX], ids=str)
 CALLS = [Call(True, "NN"), Call(False, "CT"), Call(False, "NC", on_device=False)]
 
 
-def with_failures(shape, rows, columns, precision=SINGLE, power=60):
-    """Only where these rows meet these columns, the largest entries meet zeros, all along k."""
+def with_failures(shape, rows, columns, precision=SINGLE, power=60, hidden=True):
+    """Only where these rows meet these columns, the largest entries meet zeros, all along k.
+
+    With `hidden`, every row has a harmless tiny entry, so that the probe cannot seek those out.
+    """
     a, b = ORDINARY["normal"].make(*shape, precision=precision)
+    if hidden:
+        a[:, 1] = 2.0**-60
     a[rows] *= np.where(np.arange(shape[2]) % 32, 2.0 ** (-power // 2), 2.0 ** (power // 2))
     b[::32, columns] = 0
     return a, b
@@ -73,6 +78,17 @@ def test_failure_on_half_of_the_result_is_foreseen(hopper, precision):
         result = Product(precision, a, b, call).run()
         assert_kernel_ran(hopper, TUNED, precision, fallback=1)
         assert Oracle(a, b, precision=precision).worst_error(result) <= MOST_ERROR
+
+
+@pytest.mark.parametrize(("gap", "is_foreseen"), [(128, True), (384, False)])
+def test_a_few_failing_rows_are_foreseen_if_they_reach_most_tiles(hopper, gap, is_foreseen):
+    m, n, _ = shape = 4096, 3072, 256
+    rows = np.arange(5, m, gap)
+    a, b = with_failures(shape, rows, np.arange(n), hidden=False)
+    oracle = Oracle(a, b, at=(np.arange(300), np.arange(n)))
+    for call in CALLS[:2]:
+        assert oracle.worst_error(Product(SINGLE, a, b, call).run()) <= MOST_ERROR
+        assert pyblasgpu.last_fallback() == pytest.approx(1 if is_foreseen else len(rows) / m)
 
 
 @pytest.mark.parametrize(("rows", "share"), [([5, 1000], 4 / (M * N * 9)), (slice(None), ANY)])

@@ -175,6 +175,7 @@ def test_evenly_spaced_elements_are_not_copied(backend):
         result, peak = traced(norm, view)
         assert peak < 50_000 and last_kernel().startswith(f"{backend} dnrm2 ")
         assert result == pytest.approx(np.sqrt(np.sum(wide(view) ** 2)), rel=1e-13)
+    vdot(x, x)  # a first call also prepares the routine
     assert traced(vdot, x.T, x.T)[1] < 50_000
 
 

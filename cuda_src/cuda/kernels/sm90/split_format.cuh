@@ -111,16 +111,18 @@ static_assert(sizeof(TileMarks) + sizeof(unsigned) + kTileThreads * sizeof(SumMa
                   SplitPlan::kRepairsPerTile * sizeof(Repair) ==
               SplitPlan::kTileNoteBytes);
 
-// The probe's patches that have been tried, and in the upper half those that have failed.
+// The probe's patches that have been tried, and in the upper half the weight of those that failed.
 struct Votes {
     static constexpr unsigned kPatches = 64;
+    // The wide format alone is faster once it would take three fifths of the tiles anyway. A patch
+    // that fails by chance stands for more, and there a fifth is enough.
+    static constexpr unsigned kMild = 1, kGrave = 3, kMostWeight = kPatches * 3 / 5;
 
     unsigned counts;
 
-    __device__ static Votes one(bool has_failed) { return {1u + (has_failed << 16)}; }
+    __device__ static Votes one(unsigned weight) { return {1 + (weight << 16)}; }
     __device__ bool are_complete() const { return (counts & 0xffff) == kPatches; }
-    // From a fifth on, the wide format alone tends to be faster than the split with its repairs.
-    __device__ bool are_for_wide() const { return counts >> 16 > kPatches / 5; }
+    __device__ bool are_for_wide() const { return counts >> 16 > kMostWeight; }
 };
 
 // Totals of one launch. No result depends on the order in which they grow.

@@ -14,6 +14,7 @@ constexpr int kPatchCols = 32, kSums = kPatchCols / 2;
 struct Memory {
     float of_warp[kWarps][kSums][32];
     unsigned patch;
+    unsigned to_first_doubt[2]; // in A and in B
 };
 
 // The fractions of the golden ratio and of the roots of 2 and 3.
@@ -48,18 +49,49 @@ __device__ inline void add_step(float (&sums)[kSums], const PackedBlock *a, cons
     }
 }
 
-// By a whole block, whose warps share out k.
+// Random data has a tiny entry in some tens of millions, which must not start the probe.
 template <class T>
-__device__ bool patch_fails(const SplitGemm<T> &split, unsigned patch, Memory &memory) {
-    const unsigned thread = thread_index_anew(), warp = thread / 32, lane = thread % 32;
-    Work work = split.work_of(spread<0>(patch, split.gemm.pieces.count()) * kSplitClusterBlocks);
+__device__ bool is_doubtful(const SplitGemm<T> &split, LineInfo line) {
+    return !line.is_lone() && line.tiny_entries() > split.k_blocks / 256;
+}
+
+struct Patch {
+    Work work;
+    int first_line, first_col;
+    bool has_rare_lines; // it was moved to them, and so speaks for its whole tile
+};
+
+// By a whole block. In its tile, a patch moves on to the next doubtful line of A and of B, because
+// a single one that fails all along sends that tile to the wide format.
+template <class T>
+__device__ Patch place_patch(const SplitGemm<T> &split, unsigned index, Memory &memory) {
+    constexpr int most_rare_lines = 8;
+    Work work = split.work_of(spread<0>(index, split.gemm.pieces.count()) * kSplitClusterBlocks);
     const int lines = min(split.gemm.m * kRealsIn<T> - int64_t(work.a_panel) * kPanelLines,
                           int64_t(kSplitClusterBlocks * kPanelLines));
     const int cols = split.gemm.b.lines_from(int64_t(work.piece.col) * kPanelLines, kPanelLines);
-    const int strip = spread<1>(patch, lines) / kStripLines;
-    const int first_col = spread<2>(patch, cols) / kPatchCols * kPatchCols;
-    const int line = strip * kStripLines % kPanelLines + lane / 4;
-    work.a_panel += strip * kStripLines / kPanelLines;
+    const unsigned line = spread<1>(index, lines), col = spread<2>(index, cols);
+    work.a_panel += line / kPanelLines;
+
+    const unsigned side = thread_index_anew() / kPanelLines,
+                   distance = thread_index_anew() % kPanelLines;
+    const LineInfo *panel = side == 0 ? split.a.lines + split.a_panel(work) * kPanelLines
+                                      : split.b.lines + split.b_panel(work) * kPanelLines;
+    const bool is_found =
+        side < 2 && is_doubtful(split, panel[((side == 0 ? line : col) + distance) % kPanelLines]);
+    if (is_found) atomicMin(&memory.to_first_doubt[side], distance);
+    const int found = __syncthreads_count(is_found);
+    return {work, int(line + memory.to_first_doubt[0]) % kPanelLines / kStripLines * kStripLines,
+            int(col + memory.to_first_doubt[1]) % kPanelLines / kPatchCols * kPatchCols,
+            found <= most_rare_lines};
+}
+
+// By a whole block, whose warps share out k.
+template <class T>
+__device__ bool fails(const SplitGemm<T> &split, const Patch &patch, Memory &memory) {
+    const unsigned thread = thread_index_anew(), warp = thread / 32, lane = thread % 32;
+    const Work &work = patch.work;
+    const int line = patch.first_line + lane / 4, first_col = patch.first_col;
     const int64_t a_panel = split.a_panel(work), b_panel = split.b_panel(work);
 
     // In the end, a thread judges two sums of its lane, one above the other.
@@ -92,19 +124,25 @@ __device__ bool patch_fails(const SplitGemm<T> &split, unsigned patch, Memory &m
             for (const auto &part : memory.of_warp) sums[i] += part[upper + 2 * i][lane];
         }
     }
-    const auto fails = [&](int i) {
+    const auto is_short = [&](int i) {
         return margin(sums[i], partial_sums[i], SplitFormat::least_sum(rows[i], col, 0)) < 0;
     };
-    return __syncthreads_or(fails(0) || fails(1));
+    return __syncthreads_or(is_short(0) || is_short(1));
 }
 
-// Each thread looks at one line, and ordinary data ends here.
+// Each thread looks at a few lines, and ordinary data ends here.
 template <class T>
 __device__ bool has_doubts(const SplitGemm<T> &split) {
+    struct alignas(16) Lines {
+        LineInfo at[4];
+    };
     const PackedOperand &operand = threadIdx.x % 2 ? split.a : split.b;
-    const LineInfo line =
-        operand.lines[spread<0>(threadIdx.x / 2, operand.items * operand.panels * kPanelLines)];
-    return __syncthreads_count(!line.is_lone() && line.tiny_entries() > 0) > 1;
+    const Lines lines = reinterpret_cast<const Lines *>(operand.lines)[spread<0>(
+        threadIdx.x / 2, operand.items * operand.panels * (kPanelLines / 4))];
+    bool any = false;
+#pragma unroll
+    for (const LineInfo &line : lines.at) any |= is_doubtful(split, line);
+    return __syncthreads_count(any) > 1;
 }
 
 // By all threads. A block waits only for patches that a running block has taken, so the blocks need
@@ -114,11 +152,17 @@ __device__ bool foresees_failure(const SplitGemm<T> &split, Memory &memory) {
     if (__builtin_expect(!has_doubts(split), 1)) return false;
     Findings &findings = *split.findings;
     for (;;) {
-        if (threadIdx.x == 0) memory.patch = atomicAdd(&findings.patches_taken, 1);
+        if (threadIdx.x == 0) {
+            memory.patch = atomicAdd(&findings.patches_taken, 1);
+            memory.to_first_doubt[0] = memory.to_first_doubt[1] = kPanelLines;
+        }
         __syncthreads();
-        const unsigned patch = memory.patch;
-        if (patch >= Votes::kPatches) break;
-        const Votes vote = Votes::one(patch_fails(split, patch, memory));
+        if (memory.patch >= Votes::kPatches) break;
+        const Patch patch = place_patch(split, memory.patch, memory);
+        // In a product of few waves, some wide tiles take as long as many.
+        const bool is_mild = patch.has_rare_lines && split.tiles() > 4 * gridDim.x;
+        const Votes vote =
+            Votes::one(fails(split, patch, memory) ? is_mild ? Votes::kMild : Votes::kGrave : 0);
         if (threadIdx.x == 0) atomicAdd(&findings.votes.counts, vote.counts);
     }
     Votes votes{};
