@@ -171,11 +171,11 @@ def test_bfloat16(backend):
 
 def test_evenly_spaced_elements_are_not_copied(backend):
     x = normal(300, 400, 2, dtype="d")
+    norm(x), vdot(x, x)  # a first call also prepares the routine
     for view in (x, x.T, x.transpose(1, 0, 2), x[::-1, :, 0], x.ravel()[::-3]):
         result, peak = traced(norm, view)
         assert peak < 50_000 and last_kernel().startswith(f"{backend} dnrm2 ")
         assert result == pytest.approx(np.sqrt(np.sum(wide(view) ** 2)), rel=1e-13)
-    vdot(x, x)  # a first call also prepares the routine
     assert traced(vdot, x.T, x.T)[1] < 50_000
 
 
