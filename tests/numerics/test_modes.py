@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from numerics.datasets import HARD, ORDINARY, gaussian
-from numerics.kernels import ANY, MODES, PLAIN_MODES, assert_kernel_ran
+from numerics.kernels import A_PART, ANY, MODES, PLAIN_MODES, assert_kernel_ran
 from numerics.oracle import Oracle
-from numerics.products import TUNED, layouts, line_share
+from numerics.products import TUNED, layouts
 
 import pyblasgpu
 
@@ -53,7 +53,7 @@ def test_the_same_call_gives_the_same_bits_whatever_came_before(backend, mode, p
 
     def run():
         result = pyblasgpu.matmul(a, b)
-        assert_kernel_ran(backend, TUNED, mode=mode, fallback=line_share((M, N), rows=[200]))
+        assert_kernel_ran(backend, TUNED, mode=mode, fallback=A_PART)
         return bits(result), pyblasgpu.last_kernel(), pyblasgpu.last_fallback()
 
     with pyblasgpu.options(**MODES[mode]):

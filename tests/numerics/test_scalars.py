@@ -25,7 +25,7 @@ def with_unit_vectors(a, b):
 def with_an_outlier(a, b):
     """The elements of its row prove too small, and are computed again."""
     a[200, 3], b[3] = 2.0**70, 0
-    return line_share((M, N), rows=[200])
+    return A_PART  # in a small tile of a host product, the probe may give up on the split
 
 
 @pytest.mark.parametrize("spoil", [with_unit_vectors, with_an_outlier])
