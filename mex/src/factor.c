@@ -39,7 +39,7 @@ void borrow_factors(factor left, factor right, elements *a, elements *b) {
 static int are_one_host_matrix(factor left, factor right) {
     if (left.arg.device != NULL || right.arg.device != NULL ||
         mxGetM(left.arg.value) != mxGetM(right.arg.value) ||
-        mxGetN(left.arg.value) != mxGetN(right.arg.value))
+        mxGetNumberOfElements(left.arg.value) != mxGetNumberOfElements(right.arg.value))
         return 0;
     elements a, b;
     borrow_factors(left, right, &a, &b);

@@ -55,12 +55,12 @@ OCTAVE_FUNCTIONS = re.compile(
 MATLAB_NAMES = """
     break catch classdef else elseif end for function if methods properties return try while
     Access Hidden Sealed SetAccess Static Transient private nargin nargout varargin varargout
-    Inf abs addpath all any cell cellfun char chol complex cos deal double error exist false feval
-    fieldnames fileparts fprintf full fullfile gather getenv isa ischar isempty isfield islogical
-    ismac isnumeric isobject isreal isrow isscalar isstruct isunix linspace lower matlabroot max
-    mean mfilename min mod norm num2cell numel onCleanup ones pi prod pwd rand randn real reshape
-    round sin single sprintf sqrt str2double strcmp strcmpi strjoin strncmp strrep strtrim struct
-    struct2cell system tempname tic toc true which zeros
+    Inf abs addpath all any cell cellfun char chol complex cos deal double error exist exp false
+    feval fieldnames fileparts fprintf full fullfile gather getenv isa ischar isempty isfield
+    islogical ismac isnumeric isobject isreal isrow isscalar isstruct isunix linspace lower
+    matlabroot max mean mfilename min mod norm num2cell numel onCleanup ones pi prod pwd rand randn
+    real reshape round sin single sprintf sqrt str2double strcmp strcmpi strjoin strncmp strrep
+    strtrim struct struct2cell system tempname tic toc true which zeros
 """
 
 
