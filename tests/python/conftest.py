@@ -4,7 +4,7 @@ from python.helpers import ROUTINES, SMALL, TUNED, type_named
 
 import pyblasgpu
 from pyblasgpu import _transfer
-from pyblasgpu._bench import cublas
+from pyblasgpu._bench import command, cublas
 
 
 @pytest.fixture(params=[SMALL, TUNED], ids=["small", "tuned"])
@@ -54,3 +54,12 @@ def stand_in(stand_in_path):
     """Stands in for cuBLAS in the benchmark, on the CPU."""
     with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
         yield cublas.CuBlas(stand_in_path)
+
+
+@pytest.fixture
+def pretended_hopper(stand_in, monkeypatch):
+    """Makes the benchmark believe that it has a Hopper GPU, and cuBLAS."""
+    facts = pyblasgpu.info()
+    facts.update(backend="cuda", devices=[{"name": "a GPU", "capability": (9, 0)}])
+    monkeypatch.setattr(command, "info", lambda: facts)
+    monkeypatch.setattr(cublas, "load", lambda: stand_in)

@@ -10,7 +10,6 @@ from python.helpers import needs_c_compiler
 import pyblasgpu
 from pyblasgpu import _cli
 from pyblasgpu._bench import (
-    command,
     contenders,
     cublas,
     data,
@@ -43,12 +42,8 @@ def little_work(monkeypatch):
 
 
 @pytest.fixture
-def bench(stand_in, monkeypatch, capsys, tmp_path):
+def bench(pretended_hopper, monkeypatch, capsys, tmp_path):
     """Runs `data` on a pretended Hopper, with n = 40 for every size that has a target."""
-    facts = pyblasgpu.info()
-    facts.update(backend="cuda", devices=[{"name": "a GPU", "capability": (9, 0)}])
-    monkeypatch.setattr(command, "info", lambda: facts)
-    monkeypatch.setattr(cublas, "load", lambda: stand_in)
     monkeypatch.setattr(targets, "REFERENCE_SIZE", 40)
     monkeypatch.setattr(targets, "GRAM_SIZE", 40)
     monkeypatch.setitem(targets.ANY_DATA_SPEEDUP, (40, 40, 40), 1.5)

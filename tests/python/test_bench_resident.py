@@ -6,12 +6,11 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from python import bench_stand_ins
 from python.helpers import needs_c_compiler
 
 import pyblasgpu
 from pyblasgpu import _cli
-from pyblasgpu._bench import command, cublas, targets, timing
+from pyblasgpu._bench import command, targets, timing
 from pyblasgpu._bench.resident import contest, fusion, libraries, memory
 
 CASES = 6 + 2 + 8 + 2 + 1 + 1
@@ -41,13 +40,8 @@ def bench(capsys, tmp_path):
     return bench
 
 
-@pytest.fixture(scope="module")
-def stand_in_path(tmp_path_factory):
-    return str(bench_stand_ins.install(tmp_path_factory.mktemp("cublas"), all_routines=True))
-
-
 @pytest.fixture
-def cupy(monkeypatch, stand_in_path):
+def cupy(pretended_hopper, monkeypatch):
     """A pretended Hopper with no PyTorch. Our first spelling takes 1 us, and each next 0.4 more."""
     module = SimpleNamespace(add=np.add, dot=np.dot, cublas=SimpleNamespace(axpy=None))
     library = libraries.Library("CuPy", "0", module, np.array, np.asarray, lambda: None)
@@ -56,12 +50,7 @@ def cupy(monkeypatch, stand_in_path):
     monkeypatch.setattr(
         contest, "median_seconds", lambda jobs, _: [1e-6 + 4e-7 * i for i in range(len(jobs))]
     )
-    with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
-        facts = pyblasgpu.info()
-        facts.update(backend="cuda", devices=[{"name": "a GPU", "capability": (9, 0)}])
-        monkeypatch.setattr(command, "info", lambda: facts)
-        monkeypatch.setattr(cublas, "load", lambda: cublas.CuBlas(stand_in_path))
-        yield module
+    return module
 
 
 def test_it_is_skipped_on_the_cpu(bench):

@@ -33,12 +33,8 @@ def little_work(monkeypatch):
 
 
 @pytest.fixture
-def bench(stand_in, monkeypatch, capsys, tmp_path):
+def bench(pretended_hopper, monkeypatch, capsys, tmp_path):
     """Runs the small suite on a pretended Hopper, where we take 1 us and cuBLAS 2.5."""
-    facts = pyblasgpu.info()
-    facts.update(backend="cuda", devices=[{"name": "a GPU", "capability": (9, 0)}])
-    monkeypatch.setattr(command, "info", lambda: facts)
-    monkeypatch.setattr(cublas, "load", lambda: stand_in)
     times = [1e-6, 2.5e-6]
     monkeypatch.setattr(measure, "median_seconds_frugally", lambda jobs, _: times[: len(jobs)])
     monkeypatch.setitem(command._SERVED, "routine", ["small"])
