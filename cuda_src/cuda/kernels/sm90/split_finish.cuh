@@ -1,4 +1,4 @@
-// The end of a tile on ordinary data: a warp undoes the scaling of its strip, and writes it.
+// The end of a tile on ordinary data: a warp undoes the scaling of its strip.
 #pragma once
 
 #include "cuda/kernels/sm90/split_format.cuh"
