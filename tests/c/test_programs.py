@@ -44,9 +44,6 @@ def test_compute_sanitizer_is_clean(packaged, gpu, name, tool, arguments):
     if shutil.which("compute-sanitizer") is None:
         pytest.skip("needs compute-sanitizer")
     sanitizer = ["compute-sanitizer", f"--tool={tool}", "--error-exitcode=9", "--print-limit=20"]
-    if tool == "racecheck":
-        # After a tile's last step, it reads ahead into a stage that may be filling, and drops that.
-        sanitizer += ["--kernel-name-exclude", "kns=gemm_fp64_mma"]
     program = packaged.test_program(name)
     result = execute(*sanitizer, program, *arguments, check=False, **machine_for(gpu))
     if "Device not supported" in result.stdout:

@@ -72,10 +72,11 @@ __device__ void accumulate(Patch<I> &patch, typename I::Ring &ring, int k_left) 
 #pragma unroll
         for (int k = I::kMmaDepth; k <= I::kSliceDepth; k += I::kMmaDepth) {
             // Factors are read one product ahead, so the last of a step looks into the next stage.
-            // After the last step, it may read anything there, which is never used.
+            // After a piece's last step that is the next piece's, or else one that the producer
+            // hands over as it is. Those factors are never used.
             if (k == I::kSliceDepth) {
-                ring.leave_stage();
-                if (!next_is_filled && k_left > 0) ring.await_filled();
+                ring.template leave_stage<I::kSuitsTma>();
+                if (!next_is_filled) ring.await_filled();
             }
             patch.template multiply_and_read<AKMajor, BKMajor>(ring.stage(), k % I::kSliceDepth);
         }
@@ -87,7 +88,7 @@ template <class I>
 __device__ void pass_stages(typename I::Ring &ring, int k_left) {
     for (; k_left > 0; k_left -= I::kStep) {
         ring.await_filled();
-        ring.leave_stage();
+        ring.template leave_stage<false>();
     }
 }
 
@@ -160,7 +161,7 @@ __global__ void __launch_bounds__(I::kThreads, I::kBlocksPerMultiprocessor)
                   const __grid_constant__ MapsOf<I> maps) {
     extern __shared__ __align__(1024) char shared_bytes[];
     auto &shared = *reinterpret_cast<typename I::SharedMemory *>(shared_bytes);
-    if (threadIdx.x == 0) shared.ring.init(maps.exist ? 1 : kWarpgroupThreads, I::kConsumers / 32);
+    if (threadIdx.x == 0) shared.ring.init(maps.exist ? 1 : kWarpgroupThreads, I::kConsumers);
     __syncthreads();
 
     const typename I::Ring ring(shared.ring);

@@ -105,6 +105,7 @@ __device__ void produce_by_copies(const DeviceGemm<T> &gemm, typename I::Ring ri
             b.start(stage.b, k_left);
         });
     }
+    ring.hand_over_unfilled();
     async_copies_wait();
 }
 
@@ -164,6 +165,7 @@ __device__ void produce_by_tma(const DeviceGemm<T> &gemm, const TensorMaps &maps
             }
         }
     });
+    ring.hand_over_unfilled();
 }
 
 } // namespace blasgpu::cuda::sm90::fp64

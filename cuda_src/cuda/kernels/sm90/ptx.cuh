@@ -122,8 +122,8 @@ __device__ inline void bulk_multicast(void *to, const void *from, uint32_t bytes
                  : "memory");
 }
 
-// Between ordinary writes to shared memory and their reading by TMA or wgmma.
-__device__ inline void publish_to_tma() {
+// Between a thread's ordinary accesses to shared memory and later ones by TMA or wgmma.
+__device__ inline void order_before_tma() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 

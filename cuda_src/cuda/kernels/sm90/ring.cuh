@@ -14,10 +14,10 @@ public:
         Barrier filled[Stages];
         Barrier drained[Stages]; // by all of the cluster, since a refill may reach them all
 
-        // By one thread, before a barrier of the cluster.
-        __device__ void init(int producer_threads, int consumer_warps) {
-            for (Barrier &barrier : filled) barrier.init(producer_threads);
-            for (Barrier &barrier : drained) barrier.init(consumer_warps * ClusterBlocks);
+        // By one thread, before a barrier of the cluster. It takes a block's arrivals at a stage.
+        __device__ void init(int fillers, int drainers) {
+            for (Barrier &barrier : filled) barrier.init(fillers);
+            for (Barrier &barrier : drained) barrier.init(drainers * ClusterBlocks);
             Barrier::publish_inits();
         }
     };
@@ -35,7 +35,13 @@ public:
     __device__ void await_filled() const { filled().wait(lap_); }
     __device__ void await_drained() const { memory_.drained[stage_].wait(lap_ ^ 1); }
 
-    // By a whole warp.
+    // By each filler, after the last stage, for consumers that read one ahead.
+    __device__ void hand_over_unfilled() const {
+        await_drained();
+        filled().arrive();
+    }
+
+    // By a whole warp, for which wgmma has read the stage. The warp arrives once.
     __device__ void hand_back_previous_stage() const {
         Barrier &drained = memory_.drained[(stage_ == 0 ? Stages : stage_) - 1];
         const int lane = threadIdx.x % 32;
@@ -46,11 +52,13 @@ public:
             drained.arrive();
     }
 
-    // By a whole warp, whose lanes have read the stage themselves.
+    // By each thread that has read the stage itself, and each arrives.
+    template <bool TmaMayRefill>
     __device__ void leave_stage() {
+        static_assert(ClusterBlocks == 1);
+        if constexpr (TmaMayRefill) order_before_tma();
+        memory_.drained[stage_].arrive();
         advance();
-        __syncwarp();
-        hand_back_previous_stage();
     }
 
     __device__ void advance() {

@@ -97,7 +97,7 @@ private:
             store_parts<false>(values, parts, line(i), chunk(i));
     }
     __device__ void hand_over() {
-        publish_to_tma();
+        order_before_tma();
         __syncwarp();
         if (thread_ % 32 == 0) ring_.filled().arrive();
         ring_.advance();

@@ -138,7 +138,7 @@ private:
                 const uint32_t pairs[] = {pair(sum), pair(sum + 2), pair(sum + 4), pair(sum + 6)};
                 store_columns(&box.runs[col + run][in_run], pairs);
             }
-            publish_to_tma();
+            order_before_tma();
             sync_threads(1 + group, kWarpgroupThreads);
             if (leads)
                 box_store(&problem.d,
