@@ -64,7 +64,7 @@ GPU_DIMENSIONS = Dimensions(
     batch_elements=targets.BATCH_ELEMENTS,
     sweep=Sweep(shapes=200, longest_side=8192),
     gram_sizes=(targets.GRAM_SIZE,),
-    hard_sizes=(1024, 1536, 2048, 8192),
+    hard_sizes=(1024, 1033, 1536, 2048, 8192),
     hard_complex_sizes=(1024, 4096, 8192),
     hard_shapes=(targets.DEEP_SHAPE,),
 )

@@ -20,7 +20,7 @@ SPEEDUP_BY_DATA = {
 
 DEEP_SHAPE = 1024, 1024, 131072
 ANY_DATA_SPEEDUP = {  # by shape, real or complex
-    **{(n, n, n): 0.85 for n in (1024, 1536, 2048)},
+    **{(n, n, n): 0.85 for n in (1024, 1033, 1536, 2048)},
     **{(n, n, n): 1.5 for n in (4096, 8192)},
     DEEP_SHAPE: 0.85,
 }

@@ -91,6 +91,34 @@ def test_a_few_failing_rows_are_foreseen_if_they_reach_most_tiles(hopper, gap, i
         assert pyblasgpu.last_fallback() == pytest.approx(1 if is_foreseen else len(rows) / m)
 
 
+@pytest.mark.parametrize(("gap", "is_foreseen"), [(1, True), (64, True), (1152, False)])
+@BOTH_TYPES
+def test_tiles_that_go_straight_to_the_fma_kernel(hopper, precision, gap, is_foreseen):
+    """Where the FP16 split has run, its results stay. Beta counts once in either case."""
+    m, n, _ = shape = 2100, 2200, 330
+    rows = np.arange(0, m, gap)
+    a, b = with_failures(shape, rows, np.arange(n), precision, power=200, hidden=False)
+    alpha, beta = scalars(precision)
+    c = precision.round(Oracle(a, b, precision=precision).magnitude / 8)
+    oracle = Oracle(a, b, alpha, beta, c, precision)
+    for call in CALLS[:2]:
+        assert oracle.worst_error(Product(precision, a, b, call).run(alpha, beta, c)) <= MOST_ERROR
+        assert pyblasgpu.last_fallback() == pytest.approx(1 if is_foreseen else len(rows) / m)
+
+
+@pytest.mark.parametrize("blocks", range(1, 10))
+def test_a_line_is_screened_by_any_number_of_blocks(hopper, blocks):
+    """The pack shares out k by 512, and what decides a line's treatment is in the last share."""
+    k = 512 * blocks - 29
+    a, b = ORDINARY["normal"].make(1500, 1500, k)
+    a[3], a[4, -1], b[-1, 5] = np.arange(k) == k - 2, 64, 64
+    for call in CALLS[:2]:
+        result = Product(SINGLE, a, b, call).run()
+        assert pyblasgpu.last_fallback() == pytest.approx(1 / 1500)
+        assert_equal(result[3], b[k - 2])
+        assert Oracle(a[:8], b).worst_error(result[:8]) <= MOST_ERROR
+
+
 @pytest.mark.parametrize(("rows", "share"), [([5, 1000], 4 / (M * N * 9)), (slice(None), ANY)])
 @BOTH_TYPES
 def test_one_hard_item_in_a_batch(hopper, precision, rows, share):

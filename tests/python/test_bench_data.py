@@ -224,7 +224,7 @@ def test_the_targets():
     assert sum(case.in_mean for case in found.values()) == 25
 
     by_product = {
-        **dict.fromkeys(["1024", "1536", "2048", "1024x1024x131072", "c 1024"], 0.85),
+        **dict.fromkeys(["1024", "1033", "1536", "2048", "1024x1024x131072", "c 1024"], 0.85),
         **dict.fromkeys(["8192", "c 4096", "c 8192"], 1.5),
     }
     assert {label: case.target for label, case in cases("data-sizes").items()} == {

@@ -106,10 +106,11 @@ static void split_kernel_rejecting_its_result(void) {
         int64_t rows, cols;
         double outlier, others;
     } cases[] = {
-        {2, 3, 0x1.8p60, 1},               /* repairs */
-        {1, TUNED.n, 0x1.8p60, 1},         /* some tiles in the wide format */
-        {TUNED.m, TUNED.n, 0x1.8p60, 1},   /* all of them, after the probe */
-        {1, TUNED.n, 0x1.8p100, 0x1p-100}, /* the FMA kernel */
+        {2, 3, 0x1.8p60, 1},                     /* repairs */
+        {1, TUNED.n, 0x1.8p60, 1},               /* some tiles in the wide format */
+        {TUNED.m, TUNED.n, 0x1.8p60, 1},         /* all of them, after the probe */
+        {1, TUNED.n, 0x1.8p100, 0x1p-100},       /* the FMA kernel */
+        {TUNED.m, TUNED.n, 0x1.8p100, 0x1p-100}, /* the same, with no try of the wide format */
     };
     for (int i = 0; i < 2 * COUNT(cases); i++) {
         const int c = i / 2;
@@ -124,6 +125,10 @@ static void split_kernel_rejecting_its_result(void) {
         solve(&p);
         check_gemm(NULL, &p, oriented(misaligned_call(), i), SPLIT_KERNEL);
         CHECK(last_fallback(NULL) > 0 && (last_fallback(NULL) == 1) == (cases[c].rows == p.m));
+        if (!brief)
+            check_gemm(NULL, &p,
+                       with_epilogue(dense_call(DEVICE), i % 2 ? ROW_BIAS : COLUMN_BIAS_AND_RELU),
+                       SPLIT_KERNEL);
         free_problem(p);
     }
 }

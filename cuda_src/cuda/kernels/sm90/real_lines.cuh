@@ -23,30 +23,57 @@ __device__ Index row_of_real_line(Index line) {
     return kIsComplex<T> ? line / 16 * 8 + line % 8 : line;
 }
 
+// What one real line makes of the elements of its row or column.
+template <class T>
+class RealLine {
+public:
+    template <class Index>
+    __device__ RealLine(Side side, Index line)
+        : doubled_(kIsComplex<T> && side == Side::kA), imaginary_(doubled_ && line / 8 % 2) {}
+
+    template <int Count>
+    __device__ void take_apart(const T (&elements)[Count], bool conjugated,
+                               RealOf<T> (&reals)[Count * kRealsIn<T>]) const {
+#pragma unroll
+        for (int i = 0; i < Count; ++i) {
+            if constexpr (kIsComplex<T>) {
+                const T z = conjugate_if(conjugated, elements[i]);
+                reals[2 * i] = imaginary_ ? z.y : z.x;
+                reals[2 * i + 1] = imaginary_ ? z.x : doubled_ ? -z.y : z.y;
+            } else {
+                reals[i] = elements[i];
+            }
+        }
+    }
+
+private:
+    bool doubled_, imaginary_;
+};
+
 // Reads one real line, 32 bytes at a time. Everything beyond the operand reads as zero.
 template <class T, bool KMajor>
 class LineReader {
 public:
     static constexpr int kElements = 32 / sizeof(T), kReals = kElements * kRealsIn<T>;
-    struct alignas(16) Elements {
-        T at[kElements];
-    };
 
     // It reads no further than chunk `end`.
     __device__ LineReader(const LineSet<T> &operand, Side side, int64_t k, int64_t item,
                           int64_t real_line, int end)
-        : operand_(operand), doubled_(kIsComplex<T> && side == Side::kA),
-          imaginary_(doubled_ && real_line / 8 % 2) {
-        const int64_t line = doubled_ ? row_of_real_line<T>(real_line) : real_line;
+        : operand_(operand), line_(side, real_line) {
+        const int64_t line = side == Side::kA ? row_of_real_line<T>(real_line) : real_line;
         start_ = operand.at(item, line, 0);
         depth_ = line < operand.lines ? min(int(k), end * kElements) : 0;
     }
 
     __device__ void read(int chunk, RealOf<T> (&reals)[kReals]) const {
-        take_apart(fetch(chunk), reals);
+        line_.take_apart(fetch(chunk).at, operand_.conjugated, reals);
     }
 
-    // The two halves of that, of which only the second waits for memory.
+private:
+    struct alignas(16) Elements {
+        T at[kElements];
+    };
+
     __device__ Elements fetch(int chunk) const {
         const int count = depth_ - chunk * kElements;
         const T *from = start_ + chunk * kElements * step();
@@ -63,24 +90,10 @@ public:
         return values;
     }
 
-    __device__ void take_apart(const Elements &values, RealOf<T> (&reals)[kReals]) const {
-#pragma unroll
-        for (int i = 0; i < kElements; ++i) {
-            if constexpr (kIsComplex<T>) {
-                const T z = conjugate_if(operand_.conjugated, values.at[i]);
-                reals[2 * i] = imaginary_ ? z.y : z.x;
-                reals[2 * i + 1] = imaginary_ ? z.x : doubled_ ? -z.y : z.y;
-            } else {
-                reals[i] = values.at[i];
-            }
-        }
-    }
-
-private:
     __device__ int64_t step() const { return KMajor ? 1 : operand_.ld; }
 
     const LineSet<T> &operand_;
-    const bool doubled_, imaginary_;
+    const RealLine<T> line_;
     const T *start_;
     int depth_;
 };

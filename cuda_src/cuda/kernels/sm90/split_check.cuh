@@ -11,6 +11,8 @@ namespace blasgpu::cuda::sm90 {
 // In both members, more is worse.
 using Risk = float2;
 
+__device__ inline Risk worse(Risk a, Risk b) { return {fmaxf(a.x, b.x), fmaxf(a.y, b.y)}; }
+
 // Negative if the sum fails, and never for Inf or NaN. Any partial sum is a lower bound on |A||B|,
 // and two seldom cancel at once.
 __device__ inline float margin(float sum, float partial_sum, float least_sum) {
@@ -59,5 +61,19 @@ private:
         return fmaxf(row.x, col.x) > -kLeastNormal;
     }
 };
+
+template <class Format>
+__device__ Risk risk_of(const PackedOperand &operand, int64_t line) {
+    return Format::risk(operand.lines[line], operand.ranges[line]);
+}
+
+// For one element of a tile.
+template <class T>
+__device__ float least_wide_sum(const SplitGemm<T> &split, const Work &work, int line, int col) {
+    return WideFormat::least_sum(
+        risk_of<WideFormat>(split.a, split.a_panel(work) * kPanelLines + line),
+        risk_of<WideFormat>(split.b, split.b_panel(work) * kPanelLines + col),
+        work.k_blocks * kBlockDepth);
+}
 
 } // namespace blasgpu::cuda::sm90

@@ -142,7 +142,6 @@ private:
     }
 
     __device__ Risk worst_of_rows() const {
-        const auto worse = [](Risk a, Risk b) { return Risk{fmaxf(a.x, b.x), fmaxf(a.y, b.y)}; };
         Risk worst = worse(rows_[0].risk, rows_[1].risk);
 #pragma unroll
         for (int gap = 4; gap < 32; gap *= 2)

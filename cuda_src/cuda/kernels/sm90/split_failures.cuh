@@ -52,6 +52,7 @@ __device__ void report_failures(const SplitGemm<T> &split, const Work &work,
 // What is left to do after the multiply.
 struct Verdict {
     bool all_wide;      // the probe has kept the multiply from running
+    bool doubts_wide;   // it has met sums that might fail in the wide format too
     unsigned repairs;   // 0 if they are too many, and then their tiles go to the wide format too
     uint8_t wide_marks; // a bit for each mark that does
 
@@ -62,7 +63,7 @@ struct Verdict {
         // Once some tiles take the wide format, so can all that fit into the same wave.
         const bool are_few = found.repairs <= split.most_repairs() &&
                              !(found.has_many && split.tiles() <= gridDim.x);
-        all_wide = found.votes.are_for_wide();
+        all_wide = found.votes.are_for_wide(), doubts_wide = found.doubts_wide;
         repairs = are_few ? found.repairs : 0;
         wide_marks = (found.has_many ? TileMarks::kMany : 0) | (are_few ? 0 : TileMarks::kFew);
     }

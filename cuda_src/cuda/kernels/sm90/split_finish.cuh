@@ -1,7 +1,9 @@
-// The end of a tile on ordinary data: a warp undoes the scaling of its strip.
+// The end of a tile whose lines are beyond doubt, in either format: a warp undoes the scaling of
+// its strip.
 #pragma once
 
-#include "cuda/kernels/sm90/split_format.cuh"
+#include "cuda/kernels/sm90/split_check.cuh"
+#include "cuda/kernels/warp.cuh"
 
 namespace blasgpu::cuda::sm90 {
 
@@ -26,15 +28,16 @@ public:
         return __any_sync(~0u, doubts);
     }
 
+    template <class Format>
     __device__ void undo(SplitSums &sums) const {
 #pragma unroll
         for (int j = 0; j < 32; ++j) {
             const int upper = j / 2 * 4 + j % 2;
-            const float col_root = __shfl_sync(~0u, cols_[j / 8].root_scale,
+            const float col_root = __shfl_sync(~0u, Format::root(cols_[j / 8]),
                                                first_col_of_thread() + col_offset(upper % 16));
 #pragma unroll
             for (int i = 0; i < 2; ++i) {
-                const float root = rows_[i].root_scale * col_root;
+                const float root = Format::root(rows_[i]) * col_root;
                 sums[upper + 2 * i] = sums[upper + 2 * i] * root * root;
             }
         }
@@ -45,5 +48,25 @@ private:
 
     LineInfo rows_[2], cols_[kQuarters];
 };
+
+// By a whole warp: whether every sum of its strip is right as the wide format leaves it.
+template <class T>
+__device__ bool is_sure_in_wide_format(const SplitGemm<T> &split, const Work &work) {
+    const unsigned thread = thread_index_anew();
+    bool is_unsplit = false;
+    const auto risk = [&](const PackedOperand &operand, int64_t panel, unsigned line) {
+        is_unsplit |= operand.lines[panel * kPanelLines + line].is_unsplit();
+        return risk_of<WideFormat>(operand, panel * kPanelLines + line);
+    };
+    const Risk row =
+        risk(split.a, split.a_panel(work), thread / 32 * kStripLines + thread % kStripLines);
+    Risk col = risk(split.b, split.b_panel(work), thread % 32);
+#pragma unroll
+    for (int first = 32; first < kPanelLines; first += 32)
+        col = worse(col, risk(split.b, split.b_panel(work), first + thread % 32));
+    col = join_lanes(col, worse);
+    const float least_sum = WideFormat::least_sum(row, col, work.k_blocks * kBlockDepth);
+    return !__any_sync(~0u, is_unsplit || least_sum > 0);
+}
 
 } // namespace blasgpu::cuda::sm90

@@ -130,7 +130,8 @@ struct alignas(16) Findings {
     unsigned patches_taken;
     Votes votes;
     unsigned repairs; // whether or not the list had room for them
-    unsigned has_many;
+    bool has_many;
+    bool doubts_wide; // the probe has met sums that might fail in the wide format too
 };
 
 // A sum that the split does not serve counts this much, which most numbers of parts divide.

@@ -61,7 +61,7 @@ struct SplitRecipe {
         mark_strip(split.marks[tile_of(work)], TileMarks::kNone);
         if (work.a_panel >= split.a.panels) return;
         if (__builtin_expect(!scales.warp_has_doubts(), 1)) {
-            scales.undo(total);
+            scales.undo<SplitFormat>(total);
             with_target<HasEpilogue ? EpilogueCode::kApart : EpilogueCode::kNone>(
                 split.gemm, work.piece,
                 [&](const Target<T> &tile) { write_strip(total, target_of_thread(tile, work)); });

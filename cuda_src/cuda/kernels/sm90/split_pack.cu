@@ -162,10 +162,10 @@ void load_pack() {
 
 template <class T>
 void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
-    int cluster_blocks = 1;
-    while (cluster_blocks < kMostClusterBlocks &&
-           cluster_blocks * kBlockBatchChunks < split.k_blocks * kBlockChunks)
-        cluster_blocks *= 2;
+    // As few blocks as keep their parts in registers. An idle one can cost a whole wave.
+    const int block_k_blocks = std::max<int>(kBlockBatchChunks / kBlockChunks,
+                                             ceil_div(split.k_blocks, kMostClusterBlocks));
+    const int cluster_blocks = ceil_div(split.k_blocks, block_k_blocks);
     const Grid grid{Divisor(cluster_blocks), Divisor(split.a.panels * kPanelBundles),
                     Divisor(split.b.panels * kPanelBundles),
                     int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks};

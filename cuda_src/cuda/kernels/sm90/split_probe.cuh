@@ -96,13 +96,13 @@ __device__ bool fails(const SplitGemm<T> &split, const Patch &patch, Memory &mem
 
     // In the end, a thread judges two sums of its lane, one above the other.
     const int upper = warp % 8 / 2 * 4 + warp % 2;
-    const auto risk = [](const PackedOperand &operand, int64_t index) {
-        return SplitFormat::risk(operand.lines[index], operand.ranges[index]);
-    };
-    const Risk col = risk(split.b, b_panel * kPanelLines + first_col + first_col_of_thread(thread) +
-                                       col_offset(upper));
+    const int col_in_panel = first_col + first_col_of_thread(thread) + col_offset(upper);
+    const auto risk = risk_of<SplitFormat>;
+    const Risk col = risk(split.b, b_panel * kPanelLines + col_in_panel);
     const Risk rows[] = {risk(split.a, a_panel * kPanelLines + line),
                          risk(split.a, a_panel * kPanelLines + line + line_offset(2))};
+
+    if (least_wide_sum(split, work, line, col_in_panel) > 0) split.findings->doubts_wide = true;
 
     const PackedBlock *a = split.a.blocks + a_panel * split.k_blocks + work.first_k_block;
     const PackedBlock *b = split.b.blocks + b_panel * split.k_blocks + work.first_k_block;

@@ -2,20 +2,9 @@
 #pragma once
 
 #include "cuda/kernels/sm90/split_format.cuh"
+#include "cuda/kernels/warp.cuh"
 
 namespace blasgpu::cuda::sm90 {
-
-template <class T>
-__device__ DoubleOf<T> sum_over_warp(DoubleOf<T> sum) {
-#pragma unroll
-    for (int gap = 16; gap > 0; gap /= 2) {
-        if constexpr (kIsComplex<T>)
-            sum = add(sum, {__shfl_xor_sync(~0u, sum.x, gap), __shfl_xor_sync(~0u, sum.y, gap)});
-        else
-            sum += __shfl_xor_sync(~0u, sum, gap);
-    }
-    return sum;
-}
 
 // By all blocks, with all their threads.
 template <int Warps, class T>
@@ -54,7 +43,7 @@ __device__ void repair_elements(const SplitGemm<T> &split, unsigned count,
                     multiply_add(convert<DoubleOf<T>>(conjugate_if(gemm.a.conjugated, a[i])),
                                  convert<DoubleOf<T>>(conjugate_if(gemm.b.conjugated, b[i])), sum);
         }
-        sum = sum_over_warp<T>(sum);
+        sum = join_lanes(sum, add<DoubleOf<T>>);
         __syncthreads();
         if (threadIdx.x % 32 == 0) of_warp[warp] = sum;
         __syncthreads();

@@ -79,8 +79,8 @@ __device__ inline bool note_lines(const Grid &grid, const PackedOperand &packed,
         if (warp == 0)
             place = sum;
         else
-            send_to_block(rank ^ warp, &place, reinterpret_cast<const uint4 &>(sum),
-                          shared.all_sent);
+            send_to_block(grid.cluster_blocks.remainder(rank + warp), &place,
+                          reinterpret_cast<const uint4 &>(sum), shared.all_sent);
     }
     bool may_have_doubts = false;
     if (warp == 0) {
