@@ -193,7 +193,7 @@ def test_targets_apply_against_cublas_on_hopper(
 def test_every_default_square_and_odd_case_has_a_target():
     names = "sizes", "layouts", "shapes", "portable", "data", "data-sizes"
     cases = [case for name in names for case in SUITES[name].cases(GPU_DIMENSIONS)]
-    assert len(cases) == 156 and all(case.target for case in cases)
+    assert len(cases) == 162 and all(case.target for case in cases)
 
 
 def test_the_targets_of_other_types_and_shapes():
