@@ -8,13 +8,27 @@
 namespace blasgpu::cuda {
 namespace {
 
-// How many times longer a multiprocessor takes than the H100's.
+// How many times longer a multiprocessor takes than the H100's, which has 128 FP32 units and 64 for
+// FP64.
 double slowdown(const DeviceProperties &gpu, blasgpu_type type) {
-    const int capability = gpu.capability_major * 10 + gpu.capability_minor;
-    const double in_single = capability < 86 ? 2 : 1;
-    // GPUs for graphics have few FP64 units.
-    const bool has_fast_double = capability == 80 || capability == 90 || capability == 100;
-    return !is_double(type) || has_fast_double ? in_single : 32;
+    struct Units {
+        double fp32, fp64;
+    };
+    const auto units = [&]() -> Units {
+        switch (gpu.capability_major * 10 + gpu.capability_minor) {
+        case 60:
+        case 70:
+        case 80: return {64, 32};
+        case 61:
+        case 62: return {128, 4};
+        case 72:
+        case 75: return {64, 2};
+        case 90:
+        case 100: return {128, 64};
+        default: return {128, 2};
+        }
+    }();
+    return is_double(type) ? 64 / units.fp64 : 128 / units.fp32;
 }
 
 } // namespace

@@ -252,3 +252,23 @@ CASE(the_cases_that_run_on_a_gpu_reach_every_kernel) {
         }
     }
 }
+
+// The portable kernel is rated at a share of each GPU's published peak, in TFLOP/s.
+CASE(older_and_newer_gpus_are_rated_near_their_real_rates) {
+    const struct {
+        DeviceProperties gpu;
+        double single, in_double;
+    } published[] = {
+        {{"P100", 0, 6, 0, 56, 13e9}, 10.6, 5.3},  {{"GTX 1080 Ti", 0, 6, 1, 28, 13e9}, 11.3, 0.35},
+        {{"V100", 0, 7, 0, 80, 13e9}, 15.7, 7.8},  {{"RTX 2080 Ti", 0, 7, 5, 68, 13e9}, 13.4, 0.42},
+        {{"A100", 0, 8, 0, 108, 27e9}, 19.5, 9.7}, {{"RTX 3090", 0, 8, 6, 82, 27e9}, 35.6, 0.56},
+    };
+    constexpr GemmShape shape{8192, 8192, 8192};
+    for (const auto &[gpu, single, in_double] : published)
+        for (const auto &[type, peak] : {std::pair{kS, single}, {kD, in_double}}) {
+            const double seconds = choose_kernel(shape, type, {}, gpu).seconds(shape, false);
+            const double share = 2 * std::pow(8192, 3) / seconds / 1e12 / peak;
+            trying = concat(gpu.name, ", type ", int(type), ": ", share);
+            CHECK(0.5 < share && share <= 1);
+        }
+}
