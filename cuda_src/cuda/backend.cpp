@@ -53,7 +53,11 @@ void *Backend::stream(int device) {
 
 void Backend::wait_for_stream(int device, void *other) {
     const DeviceScope scope(device);
-    queue(device).wait_for(static_cast<cudaStream_t>(other));
+    const auto stream = static_cast<cudaStream_t>(other);
+    if (!recording_ || Capture::of(stream)) return queue(device).wait_for(stream);
+    // A graph cannot wait for work outside it, and may be launched as soon as it is complete.
+    const BesideCapture beside;
+    check(cudaStreamSynchronize(stream), "waiting for a stream outside the capture");
 }
 
 void Backend::synchronize() {

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pyblasgpu import _streams, asarray, dot, norm, use_stream, vdot, zeros
+from pyblasgpu import _streams, asarray, capture, dot, norm, use_stream, vdot, zeros
 
 CYCLES = 400_000_000  # about 0.2 s
 N = 1000
@@ -191,3 +191,16 @@ def test_an_array_may_be_dropped_on_another_thread_than_used_it(torch):
             thread.start()
             thread.join()
         assert (total.get() == turn).all() and len(arrays) == 40
+
+
+def test_a_graph_comes_after_a_producer_that_its_capture_met(torch):
+    x, side = torch.zeros(N, device="cuda"), torch.cuda.Stream()
+    total = zeros(N, "f")
+    for cycles in (0, CYCLES):
+        torch.cuda.synchronize()
+        with torch.cuda.stream(side):
+            torch.cuda._sleep(cycles)
+            x.add_(1)
+            step = capture(lambda: total.__setitem__(..., asarray(x)))
+        step()
+    assert total.get().tolist() == [2] * N
