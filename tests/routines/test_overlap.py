@@ -112,3 +112,14 @@ def test_device_scalars_within_the_output_of_a_call_that_is_cut(gpu, routine, in
         with described(f"{case} at {offsets}"):
             verify(case, run_in_shared_memory(case, gpu, offsets))
             assert pyblasgpu.last_kernel().endswith("(streamed)") or inputs == "device"
+
+
+@pytest.mark.parametrize("name", ["csymm", "ctrmm", "ctrsm"])
+@pytest.mark.parametrize("seed", range(2))
+def test_a_device_alpha_within_the_output_of_a_call_in_panels(gpu, name, seed):
+    """With a host input, more than 1024 columns are computed in panels."""
+    case = example(ROUTINES[name], (0, 0, 1100), "host", seed)
+    (output,) = case.routine.outputs
+    case.locations[output] = "device"
+    with described(case):
+        verify(case, run_in_shared_memory(case, gpu, {"alpha": 0, output: 0}))
