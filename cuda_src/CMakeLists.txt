@@ -123,6 +123,7 @@ add_library(blasgpu SHARED
     cuda/pool.cpp
     cuda/primary_context.cpp
     cuda/queue.cpp
+    cuda/usable.cpp
     cuda/workspace.cpp
     cuda/kernels/add_and_reduce.cu
     cuda/kernels/combine.cu
@@ -163,8 +164,18 @@ add_library(blasgpu SHARED
     pipeline/seating.cpp
     pipeline/tiled_product.cpp
     pipeline/tiling.cpp
+    pipeline/turn.cpp
     pipeline/workers.cpp
     $<TARGET_OBJECTS:blasgpu_sm90>)
+
+# Blackwell's code is made from Hopper's PTX, as its driver would do for 14 s at the first call. That
+# spares the build two more passes of the compiler's front end.
+if(CMAKE_CUDA_ARCHITECTURES MATCHES "(^|;)90$" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    foreach(blackwell 100 120)
+        target_compile_options(blasgpu PRIVATE
+            $<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_90,code=sm_${blackwell}>)
+    endforeach()
+endif()
 
 # Parsing these takes most files as long as the rest of their compilation.
 foreach(header algorithm array atomic cmath functional map memory mutex optional sstream vector)

@@ -1,10 +1,12 @@
 """The `info` command."""
 
 import argparse
+import contextlib
 import json
 
+from pyblasgpu._context import memory_info
 from pyblasgpu._info import DeviceInfo, OpenClDeviceInfo, TuningInfo, info
-from pyblasgpu._library import NATIVE_DIR
+from pyblasgpu._library import NATIVE_DIR, BlasGpuError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,6 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    # Only starting a GPU shows whether it can run, and `info` alone leaves it free for others.
+    with contextlib.suppress(BlasGpuError, MemoryError, ValueError):
+        memory_info()
     facts = info()
     if args.json:
         print(json.dumps(facts, indent=2))

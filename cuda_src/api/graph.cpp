@@ -1,5 +1,6 @@
 // Entry points for CUDA graphs.
 #include "cuda/graph.hpp"
+#include "cuda/usable.hpp"
 
 #include "api/boundary.hpp"
 #include "cuda/devices.hpp"
@@ -13,7 +14,7 @@ blasgpu_status blasgpu_capture_begin(blasgpu_context *ctx) {
         if (device == kHost)
             fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, "a graph needs a GPU, but ",
                  context.settings.backend == BLASGPU_BACKEND_AUTO
-                     ? cuda::why_unavailable()
+                     ? cuda::why_no_candidate(context.settings.device)
                      : "backend is " + context.settings.get("backend"));
         context.gpu.begin_capture(device);
     });

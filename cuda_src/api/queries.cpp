@@ -2,6 +2,7 @@
 #include "api/boundary.hpp"
 #include "cpu/openblas.hpp"
 #include "cuda/devices.hpp"
+#include "cuda/usable.hpp"
 #include "opencl/devices.hpp"
 
 using namespace blasgpu;
@@ -10,7 +11,7 @@ namespace {
 
 const char *backend_for_large_calls(const Context &context) {
     try {
-        const Placement placement = context.preferred_placement();
+        const Placement placement = context.preferred_placement(/*starts_gpu=*/false);
         if (!placement.is_cpu()) return placement.backend();
         return cpu::OpenBlas::instance(context.settings.openblas).loaded() ? "cpu" : "none";
     } catch (const Error &) {
@@ -51,10 +52,10 @@ blasgpu_status blasgpu_get_info(blasgpu_context *ctx, blasgpu_info *info) {
         require_sized(info, "info");
         const Context &context = resolve(ctx);
         const char *backend = backend_for_large_calls(context);
-        const char *problem = cuda::why_unavailable();
+        const bool has_gpu = cuda::candidate_device(Settings::kAnyDevice) != kHost;
         *info = {info->size, backend,
                  cpu::OpenBlas::instance(context.settings.openblas).description().c_str(),
-                 problem ? problem : "", cuda::device_count()};
+                 has_gpu ? "" : cuda::why_no_candidate(Settings::kAnyDevice), cuda::device_count()};
     });
 }
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "core/error.hpp"
+#include "cuda/usable.hpp"
 
 namespace blasgpu {
 namespace {
@@ -24,12 +25,14 @@ const NamedLocation *device_operand(std::initializer_list<NamedLocation> operand
 
 enum class Warning { kNone, kDueForCpu, kDueForOpenCl, kTaken };
 std::atomic<Warning> warning{Warning::kNone};
+std::atomic<const char *> cause_of_warning{nullptr};
 
 // For auto, where CUDA has no usable GPU. With NULL, the CPU does everything.
 const opencl::Device *opencl_gpu_instead(const Settings &settings) {
     // NVIDIA's OpenCL stands on the same driver as CUDA, which a fork has broken.
     const opencl::Device *gpu = cuda::lost_by_fork() ? nullptr : opencl::gpu_for_auto(settings);
     Warning none = Warning::kNone;
+    cause_of_warning = cuda::why_no_candidate(settings.device);
     if (cuda::is_any_gpu_present())
         warning.compare_exchange_strong(none, gpu ? Warning::kDueForOpenCl : Warning::kDueForCpu);
     return gpu;
@@ -53,7 +56,7 @@ const char *take_warning() {
     std::snprintf(text, sizeof text,
                   "this machine's NVIDIA GPU is unusable, so blasgpu runs on %s: %s. "
                   "BLASGPU_BACKEND=%s turns this warning off",
-                  has_opencl ? "OpenCL and the CPU" : "the CPU", cuda::why_unavailable(),
+                  has_opencl ? "OpenCL and the CPU" : "the CPU", cause_of_warning.load(),
                   has_opencl ? "opencl or cpu" : "cpu");
     return text;
 }
@@ -88,20 +91,21 @@ Context::fixed_placement(std::initializer_list<NamedLocation> operands) const {
 
 Placement Context::faster_side(const Workload &work) const {
     if (!is_worth_a_gpu(work, settings)) return {kHost};
-    if (cuda::why_unavailable()) {
-        const opencl::Device *other = opencl_gpu_instead(settings);
-        const auto on_cpu = other ? cpu_seconds_if_slower(work, settings, *other) : std::nullopt;
-        return on_cpu ? Placement{kHost, *on_cpu, other} : Placement{kHost};
+    for (int device; (device = cuda::candidate_device(settings.device)) != kHost;) {
+        const auto on_cpu = cpu_seconds_if_slower(work, settings, cuda::properties(device));
+        if (!on_cpu) return {kHost};
+        if (cuda::is_usable(device)) return {device, *on_cpu};
     }
-    const int device = cuda::select_device(settings.device);
-    const auto on_cpu = cpu_seconds_if_slower(work, settings, cuda::properties(device));
-    return on_cpu ? Placement{device, *on_cpu} : Placement{kHost};
+    const opencl::Device *other = opencl_gpu_instead(settings);
+    const auto on_cpu = other ? cpu_seconds_if_slower(work, settings, *other) : std::nullopt;
+    return on_cpu ? Placement{kHost, *on_cpu, other} : Placement{kHost};
 }
 
-Placement Context::preferred_placement() const {
+Placement Context::preferred_placement(bool starts_gpu) const {
     if (const std::optional<Placement> fixed = fixed_placement({})) return *fixed;
-    if (cuda::why_unavailable()) return {kHost, INFINITY, opencl_gpu_instead(settings)};
-    return {cuda::select_device(settings.device)};
+    for (int device; (device = cuda::candidate_device(settings.device)) != kHost;)
+        if (!starts_gpu || cuda::is_usable(device)) return {device};
+    return {kHost, INFINITY, opencl_gpu_instead(settings)};
 }
 
 const char *Context::last_kernel() {

@@ -46,9 +46,9 @@ struct Context {
     Placement faster_side(const Workload &work) const;
     bool declines_cpu() const { return gpu_only && settings.backend == BLASGPU_BACKEND_AUTO; }
     // The CUDA GPU that would serve a large call, or kHost.
-    int preferred_device() const { return preferred_placement().device; }
-    // What would serve a large product.
-    Placement preferred_placement() const;
+    int preferred_device() const { return preferred_placement(/*starts_gpu=*/true).device; }
+    // What would serve a large product. A GPU that has not been started may yet prove unusable.
+    Placement preferred_placement(bool starts_gpu) const;
 
     void record(const char *routine, const Outcome &outcome) {
         last_routine = routine;

@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "cuda/devices.hpp"
 #include "cuda/kernels/combine.hpp"
 #include "cuda/runtime.hpp"
 
 namespace blasgpu::cuda {
+namespace {
+
+Matrix for_kernels(Matrix matrix) {
+    if (matrix.on_host()) matrix.data = address_on_gpu(matrix.data);
+    return matrix;
+}
+
+} // namespace
 
 void queue_copy(cudaStream_t stream, const Copy &copy) {
     constexpr const char *doing = "copying an operand";
@@ -21,7 +30,7 @@ void queue_copy(cudaStream_t stream, const Copy &copy) {
                                 from.rows * element, from.cols, cudaMemcpyDefault, stream),
               doing);
     else
-        launch_combine(stream, Scalar{1}, from, {}, {}, to);
+        launch_combine(stream, Scalar{1}, for_kernels(from), {}, {}, for_kernels(to));
 }
 
 } // namespace blasgpu::cuda

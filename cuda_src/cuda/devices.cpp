@@ -95,6 +95,22 @@ void release_when_idle(int device, cudaError_t (*release)(void *), void *memory)
     }
 }
 
+// Of a byte of host memory.
+struct Pinning {
+    unsigned memory_type = 0;
+    CUdeviceptr on_gpu = 0, range_start = 0;
+
+    explicit Pinning(uintptr_t address) {
+        CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                        CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
+                                        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR};
+        void *answers[] = {&memory_type, &on_gpu, &range_start};
+        loaded_driver()->get_pointer_attributes(3, wanted, answers, address);
+    }
+
+    explicit operator bool() const { return memory_type == CU_MEMORYTYPE_HOST && on_gpu; }
+};
+
 } // namespace
 
 bool lost_by_fork() { return forked; }
@@ -128,12 +144,16 @@ int device_count() { return forked ? 0 : static_cast<int>(inventory().devices.si
 
 const DeviceProperties &properties(int device) { return inventory().devices.at(device); }
 
+int existing_device(int device) {
+    if (device >= device_count())
+        reject("device is ", device, ", but must be below the number of GPUs, ", device_count());
+    return device;
+}
+
 int select_device(int wanted) {
     if (const char *problem = why_unavailable())
         fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, "the cuda back end has no usable GPU: ", problem);
-    if (wanted < 0) wanted = current_device();
-    if (wanted >= device_count())
-        reject("device is ", wanted, ", but must be below the number of GPUs, ", device_count());
+    wanted = existing_device(wanted < 0 ? current_device() : wanted);
     if (const std::string problem = why_too_old(properties(wanted)); !problem.empty())
         fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, problem);
     return wanted;
@@ -166,7 +186,8 @@ void deallocate(int device, void *pointer) noexcept {
 
 void pin(int device, void *memory, size_t bytes) {
     const DeviceScope scope(device);
-    const cudaError_t result = cudaHostRegister(memory, bytes, cudaHostRegisterPortable);
+    const cudaError_t result =
+        cudaHostRegister(memory, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped);
     // A limit on locked memory has several codes. A broken GPU will show in the next call to it.
     if (result != cudaSuccess)
         fail(BLASGPU_ERROR_OUT_OF_MEMORY, "cannot pin ", bytes,
@@ -178,16 +199,15 @@ void unpin(int device, void *memory) noexcept {
 }
 
 bool is_pinned(AddressRange range) {
-    CUdeviceptr on_device = 0, start = 0;
-    size_t bytes = 0;
-    CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
-                                    CU_POINTER_ATTRIBUTE_RANGE_START_ADDR,
-                                    CU_POINTER_ATTRIBUTE_RANGE_SIZE};
-    void *answers[] = {&on_device, &start, &bytes};
+    const Pinning first(range.begin);
+    if (!first) return false;
     // CUDA refuses a copy that crosses the end of one pinned range, even into another.
-    return loaded_driver()->get_pointer_attributes(3, wanted, answers, range.begin) ==
-               CUDA_SUCCESS &&
-           on_device == range.begin && start <= range.begin && range.end <= start + bytes;
+    const Pinning last(range.end - 1);
+    return last && last.range_start == first.range_start;
+}
+
+void *address_on_gpu(const void *pinned) {
+    return reinterpret_cast<void *>(Pinning(reinterpret_cast<uintptr_t>(pinned)).on_gpu);
 }
 
 } // namespace blasgpu::cuda

@@ -31,6 +31,8 @@ bool is_any_gpu_present();
 int device_count();
 const DeviceProperties &properties(int device);
 
+// Returns it, or fails if there is no such GPU.
+int existing_device(int device);
 // Returns `wanted`, or the thread's current GPU if that is negative. Fails if it is unusable.
 int select_device(int wanted);
 
@@ -45,5 +47,7 @@ void pin(int device, void *memory, size_t bytes);
 void unpin(int device, void *memory) noexcept;
 // Whether the current GPU can reach all of a host range, whoever pinned it.
 bool is_pinned(AddressRange range);
+// Where kernels find such memory. Under WSL2, that is not where the host does.
+void *address_on_gpu(const void *pinned);
 
 } // namespace blasgpu::cuda

@@ -25,11 +25,27 @@ Mark mark_of(Lane lane, int64_t step) { return {lane, int(step % kMarksPerLane)}
 
 bool is_staged(const Matrix &matrix) { return matrix.on_host() && !matrix.pinned; }
 
-double staged_bytes(std::initializer_list<Matrix> operands) {
+template <class Test>
+double bytes_of(std::initializer_list<Matrix> operands, Test counts) {
     double bytes = 0;
     for (const Matrix &operand : operands)
-        if (is_staged(operand)) bytes += double(operand.bytes());
+        if (counts(operand)) bytes += double(operand.bytes());
     return bytes;
+}
+
+double staged_bytes(std::initializer_list<Matrix> operands) {
+    return bytes_of(operands, is_staged);
+}
+
+double host_bytes(std::initializer_list<Matrix> operands) {
+    return bytes_of(operands, std::mem_fn(&Matrix::on_host));
+}
+
+bool is_large(double bytes, const Grain &grain) { return bytes > 4 * grain.piece_bytes; }
+
+std::optional<Turn> turn_for(const Call &call, bool needs_one) {
+    if (!needs_one) return std::nullopt;
+    return std::optional<Turn>(std::in_place, call.device.index(), call.progress);
 }
 
 // Covers what a mask lets through with blocks of at most `most` elements.
@@ -70,7 +86,8 @@ Matrix with_pinning_noted(Device &device, Matrix matrix) {
 Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
                    const Mask &output_mask)
     : call_(call), grain_(grain_for(call)),
-      crew_(staged_bytes(inputs) + staged_bytes({output}) > 4 * grain_.piece_bytes
+      turn_(turn_for(call, is_large(host_bytes(inputs) + host_bytes({output}), grain_))),
+      crew_(is_large(staged_bytes(inputs) + staged_bytes({output}), grain_)
                 ? call.copying.most_threads
                 : 1),
       first_touch_(crew_, output_mask ? Matrix{} : output) {

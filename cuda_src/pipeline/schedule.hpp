@@ -6,11 +6,13 @@
 
 #include <array>
 #include <deque>
+#include <optional>
 
 #include "core/outcome.hpp"
 #include "core/progress.hpp"
 #include "pipeline/chunks.hpp"
 #include "pipeline/first_touch.hpp"
+#include "pipeline/turn.hpp"
 
 namespace blasgpu::pipeline {
 
@@ -35,7 +37,7 @@ Matrix with_pinning_noted(Device &device, Matrix matrix);
 
 class Schedule {
 public:
-    // Gets all the host memory and threads that moving `inputs` and `output` will need.
+    // Gets a turn, and all the host memory and threads that moving `inputs` and `output` will need.
     Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
              const Mask &output_mask = {});
     // Drops the steps that have not begun, and waits for the others.
@@ -94,6 +96,7 @@ private:
 
     const Call call_;
     const Grain grain_;
+    const std::optional<Turn> turn_; // a small call takes none
     Crew crew_;
     Chunks chunks_;
     FirstTouch first_touch_;

@@ -26,7 +26,7 @@ public:
     }
 
     // Returns the number of workers. With 0, the caller has not joined.
-    int join(int wanted, const os::CoreSet &cores) {
+    int join(int wanted, const os::CoreSet &cores, int usable_cores) {
         const std::lock_guard lock(callers_mutex_);
         if (cores != cores_ || int(threads_.size()) > wanted) {
             if (callers_ > 0) return 0;
@@ -37,8 +37,13 @@ public:
             if (int(threads_.size()) < wanted) hire(wanted);
             seating_.make_room_for_caller(threads_);
         }
-        callers_ += !threads_.empty();
-        return int(threads_.size());
+        const int workers = int(threads_.size());
+        callers_ += workers > 0;
+        // Several callers need a core each, and one for those that come and go. The count holds
+        // until all have left, or workers would stop and start at every call.
+        const int cores_left = std::max(usable_cores - callers_ - 1, 0);
+        set_working(callers_ > 1 ? std::min<int>(working_, cores_left) : workers);
+        return workers;
     }
 
     void leave() {
@@ -67,7 +72,7 @@ public:
         wake_.notify_all();
     }
 
-    int sleepers() const { return sleepers_; }
+    int awake() const { return working_ - sleepers_; }
     bool has_backlog() const { return head_ < tail_; }
 
     bool run_one() {
@@ -86,17 +91,35 @@ private:
     void hire(int wanted) {
         try {
             threads_.reserve(wanted);
-            while (int(threads_.size()) < wanted)
-                threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this] { work(); }));
+            for (int i = int(threads_.size()); i < wanted; ++i)
+                threads_.push_back(os::start_quiet_thread("blasgpu-copy", [this, i] { work(i); }));
             seating_.arrange(threads_, cores_);
         } catch (const std::exception &) {
             // The system refuses more threads. The call is slower, but still right.
         }
     }
 
-    void work() {
-        while (!dismissed_)
-            if (!run_one() && !poll()) sleep();
+    void work(int index) {
+        while (!dismissed_) {
+            if (index >= working_)
+                stand_aside(index);
+            else if (!run_one() && !poll())
+                sleep();
+        }
+    }
+
+    void set_working(int count) {
+        if (count == working_) return;
+        {
+            const std::lock_guard lock(mutex_);
+            working_ = count;
+        }
+        recall_.notify_all();
+    }
+
+    void stand_aside(int index) {
+        std::unique_lock lock(mutex_);
+        recall_.wait(lock, [&] { return index < working_ || dismissed_; });
     }
 
     // One that dozes off just as a piece arrives costs only time, since the caller helps.
@@ -122,7 +145,7 @@ private:
             const std::lock_guard lock(mutex_);
             dismissed_ = true;
         }
-        wake_.notify_all();
+        wake_.notify_all(), recall_.notify_all();
         for (std::thread &thread : threads_) thread.join();
         threads_.clear();
         seating_ = {};
@@ -132,11 +155,12 @@ private:
     alignas(64) std::atomic<uint64_t> head_{0};
     alignas(64) std::atomic<uint64_t> tail_{0};
     alignas(64) std::atomic<Task *> ring_[kCapacity] = {};
+    std::atomic<int> working_{0}; // the first so many; the rest leave their cores to callers
     std::atomic<int> sleepers_{0};
     uint64_t alarms_ = 0;
     std::atomic<bool> dismissed_{false};
     std::mutex mutex_;
-    std::condition_variable wake_;
+    std::condition_variable wake_, recall_;
 
     std::mutex callers_mutex_; // guards the ring's tail too
     int callers_ = 0;
@@ -153,8 +177,8 @@ void Task::run_next_piece() {
 Crew::Crew(int most_threads) {
     if (most_threads <= 1) return;
     const os::CoreSet cores = os::allowed_cores();
-    const int wanted = std::min(most_threads, os::usable_cores(cores)) - 1;
-    if (wanted == 0 || (workers_ = WorkerPool::instance().join(wanted, cores)) == 0) return;
+    const int usable = os::usable_cores(cores), wanted = std::min(most_threads, usable) - 1;
+    if (wanted == 0 || (workers_ = WorkerPool::instance().join(wanted, cores, usable)) == 0) return;
     pool_ = &WorkerPool::instance();
     pool_->rouse();
 }
@@ -171,7 +195,7 @@ void Crew::post(Task &task, int64_t pieces, std::function<void(int64_t)> body) {
     while (!task.done()) task.run_next_piece();
 }
 
-int Crew::awake() const { return pool_ ? workers_ - pool_->sleepers() : 0; }
+int Crew::awake() const { return pool_ ? pool_->awake() : 0; }
 
 bool Crew::has_backlog() const { return pool_ && pool_->has_backlog(); }
 

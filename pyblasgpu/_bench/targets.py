@@ -69,6 +69,10 @@ STREAMED_LIMIT = 1 << 30
 STREAMED_SPEED = 0.5  # relative to no limit
 EXTRA_HOST_BYTES = 300_000_000
 
+THREADED_SIZE = 1500
+THREAD_COUNTS = 8, 48
+THREADED_SPEED = 1.0  # of all threads together, relative to one
+
 # Programs on Arrays.
 SMALL_CALL_TIME_OF_TORCH = 1.0
 SMALL_CALL_TIME_OF_CUPY = 0.7

@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import metadata
 from pathlib import Path
 
 from c.installation import ROOT, execute
@@ -12,6 +13,7 @@ from pyblasgpu._library import NATIVE_DIR
 
 HERE = Path(__file__).resolve().parent
 CORE = ROOT / "cuda_src"
+MOCK_CUDA = HERE / "mock_cuda"
 INCLUDES = [f"-I{CORE}", f"-I{CORE}/include", f"-I{HERE}"]
 CXX = shlex.split(os.environ.get("CXX") or "c++")
 WARNINGS = ["-std=c++17", "-Wall", "-Wextra", "-Werror"]
@@ -28,6 +30,19 @@ def library_sources():
         *(s for folder in folders for s in sorted(folder.glob("*.cpp"))),
         *(CORE / f"cuda/{name}.cpp" for name in ("estimate", "kernel_table", "plan")),
     ]
+
+
+def sources_over_cuda():
+    """The rest of the back end's host code. mock_cuda/ stands in for CUDA and the kernels."""
+    found = {*(CORE / "cuda").glob("*.cpp"), CORE / "cuda/kernels/loading.cpp"}
+    return sorted(found - {CORE / "cuda/driver.cpp", *library_sources()})
+
+
+def cuda_headers():
+    """Their folder among the build's tools, or None."""
+    for package in metadata.distributions(name="nvidia-cuda-runtime"):
+        return next(f.locate().parent for f in package.files if f.name == "cuda_runtime.h")
+    return None
 
 
 def compile_all(sources, flags, folder):
@@ -51,6 +66,7 @@ class Build:
 
     def __init__(self, folder):
         self._folder = folder
+        self._libraries = {}
         # The sanitizers intercept calls to memcpy, and so see the simulated GPU's copies.
         flags = [*INCLUDES, "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
         flags.append("-fcx-limited-range")  # complex products by the plain formula
@@ -58,22 +74,46 @@ class Build:
         execute(*python, "-m", "routines", folder, "entry_points", PYTHONPATH=CORE)
         listed = folder / "routines.cpp"
         listed.write_text(execute(*python, HERE / "list_routines.py", PYTHONPATH=CORE).stdout)
-        self._tests = compile_all([*sorted(HERE.glob("*/*.cpp")), listed], flags, folder / "tests")
+        sources = sorted(set(HERE.glob("*/*.cpp")) - set(MOCK_CUDA.glob("*.cpp")))
+        self._tests = compile_all([*sources, listed], flags, folder / "tests")
+        self._flags = flags
 
     def program(self, sanitizer):
-        openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
+        return self._link("run", sanitizer, self._tests)
+
+    def program_on_mock_cuda(self, sanitizer):
+        flags = [
+            *self._flags,
+            "-O0",
+            "-isystem",
+            cuda_headers(),
+            "-DBLASGPU_OLDEST_ARCHITECTURE=75",
+        ]
+        sources = [*sources_over_cuda(), *sorted(MOCK_CUDA.glob("*.cpp"))]
+        objects = compile_all(sources, flags, self._folder / "mock_cuda")
+        replaced = ("cases_", "fuzz_", "gpu_backend", "gpu_devices")
+        objects += [o for o in self._tests if not o.name.startswith(replaced)]
+        # The mock has only what its cases reach.
+        return self._link(
+            "run_on_mock", sanitizer, [*objects, "-Wl,--unresolved-symbols=ignore-all"]
+        )
+
+    def _library(self, sanitize, folder):
+        if folder not in self._libraries:
+            openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
+            macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
+            flags = [*INCLUDES, *sanitize, *macros, "-g1"]
+            sources = [self._folder / "entry_points.cpp", *library_sources()]
+            self._libraries[folder] = compile_all(sources, flags, folder)
+        return self._libraries[folder]
+
+    def _link(self, name, sanitizer, rest):
         # In C an enum holds any int, and without -fstrict-enums it does in C++ too.
         sanitize = [f"-fsanitize={sanitizer}", "-fno-sanitize=enum", "-fno-sanitize-recover=all"]
-        macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
         folder = self._folder / sanitizer.partition(",")[0]
-        flags = [*INCLUDES, *sanitize, *macros, "-g1"]
-        sources = [self._folder / "entry_points.cpp", *library_sources()]
-        library = compile_all(sources, flags, folder)
         simulated = ["sched_getaffinity", "pthread_setaffinity_np", "madvise", "fopen"]
         wrap = "-Wl," + ",".join(f"--wrap={name}" for name in simulated)  # for gpu/system.cpp
         # The library comes first, so that the linker keeps its instrumented inline functions.
-        objects = [*library, *self._tests]
-        execute(
-            *CXX, *sanitize, "-no-pie", *objects, wrap, "-pthread", "-ldl", "-o", folder / "run"
-        )
-        return folder / "run"
+        objects = [*self._library(sanitize, folder), *rest]
+        execute(*CXX, *sanitize, "-no-pie", *objects, wrap, "-pthread", "-ldl", "-o", folder / name)
+        return folder / name

@@ -1,11 +1,14 @@
-"""Runs each case in cases/ on the simulated GPU of gpu/, under sanitizers."""
+"""Runs each case in cases/ on the simulated GPU of gpu/, under sanitizers.
+
+Those in mock_cuda/ run the real CUDA back end, over a mock of CUDA.
+"""
 
 import os
 import re
 
 import pytest
 from c.installation import NO_OPENCL, assert_passed, execute
-from pipeline.build import CXX, HERE, Build
+from pipeline.build import CXX, HERE, MOCK_CUDA, Build, cuda_headers
 
 SOURCE = "".join(path.read_text() for path in sorted((HERE / "cases").glob("*.cpp")))
 VARIABLES = {
@@ -44,6 +47,21 @@ def program(request, build, tmp_path_factory):
 @pytest.mark.parametrize("case", re.findall(r"CASE\((\w+)\)", SOURCE))
 def test_case(program, case):
     assert_passed(execute(program, case, check=False, **VARIABLES))
+
+
+@pytest.fixture(scope="session")
+def program_on_mock_cuda(build, tmp_path_factory):
+    if not cuda_headers():
+        pytest.skip("needs CUDA's headers, which `make` installs")
+    require_sanitizer("address,undefined", tmp_path_factory.mktemp("sanitizer"))
+    return build.program_on_mock_cuda("address,undefined")
+
+
+@pytest.mark.parametrize(
+    "case", re.findall(r"CASE\((\w+)\)", (MOCK_CUDA / "cases.cpp").read_text())
+)
+def test_case_on_mock_cuda(program_on_mock_cuda, case):
+    assert_passed(execute(program_on_mock_cuda, case, check=False, **VARIABLES))
 
 
 @pytest.mark.parametrize("program", ["thread"], indirect=True)

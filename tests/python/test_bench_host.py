@@ -14,7 +14,7 @@ from python.helpers import needs_c_compiler
 import pyblasgpu
 from pyblasgpu import _cli
 from pyblasgpu._bench import command, host, report, timing
-from pyblasgpu._bench.host import auto, calls, footprint, link, matmul
+from pyblasgpu._bench.host import auto, calls, footprint, link, matmul, threads
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.results import Detail, Outcome, Result, Score
 from pyblasgpu._bench.suites import Case
@@ -153,6 +153,15 @@ def test_streamed_runs_with_and_without_the_limit(backend, monkeypatch):
         assert result.kernel.endswith(" (streamed)")
         assert result.workspace_bytes <= limit < details["unlimited_workspace_bytes"]
         assert details["moved_bytes"] >= details["unlimited_moved_bytes"] >= 12 * n * n
+
+
+def test_threads_are_timed_against_one(backend, monkeypatch):
+    monkeypatch.setattr(threads, "_TURN_SECONDS", 0.01)
+    monkeypatch.setattr(threads.targets, "THREAD_COUNTS", [5])
+    plan = host.Plan(backend, "", None, judged=False, rounds=1, sizes=[300])
+    result, details = only_result(host.run("threads", plan))
+    assert result.case.label == "300, 5 threads" and result.kernel.startswith(backend)
+    assert details["calls_per_second"] > 0
 
 
 def test_peak_growth_sees_a_temporary():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pyblasgpu._bench import tuned, unchanged
-from pyblasgpu._bench.host import auto, dask_arrays, matmul, octave, opencl, streamed
+from pyblasgpu._bench.host import auto, dask_arrays, matmul, octave, opencl, streamed, threads
 from pyblasgpu._bench.host.plan import Findings, Plan, UnavailableError
 from pyblasgpu._bench.progress import Announce, progress
 from pyblasgpu._bench.results import Outcome
@@ -22,6 +22,7 @@ SUITES = {
     "host": _Suite("host arrays in, a new host array out", "best peer", matmul.measure),
     "auto": _Suite("the automatic choice of CPU or GPU", "NumPy", auto.measure),
     "streamed": _Suite("host arrays under a memory limit", "unlimited", streamed.measure),
+    "threads": _Suite("host arrays from many threads at once", "one thread", threads.measure),
     "dask": _Suite("Dask arrays of NumPy blocks", "Dask", dask_arrays.measure),
     "octave": _Suite("doubles in Octave, through sgemm_cu", "classic", octave.measure),
     "unchanged": _Suite("unchanged programs on the drop-in library", "peer", unchanged.measure),

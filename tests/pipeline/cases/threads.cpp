@@ -2,8 +2,10 @@
 #include <dirent.h>
 #include <sched.h>
 
+#include <atomic>
 #include <fstream>
 #include <thread>
+#include <utility>
 
 #include "gpu/memory.hpp"
 #include "support/product.hpp"
@@ -182,6 +184,53 @@ THREADED_CASE(sixteen_callers_on_their_own_contexts) {
 THREADED_CASE(sixteen_callers_on_their_default_contexts) {
     simulated::pretend_cores(4);
     in_threads(16, [](int caller) { make_calls(nullptr, caller, 5); });
+}
+
+// Those that have their turns wait in their callbacks, for one that has to wait for a turn.
+THREADED_CASE(callers_that_stall_hold_up_no_other_for_long) {
+    constexpr int stalling = 4;
+    static std::atomic<int> begun{0};
+    static std::atomic<bool> last_is_done{false};
+    in_threads(stalling + 1, [](int caller) {
+        const Context context;
+        if (caller == stalling) {
+            CHECK(comes_true([] { return begun == stalling; }));
+            Product({30, 30, 30}).run(context);
+            last_is_done = true;
+            return;
+        }
+        const auto stall = [](double done, void *) {
+            if (done > 0 && !last_is_done) ++begun, CHECK(comes_true([] { return +last_is_done; }));
+            return 0;
+        };
+        CHECK(blasgpu_set_progress(context, stall, nullptr, 0) == BLASGPU_SUCCESS);
+        Product({30, 30, 30}).run(context);
+    });
+}
+
+// Each dawdles once in the middle of its transfers. A slow machine may let a few turns lapse.
+THREADED_CASE(many_callers_take_turns) {
+    constexpr int callers = 24;
+    static std::atomic<int> ready{0}, dawdling{0}, crowded{0}, in_company{0};
+    simulated::pretend_cores(4);
+    in_threads(callers, [](int) {
+        const Context context;
+        const auto dawdle = [](double done, void *has_dawdled) {
+            if (seen.transfers == 0 || done == 1 ||
+                std::exchange(*static_cast<bool *>(has_dawdled), true))
+                return 0;
+            const int others = dawdling++;
+            in_company += others > 0, crowded += others >= callers / 3;
+            std::this_thread::sleep_for(std::chrono::milliseconds(40));
+            return --dawdling, 0;
+        };
+        bool has_dawdled = false;
+        CHECK(blasgpu_set_progress(context, dawdle, &has_dawdled, 0) == BLASGPU_SUCCESS);
+        Product product({30, 30, 30});
+        ++ready, CHECK(comes_true([] { return ready == callers; }));
+        product.run(context);
+    });
+    CHECK(in_company > 0 && crowded == 0);
 }
 
 // Each leaves a workspace and queued work behind, while others are in the middle of their calls.

@@ -1,5 +1,6 @@
-// Stands in for cuda/devices.cpp.
+// Stands in for cuda/devices.cpp and cuda/usable.cpp.
 #include "core/error.hpp"
+#include "cuda/usable.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/memory.hpp"
@@ -19,6 +20,9 @@ int select_device(int wanted) {
     if (wanted > 0) reject("device is ", wanted, ", but there is only one simulated GPU");
     return ++seen.inquiries, 0;
 }
+int candidate_device(int wanted) { return select_device(wanted); }
+const char *why_no_candidate(int) { return nullptr; }
+bool is_usable(int) { return true; }
 
 size_t free_bytes(int) { return simulated::gpu.free_memory; }
 void *allocate(int, size_t bytes) {

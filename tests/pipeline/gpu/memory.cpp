@@ -33,12 +33,13 @@ void remove(const void *address) {
     CHECK(ranges.erase(uintptr_t(address)) == 1);
 }
 
-bool is_within_one_range(uintptr_t begin, uintptr_t end) {
+// Or 0.
+uintptr_t start_of_range_around(uintptr_t begin, uintptr_t end) {
     const std::lock_guard lock(mutex);
     auto range = ranges.upper_bound(begin);
-    if (range == ranges.begin()) return false;
+    if (range == ranges.begin()) return 0;
     --range;
-    return end <= range->first + range->second;
+    return end <= range->first + range->second ? range->first : 0;
 }
 
 } // namespace
@@ -61,7 +62,7 @@ void deallocate(void *address) {
 bool is_device_address(const void *address) { return uintptr_t(address) & kDeviceBit; }
 
 char *reach(const void *address, size_t bytes) {
-    CHECK(is_within_one_range(uintptr_t(address), uintptr_t(address) + bytes));
+    CHECK(start_of_range_around(uintptr_t(address), uintptr_t(address) + bytes));
     return on_host(address);
 }
 
@@ -79,7 +80,11 @@ void pin(void *memory, size_t bytes) { enter(memory, bytes); }
 
 void unpin(void *memory) { remove(memory); }
 
-bool is_pinned(blasgpu::AddressRange range) { return is_within_one_range(range.begin, range.end); }
+bool is_pinned(blasgpu::AddressRange range) {
+    return start_of_range_around(range.begin, range.end);
+}
+
+uintptr_t start_of_range(uintptr_t address) { return start_of_range_around(address, address + 1); }
 
 bool is_mapped(void *page) { return msync(page, 1, MS_ASYNC) == 0; }
 

@@ -17,6 +17,8 @@ Elements reach(const blasgpu::Matrix &matrix);
 void pin(void *memory, size_t bytes);
 void unpin(void *memory);
 bool is_pinned(blasgpu::AddressRange range);
+// Of the device or pinned range that holds an address, or 0.
+uintptr_t start_of_range(uintptr_t address);
 bool is_mapped(void *page);
 
 struct Holdings {

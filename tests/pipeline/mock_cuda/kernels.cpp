@@ -1,0 +1,42 @@
+// Stands in for the portable kernels of a product.
+#include "cuda/kernels/combine.hpp"
+#include "cuda/kernels/families.hpp"
+#include "cuda/kernels/mirror.hpp"
+#include "cuda/runtime.hpp"
+#include "gpu/kernel.hpp"
+#include "mock_cuda/machine.hpp"
+#include "support/check.hpp"
+
+namespace blasgpu::cuda {
+
+using mock::machine;
+
+void load_combine() {
+    check(cudaFuncGetAttributes(nullptr, static_cast<const void *>(nullptr)), "loading a kernel");
+}
+void load_fma() {}
+void load_tiny() {}
+void load_list_tiles() {}
+void load_sum_parts() {}
+void load_mirror() {}
+
+// It finishes cut tiles too.
+void launch_fma(const KernelCall &call) { simulated::multiply(call.gemm, nullptr, false); }
+void launch_tiny(const KernelCall &call) { launch_fma(call); }
+void launch_sum_parts(const KernelCall &) {}
+
+// Only as a copy. The simulation then finds no memory unless the address was the one for kernels.
+void launch_combine(cudaStream_t, Scalar alpha, const Matrix &x, Scalar, const Matrix &y,
+                    const Matrix &to, const Epilogue &) {
+    CHECK(alpha.is(1) && y.empty());
+    Copy copy;
+    copy.from = x, copy.to = to;
+    for (Matrix *side : {&copy.from, &copy.to}) {
+        if (!side->on_host()) continue;
+        side->data = reinterpret_cast<void *>(side->address() - machine.pinned_shift);
+        ++machine.launches_on_host_memory;
+    }
+    simulated::copy_now(copy);
+}
+
+} // namespace blasgpu::cuda
