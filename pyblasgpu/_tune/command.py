@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
     print(f"Tuning {gpu.name}. Other work on this machine would spoil the timings.", flush=True)
     usual = {"tuning": "none", "accuracy": "standard", "memory_limit": "none", "threads": "auto"}
     with options(backend=gpu.backend, log=False, **usual):
-        with tempfile.TemporaryDirectory() as folder:
-            choices = _measure(gpu, Trials(Path(folder), gpu.heading), clock)
+        with Trials(gpu.heading) as trials:
+            choices = _measure(gpu, trials, clock)
         sections = {gpu.heading: choices}
         if gpu.architecture:
             sections[title("architecture", gpu.architecture)] = {

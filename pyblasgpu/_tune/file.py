@@ -1,13 +1,14 @@
 """Writes tuning files. Only the core reads their choices."""
 
 import codecs
+import fcntl
 import os
 import re
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import IO, TypeAlias
 
 from pyblasgpu._info import tuning_info
 from pyblasgpu._library import BlasGpuError
@@ -36,19 +37,29 @@ def section(heading: str, choices: Mapping[str, str]) -> str:
 
 
 class Trials:
-    """Files that each make some choices for one device, to be timed."""
+    """Files that each make some choices for one device, to be timed.
 
-    def __init__(self, folder: Path, heading: str) -> None:
-        self._folder, self._heading = folder, heading
-        self._paths: dict[str, str] = {}
+    They are in no folder, so a run that is killed leaves nothing behind.
+    """
+
+    def __init__(self, heading: str) -> None:
+        self._heading = heading
+        self._files: dict[str, IO[str]] = {}
+
+    def __enter__(self) -> "Trials":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for file in self._files.values():
+            file.close()
 
     def path_of(self, choices: Mapping[str, str]) -> str:
         text = _HEAD + section(self._heading, choices)
-        if text not in self._paths:
-            path = self._folder / f"{len(self._paths)}.ini"
-            path.write_text(text)
-            self._paths[text] = str(path)
-        return self._paths[text]
+        if text not in self._files:
+            self._files[text] = file = tempfile.TemporaryFile("w", encoding="utf-8")  # noqa: SIM115
+            file.write(text)
+            file.flush()
+        return f"/proc/self/fd/{self._files[text].fileno()}"
 
 
 class Destination:
@@ -65,6 +76,14 @@ class Destination:
 
     def store(self, sections: Mapping[str, Choices]) -> Path | None:
         """Replaces these sections, and keeps the others. Returns where a damaged file went."""
+        folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            fcntl.flock(folder, fcntl.LOCK_EX)  # or another run's sections might come meanwhile
+            return self._store_alone(sections)
+        finally:
+            os.close(folder)
+
+    def _store_alone(self, sections: Mapping[str, Choices]) -> Path | None:
         self._refuse_if_newer()
         is_damaged = self.path.exists() and bool(_problem_with(self.path))
         head, *earlier = re.split(r"(?m)^(?=[ \t]*\[)", "" if is_damaged else self._text())
@@ -73,9 +92,11 @@ class Destination:
         new = [section(heading, choices) for heading, choices in sections.items()]
         text = "".join([f"{head.rstrip()}\n" if head else _HEAD, *kept, *new])
 
-        with tempfile.TemporaryDirectory(dir=self.path.parent, prefix=".tuning-") as folder:
-            draft = Path(folder, self.path.name)
-            with draft.open("w", encoding="utf-8") as file:
+        # Always this name, so that the next run replaces what a killed one has left.
+        draft = self.path.with_name(f".{self.path.name}.draft")
+        draft.unlink(missing_ok=True)
+        try:
+            with draft.open("x", encoding="utf-8") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
@@ -85,6 +106,8 @@ class Destination:
             if self.path.exists():
                 shutil.copymode(self.path, draft)
             draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
         return backup
 
     def _text(self) -> str:

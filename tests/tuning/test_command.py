@@ -64,10 +64,16 @@ def test_a_wrong_result_stops_it_and_the_earlier_file_stays(gpu, file, monkeypat
     assert file.read_text() == "version = 1"
 
 
+@pytest.fixture
+def trials(gpu):
+    with Trials(title("device", info()["devices"][0]["name"])) as files:
+        yield files
+
+
 @pytest.mark.parametrize("type_name", shapes.TYPES)
-def test_every_kernel_is_checked(gpu, tmp_path, type_name):
+def test_every_kernel_is_checked(trials, type_name):
     largest = shapes.largest_product(type_name, memory_info().free_bytes)
-    variants = Variants(Trials(tmp_path, title("device", info()["devices"][0]["name"])), largest)
+    variants = Variants(trials, largest)
     listed = set()
     for kind in kernels.KINDS:
         for _, draw in zip(
@@ -78,11 +84,9 @@ def test_every_kernel_is_checked(gpu, tmp_path, type_name):
     assert variants.checked == listed and len(listed) >= 2
 
 
-def test_a_kernel_that_writes_nothing_does_not_pass_on_an_earlier_result(
-    gpu, tmp_path, monkeypatch
-):
+def test_a_kernel_that_writes_nothing_does_not_pass_on_an_earlier_result(trials, monkeypatch):
     largest = shapes.largest_product("s", 2**28)
-    variants = Variants(Trials(tmp_path, title("device", info()["devices"][0]["name"])), largest)
+    variants = Variants(trials, largest)
     draw = next(shapes.draws("small", largest))
     variants.time(draw)
     bind = contenders.BlasGpu._bind

@@ -2,9 +2,13 @@
 
 import codecs
 import os
+import signal
+import threading
+import time
 from pathlib import Path
 
 import pytest
+from python.helpers import run_python
 
 from pyblasgpu import BlasGpuError, options
 from pyblasgpu._info import tuning_info
@@ -91,6 +95,48 @@ def test_a_reader_keeps_the_file_that_it_opened_and_a_link_stays_one(file):
         Destination(file).store(RESULT)
         assert reader.read() == SOUND
     assert file.is_symlink() and "threads = 9" in lines_in_use(target)
+
+
+def test_runs_that_end_together_keep_both_results(file, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: time.sleep(0.05))  # between reading and renaming
+    headings = ["[device first]", "[device second]"]
+    runs = [threading.Thread(target=Destination(file).store, args=[{x: {}}]) for x in headings]
+    for run in runs:
+        run.start()
+    for run in runs:
+        run.join()
+    assert sorted(lines_in_use(file)) == [*headings, "version = 1"]
+    assert list(file.parent.iterdir()) == [file]
+
+
+KILLED = """
+import os, signal, sys
+from pyblasgpu import _cli, info, options
+from pyblasgpu._tune import command
+
+def die(*_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+def measure(gpu, trials, clock):
+    with options(tuning=trials.path_of({"threads": "2"})):
+        assert info()["tuning"]["is_in_use"]
+    return {} if sys.argv[2] == "storing" else die()
+
+command._find_gpu = lambda facts: command._Gpu("cpu", "simulated", "s", "8.6")
+command._measure, os.fsync = measure, die
+_cli.main(["tune", "--out", sys.argv[1]])
+"""
+
+
+@pytest.mark.parametrize("moment", ["measuring", "storing"])
+def test_a_killed_run_leaves_nothing(file, moment):
+    file.write_text(SOUND)
+    process = run_python("-c", KILLED, file, moment, TMPDIR=str(file.parent))
+    assert process.returncode == -signal.SIGKILL, process.stderr
+    assert file.read_text() == SOUND
+    if moment == "storing":  # its draft lasts until the next run
+        Destination(file).store(RESULT)
+    assert list(file.parent.iterdir()) == [file]
 
 
 def test_a_folder_is_refused(file):
