@@ -3,8 +3,7 @@
 import functools
 import threading
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 from pyblasgpu._array import Array
@@ -12,6 +11,7 @@ from pyblasgpu._info import backend_in_use
 from pyblasgpu._job import add_note
 from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib
 from pyblasgpu._loan import Loan
+from pyblasgpu._scope import Scope, Undo
 from pyblasgpu._streams import is_capturing
 
 _Arguments = ParamSpec("_Arguments")
@@ -19,8 +19,10 @@ _Result = TypeVar("_Result")
 
 _RULES = (
     "capture was stopped, and has run nothing. It records calls on Arrays on the GPU, and nothing "
-    "that waits for them: no host array, upload, get, float, comparison or synchronize"
+    "that waits for them: no host array, upload, get, float, comparison, integer result or "
+    "synchronize"
 )
+_GRAPH = ffi.typeof("blasgpu_graph **")
 
 
 def capture(
@@ -53,20 +55,24 @@ class _Usage:
 
 class _Step:
     def __init__(self, call: Callable[[], Any]) -> None:
-        self._call, graph = call, ffi.new("blasgpu_graph **")
-        check_as(lib.blasgpu_capture_begin(DEFAULT_CONTEXT), "capture", None)
-        try:
-            with _noting_usage() as self._usage:
+        self._call, self._usage, graph = call, _Usage(), ffi.new(_GRAPH)
+        with Scope(self._begin):
+            try:
                 self._result = call()
-        except BaseException as error:
-            lib.blasgpu_capture_end(DEFAULT_CONTEXT, ffi.NULL)
-            add_note(error, _RULES)
-            raise
-        check_as(lib.blasgpu_capture_end(DEFAULT_CONTEXT, graph), "capture", None)
+            except BaseException as error:
+                add_note(error, _RULES)
+                raise
+            check_as(lib.blasgpu_capture_end(DEFAULT_CONTEXT, graph), "capture", None)
         self._graph = ffi.gc(graph[0], lib.blasgpu_graph_destroy)
         self._loans = [owner for owner in self._usage.earlier.values() if isinstance(owner, Loan)]
         for loan in self._loans:
             loan.prolong()
+
+    def _begin(self, undo: Undo) -> None:
+        if not is_capturing():  # or else the core refuses, and the outer capture goes on
+            _note_usage(self._usage, undo)
+            undo(lib.blasgpu_capture_end, DEFAULT_CONTEXT, ffi.NULL)  # unless it has ended
+        check_as(lib.blasgpu_capture_begin(DEFAULT_CONTEXT), "capture", None)
 
     def __call__(self) -> Any:
         if is_capturing():  # the calls become part of the outer graph
@@ -92,31 +98,33 @@ class _Step:
 
 
 _usages: dict[int, _Usage] = {}  # of each thread that is capturing
-_lock = threading.Lock()
+_lock = threading.RLock()
 _ARRAY_CLASS: Any = Array
 _POINTER_SLOT = _ARRAY_CLASS._pointer
 
 
-@contextmanager
-def _noting_usage() -> Iterator[_Usage]:
+def _note_usage(usage: _Usage, undo: Undo) -> None:
     """Any call on an Array reads its pointer, so a property stands in for that slot meanwhile.
 
     That costs the calls nothing at other times, and none of them can forget to report.
     """
-    thread, usage = threading.get_ident(), _Usage()
-    try:
-        with _lock:
-            _usages[thread] = usage
-            _ARRAY_CLASS._pointer = property(_get_pointer, _set_pointer)
-        yield usage
-    finally:
-        with _lock:
-            _usages.pop(thread, None)
-            if not _usages:
-                _ARRAY_CLASS._pointer = _POINTER_SLOT
+    thread = threading.get_ident()
+    undo(_restore_slot)
+    undo(_usages.pop, thread, None)
+    with _lock:
+        _usages[thread] = usage
+        _ARRAY_CLASS._pointer = property(_get_pointer, _set_pointer)
+
+
+def _restore_slot() -> None:
+    with _lock:
+        if not _usages:
+            _ARRAY_CLASS._pointer = _POINTER_SLOT
 
 
 def _get_pointer(array: Array) -> Any:
+    if not _usages:  # Ctrl+C came just as the last capture ended
+        _restore_slot()
     usage, owner = _usages.get(threading.get_ident()), array._owner
     if usage and id(owner) not in usage.allocated:
         usage.earlier[id(owner)] = owner

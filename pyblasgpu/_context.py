@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query, text
+from pyblasgpu._library import DEFAULT_CONTEXT, ask, check, lib, query, text
 from pyblasgpu._pool import free_dropped_blocks
 
 
@@ -39,8 +39,7 @@ def last_transfer() -> Transfer:
     The named tuple holds `uploaded_bytes` and `downloaded_bytes`, as they crossed the link, and
     `staged_bytes`: those of both that were copied through the library's own pinned memory.
     """
-    info = ffi.new("blasgpu_transfer_info *", {"size": ffi.sizeof("blasgpu_transfer_info")})
-    check(lib.blasgpu_last_transfer(DEFAULT_CONTEXT, info))
+    info = ask(lib.blasgpu_last_transfer, DEFAULT_CONTEXT)
     return Transfer(info.uploaded_bytes, info.downloaded_bytes, info.staged_bytes)
 
 
@@ -51,8 +50,7 @@ def memory_info() -> MemoryInfo:
     which the pool has taken from the GPU, in use or not, and `free_bytes`, which no process has.
     """
     free_dropped_blocks()
-    info = ffi.new("blasgpu_memory_info *", {"size": ffi.sizeof("blasgpu_memory_info")})
-    check(lib.blasgpu_get_memory_info(DEFAULT_CONTEXT, info))
+    info = ask(lib.blasgpu_get_memory_info, DEFAULT_CONTEXT)
     return MemoryInfo(info.allocated_bytes, info.pool_bytes, info.free_bytes)
 
 

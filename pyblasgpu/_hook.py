@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
 
 _STOP = 1
+_CALLBACK = ffi.typeof("blasgpu_progress_callback")
 _NULL, _set_progress = ffi.NULL, lib.blasgpu_set_progress
 
 
@@ -23,7 +24,7 @@ class _Hook:
         self.caught = BaseException()
         keep = self.caught.__init__  # type: ignore[misc]
         try:
-            self.pointer = ffi.callback("blasgpu_progress_callback", self._report, _STOP, keep)
+            self.pointer = ffi.callback(_CALLBACK, self._report, _STOP, keep)
         except (MemoryError, SystemError):  # the system forbids executable memory
             self.pointer = _NULL
 

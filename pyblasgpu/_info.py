@@ -1,9 +1,9 @@
 """What the library is, and what it can run on."""
 
 import os
-from typing import Any, TypedDict
+from typing import TypedDict
 
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query, text
+from pyblasgpu._library import DEFAULT_CONTEXT, ask, ffi, lib, query, text
 from pyblasgpu._settings import SETTINGS, get_setting
 
 VERSION = text(lib.blasgpu_version())
@@ -42,20 +42,14 @@ class Info(TypedDict):
     tuning: TuningInfo
 
 
-def _ask(subject: str, *arguments: Any) -> Any:
-    answer = ffi.new(f"blasgpu_{subject} *", {"size": ffi.sizeof(f"blasgpu_{subject}")})
-    check(getattr(lib, f"blasgpu_get_{subject}")(*arguments, answer))
-    return answer
-
-
 def backend_in_use() -> str:
     """Unlike `info`, it loads no OpenCL driver that a call would not."""
-    return text(_ask("info", DEFAULT_CONTEXT).backend)
+    return text(ask(lib.blasgpu_get_info, DEFAULT_CONTEXT).backend)
 
 
 def usable_gpu_count() -> int:
     """Of CUDA's. It loads no OpenCL driver that a call would not."""
-    core = _ask("info", DEFAULT_CONTEXT)
+    core = ask(lib.blasgpu_get_info, DEFAULT_CONTEXT)
     return 0 if text(core.gpu_problem) else int(core.device_count)
 
 
@@ -64,7 +58,7 @@ def opencl_device_in_use() -> int:
 
 
 def tuning_info() -> TuningInfo:
-    tuning = _ask("tuning_info", DEFAULT_CONTEXT)
+    tuning = ask(lib.blasgpu_get_tuning_info, DEFAULT_CONTEXT)
     return {
         "path": os.fsdecode(ffi.string(tuning.path)),
         "is_in_use": bool(tuning.is_in_use),
@@ -73,7 +67,7 @@ def tuning_info() -> TuningInfo:
 
 
 def _device_info(index: int) -> DeviceInfo:
-    device = _ask("device_info", index)
+    device = ask(lib.blasgpu_get_device_info, index)
     return {
         "name": text(device.name),
         "memory_bytes": device.memory_bytes,
@@ -83,7 +77,7 @@ def _device_info(index: int) -> DeviceInfo:
 
 
 def _opencl_device_info(index: int) -> OpenClDeviceInfo:
-    device = _ask("opencl_device_info", index)
+    device = ask(lib.blasgpu_get_opencl_device_info, index)
     return {
         "name": text(device.name),
         "platform": text(device.platform),
@@ -109,7 +103,7 @@ def info() -> Info:
         tuning: A dict about the file of `pyblasgpu tune`: its path, is_in_use, and the problem for
             which it is ignored, or "".
     """
-    core, opencl = _ask("info", DEFAULT_CONTEXT), _ask("opencl_info")
+    core, opencl = ask(lib.blasgpu_get_info, DEFAULT_CONTEXT), ask(lib.blasgpu_get_opencl_info)
     return {
         "version": VERSION,
         "backend": text(core.backend),

@@ -1,5 +1,10 @@
-"""Loads the core library, and turns its status codes into exceptions."""
+"""Loads the core library, and turns its status codes into exceptions.
 
+`ffi` must parse no text after the import, since Ctrl+C can leave its parser locked for good. So
+name its types at the top of a module, with `ffi.typeof`.
+"""
+
+import ctypes
 import functools
 import os
 import re
@@ -49,14 +54,18 @@ class _Library:
 
     def __init__(self, path: Path) -> None:
         # Never unloaded: the destructors of its per-thread contexts may run after Python has ended.
-        self._loaded = ffi.dlopen(str(path), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
+        mode = os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE
+        declared, self._symbols = ffi.dlopen(str(path), mode), ctypes.CDLL(str(path), mode)
+        vars(self).update({name: getattr(declared, name) for name in dir(declared)})
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("blasgpu_") and not hasattr(self._loaded, name):
-            prototype = re.search(rf"blasgpu_status {name}\(.*?;", _declarations(_ROUTINES), re.S)
-            if prototype:
-                ffi.cdef(prototype[0], override=True)  # Another thread may just have done so.
-        found = vars(self)[name] = getattr(self._loaded, name)
+        prototype = re.search(rf"blasgpu_status {name}(\(.*?\));", _declarations(_ROUTINES), re.S)
+        if not prototype:
+            raise AttributeError(name)
+        # The parser of `quick_ffi` knows only C's own types. A routine's others are all enums.
+        parameters = re.sub(r"blasgpu_\w+", "int", prototype[1].replace("blasgpu_context", "void"))
+        address = ctypes.cast(self._symbols[name], ctypes.c_void_p).value
+        found = vars(self)[name] = quick_ffi.cast(f"int(*){parameters}", address)
         return found
 
 
@@ -99,6 +108,14 @@ def check_as(status: int, routine: str, output: str | None) -> None:
 
 def query(function: Any, ctype: str, *arguments: Any) -> Any:
     """Calls a core function whose last argument points to its result, and returns that result."""
-    result = ffi.new(ctype + " *")
+    result = quick_ffi.new(ctype + " *")
     check(function(*arguments, result))
     return result[0]
+
+
+def ask(function: Any, *arguments: Any) -> Any:
+    """Like `query`, for a struct that starts with its size."""
+    pointer = ffi.typeof(function).args[-1]
+    answer = ffi.new(pointer, {"size": ffi.sizeof(pointer.item)})
+    check(function(*arguments, answer))
+    return answer

@@ -66,6 +66,6 @@ class Loan:
 
 def _end(stream: int | None, *memory: object) -> None:
     """The lender may reuse the memory on `stream` as soon as this returns."""
-    if {current_stream(), *streams_in_use} != {stream} and not is_capturing():
+    if {current_stream(), *streams_in_use.values()} != {stream} and not is_capturing():
         wait_for_our_streams()
         lib.blasgpu_synchronize(DEFAULT_CONTEXT)  # a failure is for the next call to report

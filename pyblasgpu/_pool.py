@@ -8,12 +8,11 @@ import collections
 import functools
 import threading
 import weakref
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, quick_ffi
 from pyblasgpu._memory import address_of, owning, pointer_to
+from pyblasgpu._scope import Undo
 
 DEFAULT_PLACE: int = lib.BLASGPU_DEFAULT_PLACE
 
@@ -22,7 +21,7 @@ _malloc, _free, _gc = lib.blasgpu_malloc_async, lib.blasgpu_free_async, quick_ff
 _idle_cells: list[Any] = []  # for malloc's result: a new one would cost half as much as the call
 
 _lock = threading.RLock()
-streams_in_use: list[int] = []  # by any thread, beside the default stream
+streams_in_use: dict[object, int] = {}  # by any thread, beside the default stream
 # With such streams, a dropped block waits here. Ordering the streams once then serves several.
 _dropped: collections.deque[Any] = collections.deque()
 _MOST_DROPPED = 16
@@ -61,31 +60,31 @@ def share_block(block: Any) -> None:
             _shared[key] = owning(pointer_to(address_of(block)))
 
 
-@contextmanager
-def using_stream(stream: int) -> Iterator[None]:
+def hold_blocks(stream: int, undo: Undo) -> None:
     """Keeps dropped blocks from reuse until what this stream does with them is ordered before."""
+    use = object()
+    undo(streams_in_use.pop, use, None)
     with _lock:
-        streams_in_use.append(stream)
+        streams_in_use[use] = stream
         _release.__setstate__(_LATER)
-    try:
-        yield
-    finally:
-        with _lock:
-            streams_in_use.remove(stream)
-            if not streams_in_use:
-                _release.__setstate__(_AT_ONCE)
-            free_dropped_blocks()
+
+
+def has_dropped_blocks() -> bool:
+    return bool(_dropped)
 
 
 def wait_for_our_streams() -> None:
     """Orders this thread's later work after what every thread has queued so far."""
     with _lock:
-        for stream in {0, *streams_in_use}:
+        for stream in {0, *streams_in_use.values()}:
             check(lib.blasgpu_wait_for_stream(DEFAULT_CONTEXT, pointer_to(stream)))
 
 
 def free_dropped_blocks() -> None:
+    """Also ends the holding, once no stream is in use. If Ctrl+C comes first, a later call does."""
     with _lock:
+        if not streams_in_use:
+            _release.__setstate__(_AT_ONCE)
         count = len(_dropped)  # those that come later may have work that the wait misses
         if count:
             wait_for_our_streams()

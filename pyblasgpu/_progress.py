@@ -2,10 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
+
+from pyblasgpu._scope import Scope, Undo
 
 _FOR_EVER = 1e300  # seconds
 
@@ -24,8 +25,7 @@ class _ThreadState(threading.local):
 this_thread = _ThreadState()
 
 
-@contextmanager
-def progress(callback: Callable[[float], object], interval: float = 0.1) -> Iterator[None]:
+def progress(callback: Callable[[float], object], interval: float = 0.1) -> Scope:
     """Reports on each product that this thread computes inside a ``with`` block.
 
     Args:
@@ -40,12 +40,12 @@ def progress(callback: Callable[[float], object], interval: float = 0.1) -> Iter
         raise TypeError(f"progress: interval must be a number of seconds, not {interval!r}")
     if interval < 0 or interval != interval:
         raise ValueError(f"progress: interval is {interval}, but must be at least 0")
-    outer = this_thread.watcher
-    try:
+
+    def begin(undo: Undo) -> None:
+        undo(setattr, this_thread, "watcher", this_thread.watcher)
         this_thread.watcher = _Watcher(callback, float(min(interval, _FOR_EVER)))
-        yield
-    finally:
-        this_thread.watcher = outer
+
+    return Scope(begin)
 
 
 class Reporter:

@@ -1,11 +1,10 @@
 """The calling thread's settings."""
 
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from numbers import Integral
 
 from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib, query
+from pyblasgpu._scope import Scope, Undo
 
 SETTINGS = (
     "backend",
@@ -43,7 +42,6 @@ def _as_text(name: str, value: object) -> str:
     return value
 
 
-@contextmanager
 def options(
     *,
     backend: str | None = None,
@@ -56,7 +54,7 @@ def options(
     openblas: str | None = None,
     opencl_device: int | str | None = None,
     tuning: str | os.PathLike[str] | None = None,
-) -> Iterator[None]:
+) -> Scope:
     """Changes the calling thread's settings for the length of a ``with`` block.
 
     A setting that is left out, or None, keeps its value. A bad value raises ValueError and
@@ -87,10 +85,12 @@ def options(
         opencl_device,
         tuning,
     )
-    with ExitStack() as restore:
+
+    def begin(undo: Undo) -> None:
         for name, value in zip(SETTINGS, values, strict=True):
             if value is not None:
-                previous = get_setting(name)
+                previous = os.fsencode(get_setting(name))
+                undo(lib.blasgpu_set_option, DEFAULT_CONTEXT, name.encode(), previous)
                 set_setting(name, _as_text(name, value))
-                restore.callback(set_setting, name, previous)
-        yield
+
+    return Scope(begin)

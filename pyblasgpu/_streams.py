@@ -1,13 +1,13 @@
 """CUDA streams: the one that a thread's calls go to, and its order with other libraries'."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import functools
 from numbers import Integral
 from typing import Any
 
 from pyblasgpu._library import DEFAULT_CONTEXT, check, lib, query
 from pyblasgpu._memory import address_of, pointer_to
-from pyblasgpu._pool import free_dropped_blocks, using_stream
+from pyblasgpu._pool import free_dropped_blocks, has_dropped_blocks, hold_blocks
+from pyblasgpu._scope import Scope, Undo
 
 # DLPack and __cuda_array_interface__ both forbid 0, and use CUDA's explicit handle instead.
 DEFAULT_STREAM = 1
@@ -30,17 +30,18 @@ def wait_for_stream(stream: int) -> None:
 
 def finish_before(stream: int) -> None:
     """Makes what follows on another stream wait for this thread's queued work."""
-    ours = current_stream()
-    if stream != ours and not is_capturing():
-        with using_stream(stream):  # the cycle collector may drop an Array at any moment
-            try:
-                _move_to(stream)
-            finally:
-                _set_stream(ours)
+
+    def visit(undo: Undo) -> None:
+        undo(free_dropped_blocks)
+        hold_blocks(stream, undo)  # the cycle collector may drop an Array at any moment
+        _move_to(stream, undo)
+
+    if stream != current_stream() and not is_capturing():
+        with Scope(visit):
+            pass
 
 
-@contextmanager
-def use_stream(stream: object) -> Iterator[None]:
+def use_stream(stream: object) -> Scope:
     """Queues the calling thread's calls on another CUDA stream, for the length of a ``with`` block.
 
     The stream first waits for what the thread has queued so far, and at the end the previous stream
@@ -50,14 +51,21 @@ def use_stream(stream: object) -> Iterator[None]:
         stream: A stream of CuPy or PyTorch, an object with ``__cuda_stream__``, or a cudaStream_t
             as an integer. It must outlive the block.
     """
-    handle, previous = _handle_of(stream) or DEFAULT_STREAM, current_stream()
-    with using_stream(handle):
-        try:
-            _move_to(handle)
-            yield
-            free_dropped_blocks()  # here, in case a graph that is being captured must keep them
-        finally:
-            _move_to(previous)
+    handle = _handle_of(stream) or DEFAULT_STREAM
+
+    def begin(undo: Undo) -> None:
+        undo(free_dropped_blocks)
+        undo(_free_dropped_blocks_on, handle)
+        _switch_to(handle, undo)
+
+    return Scope(begin)
+
+
+def _free_dropped_blocks_on(stream: int) -> None:
+    """A graph that is being captured on that stream must keep them."""
+    if has_dropped_blocks():
+        with Scope(functools.partial(_switch_to, stream)):
+            free_dropped_blocks()
 
 
 def _handle_of(stream: Any) -> int:
@@ -77,15 +85,21 @@ def _handle_of(stream: Any) -> int:
     return int(handle)
 
 
-def _move_to(stream: int) -> None:
-    """Changes the stream, and keeps the order of the work."""
+def _switch_to(stream: int, undo: Undo) -> None:
+    """Changes the stream, and keeps the order of the work both ways."""
     previous = current_stream()
-    _set_stream(stream)
-    wait_for_stream(previous)
+    hold_blocks(stream, undo)
+    _move_to(stream, undo)
+    # Only a stream that the core has accepted is waited for, once the previous one is back.
+    undo(lib.blasgpu_wait_for_stream, DEFAULT_CONTEXT, _as_pointer(stream))
+    undo(lib.blasgpu_set_stream, DEFAULT_CONTEXT, _as_pointer(previous))
 
 
-def _set_stream(stream: int) -> None:
+def _move_to(stream: int, undo: Undo) -> None:
+    previous = current_stream()
+    undo(lib.blasgpu_set_stream, DEFAULT_CONTEXT, _as_pointer(previous))
     check(lib.blasgpu_set_stream(DEFAULT_CONTEXT, _as_pointer(stream)))
+    wait_for_stream(previous)
 
 
 def _as_pointer(stream: int) -> Any:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyblasgpu._bfloat16 import STAND_IN, convert
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
+from pyblasgpu._library import DEFAULT_CONTEXT, check, lib
+from pyblasgpu._memory import pointer_to
 from pyblasgpu._region import Region
 
 # The most that any one host temporary holds.
@@ -59,5 +60,4 @@ def _copy_through_mirror(target: Region, source: Region) -> None:
 
 def _copy_span(target: Region, source: Region) -> None:
     (to, _), (start, end) = target.span(), source.span()
-    pointers = ffi.cast("void *", to), ffi.cast("void *", start)
-    check(lib.blasgpu_copy(DEFAULT_CONTEXT, *pointers, end - start))
+    check(lib.blasgpu_copy(DEFAULT_CONTEXT, pointer_to(to), pointer_to(start), end - start))

@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 
 from pyblasgpu import _streams, asarray, dot, norm, use_stream, vdot, zeros
+from pyblasgpu._library import lib
+from pyblasgpu._memory import address_of
 
 CYCLES = 400_000_000  # about 0.2 s
 N = 1000
@@ -27,13 +29,13 @@ N = 1000
 )
 def test_every_kind_of_stream_is_entered_and_left_in_order(backend, monkeypatch, stream):
     """CUDA's handle 2 is the calling thread's own stream."""
-    waits, wait = [], _streams.wait_for_stream
+    waits, wait = [], lib.blasgpu_wait_for_stream
 
-    def record(other):
-        waits.append((_streams.current_stream(), other))
-        wait(other)
+    def record(context, other):
+        waits.append((_streams.current_stream(), address_of(other) or _streams.DEFAULT_STREAM))
+        return wait(context, other)
 
-    monkeypatch.setattr(_streams, "wait_for_stream", record)
+    monkeypatch.setattr(lib, "blasgpu_wait_for_stream", record)
     x = zeros(3)
     with pytest.raises(KeyError), use_stream(stream):
         x += 1

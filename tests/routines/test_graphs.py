@@ -26,7 +26,9 @@ class OwnGraphs:
         check(lib.blasgpu_capture_begin(ffi.NULL))
 
     def end_capture(self):
-        return query(lib.blasgpu_capture_end, "blasgpu_graph *", ffi.NULL)
+        graph = ffi.new("blasgpu_graph **")
+        check(lib.blasgpu_capture_end(ffi.NULL, graph))
+        return graph[0]
 
     def launch(self, graph):
         check(lib.blasgpu_graph_launch(ffi.NULL, graph))
