@@ -92,7 +92,8 @@ def _forwarding() -> str:
 def _function(family: Family) -> str:
     arguments = signature(family)
     body = Body(family, arguments)
-    head = f"def routine({', '.join(argument.declaration() for argument in arguments)}) -> Any:"
+    declared = ", ".join(argument.declaration() for argument in arguments)
+    head = f"def routine(_: type, /, {declared}) -> Any:"
     lines = [_wrapped(line, 4) for line in (*constants(family, arguments), head)]
     lines += [
         textwrap.indent(line, " " * 8) for line in docstring(family, arguments, body.default_n)

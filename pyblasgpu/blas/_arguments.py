@@ -161,7 +161,7 @@ class Arguments:
         """Returns the array itself if the result may and can replace it, and else a copy."""
         array = value if type(value) is np.ndarray else self.array(name, value)
         if may_overwrite and self.can_hold_result(array):
-            return array
+            return value if array is value or isinstance(value, np.ndarray) else array  # a subclass
         return self.array(name, array).astype(self.dtype, "F")
 
     matrix_result = result
@@ -175,7 +175,8 @@ class Arguments:
 
 
 def _only_element(value: Any) -> Any:
-    operand = as_operand(value, "") if any_on_device(value) else np.asarray(value)
+    needs_checks = any_on_device(value) or hasattr(value, "_mask")
+    operand = as_operand(value, "") if needs_checks else np.asarray(value)
     if isinstance(operand, Array):
         return operand.item() if operand.size == 1 else None
     return operand.item()

@@ -63,6 +63,7 @@ class DeviceCall(Routine):
         if not isinstance(number, Array) or number.size != 1:
             raise self.error(name, f"must be a number, not {value!r}", TypeError)
         self._arrays.append(number)
+        number = number if self.is_complex else number.real
         return (number if self._suits(number) else self._copy(number, COL_MAJOR))._pointer
 
     def as_matrix(self, name: str, array: Any) -> Any:
@@ -130,7 +131,10 @@ class DeviceCall(Routine):
     def _copy(self, source: Operand, layout: int) -> Array:
         target = self.new_array(source.shape, layout)
         if isinstance(source, Array):
-            assign(target, source if self.is_complex else source.real)
+            if source._dtype.kind == "c" and not self.is_complex:
+                np.zeros(1, source._dtype).astype(self.dtype)  # for the warning that SciPy gives
+                source = source.real
+            assign(target, source)
         else:
             _transfer.copy(region_of(target), region_of(source))
         return target

@@ -24,9 +24,9 @@ _ZERO, _ONE = 0, 1  # for `is`, which is the quickest test of a default and cann
 # fmt: off
 
 def make_rot(host: Routine) -> Callable[..., Any]:
-    def routine(x: ArrayLike, y: ArrayLike, c: ArrayLike, s: ArrayLike, n: int | None = None,
-            offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1, overwrite_x: int = 0,
-            overwrite_y: int = 0) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, c: ArrayLike, s: ArrayLike,
+            n: int | None = None, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1,
+            overwrite_x: int = 0, overwrite_y: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -62,8 +62,8 @@ def make_rot(host: Routine) -> Callable[..., Any]:
 
 
 def make_rotm(host: Routine) -> Callable[..., Any]:
-    def routine(x: ArrayLike, y: ArrayLike, param: ArrayLike, n: int | None = None, offx: int = 0,
-            incx: int = 1, offy: int = 0, incy: int = 1, overwrite_x: int = 0,
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, param: ArrayLike, n: int | None = None,
+            offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1, overwrite_x: int = 0,
             overwrite_y: int = 0) -> Any:
         """{summary}.
 
@@ -100,8 +100,8 @@ def make_rotm(host: Routine) -> Callable[..., Any]:
 
 def make_swap(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
-            offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -144,7 +144,7 @@ def make_swap(host: Routine) -> Callable[..., Any]:
 def make_scal(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
     by_value = host.by_value
-    def routine(a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0,
+    def routine(_: type, /, a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0,
             incx: int = 1) -> Any:
         """{summary}.
 
@@ -188,8 +188,8 @@ def make_scal(host: Routine) -> Callable[..., Any]:
 
 
 def make_csscal(host: Routine) -> Callable[..., Any]:
-    def routine(a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
-            overwrite_x: int = 0) -> Any:
+    def routine(_: type, /, a: ArrayLike, x: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, overwrite_x: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -217,8 +217,8 @@ def make_csscal(host: Routine) -> Callable[..., Any]:
 
 def make_copy(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
-            offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -260,8 +260,8 @@ def make_copy(host: Routine) -> Callable[..., Any]:
 def make_axpy(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
     by_value = host.by_value
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0, offx: int = 0,
-            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0,
+            offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -313,7 +313,7 @@ def make_axpy(host: Routine) -> Callable[..., Any]:
 def make_axpby(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
     by_value = host.by_value
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0,
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, a: ArrayLike = 1.0,
             b: ArrayLike = 1.0, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
@@ -367,8 +367,8 @@ def make_axpby(host: Routine) -> Callable[..., Any]:
 
 def make_dot(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
-            offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -406,8 +406,8 @@ def make_dot(host: Routine) -> Callable[..., Any]:
 
 
 def make_sdsdot(host: Routine) -> Callable[..., Any]:
-    def routine(sb: ArrayLike, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
-            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, sb: ArrayLike, x: ArrayLike, y: ArrayLike, n: int | None = None,
+            offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -435,8 +435,8 @@ def make_sdsdot(host: Routine) -> Callable[..., Any]:
 
 
 def make_dsdot(host: Routine) -> Callable[..., Any]:
-    def routine(x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1,
-            offy: int = 0, incy: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, y: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1, offy: int = 0, incy: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -464,7 +464,8 @@ def make_dsdot(host: Routine) -> Callable[..., Any]:
 
 def make_nrm2(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
-    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -496,7 +497,8 @@ def make_nrm2(host: Routine) -> Callable[..., Any]:
 
 def make_asum(host: Routine) -> Callable[..., Any]:
     dtype, packed = host.dtype, (host.dtype.itemsize,)
-    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -527,7 +529,8 @@ def make_asum(host: Routine) -> Callable[..., Any]:
 
 
 def make_iamax(host: Routine) -> Callable[..., Any]:
-    def routine(x: ArrayLike, n: int | None = None, offx: int = 0, incx: int = 1) -> Any:
+    def routine(_: type, /, x: ArrayLike, n: int | None = None, offx: int = 0,
+            incx: int = 1) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -550,7 +553,7 @@ def make_iamax(host: Routine) -> Callable[..., Any]:
 
 
 def make_gemv(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
             y: ArrayLike | None = None, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1,
             trans: int = 0, overwrite_y: int = 0) -> Any:
         """{summary}.
@@ -600,9 +603,10 @@ def make_gemv(host: Routine) -> Callable[..., Any]:
 
 
 def make_gbmv(host: Routine) -> Callable[..., Any]:
-    def routine(m: int, n: int, kl: int, ku: int, alpha: ArrayLike, a: ArrayLike, x: ArrayLike,
-            incx: int = 1, offx: int = 0, beta: ArrayLike = 0.0, y: ArrayLike | None = None,
-            incy: int = 1, offy: int = 0, trans: int = 0, overwrite_y: int = 0) -> Any:
+    def routine(_: type, /, m: int, n: int, kl: int, ku: int, alpha: ArrayLike, a: ArrayLike,
+            x: ArrayLike, incx: int = 1, offx: int = 0, beta: ArrayLike = 0.0,
+            y: ArrayLike | None = None, incy: int = 1, offy: int = 0, trans: int = 0,
+            overwrite_y: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -651,7 +655,7 @@ def make_gbmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_symv(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, x: ArrayLike, beta: ArrayLike = 0.0,
             y: ArrayLike | None = None, offx: int = 0, incx: int = 1, offy: int = 0, incy: int = 1,
             lower: int = 0, overwrite_y: int = 0) -> Any:
         """{summary}.
@@ -696,9 +700,9 @@ def make_symv(host: Routine) -> Callable[..., Any]:
 
 
 def make_sbmv(host: Routine) -> Callable[..., Any]:
-    def routine(k: int, alpha: ArrayLike, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
-            beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1, offy: int = 0,
-            lower: int = 0, overwrite_y: int = 0) -> Any:
+    def routine(_: type, /, k: int, alpha: ArrayLike, a: ArrayLike, x: ArrayLike, incx: int = 1,
+            offx: int = 0, beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1,
+            offy: int = 0, lower: int = 0, overwrite_y: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -743,9 +747,9 @@ def make_sbmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_spmv(host: Routine) -> Callable[..., Any]:
-    def routine(n: int, alpha: ArrayLike, ap: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
-            beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1, offy: int = 0,
-            lower: int = 0, overwrite_y: int = 0) -> Any:
+    def routine(_: type, /, n: int, alpha: ArrayLike, ap: ArrayLike, x: ArrayLike, incx: int = 1,
+            offx: int = 0, beta: ArrayLike = 0.0, y: ArrayLike | None = None, incy: int = 1,
+            offy: int = 0, lower: int = 0, overwrite_y: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -788,8 +792,8 @@ def make_spmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_trmv(host: Routine) -> Callable[..., Any]:
-    def routine(a: ArrayLike, x: ArrayLike, offx: int = 0, incx: int = 1, lower: int = 0,
-            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+    def routine(_: type, /, a: ArrayLike, x: ArrayLike, offx: int = 0, incx: int = 1,
+            lower: int = 0, trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -824,8 +828,8 @@ def make_trmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_tbmv(host: Routine) -> Callable[..., Any]:
-    def routine(k: int, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
-            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+    def routine(_: type, /, k: int, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
+            lower: int = 0, trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -862,8 +866,8 @@ def make_tbmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_tpmv(host: Routine) -> Callable[..., Any]:
-    def routine(n: int, ap: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
-            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+    def routine(_: type, /, n: int, ap: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
+            lower: int = 0, trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -898,8 +902,8 @@ def make_tpmv(host: Routine) -> Callable[..., Any]:
 
 
 def make_trsv(host: Routine) -> Callable[..., Any]:
-    def routine(a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0, lower: int = 0,
-            trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
+    def routine(_: type, /, a: ArrayLike, x: ArrayLike, incx: int = 1, offx: int = 0,
+            lower: int = 0, trans: int = 0, diag: int = 0, overwrite_x: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -934,8 +938,8 @@ def make_trsv(host: Routine) -> Callable[..., Any]:
 
 
 def make_ger(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, x: ArrayLike, y: ArrayLike, incx: int = 1, incy: int = 1,
-            a: ArrayLike | None = None, overwrite_x: int = 1, overwrite_y: int = 1,
+    def routine(_: type, /, alpha: ArrayLike, x: ArrayLike, y: ArrayLike, incx: int = 1,
+            incy: int = 1, a: ArrayLike | None = None, overwrite_x: int = 1, overwrite_y: int = 1,
             overwrite_a: int = 0) -> Any:
         """{summary}.
 
@@ -979,8 +983,9 @@ def make_ger(host: Routine) -> Callable[..., Any]:
 
 
 def make_syr(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1, offx: int = 0,
-            n: int | None = None, a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1,
+            offx: int = 0, n: int | None = None, a: ArrayLike | None = None,
+            overwrite_a: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1017,8 +1022,8 @@ def make_syr(host: Routine) -> Callable[..., Any]:
 
 
 def make_spr(host: Routine) -> Callable[..., Any]:
-    def routine(n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1, offx: int = 0,
-            lower: int = 0, overwrite_ap: int = 0) -> Any:
+    def routine(_: type, /, n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1,
+            offx: int = 0, lower: int = 0, overwrite_ap: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1050,8 +1055,9 @@ def make_spr(host: Routine) -> Callable[..., Any]:
 
 
 def make_her(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1, offx: int = 0,
-            n: int | None = None, a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, x: ArrayLike, lower: int = 0, incx: int = 1,
+            offx: int = 0, n: int | None = None, a: ArrayLike | None = None,
+            overwrite_a: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1088,8 +1094,8 @@ def make_her(host: Routine) -> Callable[..., Any]:
 
 
 def make_hpr(host: Routine) -> Callable[..., Any]:
-    def routine(n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1, offx: int = 0,
-            lower: int = 0, overwrite_ap: int = 0) -> Any:
+    def routine(_: type, /, n: int, alpha: ArrayLike, x: ArrayLike, ap: ArrayLike, incx: int = 1,
+            offx: int = 0, lower: int = 0, overwrite_ap: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1121,8 +1127,8 @@ def make_hpr(host: Routine) -> Callable[..., Any]:
 
 
 def make_syr2(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, x: ArrayLike, y: ArrayLike, lower: int = 0, incx: int = 1,
-            offx: int = 0, incy: int = 1, offy: int = 0, n: int | None = None,
+    def routine(_: type, /, alpha: ArrayLike, x: ArrayLike, y: ArrayLike, lower: int = 0,
+            incx: int = 1, offx: int = 0, incy: int = 1, offy: int = 0, n: int | None = None,
             a: ArrayLike | None = None, overwrite_a: int = 0) -> Any:
         """{summary}.
 
@@ -1166,8 +1172,8 @@ def make_syr2(host: Routine) -> Callable[..., Any]:
 
 
 def make_spr2(host: Routine) -> Callable[..., Any]:
-    def routine(n: int, alpha: ArrayLike, x: ArrayLike, y: ArrayLike, ap: ArrayLike, incx: int = 1,
-            offx: int = 0, incy: int = 1, offy: int = 0, lower: int = 0,
+    def routine(_: type, /, n: int, alpha: ArrayLike, x: ArrayLike, y: ArrayLike, ap: ArrayLike,
+            incx: int = 1, offx: int = 0, incy: int = 1, offy: int = 0, lower: int = 0,
             overwrite_ap: int = 0) -> Any:
         """{summary}.
 
@@ -1205,7 +1211,7 @@ def make_spr2(host: Routine) -> Callable[..., Any]:
 
 
 def make_gemmtr(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
             c: ArrayLike | None = None, lower: int = 0, trans_a: int = 0, trans_b: int = 0,
             overwrite_c: int = 0) -> Any:
         """{summary}.
@@ -1259,7 +1265,7 @@ def make_gemmtr(host: Routine) -> Callable[..., Any]:
 
 
 def make_symm(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
             c: ArrayLike | None = None, side: int = 0, lower: int = 0,
             overwrite_c: int = 0) -> Any:
         """{summary}.
@@ -1307,7 +1313,7 @@ def make_symm(host: Routine) -> Callable[..., Any]:
 
 
 def make_hemm(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
             c: ArrayLike | None = None, side: int = 0, lower: int = 0,
             overwrite_c: int = 0) -> Any:
         """{summary}.
@@ -1352,8 +1358,9 @@ def make_hemm(host: Routine) -> Callable[..., Any]:
 
 
 def make_syrk(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0, c: ArrayLike | None = None,
-            trans: int = 0, lower: int = 0, overwrite_c: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1396,8 +1403,9 @@ def make_syrk(host: Routine) -> Callable[..., Any]:
 
 
 def make_herk(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0, c: ArrayLike | None = None,
-            trans: int = 0, lower: int = 0, overwrite_c: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, beta: ArrayLike = 0.0,
+            c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
+            overwrite_c: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1438,7 +1446,7 @@ def make_herk(host: Routine) -> Callable[..., Any]:
 
 
 def make_syr2k(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
             c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
             overwrite_c: int = 0) -> Any:
         """{summary}.
@@ -1487,7 +1495,7 @@ def make_syr2k(host: Routine) -> Callable[..., Any]:
 
 
 def make_her2k(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, beta: ArrayLike = 0.0,
             c: ArrayLike | None = None, trans: int = 0, lower: int = 0,
             overwrite_c: int = 0) -> Any:
         """{summary}.
@@ -1533,8 +1541,8 @@ def make_her2k(host: Routine) -> Callable[..., Any]:
 
 
 def make_trmm(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0, lower: int = 0,
-            trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0,
+            lower: int = 0, trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1577,8 +1585,8 @@ def make_trmm(host: Routine) -> Callable[..., Any]:
 
 
 def make_trsm(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0, lower: int = 0,
-            trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike, side: int = 0,
+            lower: int = 0, trans_a: int = 0, diag: int = 0, overwrite_b: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result
@@ -1621,8 +1629,8 @@ def make_trsm(host: Routine) -> Callable[..., Any]:
 
 
 def make_omatcopy(host: Routine) -> Callable[..., Any]:
-    def routine(alpha: ArrayLike, a: ArrayLike, b: ArrayLike | None = None, trans: int = 0,
-            overwrite_b: int = 0) -> Any:
+    def routine(_: type, /, alpha: ArrayLike, a: ArrayLike, b: ArrayLike | None = None,
+            trans: int = 0, overwrite_b: int = 0) -> Any:
         """{summary}.
 
         Arrays of any numeric type are converted to {dtype}. If any is on the device, the result

@@ -24,6 +24,8 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
     name, dtype = routine.name, routine.dtype
 
     def gemm(
+        _: type,
+        /,
         alpha: ArrayLike,
         a: ArrayLike,
         b: ArrayLike,
@@ -67,12 +69,13 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
         else:
             result = np.empty(shape if given is None else given.shape, dtype, order="F")
 
+        returned = c if result is given and isinstance(c, np.ndarray) else result  # a subclass too
         addend, conjugated = _addend(beta, given, result), a_flag + b_flag
         d = routine.as_matrix("c", result)
         beta = 0 if addend is None else beta
         is_update = addend is None or result is given
         if is_update and repeat_update(name, conjugated, alpha, left, right, beta, d):
-            return result
+            return returned
 
         regions = Region.of(left), Region.of(right), Region.of(d)
         c_region = None if addend is None else Region.of(routine.as_matrix("c", addend))
@@ -80,7 +83,7 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
         descriptor = multiply(name, "c" if result is given else None, product)
         if descriptor and is_update:
             remember_update(name, conjugated, left, right, d, descriptor)
-        return result
+        return returned
 
     return gemm
 

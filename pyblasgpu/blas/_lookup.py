@@ -1,6 +1,7 @@
 """Makes the routines, and finds the one that suits given arrays."""
 
 from collections.abc import Callable, Iterable
+from types import MethodType
 from typing import Any, overload
 
 import numpy as np
@@ -23,10 +24,18 @@ _ALIASES |= {"casum": "scasum", "zasum": "dzasum", "crot": "csrot", "zrot": "zdr
 _ALIASES |= {f"{letter}iamax": f"i{letter}amax" for letter in DTYPES}
 
 
+class _Blas:
+    """The routines are bound to this class, which their first parameter receives.
+
+    So, like SciPy's, they do not bind again when they are stored in another class. A wrapper would
+    slow every call. Pickle finds them here by name.
+    """
+
+
 def _define(make: Maker, name: str, types: str, summary: str) -> _Function:
     routine = Routine(name, types)
     function = make(routine)
-    routine.parameters = function.__code__.co_varnames[: function.__code__.co_argcount]
+    routine.parameters = function.__code__.co_varnames[1 : function.__code__.co_argcount]
     function.__name__ = function.__qualname__ = name
     function.__module__ = "pyblasgpu.blas"
     if function.__doc__:
@@ -41,7 +50,9 @@ def _define(make: Maker, name: str, types: str, summary: str) -> _Function:
         int_dtype=np.dtype(np.int64),
         module_name="pyblasgpu",
     )
-    return function
+    bound = MethodType(function, _Blas)
+    setattr(_Blas, name, bound)
+    return bound
 
 
 ROUTINES = {

@@ -10,7 +10,7 @@ from pyblasgpu.blas._routine import Routine
 
 
 def make_rotg(routine: Routine) -> Callable[..., Any]:
-    def rotg(a: ArrayLike, b: ArrayLike) -> tuple[complex, complex]:
+    def rotg(_: type, /, a: ArrayLike, b: ArrayLike) -> tuple[complex, complex]:
         """Returns the cosine and sine ``(c, s)`` of the rotation that takes (a, b) to (r, 0).
 
         It computes in {dtype}. As in SciPy, `c` has the type of `s`, though its value is real.
@@ -29,7 +29,9 @@ def make_rotg(routine: Routine) -> Callable[..., Any]:
 
 
 def make_rotmg(routine: Routine) -> Callable[..., Any]:
-    def rotmg(d1: ArrayLike, d2: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> NDArray[Any]:
+    def rotmg(
+        _: type, /, d1: ArrayLike, d2: ArrayLike, x1: ArrayLike, y1: ArrayLike
+    ) -> NDArray[Any]:
         """Returns the modified rotation that zeroes the second of (sqrt(d1) x1, sqrt(d2) y1).
 
         The result is rotm's `param`, ``[flag, h11, h21, h12, h22]`` as {dtype}. It has 0 for the

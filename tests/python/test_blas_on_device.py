@@ -253,6 +253,7 @@ def test_conjugated_views_are_read_but_not_written(backend):
     assert blas.zscal(2, z.H).get().tolist() == [[-2j], [4]] and z.get().tolist() == [[1j, 2]]
 
 
+@pytest.mark.filterwarnings("ignore:Casting complex values")
 def test_conversions_and_shapes_as_in_scipy(backend):
     matrix = np.arange(6).reshape(2, 3)
     assert blas.ddot(asarray(matrix), asarray(np.arange(6.0))).get() == 50  # by columns
