@@ -1,6 +1,6 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
-from pyblasgpu import _arithmetic, blas  # noqa: F401 (Array calls it)
+from pyblasgpu import _arithmetic, _comparison, blas  # noqa: F401 (Array calls them)
 from pyblasgpu._array import Array
 from pyblasgpu._capture import capture
 from pyblasgpu._context import (

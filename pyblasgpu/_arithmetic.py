@@ -4,19 +4,21 @@ The checks and the description of a call depend only on its operands' forms. So 
 into a plan: a function of the two operands that does little but call the core.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from pyblasgpu import _integers
 from pyblasgpu._array import Array, new_array, upload
-from pyblasgpu._assignment import addressable, apart_from, check_target
+from pyblasgpu._assignment import addressable, apart_from, assign, check_target
 from pyblasgpu._elementwise import CORE_DIMENSIONS, core_can_address, kernel_for
 from pyblasgpu._form import Form, common_device, keep_plan, packed_form
 from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib
 from pyblasgpu._operands import finish_with, looks_like_array, readable
 from pyblasgpu._strides import Shape, broadcast_shape, is_fortran
-from pyblasgpu._types import DType, can_hold, name_of, number_packer, promote
+from pyblasgpu._types import DType, can_hold, floating, is_integral, name_of, number_packer, promote
 
 _Plan: TypeAlias = Callable[[Any, Any], Array]  # takes the method's `self` and `other`
 
@@ -29,6 +31,8 @@ _OPERATORS = {
     "/": lib.BLASGPU_DIVIDE,
     "**": lib.BLASGPU_SQUARE_ROOT,  # a square is a product
 }
+# Those that keep integers, and what NumPy does for them.
+_ON_INTEGERS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
 def operate(
@@ -44,7 +48,14 @@ def operate(
         check_target(f"{label}: a", array._form)
         if not core_can_address(array._form):
             raise ValueError(f"{label}: a is misaligned or byte-swapped: work on its .copy()")
+    if symbol == "*" and isinstance(other, np.matrix):
+        raise TypeError(
+            f"{label}: {other_name} is a numpy.matrix, for which * is the matrix product: "
+            "use @, or numpy.asarray to go element by element"
+        )
     given = _as_array_or_number(other, f"{label}: {other_name}", array)
+    if is_integral(array._dtype) and _keeps_integers(symbol, array, given):
+        return _on_integers(symbol, reflected, array, given)
     takes_many_calls = in_place and array.ndim > CORE_DIMENSIONS
     try:
         own, second = addressable(array), given
@@ -61,9 +72,30 @@ def operate(
         finish_with(array, given)
 
 
+def _keeps_integers(symbol: str, array: Array, given: Any) -> bool:
+    if symbol.removesuffix("=") not in _ON_INTEGERS:
+        return False
+    if isinstance(given, Array | np.generic):
+        return is_integral(promote(array._dtype, given.dtype))
+    return isinstance(given, int)
+
+
+def _on_integers(symbol: str, reflected: bool, array: Array, given: Any) -> Array:
+    label, in_place = f"a {symbol} b", symbol.endswith("=")
+    operands = (given, array) if reflected else (array, given)
+    a, b = (x._form if isinstance(x, Array) else None for x in operands)
+    _result_form(label, in_place, a, b, array._dtype)  # for its checks of shapes and places
+    result = _integers.elementwise(label, _ON_INTEGERS[symbol.removesuffix("=")], *operands)
+    if not in_place:
+        return result
+    _check_holds(label, array._dtype, result._dtype)
+    assign(array, result)
+    return array
+
+
 def update_arguments(symbol: str, form: Form) -> tuple[Any, Any] | None:
     """Returns the core's desc and beta for two Arrays of this form, if they need nothing else."""
-    if form.other_stream or len(form.shape) > CORE_DIMENSIONS:
+    if form.other_stream or len(form.shape) > CORE_DIMENSIONS or is_integral(form.dtype):
         return None
     operation = symbol.removesuffix("=")
     return kernel_for(_OPERATORS[operation], form, form, form).desc, _sign(operation, form.dtype)
@@ -87,7 +119,7 @@ def _plan(symbol: str, reflected: bool, own: Form, theirs: Form | type) -> _Plan
     label, in_place, operation = f"a {symbol} b", symbol.endswith("="), symbol.removesuffix("=")
     other = theirs if isinstance(theirs, Form) else None
     a, b = (other, own) if reflected else (own, other)
-    result = _result_form(label, in_place, a, b, _result_type(own.dtype, theirs))
+    result = _result_form(label, in_place, a, b, floating(_result_type(own.dtype, theirs)))
     if operation == "**" and result.dtype.kind == "c":
         raise TypeError(f"{label}: a is {result.dtype}, but a square root needs a real type")
     function, desc = kernel_for(_OPERATORS[operation], a, b, result)
@@ -125,7 +157,7 @@ def _result_type(own: DType, theirs: Form | type) -> DType:
         return promote(own, theirs.dtype)
     if issubclass(theirs, np.generic):
         return promote(own, np.dtype(theirs))
-    return promote(promote(own, own), _COMPLEX64 if issubclass(theirs, complex) else own)
+    return promote(floating(own), _COMPLEX64) if issubclass(theirs, complex) else own
 
 
 def _result_form(label: str, in_place: bool, a: Form | None, b: Form | None, dtype: DType) -> Form:
@@ -140,10 +172,14 @@ def _result_form(label: str, in_place: bool, a: Form | None, b: Form | None, dty
     target = arrays[0]
     if shape != target.shape:
         raise ValueError(f"{label}: a has shape {target.shape}, but the result has shape {shape}")
-    if not can_hold(target.dtype, dtype):
-        given, needed = name_of(target.dtype), name_of(dtype)
-        raise TypeError(f"{label}: a is {given}, which cannot hold a {needed} result")
+    _check_holds(label, target.dtype, dtype)
     return target
+
+
+def _check_holds(label: str, target: DType, result: DType) -> None:
+    if not can_hold(target, result):
+        given, needed = name_of(target), name_of(result)
+        raise TypeError(f"{label}: a is {given}, which cannot hold a {needed} result")
 
 
 def _broadcast(label: str, a: Shape, b: Shape) -> Shape:

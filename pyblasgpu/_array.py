@@ -6,7 +6,7 @@ import functools
 import math
 import operator
 from collections.abc import Callable, Iterator
-from numbers import Number
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 import numpy as np
@@ -31,6 +31,9 @@ from pyblasgpu._warning import pass_on_warnings
 if TYPE_CHECKING:
     import pyblasgpu._arithmetic
     import pyblasgpu._assignment
+    import pyblasgpu._comparison
+    import pyblasgpu._integers
+    import pyblasgpu._norm
 
 _new_object, _elementwise, _NULL = object.__new__, lib.blasgpu_elementwise, ffi.NULL
 _MOST_PRINTED = 1000  # elements
@@ -78,12 +81,9 @@ def _update(symbol: str) -> _Operator:
     return method
 
 
-def _comparison(compare: Callable[[Any, Any], Any]) -> Callable[[Array, object], bool]:
+def _comparison(function: Callable[[Any, Any], Any]) -> Callable[[Array, object], Any]:
     def method(self: Array, other: object) -> Any:
-        if not isinstance(other, Number | np.generic | np.ndarray | Array):
-            return NotImplemented
-        theirs = other._element("a comparison") if isinstance(other, Array) else other
-        return compare(self._element("a comparison"), theirs)
+        return pyblasgpu._comparison.compare(function, self, other)
 
     return method
 
@@ -267,6 +267,15 @@ class Array:
         """
         return pyblasgpu._assignment.download(self)
 
+    def __copy__(self) -> Array:
+        return self.astype(self._dtype)
+
+    def __deepcopy__(self, memo: object) -> Array:
+        return self.astype(self._dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pyblasgpu.asarray, (self.get(), native(self._dtype))
+
     # Arithmetic
 
     __add__, __radd__, __iadd__ = _operator("+"), _operator("+", True), _update("+=")
@@ -275,20 +284,41 @@ class Array:
     __truediv__, __rtruediv__, __itruediv__ = _operator("/"), _operator("/", True), _update("/=")
 
     def __neg__(self) -> Array:
+        if self._dtype.kind in "biu":
+            return pyblasgpu._integers.elementwise("-a", operator.neg, self)
         return self * -1
 
     def __pos__(self) -> Array:
         return self.astype(self._dtype)
 
     def __pow__(self, exponent: float) -> Array:
-        return self * self if _is_square(exponent) else _square_root(self, 0.5)
+        if not _is_square(exponent):
+            return _square_root(self, 0.5)
+        if self._dtype.kind in "biu":
+            return self._squared_integers(exponent)
+        return self * self
 
     def __ipow__(self, exponent: float) -> Array:
-        return self.__imul__(self) if _is_square(exponent) else _square_root_in_place(self, 0.5)
+        if not _is_square(exponent):
+            return _square_root_in_place(self, 0.5)
+        if self._dtype.kind == "b" or (
+            self._dtype.kind in "iu" and not isinstance(exponent, Integral)
+        ):
+            raise TypeError(
+                f"a **= b: a is {self._dtype}, which cannot hold a power of {exponent!r}"
+            )
+        return self.__imul__(self)
+
+    def _squared_integers(self, exponent: float) -> Array:
+        if isinstance(exponent, Integral):
+            return pyblasgpu._integers.elementwise("a ** b", operator.pow, self, exponent)
+        return (self * type(exponent)(1)) ** 2
 
     def __abs__(self) -> Array:
         self._check_single("abs")
-        return pyblasgpu.norm(self, keepdims=True)
+        if self._dtype.kind in "biu":
+            return pyblasgpu._integers.elementwise("abs", operator.abs, self)
+        return pyblasgpu._norm.magnitude(self)
 
     def __matmul__(self, other: object) -> Array:
         return pyblasgpu.matmul(self, other)
@@ -323,11 +353,6 @@ class Array:
     def __format__(self, spec: str) -> str:
         return format(self._element("a format"), spec) if spec else str(self)
 
-    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
-    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
-    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __hash__ = object.__hash__
-
     def _element(self, purpose: str) -> Any:
         self._check_single(purpose)
         return self.get().item()
@@ -338,6 +363,16 @@ class Array:
                 f"{purpose} needs an Array of one element, but the shape is {self._shape}: "
                 "call .get() and use NumPy"
             )
+
+    # Comparisons, which the host must wait for too
+
+    __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
+    __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
+    __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
+    __hash__ = None  # type: ignore[assignment]  # or a set would miss an equal value
+
+    def __contains__(self, value: object) -> bool:
+        return bool(np.any(self == value))
 
     # Other libraries
 
@@ -355,14 +390,21 @@ class Array:
         device = self.__dlpack_device__()
         if not isinstance(dl_device, tuple | list | None):
             raise TypeError(f"__dlpack__: dl_device must be a pair, not {type(dl_device).__name__}")
-        if copy or (dl_device is not None and tuple(dl_device) != device):
-            raise BufferError("DLPack only shares an Array where it is: for a copy, call .get()")
         if stream is not None and not NO_ORDER <= (stream := operator.index(stream)) < 2**64:
             raise ValueError(f"__dlpack__: stream is {stream}, which is not a cudaStream_t")
-        self._share()
+        if dl_device is not None and tuple(dl_device) != device:
+            if tuple(dl_device) != (_dlpack.CPU, 0) or copy is False:
+                raise BufferError(
+                    f"__dlpack__: dl_device is {dl_device}, but an Array on {self.device} can only "
+                    "be shared there, or copied to the host"
+                )
+            values = Region.of(self.get())
+            return _dlpack.to_capsule(values, True, True, (_dlpack.CPU, 0), max_version)
+        x = self.astype(self._dtype) if copy else self
+        x._share()
         if device[0] == _dlpack.CUDA and stream != NO_ORDER:
             finish_before(stream or DEFAULT_STREAM)
-        return _dlpack.to_capsule(region_of(self), self._writable, device, max_version)
+        return _dlpack.to_capsule(region_of(x), x._writable, bool(copy), device, max_version)
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
@@ -389,9 +431,8 @@ class Array:
         # Otherwise NumPy would read it as a sequence, an element at a time.
         raise TypeError("an Array is never copied to the host implicitly: call .get()")
 
-    def __reduce__(self) -> NoReturn:
-        # The default would copy the address, and not the memory.
-        raise TypeError("an Array cannot be pickled: call .get() first, or .copy() for a copy")
+    def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
+        return pyblasgpu._comparison.call_numpy(func, types, args, kwargs)
 
     def __repr__(self) -> str:
         facts = f"shape={self._shape}, dtype={name_of(self._dtype)}, device='{self.device}'"

@@ -19,11 +19,11 @@ from pyblasgpu._elementwise import CORE_DIMENSIONS, core_can_address, kernel_for
 from pyblasgpu._form import Form, common_device, packed_form
 from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
 from pyblasgpu._memory import HOST
-from pyblasgpu._operands import as_operand, finish_with
+from pyblasgpu._operands import Operand, finish_with, to_store_as
 from pyblasgpu._region import Region
 from pyblasgpu._settings import options
 from pyblasgpu._strides import Shape, broadcast_strides, byte_span, is_nested
-from pyblasgpu._types import LETTERS, DType, host_type, kind_of, name_of, native, number_packer
+from pyblasgpu._types import DType, host_type, kind_of, name_of, native, number_packer
 
 _NULL = ffi.NULL
 _LABEL = "a[...] = b"
@@ -52,7 +52,9 @@ def apart_from(target: Array, x: Array) -> Array:
 
 def assign(target: Array, value: Any) -> None:
     """Does `target[...] = value`, with NumPy's broadcasting."""
-    source = as_operand(value, f"{_LABEL}: b", keep_conjugated=True)
+    source: Operand = value
+    if not isinstance(value, Array):
+        source = to_store_as(target._dtype, value, f"{_LABEL}: b")
     _check_assignment(target._form, source.shape, source.dtype)
     if not isinstance(source, Array):
         if source.size == 1 and _core_can_write(target._form):  # a graph can record this
@@ -97,7 +99,7 @@ def cleared(x: Array) -> Array:
 
 def download(x: Array) -> NDArray[Any]:
     result = np.empty(x._shape, host_type(x._dtype), "F" if has_fortran_order(x) else "C")
-    if x._dtype in LETTERS and result.strides == x._strides:  # as for a solver's residual
+    if x._dtype.kind != "V" and result.strides == x._strides:  # as for a solver's residual
         at_result = quick_ffi.from_buffer(result.ravel("K"))
         status = lib.blasgpu_copy(DEFAULT_CONTEXT, at_result, x._pointer, result.nbytes)
         check_as(status, "get", None)

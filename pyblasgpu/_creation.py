@@ -9,7 +9,7 @@ from pyblasgpu import _array
 from pyblasgpu._array import Array, is_order_f, upload
 from pyblasgpu._assignment import cleared
 from pyblasgpu._loan import Loan
-from pyblasgpu._operands import ShapeLike, as_operand, as_shape
+from pyblasgpu._operands import ShapeLike, as_shape, to_store_as
 from pyblasgpu._types import native, numeric_dtype
 
 
@@ -22,8 +22,9 @@ def asarray(x: Any, dtype: DTypeLike | None = None) -> Array:
         x: A NumPy array, anything that NumPy can make one from, or a device array.
         dtype: The type of the elements, which may be "bfloat16". The default is that of `x`.
     """
-    operand = as_operand(x, "asarray: x", keep_conjugated=True)
-    target = operand.dtype if dtype is None else numeric_dtype(dtype, "asarray: dtype")
+    wanted = None if dtype is None else numeric_dtype(dtype, "asarray: dtype")
+    operand = to_store_as(wanted, x, "asarray: x")
+    target = operand.dtype if wanted is None else wanted
     if not isinstance(operand, Array):
         return upload(operand, target)
     if operand.dtype != target:

@@ -14,8 +14,9 @@ CPU, CUDA = 1, 2
 HOST_DEVICE_TYPES = (CPU, 3)  # ordinary and pinned memory
 _CUDA_DEVICE_TYPES = (CUDA, 13)  # device and managed memory
 _BFLOAT = 4
+_VERSIONED = b"dltensor_versioned"
 _NUMPY_KINDS = {0: "i", 1: "u", 2: "f", 5: "c", 6: "b"}
-_READ_ONLY = 1
+_READ_ONLY, _IS_COPIED = 1, 2
 
 
 class _Tensor(ctypes.Structure):
@@ -69,7 +70,7 @@ def _open(capsule: object) -> tuple[_Tensor, bool]:
     address = _capsule_pointer(capsule, name)
     if name == b"dltensor":
         return _Tensor.from_address(address), True
-    if name == b"dltensor_versioned":
+    if name == _VERSIONED:
         versioned = _VersionedTensor.from_address(address)
         if versioned.major == 1:
             return versioned.tensor, not versioned.flags & _READ_ONLY
@@ -108,7 +109,11 @@ def from_dlpack(producer: Any, stream: int) -> tuple[Region, bool]:
 
 
 def to_capsule(
-    x: Region, writable: bool, device: tuple[int, int], max_version: tuple[int, int] | None
+    x: Region,
+    writable: bool,
+    is_copy: bool,
+    device: tuple[int, int],
+    max_version: tuple[int, int] | None,
 ) -> object:
     """Has NumPy export the memory, which it never touches, and corrects what NumPy cannot know.
 
@@ -132,4 +137,6 @@ def to_capsule(
         tensor.data = x.address
     if is_bfloat16(x.dtype):
         tensor.type_code = _BFLOAT
+    if is_copy and _capsule_name(capsule) == _VERSIONED:
+        _VersionedTensor.from_address(_capsule_pointer(capsule, _VERSIONED)).flags |= _IS_COPIED
     return capsule

@@ -3,6 +3,8 @@
 import math
 from typing import Any, TypeVar, overload
 
+import numpy as np
+
 from pyblasgpu import _vectors
 from pyblasgpu._array import Array, region_of
 from pyblasgpu._descriptor import Product
@@ -11,6 +13,7 @@ from pyblasgpu._operands import Operand, finish_with
 from pyblasgpu._product import multiply
 from pyblasgpu._region import Region
 from pyblasgpu._strides import Shape
+from pyblasgpu._subclasses import has_own_rules, wrapped
 from pyblasgpu._types import LETTERS, DType, promote, real_type
 from pyblasgpu._vector_products import CONJUGATING_DOT, DOT, vector_product
 from pyblasgpu.blas._lookup import ROUTINES
@@ -32,7 +35,7 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
 
     Args:
         a: A NumPy array, an Array, or a device array of another library.
-        b: Likewise. The two types promote as in NumPy, but integers alone give float64.
+        b: Likewise. The two types promote as in NumPy, and integers wrap as they do there.
         out: An array of the result's shape to write into, as for `matmul`.
 
     Returns:
@@ -46,9 +49,13 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
     if out is None and (letter := _vectors.plain_letter(a, b)):
         return a.dtype.type(ROUTINES[DOT[letter]](a, b))
     (left, a_flag), (right, b_flag) = factors("dot", a, b)
+    is_converted = left is not a or right is not b  # as any subclass is
+    if is_converted and has_own_rules(a, b):
+        return np.dot(a, b, out=out)
     shape, dimensions = _result_shape(left, right), (left.ndim, right.ndim)
     if shape and 0 not in dimensions and (left.ndim == 1 or right.ndim <= 2):
-        return matmul_as("dot", a if a_flag else left, b if b_flag else right, out)
+        result = matmul_as("dot", a if a_flag else left, b if b_flag else right, out)
+        return wrapped(result, a, b) if is_converted and out is None else result
 
     compute, output = promote(left.dtype, right.dtype), None if out is None else "out"
     if out is None:
@@ -63,7 +70,9 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
             multiply("dot", output, _as_batch(Product(compute, x, y, d, conjugated=conjugated)))
     finally:
         finish_with(left, right, target)
-    return scalar_if_on_host(target) if out is None else out
+    if out is not None:
+        return out
+    return wrapped(scalar_if_on_host(target), a, b) if is_converted else scalar_if_on_host(target)
 
 
 @overload
@@ -76,7 +85,7 @@ def vdot(a: Any, b: Any) -> Any:
     Args:
         a: A NumPy array, an Array, or a device array of another library, of any shape.
         b: Likewise, with as many elements. They are paired in C order. The two types promote as in
-            NumPy, but integers alone give float64.
+            NumPy, and integers wrap as they do there.
 
     Returns:
         An Array of no dimensions if either operand is a device array, else a NumPy scalar.
@@ -88,6 +97,8 @@ def vdot(a: Any, b: Any) -> Any:
     if letter := _vectors.plain_letter(a, b):
         return a.dtype.type(ROUTINES[CONJUGATING_DOT[letter]](a, b))
     (left, a_flag), (right, b_flag) = factors("vdot", a, b)
+    if (left is not a or right is not b) and has_own_rules(a, b):
+        return np.vdot(a, b)
     if math.prod(left.shape) != math.prod(right.shape):
         raise ValueError(
             f"vdot: a has shape {left.shape} and b has shape {right.shape}, "

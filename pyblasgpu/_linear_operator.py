@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pyblasgpu._creation import asarray
 from pyblasgpu._matmul import matmul
 from pyblasgpu._operands import as_operand
-from pyblasgpu._types import promote, sum_type
+from pyblasgpu._types import floating, sum_type
 
 
 def aslinearoperator(a: Any) -> Any:
@@ -30,7 +30,7 @@ def aslinearoperator(a: Any) -> Any:
     given = as_operand(a, "aslinearoperator: a", keep_conjugated=True)
     if given.ndim != 2:
         raise ValueError(f"aslinearoperator: a has shape {given.shape}, but must be a matrix")
-    matrix = asarray(a, sum_type(promote(given.dtype, given.dtype)))
+    matrix = asarray(a, sum_type(floating(given.dtype)))
     adjoint = matrix.H
 
     def times(x: NDArray[Any]) -> NDArray[Any]:

@@ -12,11 +12,13 @@ from pyblasgpu._descriptor import Product
 from pyblasgpu._epilogue import check_activation, epilogue_for
 from pyblasgpu._fast_path import remember_matmul, repeat_matmul
 from pyblasgpu._form import common_device
+from pyblasgpu._integers import is_small_product
 from pyblasgpu._operands import Operand, as_operand, finish_with, is_lazy, is_writable, readable
 from pyblasgpu._product import multiply
 from pyblasgpu._region import Region
 from pyblasgpu._strides import Shape, broadcast_shape, broadcast_strides
-from pyblasgpu._types import DType, can_hold, name_of, promote
+from pyblasgpu._subclasses import has_own_rules, subclassed, wrapped
+from pyblasgpu._types import DType, can_hold, is_integral, name_of, promote
 from pyblasgpu._vector_products import vector_product
 
 _Out = TypeVar("_Out")
@@ -57,11 +59,12 @@ def matmul(a: Any, b: Any, out: Any = None, *, bias: Any = None, activation: Any
 
     Args:
         a: A NumPy array, an Array, or a device array of another library.
-        b: Likewise. The two types promote as in NumPy, but integers alone give float64.
+        b: Likewise. The two types promote as in NumPy, and integers wrap as they do there.
         out: An array of the result's shape to write into. It may overlap `a` or `b`, and have
             another precision.
         bias: Is added to each (m, n) matrix of the product: to every row if its shape is (n,) or
-            (1, n), and to every column if it is (m, 1). It does not change the result's type.
+            (1, n), and to every column if it is (m, 1). It does not change a float result's
+            type, and promotes an integer one.
         activation: "relu" then sets negative elements to 0. Both steps are fused into the product.
 
     Returns:
@@ -87,15 +90,29 @@ def matmul_as(routine: str, a: Any, b: Any, out: Any) -> Any:
 def _multiply_afresh(
     a: Any, b: Any, out: Any, routine: str = "matmul", bias: Any = None, activation: Any = None
 ) -> Any:
+    is_bare = bias is activation is None
+    if is_bare and out is None and is_small_product(a, b):
+        return a @ b
     (left, a_flag), (right, b_flag) = factors(routine, a, b)
+    is_converted = left is not a or right is not b  # as any subclass is
+    if is_converted and has_own_rules(a, b):
+        if not is_bare:
+            raise TypeError(
+                "matmul: an array's class overrides NumPy's functions, and so allows no bias or "
+                "activation: pass its values, from numpy.asarray"
+            )
+        return np.matmul(a, b, out=out)
     addend = None if bias is None else as_operand(bias, f"{routine}: bias")
     compute, shape = promote(left.dtype, right.dtype), _result_shape(left, right)
-    make = maker(shape, compute, left, right, addend) if out is None else None
-    target = make() if make else checked_output(routine, out, shape, compute)
+    dtype = compute
+    if addend is not None and is_integral(compute) and addend.dtype.kind != "c":
+        dtype = promote(compute, addend.dtype)
+    make = maker(shape, dtype, left, right, addend) if out is None else None
+    target = make() if make else checked_output(routine, out, shape, dtype)
     epilogue, descriptor = None, None
     try:
         if addend is not None or activation:
-            epilogue = epilogue_for(left, right, compute, addend, activation)
+            epilogue = epilogue_for(left, right, dtype, addend, activation)
         if epilogue or not _ran_as_gemv(routine, (left, a_flag), (right, b_flag), target):
             stacks = _stacks(left, right, target)
             product = Product(compute, *stacks, conjugated=a_flag + b_flag, epilogue=epilogue)
@@ -104,7 +121,10 @@ def _multiply_afresh(
         finish_with(left, right, target, addend)
     if descriptor and shape:
         remember_matmul((a, b, out, bias, activation), compute, descriptor, make, target)
-    return scalar_if_on_host(target) if out is None else out
+    if out is not None:
+        return out
+    result = scalar_if_on_host(target)
+    return wrapped(result, *subclassed(a, b)) if is_converted else result
 
 
 def _ran_as_gemv(

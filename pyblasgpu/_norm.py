@@ -15,7 +15,8 @@ from pyblasgpu._matmul import factor, maker, scalar_if_on_host
 from pyblasgpu._memory import pointer_to
 from pyblasgpu._operands import Operand, finish_with
 from pyblasgpu._region import Region
-from pyblasgpu._types import LETTERS, DType, number_packer, promote, real_type, sum_type
+from pyblasgpu._subclasses import has_own_rules
+from pyblasgpu._types import LETTERS, DType, floating, number_packer, real_type, sum_type
 from pyblasgpu._vector_products import EUCLIDEAN_NORM, vector_product
 from pyblasgpu.blas._lookup import ROUTINES
 
@@ -45,10 +46,12 @@ def norm(x: Any, ord: _Order = None, axis: _Axes = None, keepdims: bool = False)
             return length
         if letter := _vectors.plain_letter(x, x):
             return x.real.dtype.type(ROUTINES[EUCLIDEAN_NORM[letter]](x))
+    if type(x) is not np.ndarray and has_own_rules(x):
+        return np.linalg.norm(x, ord, axis, keepdims)  # type: ignore[arg-type]
     operand, _ = factor("norm", x, "x")  # conjugation changes no norm
     _check_axes(operand, axis)
     _check_order(operand, ord)
-    dtype = promote(operand.dtype, operand.dtype)
+    dtype = floating(operand.dtype)
     compute, shape = sum_type(dtype), (1,) * operand.ndim if keepdims else ()
     result = maker(shape, real_type(compute), operand)()
     try:
@@ -64,6 +67,30 @@ def norm(x: Any, ord: _Order = None, axis: _Axes = None, keepdims: bool = False)
     finally:
         finish_with(operand)
     return scalar_if_on_host(result)
+
+
+def magnitude(z: Array) -> Array:
+    """`abs` of one float or complex element, which is the norm of its parts."""
+    dtype, is_complex = real_type(z._dtype), z._dtype.kind == "c"
+    parts = z._view((1 + is_complex,), (dtype.itemsize,), dtype=dtype)
+    length = norm(parts)
+    if is_complex:
+        _make_infinite_if_any_is(length, parts)
+    return length._view(z._shape, (dtype.itemsize,) * z.ndim) if z._shape else length
+
+
+def _make_infinite_if_any_is(length: Array, parts: Array) -> None:
+    """A norm is NaN beside NaN, but a modulus is not. This decides without a wait."""
+    dtype = length._dtype
+    marks = parts * float(np.finfo(dtype).tiny)  # at most 4 in size, if finite
+    marks *= marks
+    marks -= 17
+    marks **= 0.5  # Inf for an infinite part, and NaN for any other
+    number = length._form
+    function, desc = kernel_for(lib.BLASGPU_MAXIMUM_NUMBER, number, number, number)
+    for mark in (marks._pointer, marks._pointer + dtype.itemsize):
+        operands = ffi.NULL, length._pointer, ffi.NULL, mark, length._pointer
+        check_as(function(DEFAULT_CONTEXT, desc, *operands), "abs", None)
 
 
 def _check_axes(x: Operand, axis: _Axes) -> None:

@@ -17,7 +17,7 @@ from pyblasgpu._dlpack import HOST_DEVICE_TYPES, from_dlpack
 from pyblasgpu._loan import Loan, torch_stream
 from pyblasgpu._streams import NO_ORDER, current_stream, is_capturing
 from pyblasgpu._strides import Shape
-from pyblasgpu._types import core_type, is_numeric, native
+from pyblasgpu._types import DType, core_type, is_integral, is_numeric, native
 
 Operand: TypeAlias = NDArray[Any] | Array
 ShapeLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
@@ -40,6 +40,20 @@ def as_operand(x: Any, label: str, keep_conjugated: bool = False) -> Operand:
         found = type(x).__name__ if operand.ndim == 0 else f"an array of dtype {operand.dtype}"
         raise TypeError(f"{label} must be a numeric array, not {found}")
     return operand
+
+
+def to_store_as(dtype: DType | None, x: Any, label: str) -> Operand:
+    """Like `as_operand`, but Python's integers go straight to an integer `dtype`, as in NumPy.
+
+    The type that NumPy would find for them alone may round them, or hide that they do not fit.
+    """
+    operand = as_operand(x, label, keep_conjugated=True)
+    if dtype is None or not (is_integral(dtype) and type(x) in (int, list, tuple)):
+        return operand
+    try:
+        return operand if operand.dtype.kind == "c" else np.asarray(x, dtype)
+    except (OverflowError, ValueError) as error:
+        raise type(error)(f"{label} does not fit {dtype}: {error}") from None
 
 
 def readable(x: Any, label: str) -> Operand:
@@ -116,18 +130,25 @@ def _import(x: Any) -> Operand:
     if interface is not None and (interface.get("stream") or not has_dlpack):
         return _from_cuda_interface(x, interface)
     if has_dlpack and x.__dlpack_device__()[0] not in HOST_DEVICE_TYPES:
-        return _from_dlpack(x, None)
+        return _from_dlpack(x, None, _forbids_writing(x, interface))
     if has_dlpack and not hasattr(x, "__array__"):
         return np.from_dlpack(x)
     return np.asarray(x)
 
 
-def _from_dlpack(lender: object, stream: int | None) -> Array:
+def _forbids_writing(x: object, interface: Any) -> bool:
+    """An unversioned capsule cannot say. JAX's interface does, but is withheld for some types."""
+    if interface is None:
+        return hasattr(type(x), "__cuda_array_interface__")
+    return bool(interface["data"][1])
+
+
+def _from_dlpack(lender: object, stream: int | None, read_only: bool = False) -> Array:
     """DLPack never tells the lender's stream. Unless we know it, the lender orders the work."""
     memory, writable = from_dlpack(
         lender, NO_ORDER if stream or is_capturing() else current_stream()
     )
-    return borrow(memory, Loan(lender, stream, memory.owner), writable)
+    return borrow(memory, Loan(lender, stream, memory.owner), writable and not read_only)
 
 
 def _from_cuda_interface(owner: object, interface: dict[str, Any]) -> Array:

@@ -10,7 +10,7 @@ from pyblasgpu._array import is_order_f, region_of
 from pyblasgpu._bfloat16 import STAND_IN
 from pyblasgpu._library import ffi, lib
 from pyblasgpu._memory import allocate
-from pyblasgpu._operands import ShapeLike, as_operand, as_shape
+from pyblasgpu._operands import ShapeLike, as_operand, as_shape, to_store_as
 from pyblasgpu._region import Region
 from pyblasgpu._strides import is_fortran
 from pyblasgpu._transfer import copy
@@ -52,7 +52,8 @@ def as_pinned(x: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
         x: A NumPy array, anything that NumPy can make one from, or a device array.
         dtype: The type of the elements. The default is that of `x`, in native byte order.
     """
-    source = region_of(as_operand(x, "as_pinned: x"))
+    wanted = None if dtype is None else numeric_dtype(dtype, "as_pinned: dtype")
+    source = region_of(as_operand(to_store_as(wanted, x, "as_pinned: x"), "as_pinned: x"))
     fortran = is_fortran(source.shape, source.strides, source.dtype.itemsize)
     if dtype is None:
         dtype = native(host_type(source.dtype))

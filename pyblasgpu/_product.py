@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pyblasgpu import _transfer
+from pyblasgpu import _integers, _transfer
 from pyblasgpu._batch import fold
 from pyblasgpu._blocks import Blocks, unaddressable
 from pyblasgpu._descriptor import Descriptor, Product
 from pyblasgpu._job import Job
 from pyblasgpu._region import Region
 from pyblasgpu._strides import Shape, Strides, is_nested
-from pyblasgpu._types import sum_type
+from pyblasgpu._types import is_integral, sum_type
 
 
 def multiply(routine: str, output: str | None, product: Product) -> Descriptor | None:
@@ -23,6 +23,9 @@ def multiply(routine: str, output: str | None, product: Product) -> Descriptor |
 
     Returns its descriptor if that would serve any other operands of the same form.
     """
+    if is_integral(product.compute):
+        _integers.multiply(routine, output, product, _run_into_temporary)
+        return None
     is_trivial = product.alpha == 0 or 0 in product.a.shape or 0 in product.b.shape
     product = _folded(_without_factors(product) if is_trivial else product)
     job = Job(routine, output, product.work)
@@ -32,6 +35,10 @@ def multiply(routine: str, output: str | None, product: Product) -> Descriptor |
     descriptor = Descriptor(product)  # the core minds any overlap within one call
     job.run(job.call, descriptor, True)
     return None if is_trivial else descriptor
+
+
+def _run_into_temporary(job: Job, product: Product) -> None:
+    _run_in_parts(job, _folded(product), is_output=False)
 
 
 def _without_factors(product: Product) -> Product:

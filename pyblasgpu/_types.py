@@ -15,7 +15,8 @@ DType: TypeAlias = np.dtype[Any]
 
 LETTERS: dict[DType, str] = dict(zip(map(np.dtype, "fdFD"), "sdcz", strict=True))  # of BLAS
 
-_FLOAT32, _FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
+_FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
+_KINDS = "buifc"  # each can hold those before it
 _CORE_TYPES: dict[DType, int] = {
     np.dtype(np.bool_): lib.BLASGPU_TYPE_U8,
     np.dtype(np.complex64): lib.BLASGPU_TYPE_COMPLEX_F32,
@@ -43,7 +44,16 @@ def kind_of(dtype: DType) -> str:
 
 
 def is_numeric(dtype: DType) -> bool:
-    return kind_of(dtype) in "biufc"
+    return kind_of(dtype) in _KINDS
+
+
+def is_integral(dtype: DType) -> bool:
+    return dtype.kind in "biu"
+
+
+def floating(dtype: DType) -> DType:
+    """The type of a quotient, a root or a norm."""
+    return FLOAT64 if is_integral(dtype) else native(dtype)
 
 
 def as_dtype(dtype: DTypeLike | None, label: str) -> DType:
@@ -88,7 +98,7 @@ def real_type(dtype: DType) -> DType:
 
 def sum_type(compute: DType) -> DType:
     """The type of a product's sums and scalars."""
-    return _FLOAT32 if compute.itemsize == 2 else compute
+    return _FLOAT32 if compute.itemsize == 2 and not is_integral(compute) else compute
 
 
 @functools.lru_cache
@@ -110,15 +120,14 @@ def number_packer(compute: DType, negates: bool = False) -> Callable[[Any], byte
 @functools.lru_cache
 def can_hold(output: DType, compute: DType) -> bool:
     """NumPy's same_kind rule, for the result of a product."""
-    return kind_of(output) in ("c", kind_of(compute))
+    return _KINDS.index(kind_of(output)) >= _KINDS.index(kind_of(compute))
 
 
 @functools.lru_cache
 def promote(a: DType, b: DType) -> DType:
-    """NumPy's promotion and that of ml_dtypes, except that integers alone give float64."""
+    """NumPy's promotion and that of ml_dtypes."""
     for half, other in ((a, b), (b, a)):
         if is_bfloat16(half):
             fits = is_bfloat16(other) or other.itemsize == 1
             return native(half) if fits else np.promote_types(_FLOAT32, other)
-    promoted = np.promote_types(a, b)
-    return promoted if promoted.kind in "fc" else _FLOAT64
+    return np.promote_types(a, b)

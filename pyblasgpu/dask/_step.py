@@ -15,7 +15,7 @@ from pyblasgpu._matmul import _result_shape, _stacks
 from pyblasgpu._operands import Operand, as_operand, finish_with
 from pyblasgpu._product import _parts, multiply
 from pyblasgpu._settings import options
-from pyblasgpu._types import DType, kind_of, sum_type
+from pyblasgpu._types import DType, can_hold, is_integral, kind_of, sum_type
 from pyblasgpu.dask._gpus import gpu_of_this_worker
 from pyblasgpu.dask._grid import Part
 from pyblasgpu.dask._operands import ROUTINE
@@ -68,6 +68,8 @@ def _operand(block: Any, name: str, part: Part, compute: DType) -> Operand:
         raise ValueError(f"{label} has shape {x.shape}, but its chunks say {part.shape}")
     if kind_of(x.dtype) == "c" and compute.kind != "c":
         raise TypeError(f"{label} is {x.dtype}, but its array's dtype is real")
+    if is_integral(compute) and not can_hold(compute, x.dtype):
+        raise TypeError(f"{label} is {x.dtype}, but the arrays' dtypes give {compute}")
     return x
 
 

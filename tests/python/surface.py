@@ -10,7 +10,7 @@ import pyblasgpu
 from pyblasgpu import _cli
 
 RECORD = Path(__file__).with_name("surface.txt")
-_REFUSALS = ("__init__", "__array__", "__reduce__")  # which only raise
+_REFUSALS = ("__init__", "__array__")  # which only raise
 
 # Importing a subpackage makes it an attribute of the package, where `listing` finds it.
 try:

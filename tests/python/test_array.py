@@ -1,6 +1,5 @@
 """Array, and matmul on it."""
 
-import copy
 import gc
 import itertools
 import re
@@ -143,7 +142,6 @@ def test_misuse_is_explained(backend):
     for misuse, message in [
         (Array, "pyblasgpu.asarray"),
         (lambda: np.asarray(array), r"call \.get\(\)"),
-        (lambda: copy.deepcopy(array), r"call \.get\(\)"),
         (lambda: asarray(["text"]), "asarray: x must be a numeric array"),
         (lambda: asarray([1], object), "asarray: dtype must be numeric"),
         (lambda: array @ asarray(np.eye(2, dtype="g")), "b is .*long double"),

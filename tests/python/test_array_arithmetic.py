@@ -82,8 +82,8 @@ def test_numbers_and_device_scalars_on_either_side(backend, dtype, n):
 def test_types_promote_as_in_numpy_2(backend):
     for first, second in itertools.product("?blefdFD", repeat=2):
         a, b = integers(5, dtype=first), integers(5, seed=1, dtype=second)
-        promoted = np.promote_types(first, second)
-        dtype = promoted if promoted.kind in "fc" else np.dtype(float)
+        if (dtype := np.promote_types(first, second)).kind not in "fc":
+            continue  # test_integers.py has those
         assert_result(asarray(a) - asarray(b), operator.sub, a, b, dtype)
         assert_result(asarray(a) - b[3], operator.sub, a, b[3], dtype)
         assert_result(b[3] * asarray(a), operator.mul, b[3], a, dtype)
@@ -214,7 +214,11 @@ def repeating():
         (lambda x: np.ones(2) - x, ValueError, r"a - b: a has shape \(2,\) and b has shape \(3,\)"),
         (lambda x: x.__iadd__(x[:, None]), ValueError, r"a \+= b: .*the result has shape \(3, 3\)"),
         (lambda x: x.__imul__(1j), TypeError, r"a \*= b: a is float64, which cannot hold a compl"),
-        (lambda x: asarray([1]).__iadd__(1), TypeError, "a is int64, which cannot hold a float64"),
+        (
+            lambda x: asarray([1]).__iadd__(1.0),
+            TypeError,
+            "a is int64, which cannot hold a float64",
+        ),
         (lambda x: x + "text", TypeError, "unsupported operand"),
         (lambda x: x / None, TypeError, "unsupported operand"),
         (lambda x: x * ["text"], TypeError, r"a \* b: b must be a numeric array"),

@@ -141,7 +141,7 @@ def test_a_single_element_acts_as_a_number(backend):
     assert (float(half), complex(half), int(half), half.item()) == (2.5, 2.5, 2, 2.5)
     assert half and not zero and type(half.item()) is float
     assert half < 3 and half <= 2.5 and half > zero and 3 >= half and np.float32(1) < half  # noqa: SIM300
-    assert half == 2.5 and half != zero and half != "text" and half in {half}
+    assert half == 2.5 and half != zero and half != "text"
     assert f"{half:.2e} {half} {x}" == "2.50e+00 2.5 [[2.5 0. ]\n [1.  4. ]]"
     assert repr(half).endswith(", value=2.5)") and str(zeros(1001)).startswith("pyblasgpu.Array(")
 
@@ -169,7 +169,6 @@ def read_only():
         (lambda x: x.copy("K"), ValueError, "copy: order is 'K'"),
         (float, ValueError, r"float needs an Array of one element, but the shape is \(2, 3\)"),
         (bool, ValueError, "a truth value needs an Array of one element"),
-        (lambda x: x == 1, ValueError, "a comparison needs an Array of one element"),
         (lambda x: len(x[0, 0]), TypeError, "no dimensions has no length"),
         (lambda x: iter(x[0, 0]), TypeError, "no dimensions has no length"),
         (lambda x: zeros(-1), ValueError, "zeros: shape is -1"),

@@ -75,7 +75,8 @@ def test_types_promote_as_in_matmul(backend, names):
     a, b = integers(2, 5, 9, dtype=left), integers(2, 9, 4, dtype=right)
     result = computed(matmul(da.from_array(a, 3), da.from_array(b, 3)))
     assert result.dtype == pyblasgpu.matmul(a, b).dtype
-    assert np.array_equal(result.astype(complex), a.astype(complex) @ b.astype(complex))
+    exact = a @ b if result.dtype == bool else a.astype(complex) @ b.astype(complex)
+    assert np.array_equal(result.astype(complex), exact)
 
 
 @pytest.mark.parametrize("name", ["float16", "bfloat16"])

@@ -115,8 +115,8 @@ def test_dot_of_vectors_into_any_out(backend):
 def test_types_promote_as_in_numpy(backend):
     for first, second in itertools.combinations_with_replacement("?blefdFD", 2):
         x, y = integers(2, 3, dtype=first), integers(3, 2, dtype=second).T
-        promoted = np.result_type(x, y)
-        dtype = promoted if promoted.kind in "fc" else np.dtype(float)
+        if (dtype := np.result_type(x, y)).kind not in "fc":
+            continue  # test_integers.py has those
         assert_sum(dot(x[0], y[0]), np.dot, x[0], y[0], dtype)
         assert_sum(vdot(y, x), np.vdot, y, x, dtype)
         assert_sum(vdot(asarray(x), asarray(y)).get()[()], np.vdot, x, y, dtype)

@@ -222,9 +222,8 @@ def test_an_export_says_where_it_is(backend, shape):
     tensor, writable = _dlpack._open(capsule := array.__dlpack__())
     assert (tensor.device_type, tensor.ndim) == (array.__dlpack_device__()[0], len(shape))
     assert writable and "dltensor" in repr(capsule)
-    for request in ({"copy": True}, {"dl_device": (10, 0)}):
-        with pytest.raises(BufferError, match=r"call \.get\(\)"):
-            array.__dlpack__(**request)
+    with pytest.raises(BufferError, match=r"dl_device is \(10, 0\), but an Array on"):
+        array.__dlpack__(dl_device=(10, 0))
     with pytest.raises(TypeError, match="dl_device must be a pair, not ndarray"):
         array.__dlpack__(dl_device=np.broadcast_to(1, 2**40))
 

@@ -22,6 +22,8 @@ PLACES = strategies.sampled_from([np.asarray, asarray, CudaInterface])
 
 
 def exact_product(a, b):
+    if np.result_type(a, b).kind in "biu":
+        return a @ b
     wide = np.result_type(a, b, np.float64)
     return a.astype(wide) @ b.astype(wide)
 
@@ -63,14 +65,14 @@ def test_any_mix_of_types_and_places(backend, monkeypatch, shapes, types, data):
         for seed, shape in enumerate((*shapes.input_shapes, shapes.result_shape))
     )
     operands = [data.draw(PLACES)(x) for x in (a, b, out)]
-    promoted, exact = np.result_type(a, b), exact_product(a, b)
-    compute = promoted if promoted.kind in "fc" else np.dtype(float)
+    compute, exact = np.result_type(a, b), exact_product(a, b)
     for _ in range(2):  # the second call is of a familiar form
         result = asarray(matmul(*operands[:2])).get()
         np.testing.assert_array_equal(result, exact.astype(compute), strict=True)
-        assert_ran(backend, compute=compute)
+        if compute.kind in "fc":
+            assert_ran(backend, compute=compute)
     if np.can_cast(compute, out.dtype, "same_kind"):
-        np.testing.assert_array_equal(asarray(matmul(*operands)).get(), exact)
+        np.testing.assert_array_equal(asarray(matmul(*operands)).get(), exact.astype(out.dtype))
     else:
         with pytest.raises(TypeError, match="cannot hold"):
             matmul(*operands)

@@ -16,23 +16,19 @@ CODES = "?bBhHiIlLefdFD"
 def test_every_pair_promotes_as_in_numpy(backend, place):
     for a_code, b_code in itertools.product(CODES, repeat=2):
         a, b = integers(3, 4, dtype=a_code), integers(4, 5, dtype=b_code)
-        if a.dtype.kind in "biu" and b.dtype.kind in "biu":
-            expected = a.astype(np.float64) @ b
-        else:
-            expected = a @ b
+        expected = a @ b
         result = matmul(place(a), place(b))
         np.testing.assert_array_equal(asarray(result).get(), expected, strict=True)
-        assert_ran(backend, compute=expected.dtype)
+        if expected.dtype.kind in "fc":
+            assert_ran(backend, compute=expected.dtype)
 
 
-def test_integers_neither_wrap_nor_pass_through_single_precision(backend):
-    assert matmul(np.int8([100, 100]), np.int8([100, 100])) == 20_000
+def test_integers_that_promote_to_double_do_not_pass_through_single_precision(backend):
     assert matmul(np.int64([2**52 + 1]), np.uint64([1])) == 2**52 + 1
-    assert matmul([True, True], [True, True]) == 2
 
 
 def test_lists(backend):
-    np.testing.assert_array_equal(matmul([[1, 2]], [[3], [4]]), np.array([[11.0]]), strict=True)
+    np.testing.assert_array_equal(matmul([[1, 2]], [[3], [4]]), np.array([[11]]), strict=True)
     assert type(matmul([1j, 2], (1j, 3))) is np.complex128 and matmul([1j, 2], (1j, 3)) == 5
 
 
