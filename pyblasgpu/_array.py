@@ -369,7 +369,11 @@ class Array:
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
-    __hash__ = None  # type: ignore[assignment]  # or a set would miss an equal value
+
+    def __hash__(self) -> int:
+        if not self._shape:  # it equals a number, which a set would then miss
+            raise TypeError("an Array of no dimensions is unhashable: use .item(), or id()")
+        return object.__hash__(self)
 
     def __contains__(self, value: object) -> bool:
         return bool(np.any(self == value))

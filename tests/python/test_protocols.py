@@ -35,6 +35,7 @@ def test_membership_and_numpys_tests_of_equality(backend):
     assert np.array_equiv(x[1], [[3, 4], [3, 4]]) and not np.array_equiv(x[1], [3, 5])
     with pytest.raises(TypeError, match="unhashable"):
         _ = x[1, 1] in {4.0}
+    assert {x: 1}[x] == 1 and x.copy() not in {x}
 
 
 def test_other_numpy_functions_read_no_values(backend):
