@@ -32,7 +32,7 @@ def set_setting(name: str, value: str) -> None:
 
 
 def _as_text(name: str, value: object) -> str:
-    if isinstance(value, Integral):
+    if isinstance(value, Integral) or (isinstance(value, float) and value.is_integer()):
         return str(int(value))
     if name == "tuning" and isinstance(value, os.PathLike):
         value = os.path.abspath(os.fsdecode(value))  # never "auto" or "none"

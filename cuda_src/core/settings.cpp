@@ -10,18 +10,19 @@
 namespace blasgpu {
 namespace {
 
-// In the order of the values that they stand for.
+// In the order of the values that they stand for, which for a switch alternate.
 constexpr const char *kBackends[] = {"auto", "cuda", "opencl", "cpu"};
 constexpr const char *kAccuracies[] = {"standard", "strict", "fast"};
 constexpr const char *kKernels[] = {"auto", "portable"};
 constexpr const char *kOpenBlasCopies[] = {"auto", "bundled", "numpy"};
-constexpr const char *kSwitch[] = {"0", "1"};
+constexpr const char *kSwitch[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
 
 template <auto Field, const auto &Words>
 bool parse_word(Settings &settings, std::string_view text) {
     for (size_t i = 0; i < std::size(Words); ++i) {
         if (text != Words[i]) continue;
-        settings.*Field = static_cast<std::decay_t<decltype(settings.*Field)>>(i);
+        using Value = std::decay_t<decltype(settings.*Field)>;
+        settings.*Field = static_cast<Value>(std::is_same_v<Value, bool> ? i % 2 : i);
         return true;
     }
     return false;
@@ -33,7 +34,8 @@ std::string show_word(const Settings &settings) {
 }
 
 bool parse_memory_limit(Settings &settings, std::string_view text) {
-    const auto bytes = text == "none" ? Settings::kNoLimit : parse_bytes(text);
+    const bool is_unlimited = text == "none" || text == "unlimited" || text == "inf";
+    const auto bytes = is_unlimited ? Settings::kNoLimit : parse_bytes(text);
     if (bytes) settings.memory_limit = *bytes;
     return bytes.has_value();
 }
@@ -76,7 +78,8 @@ struct Option {
 
     // `label` is the name under which the user gave the value.
     void assign(Settings &settings, std::string_view value, const char *label) const {
-        const std::string text = keeps_case ? std::string(trimmed(value)) : normalised(value);
+        const std::string text =
+            keeps_case ? std::string(unquoted(value)) : normalised(unquoted(value));
         if (!parse(settings, text.empty() ? show(Settings{}) : text))
             reject(label, " is ", quoted(value), ", but must be ", valid_values);
     }
@@ -94,9 +97,11 @@ constexpr Option kOptions[] = {
                                                   "standard, strict or fast"),
     word_option<&Settings::portable_kernels, kKernels>("kernels", "BLASGPU_KERNELS",
                                                        "auto or portable"),
-    {"memory_limit", "BLASGPU_MEMORY_LIMIT", "none, or a whole number of bytes such as 256M or 2G",
-     parse_memory_limit, show_memory_limit},
-    word_option<&Settings::log, kSwitch>("log", "BLASGPU_LOG", "0 or 1"),
+    {"memory_limit", "BLASGPU_MEMORY_LIMIT",
+     "none, a whole number of bytes, or a size such as 256M, 1.5G or 2 GiB", parse_memory_limit,
+     show_memory_limit},
+    word_option<&Settings::log, kSwitch>("log", "BLASGPU_LOG",
+                                         "0, off, no or false, or 1, on, yes or true"),
     {"device", "BLASGPU_DEVICE", "auto, or the index of a GPU", parse_number<&Settings::device, 0>,
      show_number<&Settings::device>},
     {"opencl_device", "BLASGPU_OPENCL_DEVICE", "auto, or the index of an OpenCL device",

@@ -1,7 +1,9 @@
 #include "core/text.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <cstdint>
+#include <sstream>
 
 namespace blasgpu {
 
@@ -9,6 +11,13 @@ std::string_view trimmed(std::string_view text) {
     constexpr const char *spaces = " \t\r\n";
     const size_t first = text.find_first_not_of(spaces);
     return first == text.npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
+}
+
+std::string_view unquoted(std::string_view text) {
+    text = trimmed(text);
+    const bool is_quoted =
+        text.size() > 1 && text.find_first_of("\"'") == 0 && text.back() == text[0];
+    return is_quoted ? trimmed(text.substr(1, text.size() - 2)) : text;
 }
 
 std::string normalised(std::string_view text) {
@@ -39,11 +48,22 @@ std::optional<size_t> parse_count(std::string_view text) {
 }
 
 std::optional<size_t> parse_bytes(std::string_view text) {
-    const size_t suffix = text.empty() ? text.npos : std::string_view("kmgt").find(text.back());
-    const size_t shift = suffix == text.npos ? 0 : 10 * (suffix + 1);
-    const auto count = parse_count(text.substr(0, text.size() - (shift != 0)));
-    if (!count || *count > SIZE_MAX >> shift) return std::nullopt;
-    return *count << shift;
+    if (text.find_first_of("0123456789.") != 0) return std::nullopt;
+    std::istringstream stream{std::string(text)};
+    stream.imbue(std::locale::classic());
+    long double number = 0; // holds every size_t
+    std::string unit, rest;
+    if (!(stream >> number) || stream >> unit >> rest) return std::nullopt;
+
+    const size_t prefix = std::string_view("kmgt").find(unit[0]);
+    if (prefix != unit.npos) {
+        number = std::floor(std::ldexp(number, 10 * int(prefix + 1)));
+        unit.erase(0, unit[1] == 'i' ? 2 : 1);
+    }
+    // A fraction of a byte has probably lost its unit.
+    const bool is_whole = number == std::floor(number) && number <= SIZE_MAX;
+    if (!is_whole || !(unit.empty() || unit == "b" || unit == "bytes")) return std::nullopt;
+    return size_t(number);
 }
 
 } // namespace blasgpu

@@ -122,7 +122,7 @@ public:
     void read(std::string_view line) {
         const size_t equals = std::min(line.find('='), line.size());
         const std::string_view name = trimmed(line.substr(0, equals));
-        const std::string value(trimmed(line.substr(std::min(equals + 1, line.size()))));
+        const std::string value(unquoted(line.substr(std::min(equals + 1, line.size()))));
         if (!version) {
             if (name == "version") version = parse_count(value).value_or(0);
             if (!version) reject(quoted(line), " must be \"version = ", kVersion, '"');

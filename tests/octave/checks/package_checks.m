@@ -97,6 +97,15 @@ function check_threads_do_not_change_the_result()
     expect_kernel('tuned');
 end
 
+function check_values_are_read_as_the_variables_are()
+    for limit = {'1.5G', '1536 MiB', '"1.5gb"', 1.5 * 2^30}
+        blasgpu.options('memory_limit', limit{1}, 'log', 'On');
+        expect_same({setting('memory_limit'), setting('log')}, {'1610612736', '1'});
+    end
+    blasgpu.options('memory_limit', Inf, 'log', 'no');
+    expect_same({setting('memory_limit'), setting('log')}, {'none', '0'});
+end
+
 function check_a_change_prints_nothing()
     assert(isempty(evalc('blasgpu.options(''accuracy'', ''strict'')')));
     assert(~isempty(strfind(evalc('blasgpu.options()'), 'strict')));

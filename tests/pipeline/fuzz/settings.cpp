@@ -1,6 +1,7 @@
 // Settings as text, by name and from the environment.
 #include <algorithm>
 #include <climits>
+#include <cmath>
 #include <optional>
 #include <thread>
 #include <vector>
@@ -16,17 +17,19 @@ struct Setting {
     string name;
     std::vector<string> words;    // the default first
     uint64_t least = 1, most = 0; // of a number, if it takes any
+    size_t meanings = 4;          // later words repeat them
 };
 
-const Setting kSettings[] = {{"backend", {"auto", "cuda", "opencl", "cpu"}},
-                             {"accuracy", {"standard", "strict", "fast"}},
-                             {"kernels", {"auto", "portable"}},
-                             {"memory_limit", {"none"}, 0, UINT64_MAX},
-                             {"log", {"0", "1"}},
-                             {"device", {"auto"}, 0, INT_MAX},
-                             {"opencl_device", {"auto"}, 0, INT_MAX},
-                             {"threads", {"auto"}, 1, INT_MAX},
-                             {"openblas", {"auto", "bundled", "numpy"}}};
+const Setting kSettings[] = {
+    {"backend", {"auto", "cuda", "opencl", "cpu"}},
+    {"accuracy", {"standard", "strict", "fast"}},
+    {"kernels", {"auto", "portable"}},
+    {"memory_limit", {"none", "unlimited", "inf"}, 0, UINT64_MAX, 1},
+    {"log", {"0", "1", "off", "on", "no", "yes", "false", "true"}, 1, 0, 2},
+    {"device", {"auto"}, 0, INT_MAX},
+    {"opencl_device", {"auto"}, 0, INT_MAX},
+    {"threads", {"auto"}, 1, INT_MAX},
+    {"openblas", {"auto", "bundled", "numpy"}}};
 
 string upper_case(string text) {
     for (char &c : text) c = char(std::toupper(static_cast<unsigned char>(c)));
@@ -42,25 +45,42 @@ bool means(const string &text, const string &word) {
     return upper_case(trimmed(text)) == upper_case(word);
 }
 
+// For text in upper case. NaN if it is no size.
+long double bytes_in(const string &text) {
+    if (text.find_first_of("0123456789.") != 0 || text.find('X') != text.npos) return NAN;
+    char *end;
+    const long double number = std::strtold(text.c_str(), &end);
+    if (end == text.c_str()) return NAN;
+    string unit = end;
+    unit.erase(0, unit.find_first_not_of(" \t\r\n\v\f"));
+    unit.erase(unit.find_last_not_of(" \t\r\n\v\f") + 1);
+    for (const string ending : {"", "B", "BYTES"}) {
+        if (unit == ending) return number == std::floor(number) ? number : NAN;
+        for (int power = 1; power <= 4; ++power)
+            if (const string prefix(1, "KMGT"[power - 1]);
+                unit == prefix + ending || unit == prefix + "I" + ending)
+                return std::floor(number * (uint64_t(1) << 10 * power));
+    }
+    return NAN;
+}
+
 // What blasgpu_get_option then gives, if the text is legal.
 std::optional<string> meaning(const Setting &setting, const string &given) {
-    if (means(given, "")) return setting.words[0];
-    for (const string &word : setting.words)
-        if (means(given, word)) return word;
-    const string text = upper_case(trimmed(given));
-    const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-    long double number = 0;
-    for (size_t i = 0; i < digits; ++i) number = 10 * number + (text[i] - '0');
-    const size_t unit = setting.most == UINT64_MAX ? string("KMGT").find(text.back()) : text.npos;
-    if (unit != text.npos) number *= uint64_t(1024) << 10 * unit;
-    if (digits == 0 || digits + (unit != text.npos) != text.size() || number < setting.least ||
-        number > setting.most)
-        return std::nullopt;
+    string text = upper_case(trimmed(given));
+    if (text.size() > 1 && text[0] == text.back() && (text[0] == '"' || text[0] == '\''))
+        text = trimmed(text.substr(1, text.size() - 2));
+    if (text.empty()) return setting.words[0];
+    for (size_t i = 0; i < setting.words.size(); ++i)
+        if (means(text, setting.words[i])) return setting.words[i % setting.meanings];
+    const bool is_count = text.find_first_not_of("0123456789") == text.npos;
+    const long double number = is_count || setting.most == UINT64_MAX ? bytes_in(text) : NAN;
+    if (!(number >= setting.least && number <= setting.most)) return std::nullopt;
     return number == UINT64_MAX ? "none" : std::to_string(uint64_t(number));
 }
 
 string draw_text(Fuzzer &fuzzer, string text) {
     if (fuzzer.one_in(3)) text = upper_case(text);
+    if (fuzzer.one_in(10)) text = '"' + text + '"';
     if (fuzzer.one_in(3)) text = fuzzer.pick({" ", "\t", ""}) + text + fuzzer.pick({"  ", "\r\n"});
     if (!fuzzer.goes_wild()) return text;
     string odd = fuzzer.pick({"", "", "-", "+", ".5", "e9", "0x", "%s%n", "\xc4\xb0", "\xff\xfe",
@@ -79,7 +99,8 @@ string draw_value(Fuzzer &fuzzer, const Setting &setting) {
                               ? fuzzer.pick({"2147483647", "2147483648", "16777215", "16777216",
                                              "18446744073709551615", "18446744073709551616"})
                               : std::to_string(fuzzer.number(fuzzer.below(100)));
-    return draw_text(fuzzer, number + fuzzer.pick({"", "", "", "K", "m", "G", "t"}));
+    return draw_text(fuzzer,
+                     number + fuzzer.pick({"", "", "", "K", "m", "G", "t", "GB", " MiB", ".5G"}));
 }
 
 string value_in(blasgpu_context *context, const Setting &setting) {
