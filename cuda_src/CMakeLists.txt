@@ -102,6 +102,7 @@ add_library(blasgpu SHARED
     cpu/loops.cpp
     cpu/mirror.cpp
     cpu/openblas.cpp
+    cpu/openblas_needs.cpp
     cpu/routine.cpp
     cpu/stand_ins.cpp
     cuda/backend.cpp

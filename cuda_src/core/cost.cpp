@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <cstdlib>
 
 #include "core/symmetry.hpp"
 #include "core/tuning.hpp"
+#include "cpu/openblas_needs.hpp"
 #include "cuda/plan.hpp"
 #include "os/threads.hpp"
 
@@ -41,14 +41,6 @@ double multiply_adds_per_core() {
     return 20e9;
 }
 
-// From OpenBLAS's variables, because loading it to ask would start its threads.
-int openblas_thread_limit() {
-    for (const char *variable : {"OPENBLAS_NUM_THREADS", "GOTO_NUM_THREADS", "OMP_NUM_THREADS"})
-        if (const char *value = std::getenv(variable); value && std::atoi(value) > 0)
-            return std::atoi(value);
-    return INT_MAX;
-}
-
 double cpu_seconds_on(int cores, const Workload &work) {
     if (work.multiply_adds < kLeastSharedWork * work.calls && work.calls > 1) cores = 1;
     const double side = std::sqrt(work.result_elements);
@@ -60,7 +52,7 @@ double cpu_seconds_on(int cores, const Workload &work) {
 }
 
 double cpu_seconds(const Workload &work) {
-    static const int limit = openblas_thread_limit();
+    static const int limit = cpu::openblas_thread_limit();
     return cpu_seconds_on(std::min(limit, os::usable_cores()), work);
 }
 

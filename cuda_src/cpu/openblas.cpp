@@ -4,6 +4,7 @@
 
 #include "core/elements.hpp"
 #include "cpu/call_gate.hpp"
+#include "cpu/openblas_needs.hpp"
 #include "os/gpus.hpp"
 #include "os/libraries.hpp"
 
@@ -95,6 +96,17 @@ bool has_distant_runs(const Matrix &matrix) {
     return (std::min<int64_t>(matrix.run_count(), 16) - 1) * matrix.ld > INT32_MAX;
 }
 
+// OpenBLAS maps a caller's buffer at the first call that needs one, as every solve does, and keeps
+// it. By then the room for it may have gone.
+void claim_buffer(void *dtrsm) {
+    using Routine = void (*)(int, int, int, int, int, int64_t, int64_t, double, const double *,
+                             int64_t, double *, int64_t);
+    double a = 1, b = 1;
+    if (dtrsm)
+        reinterpret_cast<Routine>(dtrsm)(BLASGPU_COL_MAJOR, BLASGPU_LEFT, BLASGPU_LOWER,
+                                         BLASGPU_NO_TRANS, BLASGPU_UNIT, 1, 1, 1, &a, 1, &b, 1);
+}
+
 } // namespace
 
 // OpenBLAS's threads spin for 0.1 s after a call. With two copies in use by turns, each waits for
@@ -116,6 +128,7 @@ const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
 }
 
 OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
+    require_room_for_openblas(path);
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
     if ((library_ = os::open_private_library(path, problem))) {
         guard_forks_and_exit(is_numpys);
@@ -135,6 +148,7 @@ OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
             wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
             for (const char *version : {"OpenBLAS 0.3.21", "OpenBLAS 0.3.22", "OpenBLAS 0.3.23"})
                 overreads_ |= description_.find(version) == 0;
+            if (!is_numpys) claim_buffer(find("cblas_dtrsm"));
             return;
         }
     }
