@@ -5,6 +5,7 @@ import contextlib
 import hashlib
 import os
 import re
+import shutil
 import signal
 import stat
 import sys
@@ -12,8 +13,8 @@ import tempfile
 from pathlib import Path
 
 from pyblasgpu._config import COMPAT_LIBRARY
-from pyblasgpu._info import info, why_no_backend
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._info import backend_in_use, info, why_no_backend
+from pyblasgpu._library import BlasGpuError, lib, text
 from pyblasgpu._settings import get_setting
 
 # The loader splits LD_PRELOAD at these, and nothing quotes them.
@@ -36,12 +37,12 @@ def run(args: argparse.Namespace) -> int:
     command = args.program[1:] if args.program[:1] == ["--"] else args.program
     if not command or not command[0]:
         raise ValueError("name a program, as in: pyblasgpu run -- octave script.m")
-    _check_settings()
+    backend = _checked_backend()
     environment = {**os.environ, "LD_PRELOAD": preload_list(os.environ.get("LD_PRELOAD", ""))}
+    if backend == "auto" and shutil.which(command[0]):
+        _say_if_no_gpu(environment)
     _undo_locale_coercion(environment)
-    # Python ignores these two, and the program would inherit that.
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):
-        signal.signal(number, signal.SIG_DFL)
+    _restore_signals()
     try:
         os.execvpe(command[0], command, environment)
     except OSError as error:
@@ -78,15 +79,40 @@ def loadable_path(library: Path) -> Path:
     return link
 
 
-def _check_settings() -> None:
-    """BLAS cannot return an error, so the program would go on with no results."""
+def _checked_backend() -> str:
+    """The library would end the program too, but perhaps only after hours."""
     try:
         backend = get_setting("backend")
     except ValueError as error:
         raise ValueError(str(error).removeprefix("blasgpu_get_option: ")) from None
-    if backend not in ("auto", "cpu") and (facts := info())["backend"] == "none":
-        cause = why_no_backend(facts)
+    if backend != "auto" and backend_in_use() == "none":
+        cause = why_no_backend(info())
         raise BlasGpuError(f"BLASGPU_BACKEND is {backend}, but that back end cannot run: {cause}")
+    return backend
+
+
+def _say_if_no_gpu(environment: dict[str, str]) -> None:
+    serving = backend_in_use()
+    if warning := lib.blasgpu_take_warning():
+        # The library does not repeat this one.
+        line = environment["PYBLASGPU_RUN_WARNING"] = text(warning)
+    elif serving in ("cuda", "opencl"):
+        return
+    elif problem := (facts := info())["gpu_problem"]:
+        line = f"there is no usable GPU, so the program runs on the CPU: {problem}"
+    else:
+        raise BlasGpuError(f"BLASGPU_DEVICE cannot be followed: {why_no_backend(facts)}")
+    print(f"pyblasgpu run: {line}", file=sys.stderr, flush=True)
+
+
+def _restore_signals() -> None:
+    # An OpenCL driver may have put its handlers on those that the caller ignores.
+    for number in signal.valid_signals():
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_IGN)
+    # Python ignores these two, and the program would inherit that.
+    for number in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def _undo_locale_coercion(environment: dict[str, str]) -> None:

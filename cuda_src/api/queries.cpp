@@ -30,6 +30,15 @@ const char *blasgpu_last_kernel(blasgpu_context *ctx) {
     return name;
 }
 
+blasgpu_backend blasgpu_last_backend(blasgpu_context *ctx) {
+    const Context *context = ctx ? ctx : Context::of_this_thread_if_any();
+    if (!context || !context->last_routine) return BLASGPU_BACKEND_AUTO;
+    const std::string_view start(context->last_outcome.backend, 2);
+    return start == "cp"   ? BLASGPU_BACKEND_CPU
+           : start == "cu" ? BLASGPU_BACKEND_CUDA
+                           : BLASGPU_BACKEND_OPENCL;
+}
+
 blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share) {
     return guarded(__func__, [&] {
         require_pointer(share, "share");

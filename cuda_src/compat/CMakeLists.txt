@@ -5,10 +5,13 @@ blasgpu_generate(compat compat/routines.c)
 blasgpu_generate(compat_choices compat/choices.c)
 blasgpu_generate(compat_trampolines compat/trampolines.S)
 add_library(blasgpu_compat SHARED
+    attempt.c
     auxiliary.c
     bypass.c
+    contexts.c
     conventions.c
     core.c
+    ending.c
     environment.c
     failures.c
     handlers.c

@@ -26,9 +26,9 @@ static void *open_beside_us(void) {
     return dlopen(path, RTLD_NOW | RTLD_LOCAL);
 }
 
-/* Threads that race here get the same handle. */
+/* Threads that race here get the same handle. Each tries once. */
 bool core_is_missing(void) {
-    if (core) return false;
+    if (core || *problem) return !core;
     /* A program that uses blasgpu itself shares its copy. */
     void *handle = dlopen(SONAME, RTLD_NOW | RTLD_NOLOAD);
     if (!handle) handle = open_beside_us();
@@ -40,10 +40,18 @@ bool core_is_missing(void) {
 
 static blasgpu_status fail(void) { return BLASGPU_ERROR_BACKEND_UNAVAILABLE; }
 
-void *core_function(const char *name) {
+void *core_function(const char *name, void *_Atomic *known) {
     void *function = core_is_missing() ? NULL : dlsym(core, name);
-    return function ? function : (void *)fail;
+    return function ? (*known = function) : (void *)fail;
 }
+
+bool core_setting_is(blasgpu_context *context, const char *name, const char *value) {
+    const char *found = "";
+    CORE(blasgpu_get_option)(context, name, &found);
+    return strcmp(found, value) == 0;
+}
+
+const char *core_warning(void) { return core ? CORE(blasgpu_take_warning)() : NULL; }
 
 const char *core_error(void) { return core_is_missing() ? problem : CORE(blasgpu_last_error)(); }
 

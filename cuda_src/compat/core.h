@@ -10,11 +10,16 @@
 #define CORE(name)                                                                                 \
     __extension__({                                                                                \
         static void *_Atomic known;                                                                \
-        (__typeof__(&name))(known ? known : (known = core_function(#name)));                       \
+        (__typeof__(&name))(known ? known : core_function(#name, &known));                         \
     })
 
-void *core_function(const char *name);
+/* Sets `known` if there is such a function. */
+void *core_function(const char *name, void *_Atomic *known);
 bool core_is_missing(void);
+
+bool core_setting_is(blasgpu_context *context, const char *name, const char *value);
+/* As blasgpu_take_warning. */
+const char *core_warning(void);
 
 /* About this thread's last failure, as in blasgpu.h. */
 const char *core_error(void);

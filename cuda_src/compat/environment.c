@@ -1,38 +1,48 @@
 #include "compat/environment.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "compat/fortran.h"
+#include "compat/core.h"
+#include "compat/ending.h"
+#include "compat/failures.h"
 
-typedef enum { UNREAD, USUAL, OTHER } Setting;
+static _Atomic bool is_read, is_named, is_opencl, is_logged;
 
-/* `usual` is in upper case. An empty value stands for it. */
-static Setting read_setting(const char *variable, const char *usual) {
-    static const char spaces[] = " \t\r\n";
-    const char *value = getenv(variable);
-    if (!value || !*(value += strspn(value, spaces))) return USUAL;
-    for (; *usual; usual++, value++)
-        if (upper_case(*value) != *usual) return OTHER;
-    return value[strspn(value, spaces)] ? OTHER : USUAL;
+static bool has_any_setting(void) {
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, "BLASGPU_", strlen("BLASGPU_")) == 0) return true;
+    return false;
 }
 
-bool backend_is_named(void) {
-    static _Atomic Setting backend;
-    if (backend == UNREAD) backend = read_setting("BLASGPU_BACKEND", "AUTO");
-    return backend == OTHER;
+/* The core reads the variables, so that they mean here what they mean everywhere. */
+static void ask_core(const char *routine) {
+    blasgpu_context *context = NULL;
+    const blasgpu_status status = CORE(blasgpu_context_create)(&context);
+    if (status == BLASGPU_ERROR_INVALID_ARGUMENT) end_program(routine, failure_reason());
+    if (status != BLASGPU_SUCCESS) {
+        const char *backend = getenv("BLASGPU_BACKEND");
+        is_named = backend && *backend && !strcasestr(backend, "auto");
+        return;
+    }
+    is_named = !core_setting_is(context, "backend", "auto");
+    is_opencl = core_setting_is(context, "backend", "opencl");
+    is_logged = core_setting_is(context, "log", "1");
+    CORE(blasgpu_context_destroy)(context);
 }
 
-bool backend_takes_every_level(void) {
-    return backend_is_named() && read_setting("BLASGPU_BACKEND", "OPENCL") == OTHER;
+/* Threads that race here find the same. */
+void read_environment(const char *routine) {
+    if (!is_read && has_any_setting()) ask_core(routine);
+    is_read = true;
 }
 
-bool calls_are_logged(void) {
-    static _Atomic Setting log;
-    if (log == UNREAD) log = read_setting("BLASGPU_LOG", "0");
-    return log == OTHER;
-}
+bool backend_is_named(void) { return is_named; }
+
+bool backend_takes_every_level(void) { return is_named && !is_opencl; }
+
+bool calls_are_logged(void) { return is_logged; }
 
 /* AddressSanitizer would refuse to start any program in which a library is preloaded before it. */
 BLASGPU_API const char *__asan_default_options(void) { return "verify_asan_link_order=0"; }

@@ -82,8 +82,8 @@ static bool find_parts(Lapack *lapack, const Route *route, char letter) {
 }
 
 static bool is_worth_splitting(Lapack *lapack, const Route *route, char type, int64_t order) {
-    return order >= (backend_is_named() ? WIDEST_PANEL + 1 : LEAST_ORDER) && core_takes_offers() &&
-           find_parts(lapack, route, type);
+    return order >= (backend_is_named() ? WIDEST_PANEL + 1 : LEAST_ORDER) &&
+           core_takes_offers(route) && find_parts(lapack, route, type);
 }
 
 typedef struct {

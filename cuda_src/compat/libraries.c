@@ -5,12 +5,15 @@
 #include <string.h>
 
 #include "blasgpu.h"
+#include "compat/conventions.h"
+#include "compat/ending.h"
 #include "compat/loaded.h"
 
 enum { PAGE = 4096 };
 
 /* Only so that the library can ask whether it was loaded globally. */
 BLASGPU_API const char blasgpu_compat_marker = 0;
+static const char SELF[] = "blasgpu_compat_marker";
 
 /* ---- Searching the loaded libraries ---- */
 
@@ -125,26 +128,45 @@ void *function_beside(const void *function, const char *name) {
     return function_in(&library, name, 0);
 }
 
+static void *first_function(const char *name, int least_position,
+                            bool (*suits)(const void *, const void *), const void *state) {
+    Library library;
+    for (int i = least_position; find_first((Wanted){.position = i}, &library); i++) {
+        void *found = function_in(&library, name, least_position);
+        if (found && (!suits || suits(found, state))) return found;
+    }
+    return NULL;
+}
+
+static bool differs_in_width(const void *function, const void *other) {
+    return has_wide_integers(function) != has_wide_integers(other);
+}
+
 static void *own_function(const char *name, const Library *root, int least_position) {
     /* A global definition wins, unless it came after the caller had found its own. */
     void *global = dlsym(RTLD_NEXT, name);
     if (global && position_of(global, find_root) <= root->position) return global;
     void *found = function_in(root, name, least_position);
-    if (!found) found = global;
+    if (found || global) return found ? found : global;
 
     /* The caller has no BLAS, so it was handed a pointer, or a function that ends in a jump. */
-    Library other;
-    for (int i = least_position; !found && find_first((Wanted){.position = i}, &other); i++)
-        found = function_in(&other, name, least_position);
+    found = first_function(name, least_position, NULL, NULL);
+    if (found && first_function(name, least_position, differs_in_width, found))
+        end_program(name, "its caller is linked to no BLAS, and those in the process differ in "
+                          "the width of their integers. Link the caller to the one that it means");
     return found;
 }
 
 void *own_blas_function(const char *name, const void *caller) {
-    static const char self[] = "blasgpu_compat_marker";
     Library root;
     find_root(caller, &root);
-    const bool was_chosen = !look_up(NULL, self) || position_of(self, find_root) == root.position;
-    return was_chosen ? NULL : own_function(name, &root, position_of(self, find_library) + 1);
+    const bool was_chosen = !look_up(NULL, SELF) || position_of(SELF, find_root) == root.position;
+    return was_chosen ? NULL : own_function(name, &root, position_of(SELF, find_library) + 1);
+}
+
+void *any_blas_function(const char *name, bool (*suits)(const void *, const void *),
+                        const void *state) {
+    return first_function(name, position_of(SELF, find_library) + 1, suits, state);
 }
 
 /* dlsym never finds our LAPACK names: see versions.map. */

@@ -26,6 +26,9 @@ bool came_with_program(const void *address);
 void *own_blas_function(const char *name, const void *caller);
 /* The same for LAPACK, which this library can never stand in for. */
 void *own_lapack_function(const char *name, const void *caller);
+/* The first `name` that `suits` accepts, in the libraries that were loaded after this one. */
+void *any_blas_function(const char *name, bool (*suits)(const void *function, const void *state),
+                        const void *state);
 /* `name` in the library that holds `function`, or in one that it needs. */
 void *function_beside(const void *function, const char *name);
 

@@ -1,12 +1,11 @@
 #include "compat/offer.h"
 
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "compat/core.h"
+#include "compat/contexts.h"
+#include "compat/ending.h"
 #include "compat/environment.h"
-#include "compat/failures.h"
 #include "compat/libraries.h"
 
 /* The core would decline any less, but takes microseconds to say so. */
@@ -15,89 +14,76 @@ static const double LEAST_WORK = 1 << 24;
 /* The core's own OpenBLAS may have the names that we export. */
 static _Thread_local bool is_inside_core;
 
-static pthread_key_t context_key;
-static bool has_context_key;
-
-static void destroy_context(void *context) { CORE(blasgpu_context_destroy)(context); }
-
-static void create_context_key(void) {
-    has_context_key = pthread_key_create(&context_key, destroy_context) == 0;
+/* For a failure that has lost nothing. An argument is for the program's own BLAS to judge. */
+static void leave_to_own_blas(const char *routine, blasgpu_status status) {
+    if (status == BLASGPU_ERROR_DECLINED || core_error_argument()) return;
+    if (status == BLASGPU_ERROR_INVALID_ARGUMENT) end_program(routine, failure_reason());
+    warn_of_fallback(routine, "the program's own BLAS", failure_reason());
 }
 
-static void warn_of_ignored_tuning(blasgpu_context *context) {
-    static atomic_flag warned = ATOMIC_FLAG_INIT;
-    blasgpu_tuning_info info = {.size = sizeof info, .problem = ""};
-    CORE(blasgpu_get_tuning_info)(context, &info);
-    if (*info.problem && !atomic_flag_test_and_set(&warned))
-        fprintf(stderr, "blasgpu: %s\n", info.problem);
+static bool has_context(const Route *route, blasgpu_context **context) {
+    const blasgpu_status status = context_for(GPU_ONLY, context);
+    if (status != BLASGPU_SUCCESS) leave_to_own_blas(route->symbol->name, status);
+    return status == BLASGPU_SUCCESS;
 }
 
-/* Not the default context, whose settings and records belong to a program that uses blasgpu. */
-static blasgpu_context *context_for_offers(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, create_context_key);
-    if (!has_context_key) return NULL;
-    blasgpu_context *context = pthread_getspecific(context_key);
-    if (context || CORE(blasgpu_context_create)(&context) != BLASGPU_SUCCESS) return context;
-    warn_of_ignored_tuning(context);
-    if (CORE(blasgpu_set_gpu_only)(context, 1) == BLASGPU_SUCCESS &&
-        pthread_setspecific(context_key, context) == 0)
-        return context;
-    destroy_context(context);
-    return NULL;
-}
-
-static void warn_once(const Route *route) {
-    static atomic_flag warned = ATOMIC_FLAG_INIT;
-    if (atomic_flag_test_and_set(&warned)) return;
-    fprintf(stderr, "blasgpu: %s falls back to the program's own BLAS: %s\n", route->symbol->name,
-            failure_reason());
-}
-
-bool begin_offer(Offer *offer, const Route *route, double work) {
-    offer->context = NULL;
+bool begin_offer(Offer *offer, const Route *route, const Signature *signature, double work) {
+    offer->attempt =
+        (Attempt){route->symbol->name, signature, route->has_wide_integers, NULL, route->target};
+    offer->own = route->target && !backend_is_named() ? route->target : NULL;
+    offer->is_large = work >= LEAST_WORK;
     if (route->target && is_inside_core) return false;
-    if (route->target && !backend_is_named()) {
-        if (work < LEAST_WORK) return false;
-        offer->context = context_for_offers();
-        if (!offer->context) return warn_once(route), false;
+    if (offer->own) {
+        if (!offer->is_large || !has_context(route, &offer->attempt.context)) return false;
         /* The program may look for exceptions afterwards, as NumPy does, or even trap them.
          * libm comes with the core, and linking it would slow the start of every process. */
         CORE(feholdexcept)(&offer->floating_point);
     }
+    offer->attempt.other = NULL;
     is_inside_core = true;
     return true;
 }
 
-Verdict end_offer(Offer *offer, const Route *route, blasgpu_status status, bool reads_output) {
-    is_inside_core = false;
-    if (!offer->context) return status == BLASGPU_SUCCESS ? SERVED : FAILED;
-    /* A call on managed memory is only queued. */
-    const bool has_run = status == BLASGPU_SUCCESS;
-    if (has_run) status = CORE(blasgpu_synchronize)(offer->context);
+static void end_offer(Offer *offer, blasgpu_status status, bool needs_output) {
+    Attempt *attempt = &offer->attempt;
+    if (status == BLASGPU_SUCCESS) wait_for_result(attempt);
     CORE(fesetenv)(&offer->floating_point);
-
-    if (status == BLASGPU_SUCCESS) return SERVED;
-    if (status == BLASGPU_ERROR_DECLINED || core_error_argument()) return TO_FORWARD;
-    if (reads_output && (has_run || core_error_changed_output())) return FAILED;
-    warn_once(route);
-    return TO_FORWARD;
+    if (status == BLASGPU_SUCCESS) return;
+    if (needs_output && core_error_changed_output()) end_program(attempt->name, failure_reason());
+    leave_to_own_blas(attempt->name, status);
+    attempt->other = offer->own;
 }
 
-bool core_takes_offers(void) {
+bool must_offer_again(Offer *offer, blasgpu_status status, bool needs_output) {
+    is_inside_core = false; /* a handler of an illegal argument need not return */
+    if (offer->own)
+        end_offer(offer, status, needs_output);
+    else if (must_try_again(&offer->attempt, status, needs_output))
+        return is_inside_core = true;
+    if (offer->is_large) print_core_warnings(offer->attempt.context);
+    return false;
+}
+
+bool core_takes_offers(const Route *route) {
     if (is_inside_core) return false;
     if (backend_is_named()) return true;
-    blasgpu_device_info first_gpu = {.size = sizeof first_gpu};
-    return CORE(blasgpu_get_device_info)(0, &first_gpu) == BLASGPU_SUCCESS;
+    blasgpu_context *context;
+    if (!has_context(route, &context)) return false;
+    /* A context has a stream only where auto has a GPU that works. */
+    void *stream = NULL;
+    const blasgpu_status status = CORE(blasgpu_get_stream)(context, &stream);
+    if (status != BLASGPU_SUCCESS) leave_to_own_blas(route->symbol->name, status);
+    print_core_warnings(context);
+    return stream;
 }
 
-void log_route(const Route *route, const char *action, const char *sizes, ...) {
+void log_route(const Route *route, const char *action, const void *target, const char *sizes, ...) {
     char text[128];
     va_list values;
     va_start(values, sizes);
     vsnprintf(text, sizeof text, sizes, values);
     va_end(values);
     Library library;
-    find_library(route->target, &library);
+    find_library(target, &library);
     fprintf(stderr, "%s %s: %s %s\n", route->symbol->name, text, action, library.path);
 }

@@ -22,6 +22,7 @@ static _Atomic(const Route *) newest_route, newest_forgotten;
 
 static void choose_target(Route *route, const void *caller) {
     const Symbol *symbol = route->symbol;
+    read_environment(symbol->name);
     void *own =
         (symbol->role == LAPACK ? own_lapack_function : own_blas_function)(symbol->name, caller);
     if (!own && symbol->role == LAPACK) {

@@ -97,14 +97,15 @@ BLASGPU_API blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device);
  * the CPU does nothing, and returns BLASGPU_ERROR_DECLINED. */
 BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
 
-/* Any setting as text. Letter case and surrounding spaces are ignored, and "" is the default.
+/* Any setting as text. Letter case, and spaces and quotes around it, are ignored. "" is the
+ * default.
  *
  *   name          variable              values (default first)
  *   backend       BLASGPU_BACKEND       auto, cuda, opencl, cpu
  *   accuracy      BLASGPU_ACCURACY      standard, strict, fast
  *   kernels       BLASGPU_KERNELS       auto, portable
- *   memory_limit  BLASGPU_MEMORY_LIMIT  none, or bytes with an optional K, M, G or T
- *   log           BLASGPU_LOG           0, 1
+ *   memory_limit  BLASGPU_MEMORY_LIMIT  none, or bytes, as in 4096, 256M, 1.5G, 2GB or 2 GiB
+ *   log           BLASGPU_LOG           0, 1; also off, on, no, yes, false, true
  *   device        BLASGPU_DEVICE        auto, or a GPU's index
  *   opencl_device BLASGPU_OPENCL_DEVICE auto, or an OpenCL device's index
  *   threads       BLASGPU_THREADS       auto, or the most threads that copy host arrays for a GPU
@@ -143,6 +144,8 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
  * its own transpose, and made the result exactly symmetric or Hermitian.
  * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
+/* Its back end alone, at far less cost, or BLASGPU_BACKEND_AUTO before the first call. */
+BLASGPU_API blasgpu_backend blasgpu_last_backend(blasgpu_context *ctx);
 
 /* The share (0 to 1) of the last routine's result that the FP16 split of the split-precision kernel
  * did not serve. It is 0 after any other kernel, and after a routine of many products, such as a

@@ -3,6 +3,7 @@
 Those are all but the products, which compat_choices.py writes.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,13 +11,12 @@ from routines.c_types import ELEMENT, NOTICE, declarations
 from routines.model import Flag, Parameter, Routine, Scalar, Size
 from routines.table import ROUTINES
 
-# The type of a result, and its value if the call fails. An index stays within the vector.
 RESULTS = {
-    "s": ("float", "NAN"),
-    "d": ("double", "NAN"),
-    "c": ("float _Complex", "CMPLXF(NAN, NAN)"),
-    "z": ("double _Complex", "CMPLX(NAN, NAN)"),
-    "i": ("int64_t", "0"),
+    "s": "float",
+    "d": "double",
+    "c": "float _Complex",
+    "z": "double _Complex",
+    "i": "int64_t",
 }
 
 
@@ -28,17 +28,33 @@ class Function(NamedTuple):
     returned: str
     declared: str
     arguments: list[str]
-    report: str
+    signature: str
     ending: str = ""
+    letters: int = 0
 
     def text(self) -> str:
         result = self.routine.result
-        call = ", ".join(["NULL", *self.arguments, *(["&value"] if result else [])])
-        body = [f"if (CORE(blasgpu_{self.routine.name})({call}) != BLASGPU_SUCCESS) {self.report};"]
+        call = ", ".join(["attempt.context", *self.arguments, *(["&value"] if result else [])])
+        core = f"CORE(blasgpu_{self.routine.name})({call})"
+        other = forwarded("attempt.other", self.returned, self.declared, self.letters)
+        body = [
+            self.signature,
+            f'Attempt attempt = {{.name = "{self.name}", .signature = &signature}};',
+            f"while (must_try_again(&attempt, {core}, true)) continue;",
+            f"if (attempt.other) return {other};",
+        ]
         if result:
-            body = ["{} value = {};".format(*RESULTS[result.type]), *body, f"{self.ending};"]
+            body = [f"{RESULTS[result.type]} value = 0;", *body, f"{self.ending};"]
         head = f"static {self.returned} serve_{self.name}({self.declared})"
         return definition(head, body) + f"SERVED_BY({self.name}, SIMPLE, serve_{self.name});\n"
+
+
+def forwarded(function: str, returned: str, declared: str, letters: int) -> str:
+    """The same call of another library's function. Fortran also gets the length of each letter."""
+    passed = ", ".join(re.findall(r"(\w+)(?:,|$)", declared))
+    return (
+        f"(({returned} (*)({declared}{', size_t' * letters})){function})({passed}{', 1' * letters})"
+    )
 
 
 def definition(head: str, body: list[str]) -> str:
@@ -55,10 +71,19 @@ def is_product(routine: Routine) -> bool:
     return routine.family.level == 3 and routine.family.name != "omatcopy"
 
 
-def report_to_fortran(name: str, inputs: list[Parameter], skipped: int) -> str:
-    letters = sum(isinstance(parameter, Flag) for parameter in inputs)
+def signature_of(routine: Routine, name: str, inputs: list[Parameter], skipped: int) -> str:
+    """Defines the Signature of compat/failures.h."""
+    is_fortran = not name.startswith("cblas_")
+
+    def kinds(parameter: Parameter) -> str:
+        if isinstance(parameter, Flag | Size):
+            return "L" if is_fortran and isinstance(parameter, Flag) else "I"
+        return "-" if isinstance(parameter, Scalar) or not parameter.stride else "-I"
+
     # The caller's xerbla may declare the name as CHARACTER*6.
-    return f'report_to_fortran("{name.upper():6}", {skipped}, {letters})'
+    label = f"{name.upper():6}" if is_fortran else name
+    fields = f'"{label}", {skipped}, "{"".join(map(kinds, inputs))}", {int(is_product(routine))}'
+    return f"static const Signature signature = {{{fields}}};"
 
 
 def inputs_of(routine: Routine) -> list[Parameter]:
@@ -87,19 +112,20 @@ def fortran_functions(routine: Routine, name: str) -> Iterator[Function]:
     pairs = [pair for parameter in inputs for pair in by_reference(parameter)]
     declared = ", ".join(declaration for declaration, _ in pairs)
     arguments = [*layout, *(argument for _, argument in pairs)]
-    report = report_to_fortran(name, inputs, 1 + len(layout))
+    signature = signature_of(routine, name, inputs, 1 + len(layout))
+    letters = sum(isinstance(parameter, Flag) for parameter in inputs)
 
     result = routine.result
     if not result:
-        yield Function(routine, f"{name}_", "void", declared, arguments, report)
+        yield Function(routine, f"{name}_", "void", declared, arguments, signature, letters=letters)
         return
-    kind, value = RESULTS[result.type][0], "value"
+    kind, value = RESULTS[result.type], "value"
     if result.type == "i":
         kind, value = "int", "to_fortran_index(value, *n, *incx)"
-    yield Function(routine, f"{name}_", kind, declared, arguments, report, f"return {value}")
+    yield Function(routine, f"{name}_", kind, declared, arguments, signature, f"return {value}")
     declared += f", {kind} *result"
     yield Function(
-        routine, f"{name}sub_", "void", declared, arguments, report, f"*result = {value}"
+        routine, f"{name}sub_", "void", declared, arguments, signature, f"*result = {value}"
     )
 
 
@@ -113,8 +139,8 @@ def cblas_function(routine: Routine, name: str) -> Function:
         ending = "memcpy(result, &value, sizeof value)"
     elif result:
         kind, ending = "size_t" if result.type == "i" else ELEMENT[result.type], "return value"
-    report = f'report_to_cblas("cblas_{name}")'
-    return Function(routine, f"cblas_{name}", kind, declared, arguments, report, ending)
+    signature = signature_of(routine, f"cblas_{name}", inputs_of(routine), skipped=1)
+    return Function(routine, f"cblas_{name}", kind, declared, arguments, signature, ending)
 
 
 def functions() -> Iterator[Function]:
@@ -125,5 +151,5 @@ def functions() -> Iterator[Function]:
 
 
 def files() -> dict[str, str]:
-    headers = ["complex", "math", "string"], ["core", "failures", "fortran", "routes"]
+    headers = ["string"], ["attempt", "fortran", "routes"]
     return {"compat/routines.c": source(*headers, map(Function.text, functions()))}

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from routines.c_types import ELEMENT, declarations
-from routines.compat import definition, is_product, report_to_fortran, source
-from routines.model import REAL_PART, Flag, Matrix, Parameter, Routine, Scalar, Size
+from routines.compat import definition, forwarded, is_product, signature_of, source
+from routines.model import REAL_PART, Either, Extent, Flag, Matrix, Parameter, Routine, Scalar, Size
 from routines.table import ROUTINES
 
 # By the names in compat/routes.h. PyPI's NumPy is SCIPY_WIDE, and its SciPy is SCIPY.
@@ -21,6 +21,7 @@ DECORATIONS = {
     "SCIPY_WIDE": ("scipy_", "64_"),
 }
 WORK_IN_FLOATS = {"s": 1, "d": 2, "c": 4, "z": 8}  # of one multiply-add
+BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 
 LAPACK = {
     "getrf": "m n a lda ipiv info",
@@ -79,7 +80,7 @@ class Choice(NamedTuple):
     name: str  # undecorated
     role: str
     arguments: list[Argument]
-    attempt: list[str]  # statements that return if they have dealt with the call
+    attempt: list[str]  # statements that return if they have dealt with the call, or set `target`
 
     def decorated_names(self) -> dict[str, str]:
         return {key: prefix + self.name + suffix for key, (prefix, suffix) in DECORATIONS.items()}
@@ -87,12 +88,13 @@ class Choice(NamedTuple):
     def definitions(self) -> Iterator[str]:
         declared = ", ".join(argument.declaration for argument in self.arguments)
         passed = ", ".join(argument.name for argument in self.arguments)
-        # Fortran also gets the length of each letter.
         letters = sum(argument.kind == "letter" for argument in self.arguments)
-        own = f"((void (*)({declared}{', size_t' * letters}))route->target)"
-        forward = [log(self.arguments, "forwarded to"), f"{own}({passed}{', 1' * letters});"]
+        forward = [
+            log(self.arguments, "forwarded to"),
+            f"{forwarded('target', 'void', declared, letters)};",
+        ]
         head = f"__attribute__((noinline)) void choose_{self.name}(const Route *route, {declared})"
-        yield definition(head, [*self.attempt, *forward])
+        yield definition(head, ["void *target = route->target;", *self.attempt, *forward])
 
         for decoration, name in self.decorated_names().items():
             yield f'Symbol {name}_symbol = {{NULL, "{name}", {self.role}, {decoration}, NULL}};'
@@ -104,7 +106,7 @@ class Choice(NamedTuple):
 def log(arguments: list[Argument], action: str) -> str:
     sizes = [argument for argument in arguments if argument.kind == "size"]
     names, values = " ".join(f"{s.name}=%ld" for s in sizes), ", ".join(s.value for s in sizes)
-    return f'if (calls_are_logged()) log_route(route, "{action}", "{names}", {values});'
+    return f'if (calls_are_logged()) log_route(route, "{action}", target, "{names}", {values});'
 
 
 def product(routine: Routine, name: str, is_fortran: bool) -> Choice:
@@ -115,34 +117,49 @@ def product(routine: Routine, name: str, is_fortran: bool) -> Choice:
     m, n = value.get("m", value["n"]), value["n"]
     k = value.get("k") or f"({value['side']} == BLASGPU_LEFT ? {m} : {n})"
     work = f"{WORK_IN_FLOATS[routine.type]}.0 * {m} * {n} * {k}"
-    if is_fortran:
-        symbol, layout = f"{name}_", ["BLASGPU_COL_MAJOR"]
-        report = report_to_fortran(name, inputs, skipped=2)
-    else:
-        symbol, layout = f"cblas_{name}", []
-        report = f'report_to_cblas("{symbol}")'
-    call = ", ".join(["offer.context", *layout, *value.values()])
+    layout = ["BLASGPU_COL_MAJOR"] if is_fortran else []
+    symbol = f"{name}_" if is_fortran else f"cblas_{name}"
+    call = ", ".join(["offer.attempt.context", *layout, *value.values()])
     attempt = [
+        signature_of(routine, name if is_fortran else symbol, inputs, skipped=1 + is_fortran),
         "Offer offer;",
-        f"if (begin_offer(&offer, route, {work})) {{",
-        f"    const bool reads_output = {reads_output(inputs, value)};",
-        f"    const blasgpu_status status = CORE(blasgpu_{routine.name})({call});",
-        "    const Verdict verdict = end_offer(&offer, route, status, reads_output);",
-        f"    if (verdict == FAILED) {report};",
-        "    if (verdict != TO_FORWARD) return;",
+        f"if (begin_offer(&offer, route, &signature, {work})) {{",
+        "    blasgpu_status status;",
+        f"    do status = CORE(blasgpu_{routine.name})({call});",
+        f"    while (must_offer_again(&offer, status, status && ({needs_output(inputs, value)})));",
+        "    if (!(target = offer.attempt.other)) return;",
         "}",
     ]
     return Choice(symbol, "PRODUCT", arguments, attempt)
 
 
-def reads_output(inputs: list[Parameter], value: dict[str, str]) -> str:
+def needs_output(inputs: list[Parameter], value: dict[str, str]) -> str:
+    """Whether the call reads its output's memory: through beta, or as part of an input."""
     beta = next((p for p in inputs if isinstance(p, Scalar) and p.name == "beta"), None)
     if beta is None:
         return "true"
     if beta.type in "sd":
-        return f"{value['beta']} != 0"
-    parts = f"((const {ELEMENT[REAL_PART[beta.type]]} *)beta)"
-    return f"{parts}[0] != 0 || {parts}[1] != 0"
+        terms = [f"{value['beta']} != 0"]
+    else:
+        terms = [f"((const {ELEMENT[REAL_PART[beta.type]]} *)beta)[{i}] != 0" for i in (0, 1)]
+    *factors, output = (p for p in inputs if isinstance(p, Matrix))
+    for factor in factors:
+        spans = f"{span(factor, value)}, {span(output, value)}"
+        terms.append(f"spans_meet({spans}, {BYTES[output.type]})")
+    return " || ".join(terms)
+
+
+def span(matrix: Matrix, value: dict[str, str]) -> str:
+    def size(extent: Extent) -> str:
+        if not isinstance(extent, Either):
+            return value[extent]
+        usual = "BLASGPU_LEFT" if extent.flag == "side" else "BLASGPU_NO_TRANS"
+        return f"({value[extent.flag]} == {usual} ? {value[extent.usual]} : {value[extent.other]})"
+
+    runs = size(matrix.cols)
+    if "layout" in value:
+        runs = f"layout == BLASGPU_ROW_MAJOR ? {size(matrix.rows)} : {runs}"
+    return f"(Span){{{matrix.name}, {runs}, {value[f'ld{matrix.name}']}}}"
 
 
 def factorisation(stem: str, letter: str) -> Choice:
@@ -167,6 +184,6 @@ def choices() -> Iterator[Choice]:
 
 
 def files() -> dict[str, str]:
-    headers = ["core", "environment", "failures", "fortran", "lapack", "offer"]
+    headers = ["environment", "fortran", "lapack", "offer"]
     parts = (part for choice in choices() for part in choice.definitions())
     return {"compat/choices.c": source([], headers, parts)}

@@ -1,10 +1,12 @@
 import ctypes
+import functools
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from c.installation import CC, STRICT_C99, execute
+from c.installation import CC, NO_GPU, STRICT_C99, execute
 from compat.netlib import debian_folder
 from compat.preloading import PROGRAMS
 
@@ -55,3 +57,40 @@ def build(tmp_path_factory):
         return output
 
     return built
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    @functools.cache
+    def build(source, *flags, name="a.out"):
+        output = tmp_path_factory.mktemp("forwarding") / name
+        source = PROGRAMS / f"{source}.c"
+        execute(*CC, *STRICT_C99, source, *flags, "-pthread", "-ldl", "-lm", "-o", output)
+        return output
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def caller(compiled):
+    """Builds programs/caller.c on a traced BLAS."""
+
+    def build(*flags, blas="own"):
+        defines = [flag for flag in flags if flag.startswith("-D")]
+        options = "-shared", "-fPIC", f'-DNAME="{blas}"', *defines
+        return compiled("caller", *flags, compiled("traced_blas", *options, name=f"lib{blas}.so"))
+
+    return build
+
+
+@pytest.fixture
+def preloaded(library):
+    return functools.partial(execute, LD_PRELOAD=library, **NO_GPU)
+
+
+@pytest.fixture
+def on_stand_in(compiled, library, tmp_path):
+    """Runs a program on a copy of the library, which finds another core beside itself."""
+    flags = "-shared", "-fPIC", f"-I{NATIVE_DIR / 'include'}"
+    shutil.copy(compiled("stand_in_core", *flags), tmp_path / "libblasgpu.so.1")
+    return functools.partial(execute, LD_PRELOAD=shutil.copy(library, tmp_path))

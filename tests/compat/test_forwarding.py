@@ -1,57 +1,17 @@
 """Which library gets each call of a C program. programs/traced_blas.c says what it receives."""
 
-import functools
 import shutil
 import sys
 
 import pytest
-from c.installation import CC, NO_GPU, STRICT_C99, compiler_finds, execute
+from c.installation import NO_GPU, compiler_finds, execute
 from compat.preloading import PROGRAMS, forwarded, served, serving, split, under_run
-
-from pyblasgpu._library import NATIVE_DIR
 
 EVERY_CALL = "small", "medium", "large", "small_cblas", "large_cblas", "add", "dot", "complain"
 LARGE = "102 111 112 1000 1001 1002 0.5 1003 1004 {beta} 1005"
 OWN_LARGE = "own dgemm_ NT 1000 1001 1002 0.5 2 1003 3 1004 {beta} 1005"
 OLDER_WHEELS = "-DWIDE", "-Ddgemm_=dgemm_64_", "-Dcblas_dgemm=cblas_dgemm64_"
 FALLBACK = "blasgpu: dgemm_ falls back to the program's own BLAS: "
-
-
-@pytest.fixture(scope="module")
-def compiled(tmp_path_factory):
-    @functools.cache
-    def build(source, *flags, name="a.out"):
-        output = tmp_path_factory.mktemp("forwarding") / name
-        source = PROGRAMS / f"{source}.c"
-        execute(*CC, *STRICT_C99, source, *flags, "-pthread", "-ldl", "-lm", "-o", output)
-        return output
-
-    return build
-
-
-@pytest.fixture(scope="module")
-def caller(compiled):
-    """Builds programs/caller.c on a traced BLAS."""
-
-    def build(*flags, blas="own"):
-        defines = [flag for flag in flags if flag.startswith("-D")]
-        options = "-shared", "-fPIC", f'-DNAME="{blas}"', *defines
-        return compiled("caller", *flags, compiled("traced_blas", *options, name=f"lib{blas}.so"))
-
-    return build
-
-
-@pytest.fixture
-def preloaded(library):
-    return functools.partial(execute, LD_PRELOAD=library, **NO_GPU)
-
-
-@pytest.fixture
-def on_stand_in(compiled, library, tmp_path):
-    """Runs a program on a copy of the library, which finds another core beside itself."""
-    flags = "-shared", "-fPIC", f"-I{NATIVE_DIR / 'include'}"
-    shutil.copy(compiled("stand_in_core", *flags), tmp_path / "libblasgpu.so.1")
-    return functools.partial(execute, LD_PRELOAD=shutil.copy(library, tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -65,11 +25,18 @@ def test_without_a_gpu_every_call_arrives_as_it_was_made(caller, preloaded, flag
     assert result.stderr == ""
 
 
-@pytest.mark.parametrize("setting", ["", " ", "auto", " AUTO\n"])
-def test_the_log_says_what_was_forwarded(caller, preloaded, setting):
-    result = preloaded(caller(), "small", "add", "large", BLASGPU_LOG=" 1", BLASGPU_BACKEND=setting)
+@pytest.mark.parametrize(
+    ("setting", "log"), [("", " 1"), (" ", "True"), ("'auto'", '"on"'), (" AUTO\n", "YES\r")]
+)
+def test_the_log_says_what_was_forwarded(caller, preloaded, setting, log):
+    result = preloaded(caller(), "small", "add", "large", BLASGPU_LOG=log, BLASGPU_BACKEND=setting)
     assert forwarded(result.stderr) == [("dgemm_", "libown.so")] * 2
     assert result.stderr.startswith("dgemm_ m=2 n=3 k=4: forwarded to /")
+
+
+@pytest.mark.parametrize("log", ["0", "Off", "no\r", '"false"'])
+def test_the_log_can_be_turned_off(caller, preloaded, log):
+    assert preloaded(caller(), "small", "large", BLASGPU_LOG=log).stderr == ""
 
 
 def test_a_damaged_tuning_file_is_named_once_and_harms_no_call(caller, preloaded, tmp_path):
@@ -138,12 +105,6 @@ def test_the_parts_of_a_factorisation_fall_back_too(on_stand_in):
     assert {f"scipy_d{stem}_64_" for stem in ("gemm", "trsm", "syrk")} <= set(dict(forwarded(log)))
 
 
-def test_a_half_updated_output_is_not_updated_again(caller, on_stand_in):
-    result = on_stand_in(caller(), "update", STAND_IN="fails late")
-    assert "own" not in result.stdout
-    assert result.stderr == "blasgpu: DGEMM failed, and gave NO RESULT: the GPU fell off the bus\n"
-
-
 @pytest.mark.parametrize(("setting", "role"), [("auto", "is offered"), ("cpu", "must serve")])
 def test_a_call_from_within_the_core_is_forwarded(caller, on_stand_in, setting, role):
     result = on_stand_in(caller(), "large", STAND_IN="calls back", BLASGPU_BACKEND=setting)
@@ -171,12 +132,6 @@ def test_a_missing_core_falls_back(caller, library, tmp_path):
     assert result.stderr.startswith(f"{FALLBACK}libblasgpu.so.1: ")
 
 
-def test_a_bad_setting_falls_back_and_is_explained(caller, preloaded):
-    result = preloaded(caller(), "large", BLASGPU_ACCURACY="perfect")
-    assert result.stdout.startswith(OWN_LARGE.format(beta=0))
-    assert result.stderr.startswith(f'{FALLBACK}BLASGPU_ACCURACY is "perfect", but must be')
-
-
 def test_two_copies_of_the_library_do_not_pass_a_call_round(compiled, caller, library, tmp_path):
     command = compiled("plugin_host"), caller("-shared", "-fPIC"), "large"
     (tmp_path / "libblasgpu.so.1").symlink_to(library.with_name("libblasgpu.so.1"))
@@ -202,6 +157,20 @@ def test_each_plug_in_gets_the_blas_that_it_would_have_had(compiled, caller, pre
     assert preloaded(*command).stdout == expected
     log = preloaded(*command, BLASGPU_LOG=1).stderr
     assert len(forwarded(log)) == expected.count("dgemm_") > 0
+
+
+def test_a_caller_without_a_blas_gets_none_that_may_be_of_another_width(
+    compiled, caller, preloaded
+):
+    def call_beside(*flags):
+        one, two = caller("-shared", "-fPIC", *flags), caller("-shared", "-fPIC", blas="two")
+        steps = one, "open", two, "open", compiled("caller", "-shared", "-fPIC"), "small"
+        return preloaded(compiled("plugin_host"), *steps, check=False)
+
+    assert call_beside().stdout.startswith("own dgemm_ NT 2 3 4 ")
+    result = call_beside("-DWIDE")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "differ in the width of their integers" in result.stderr
 
 
 def test_a_plug_in_that_is_linked_to_us_keeps_us(compiled, caller, library):

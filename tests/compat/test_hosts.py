@@ -104,7 +104,7 @@ def test_our_cpu_path_does_not_come_back_to_the_preload(copy, setting):
         assert (pyblasgpu.blas.dtrmm(1, a, a)[0] == 300).all()"""
     variables = {"BLASGPU_OPENBLAS": copy, "BLASGPU_BACKEND": setting, **NO_GPU}
     log = under_run(sys.executable, "-c", code, **variables).stderr
-    assert len(log.splitlines()) == 3, log
+    assert len(log.splitlines()) == 3 + (setting == "auto"), log  # `run` misses a GPU
     assert len(served(log, "cpu")) == (2 if setting == "auto" else 3)
 
 

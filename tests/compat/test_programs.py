@@ -2,8 +2,7 @@
 
 import re
 
-import pytest
-from c.installation import NO_GPU, assert_passed, execute, machine_for
+from c.installation import assert_passed, execute, machine_for
 
 
 def test_results_follow_each_convention(build, backend):
@@ -26,12 +25,3 @@ def test_the_default_handlers_explain_and_return(build, backend):
     )
     assert increment.startswith("blasgpu: argument 12 of cblas_dgemv is illegal: incy is 0")
     assert lapack == "blasgpu: argument 2 of DGETRF is illegal"
-
-
-@pytest.mark.parametrize(("setting", "cause"), [("cuda", "GPU"), ("abacus", "BLASGPU_BACKEND")])
-def test_a_call_that_cannot_run_says_so(build, setting, cause):
-    result = execute(build("no_handlers"), BLASGPU_BACKEND=setting, **NO_GPU)
-    assert result.stdout == "5 6 nan\n"
-    for line, routine in zip(result.stderr.splitlines(), ["cblas_dgemv", "DDOT"], strict=True):
-        assert line.startswith(f"blasgpu: {routine} failed, and gave NO RESULT: ")
-        assert cause in line

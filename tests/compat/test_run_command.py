@@ -10,13 +10,18 @@ import pytest
 from c.installation import CC, NO_GPU, ROOT, execute
 from compat.preloading import PROGRAMS, RUN
 
+import pyblasgpu
 from pyblasgpu import _run
+
+ON_CPU = {"BLASGPU_BACKEND": "cpu"}  # so that `run` has nothing to say
 
 
 def test_arguments_and_streams_are_passed_on():
     arguments = ["--help", "--", "", "two words", "*"]
     command = [*RUN, "sh", "-c", 'cat; printf "[%s]" "$@"; echo oh >&2; exit 42', "sh", *arguments]
-    result = subprocess.run(command, cwd=ROOT, input="in", capture_output=True, text=True)
+    result = subprocess.run(
+        command, cwd=ROOT, input="in", capture_output=True, text=True, env=os.environ | ON_CPU
+    )
     assert (result.returncode, result.stderr) == (42, "oh\n")
     assert result.stdout == "in" + "".join(f"[{argument}]" for argument in arguments)
 
@@ -85,7 +90,7 @@ def test_programs_without_blas_are_unharmed(tmp_path):
     (tmp_path / "static.c").write_text("int main(void) { return 3; }\n")
     execute(*CC, "-static", tmp_path / "static.c", "-o", tmp_path / "static")
     script = f"yes | head -1; {tmp_path}/static; echo $?; grep -o 'libblasgpu.*' /proc/self/maps"
-    result = execute(*RUN, "sh", "-c", script)
+    result = execute(*RUN, "sh", "-c", script, **ON_CPU)
     assert result.stderr == ""
     assert list(dict.fromkeys(result.stdout.split())) == ["y", "3", "libblasgpu_compat.so"]
 
@@ -106,3 +111,25 @@ def test_errors_come_before_the_program_starts(command, variables, status, words
     assert (result.returncode, result.stdout) == (status, "")
     (line,) = result.stderr.splitlines()
     assert line.startswith(f"pyblasgpu run: {words}")
+
+
+def test_without_a_usable_gpu_one_line_says_why(caller):
+    result = execute(*RUN, caller(), "large", "large", **NO_GPU)
+    assert result.stdout == execute(caller(), "large", "large").stdout
+    (line,) = result.stderr.splitlines()
+    has_driver = "no NVIDIA driver" not in pyblasgpu.info()["gpu_problem"]
+    assert line.startswith("pyblasgpu run: there is no usable GPU")
+    assert ("CUDA_VISIBLE_DEVICES" if has_driver else "no NVIDIA driver is installed") in line
+
+
+def test_the_library_does_not_repeat_the_warning(caller, old_driver):
+    variables = {"OPENBLAS_NUM_THREADS": 1, **old_driver}
+    (line,) = execute(*RUN, caller(), "large", "large", **variables).stderr.splitlines()
+    assert line.startswith("pyblasgpu run: this machine's NVIDIA GPU is unusable")
+    assert "supports CUDA 11.4" in line
+
+
+def test_with_a_gpu_it_says_nothing(gpu):
+    assert execute(*RUN, "true").stderr == ""
+    result = execute(*RUN, "true", check=False, BLASGPU_DEVICE=999)
+    assert result.returncode == 1 and "BLASGPU_DEVICE" in result.stderr

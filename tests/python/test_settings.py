@@ -8,6 +8,7 @@ from python.helpers import SMALL, TUNED, assert_product, factors, output_of, run
 
 import pyblasgpu
 from pyblasgpu import BlasGpuError, info, matmul, options
+from pyblasgpu._library import DEFAULT_CONTEXT, lib
 
 
 def settings():
@@ -61,6 +62,12 @@ def test_options_set_every_setting_and_restore_it():
     assert settings() == before
 
 
+@pytest.mark.parametrize("limit", ["1.5G", "1536 MiB", "'1.5gb'\r", 1.5 * 2**30])
+def test_options_read_values_as_the_variables_do(limit):
+    with options(memory_limit=limit, log="On"):
+        assert (settings()["memory_limit"], settings()["log"]) == (str(3 * 2**29), "1")
+
+
 def test_options_nest_and_survive_exceptions():
     with options(accuracy="strict", memory_limit=1000):
         outer = settings()
@@ -99,6 +106,16 @@ def test_options_belong_to_one_thread():
     before = settings()
     with options(accuracy="fast"), ThreadPoolExecutor(1) as pool:
         assert pool.submit(settings).result() == before
+
+
+@pytest.mark.opencl
+def test_the_core_names_the_last_back_end(backend):
+    with ThreadPoolExecutor(1) as pool:
+        before = pool.submit(lib.blasgpu_last_backend, DEFAULT_CONTEXT).result()
+    assert before == lib.BLASGPU_BACKEND_AUTO
+    matmul(*factors(*SMALL))
+    expected = getattr(lib, f"BLASGPU_BACKEND_{backend.upper()}")
+    assert lib.blasgpu_last_backend(DEFAULT_CONTEXT) == expected
 
 
 def test_log_prints_each_call(backend, capfd):

@@ -47,6 +47,16 @@ static void multiply(Int m, Int lda, double beta, int is_cblas) {
     free(a), free(b), free(c);
 }
 
+/* C is the second half of A, or else begins right after it. */
+static void multiply_within_one_array(int overlaps) {
+    const Int m = 1000, k = 2 * m;
+    const double one = 1, zero = 0;
+    double *a = filled(3 * m * m, 2), *b = filled(k * m, 3), *c = a + (overlaps ? m : k) * m;
+    dgemm_("N", "N", &m, &m, &k, &one, a, &m, b, &k, &zero, c, &m);
+    printf("c = %g\n", *c);
+    free(a), free(b);
+}
+
 static void add(void) {
     double x = 2, y = 3;
     errno = 0;
@@ -107,6 +117,8 @@ void call(const char *what) {
     if (strcmp(what, "illegal") == 0) multiply(1000, 999, 0, 0);
     if (strcmp(what, "small_cblas") == 0) multiply(2, 5, 1, 1);
     if (strcmp(what, "large_cblas") == 0) multiply(1000, 1003, 0, 1);
+    if (strcmp(what, "overlapping") == 0) multiply_within_one_array(1);
+    if (strcmp(what, "adjacent") == 0) multiply_within_one_array(0);
     if (strcmp(what, "add") == 0) add();
     if (strcmp(what, "dot") == 0) dot();
     if (strcmp(what, "complain") == 0) complain();

@@ -51,6 +51,7 @@ void query(Fuzzer &fuzzer, Must with_backend) {
     };
     holds("blasgpu_version", std::strlen(blasgpu_version()) > 0);
     holds("blasgpu_last_kernel", std::strlen(blasgpu_last_kernel(ctx)) < 100);
+    holds("blasgpu_last_backend", blasgpu_last_backend(ctx) <= BLASGPU_BACKEND_CPU);
     holds("blasgpu_take_warning", !blasgpu_take_warning());
     holds("blasgpu_take_tuning_warning", !blasgpu_take_tuning_warning());
     JUDGE(Must::kFail, blasgpu_context_create, nullptr);
