@@ -267,7 +267,8 @@ BLASGPU_API blasgpu_status blasgpu_copy(blasgpu_context *ctx, void *destination,
                                         size_t bytes);
 /* The index of the GPU that holds `pointer`, or -1 for host memory. */
 BLASGPU_API blasgpu_status blasgpu_pointer_device(const void *pointer, int *device);
-/* Makes the context's later work wait for what is now queued on another cudaStream_t. It does
+/* Makes the context's later work wait for what is now queued on another cudaStream_t. After
+ * blasgpu_capture_begin, the host waits for a stream that is not being captured. Otherwise it does
  * nothing if just one of the two streams is being captured. */
 BLASGPU_API blasgpu_status blasgpu_wait_for_stream(blasgpu_context *ctx, void *stream);
 
