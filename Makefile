@@ -33,7 +33,7 @@ demo: mex
 test: export BLASGPU_WERROR = ON
 test: build octave lint
 	@scripts/install-missing libopenblas-dev libblas-test liblapack3 gfortran python3-numpy \
-		pkg-config libclblast1 pocl-opencl-icd
+		pkg-config libclblast1 pocl-opencl-icd tcsh
 	@for program in octave10 julia openblas-0.3.23 openblas-0.3.26; do \
 		scripts/install-from-conda $$program || exit; done
 	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest -n $(TEST_WORKERS) --dist loadgroup \

@@ -36,7 +36,7 @@ function folder = build_blasgpu(out, varargin)
     [host, compiler] = find_compiler();
     if isempty(settings.prefix)
         scratch = tempname();
-        remove_scratch = onCleanup(@() system(shell_command({'rm', '-rf', scratch})));
+        remove_scratch = onCleanup(@() run_in_sh(shell_command({'rm', '-rf', scratch})));
         prefix = build_core(fullfile(fileparts(here), 'cuda_src'), scratch);
     else
         prefix = absolute_path(settings.prefix);
@@ -44,7 +44,7 @@ function folder = build_blasgpu(out, varargin)
 
     script = fullfile(here, 'build_gateway.sh');
     command = shell_command({'sh', script, host, compiler, settings.complex, prefix, out});
-    [status, output] = system([command, ' 2>&1']);
+    [status, output] = run_in_sh([command, ' 2>&1']);
     if status ~= 0
         error('blasgpu:build', 'build_blasgpu: %s', strtrim(output));
     end
@@ -115,7 +115,7 @@ function prefix = build_core(source, scratch)
     if ~exist(fullfile(source, 'CMakeLists.txt'), 'file')
         error('blasgpu:build', 'build_blasgpu: there is no source at %s; %s', source, remedy);
     end
-    [status, ~] = system('command -v cmake');
+    [status, ~] = run_in_sh('command -v cmake');
     if status ~= 0
         error('blasgpu:build', 'build_blasgpu: cmake is not on PATH; install it, or %s', remedy);
     end
@@ -133,11 +133,19 @@ function run_cmake(step, words)
         % MATLAB puts its own, older libstdc++ on this path, which the system's tools cannot use.
         command = ['env -u LD_LIBRARY_PATH ', command];
     end
-    if system(command) ~= 0
+    if run_in_sh(command) ~= 0
         error('blasgpu:build', ['build_blasgpu: CMake could not %s the core, ', ...
                                 'which needs nvcc, python3 and OpenBLAS; its output is above'], ...
               step);
     end
+end
+
+function varargout = run_in_sh(command)
+    % MATLAB's system runs the user's own shell, and csh and fish quote and redirect in other ways.
+    % So the command goes in the environment, and that shell sees only a line that all read alike.
+    setenv('BUILD_BLASGPU_COMMAND', command);
+    forget = onCleanup(@() setenv('BUILD_BLASGPU_COMMAND', ''));
+    [varargout{1:max(nargout, 1)}] = system('/bin/sh -c ''eval "$BUILD_BLASGPU_COMMAND"''');
 end
 
 function command = shell_command(words)

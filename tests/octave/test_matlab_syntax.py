@@ -59,8 +59,8 @@ MATLAB_NAMES = """
     feval fieldnames fileparts fprintf full fullfile gather getenv isa ischar isempty isfield
     islogical ismac isnumeric isobject isreal isrow isscalar isstruct isunix linspace lower
     matlabroot max mean mfilename min mod norm num2cell numel onCleanup ones pi prod pwd rand randn
-    real reshape round sin single sprintf sqrt str2double strcmp strcmpi strjoin strncmp strrep
-    strtrim struct struct2cell system tempname tic toc true which zeros
+    real reshape round setenv sin single sprintf sqrt str2double strcmp strcmpi strjoin strncmp
+    strrep strtrim struct struct2cell system tempname tic toc true which zeros
 """
 
 

@@ -252,7 +252,14 @@ def test_building_from_the_prompt_with_an_installed_core(octave, tmp_path):
     assert_works_alone(octave, (tmp_path / AWKWARD_NAME).rename(tmp_path / "moved"))
 
 
-def test_building_from_the_prompt_drives_cmake(octave, tmp_path):
+def test_building_from_the_prompt_drives_cmake_under_tcsh(octave, tmp_path):
+    # Like MATLAB's, this system runs the user's own shell.
+    (tmp_path / "system.m").write_text("""
+        function varargout = system(command)
+            setenv('COMMAND', command);
+            [varargout{1:max(nargout, 1)}] = builtin('system', 'exec tcsh -f -c "$COMMAND"');
+        end
+    """)
     # The real build takes minutes, so this cmake installs the core that is already built.
     write_program(
         tmp_path / "bin" / "cmake",
@@ -261,11 +268,13 @@ def test_building_from_the_prompt_drives_cmake(octave, tmp_path):
         if [ "$1" = --install ]; then mkdir -p "$4" && cp -R "$CORE"/* "$4"; fi
         """,
     )
-    scratch = tmp_path / "scratch"
+    out = tmp_path / "out!put"
+    scratch = tmp_path / "scratch!pad"
     scratch.mkdir()
     result = octave(
-        "build_blasgpu('~/out')",
+        "build_blasgpu('~/out!put')",
         MEX_SOURCES,
+        tmp_path,
         HOME=tmp_path,
         CFLAGS="-O0",
         CORE=NATIVE_DIR,
@@ -273,14 +282,14 @@ def test_building_from_the_prompt_drives_cmake(octave, tmp_path):
         PATH=f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}",
     )
 
-    assert f"addpath('{tmp_path / 'out'}')" in result.stdout
+    assert f"addpath('{out}')" in result.stdout
     configure, build, install = (tmp_path / "bin" / "cmake.calls").read_text().splitlines()
     assert configure.startswith(f"-S {MEX_SOURCES.parent / 'cuda_src'} -B ")
     assert "-DCMAKE_INSTALL_LIBDIR=lib" in configure
     assert build.startswith("--build")
     assert install.startswith("--install")
     assert not any(scratch.iterdir())
-    assert_works_alone(octave, tmp_path / "out")
+    assert_works_alone(octave, out)
 
 
 def test_errors_from_the_prompt(octave, tmp_path):
