@@ -1,4 +1,5 @@
-/* A(i, j) and A(i, j) = B of blasgpu.array, where each subscript is a range. Both copy. */
+/* A(i, j) and A(i, j) = B of blasgpu.array, where each subscript is a range. Both copy, and
+ * the second may grow the array. */
 #include "commands.h"
 #include "conversion.h"
 #include "operators.h"
@@ -11,6 +12,9 @@ typedef struct range {
     int64_t step;
     size_t count;
 } range;
+
+/* Up to here, a double holds every whole number. */
+static const size_t largest_index = (size_t)1 << 53;
 
 static const char not_a_range[] =
     "a blasgpu.array takes only ':', numbers and ranges as subscripts; gather it for others";
@@ -31,9 +35,8 @@ static double *read_indices(argument arg, size_t count) {
     return indices;
 }
 
-static range read_range(argument arg, size_t extent) {
+static range read_numbers(argument arg, size_t extent) {
     const mex_call *call = arg.call;
-    if (is_colon(arg)) return (range){0, 1, extent};
     const int is_number = arg.device == NULL ? mxIsNumeric(arg.value) : is_scalar(arg);
     if (!is_number || is_complex(arg)) fail(call, ID_NOT_SUPPORTED, "%s", not_a_range);
     const size_t count = vector_length(arg, read_matrix(arg));
@@ -50,6 +53,10 @@ static range read_range(argument arg, size_t extent) {
             fail(call, ID_NOT_SUPPORTED, "%s", not_a_range);
     }
     return (range){(size_t)indices[0] - 1, (int64_t)step, count};
+}
+
+static range read_range(argument arg, size_t extent) {
+    return is_colon(arg) ? (range){0, 1, extent} : read_numbers(arg, extent);
 }
 
 static device_array selection(device_array matrix, range rows, range columns) {
@@ -74,11 +81,16 @@ static device_array linear_selection(device_array dense, argument subscript) {
 }
 
 /* The subscripts are the inputs from `position` on. */
-static device_array subscripted(const mex_call *call, device_array array, int position) {
+static int has_one_subscript(const mex_call *call, int position) {
     const int count = call->input_count - position + 1;
-    const argument i = argument_at(call, position, "i"), j = argument_at(call, position + 1, "j");
-    if (count == 1) return linear_selection(dense_as(call, array, array.type), i);
-    if (count != 2) fail(call, ID_NOT_SUPPORTED, "a blasgpu.array takes one or two subscripts");
+    if (count != 1 && count != 2)
+        fail(call, ID_NOT_SUPPORTED, "a blasgpu.array takes one or two subscripts");
+    return count == 1;
+}
+
+static device_array subscripted(const mex_call *call, device_array array) {
+    const argument i = argument_at(call, 2, "i"), j = argument_at(call, 3, "j");
+    if (has_one_subscript(call, 2)) return linear_selection(dense_as(call, array, array.type), i);
     const shape size = shape_of(array);
     const range rows = read_range(i, size.rows);
     return selection(array, rows, read_range(j, size.columns));
@@ -86,7 +98,7 @@ static device_array subscripted(const mex_call *call, device_array array, int po
 
 void command_subsref(const mex_call *call) {
     const device_array array = on_device(operand_at(call, 1, "A"));
-    return_array(call, copy_as(call, subscripted(call, array, 2), array.type));
+    return_array(call, copy_as(call, subscripted(call, array), array.type));
 }
 
 /* As in MATLAB, a row may fill a column, and with one subscript only the counts must agree. */
@@ -105,10 +117,70 @@ static term fitted(argument values, device_array part, int is_linear) {
     return whole(line);
 }
 
+/* What an assignment writes, in an array that has grown to `size`. */
+typedef struct target {
+    shape size;
+    range rows; /* with one subscript, of all the elements as a column */
+    range columns;
+} target;
+
+/* The least extent, from the given one up, that holds the range. */
+static size_t extent_with(size_t extent, range chosen) {
+    if (chosen.count == 0) return extent;
+    const size_t last =
+        chosen.first + (chosen.step > 0 ? (chosen.count - 1) * (size_t)chosen.step : 0);
+    return last < extent ? extent : last + 1;
+}
+
+/* Only a vector can grow this way, and one with no direction yet becomes a row. */
+static target linear_target(device_array array, argument i) {
+    const shape size = shape_of(array);
+    const size_t count = count_of(size);
+    const int can_grow = array.rank == 2 && (size.rows <= 1 || size.columns == 1);
+    const range chosen =
+        is_colon(i) ? (range){0, 1, count} : read_numbers(i, can_grow ? largest_index : count);
+    const size_t length = extent_with(count, chosen);
+    const shape grown = size.rows <= 1 ? (shape){1, length} : (shape){length, 1};
+    return (target){length == count ? size : grown, chosen, {0, 1, 1}};
+}
+
+static target matrix_target(device_array array, argument i, argument j, argument values) {
+    const shape size = shape_of(array), most = {largest_index, largest_index};
+    const shape limit = array.rank == 2 ? most : size;
+    const int all_rows = is_colon(i), all_columns = is_colon(j);
+    range rows = all_rows ? (range){0, 1, size.rows} : read_numbers(i, limit.rows);
+    range columns = all_columns ? (range){0, 1, size.columns} : read_numbers(j, limit.columns);
+    /* In a 0 x 0 array, a colon takes its extent from the values. */
+    if (array.rank == 2 && size.rows + size.columns == 0) {
+        const shape given = read_matrix(values);
+        if (all_rows)
+            rows.count = columns.count == 1 && given.rows == 1 ? given.columns : given.rows;
+        if (all_columns)
+            columns.count =
+                !all_rows && rows.count == 1 && given.columns == 1 ? given.rows : given.columns;
+    }
+    return (target){
+        {extent_with(size.rows, rows), extent_with(size.columns, columns)}, rows, columns};
+}
+
+static device_array padded_copy(const mex_call *call, device_array array, shape size,
+                                float_type type) {
+    const shape old = shape_of(array);
+    if (size.rows == old.rows && size.columns == old.columns) return copy_as(call, array, type);
+    const device_array grown = create_matrix(call, size, type);
+    set_to_zero(call, grown);
+    if (count_of(old) > 0) assign(call, part_of(grown, 0, 0, old), whole(array));
+    return grown;
+}
+
 void command_subsasgn(const mex_call *call) {
     const argument a = operand_at(call, 1, "A"), b = operand_at(call, 2, "B");
-    const device_array changed = copy_as(call, on_device(a), common_type(a, b));
-    const device_array part = subscripted(call, changed, 3);
-    assign(call, part, fitted(b, part, call->input_count == 3));
+    const argument i = argument_at(call, 3, "i"), j = argument_at(call, 4, "j");
+    const int is_linear = has_one_subscript(call, 3);
+    const device_array array = on_device(a);
+    const target where = is_linear ? linear_target(array, i) : matrix_target(array, i, j, b);
+    const device_array changed = padded_copy(call, array, where.size, common_type(a, b));
+    const device_array part = selection(changed, where.rows, where.columns);
+    assign(call, part, fitted(b, part, is_linear));
     return_array(call, changed);
 }

@@ -83,22 +83,39 @@ static void destroy_array(void *array) {
 }
 
 static const device_array *array_behind(const mex_call *call, int input) {
+    const size_t count = mxGetNumberOfElements(call->inputs[input]);
+    if (count > 1)
+        fail(call, ID_TYPE, "argument %d is an array of %zu objects, and not one %s", input + 1,
+             count, class_name);
     mxArray *handle = mxGetProperty(call->inputs[input], 0, "handle");
     const device_array *array = find_handle(handle, destroy_array);
     if (handle != NULL) mxDestroyArray(handle);
     if (array == NULL)
         fail(call, ID_HANDLE,
-             "argument %d is a %s that has no memory: it was loaded from a file, made in a "
-             "captured function, or outlived the gateway",
+             "argument %d is a %s that has no memory: it was made in a captured function, or "
+             "outlived the gateway",
              input + 1, class_name);
     return array;
 }
 
+static void replace_by_empty_matrix(mex_call *call, int input) {
+    const size_t bytes = (size_t)call->input_count * sizeof *call->inputs;
+    const mxArray **inputs = memcpy(mxMalloc(bytes), call->inputs, bytes);
+    inputs[input] = mxCreateDoubleMatrix(0, 0, mxREAL);
+    call->inputs = inputs;
+}
+
 void find_device_arrays(mex_call *call) {
     for (int i = 0; i < call->input_count; ++i) {
-        if (!mxIsClass(call->inputs[i], class_name)) continue;
+        if (is_float(call->inputs[i]) || !mxIsClass(call->inputs[i], class_name)) continue;
         if (call->arrays == NULL)
             call->arrays = mxCalloc((size_t)call->input_count, sizeof *call->arrays);
+        /* For h(1) = G with no h, a host makes an array of no objects. Octave would crash if it
+         * were asked for a property of that. */
+        if (mxIsEmpty(call->inputs[i])) {
+            replace_by_empty_matrix(call, i);
+            continue;
+        }
         call->arrays[i] = array_behind(call, i);
 
         block *memory = call->arrays[i]->block;

@@ -38,7 +38,8 @@ PRIVATE device_array transposed(device_array matrix);
 PRIVATE device_array conjugated(device_array array);
 PRIVATE device_array part_of(device_array matrix, size_t row, size_t column, shape size);
 
-/* Sets the call's `arrays` and `place`. Fails for a stale array, or for two on different GPUs. */
+/* Sets the call's `arrays` and `place`, and puts [] in place of an empty array of objects. Fails
+ * for a stale array, for several objects in one argument, or for arrays on different GPUs. */
 PRIVATE void find_device_arrays(mex_call *call);
 
 /* Makes the array last until the handle is released. */

@@ -64,12 +64,13 @@ function check_bad_values()
         'the index 0 is not', @(A, x) A(0:1, 1)
         'the index 1.5 is not', @(A, x) A(1, 1.5)
         'the index nan is not', @(A, x) x(NaN)
-        'the index 4 is not', @(A, x) assigned(A, 0, 1, 4)
+        'the index 7 is not', @(A, x) assigned(A, 0, 7)
         'must be a whole number', @(A, x) triu(A, 0.5)
         'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)
         'must be a whole number', @(A, x) size(A, 0)});
     expect_refusals('blasgpu:outOfMemory', {
         'too large', @(A, x) blasgpu.array.zeros(2^40, 2^40)
+        'too large', @(A, x) assigned(A, 0, 2^40, 2^40)
         'blasgpu.array.zeros: ', @(A, x) A + blasgpu.array.zeros(2^25, 2^25)});
 end
 
