@@ -118,6 +118,7 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
                      .outputs = plhs,
                      .place = BLASGPU_DEFAULT_PLACE};
     check_counts(chosen, &call);
+    expand_inputs(&call);
     find_device_arrays(&call);
     const uint64_t first_handle = next_handle_number();
     chosen->run(&call);

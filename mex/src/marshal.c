@@ -41,7 +41,7 @@ void require_real(argument arg) {
 static void require_numbers(argument arg, const char *wanted) {
     if (arg.device != NULL) return;
     const mxArray *value = arg.value;
-    if (mxIsClass(value, "gpuArray"))
+    if (!is_float(value) && mxIsClass(value, "gpuArray"))
         fail_argument(arg, ID_TYPE, "is a gpuArray; pass gather(%s) instead", arg.name);
     if (!mxIsNumeric(value) && !mxIsLogical(value))
         fail_argument(arg, ID_TYPE, "must be %s, but its class is %s", wanted,
@@ -98,8 +98,11 @@ char *read_text(argument arg) {
         fail_argument(arg, ID_TYPE, "must be text, but its class is %s", mxGetClassName(arg.value));
     if (mxGetM(arg.value) > 1 || mxGetNumberOfDimensions(arg.value) > 2)
         fail_argument(arg, ID_SHAPE, "must be a single row of text");
-    char *text = mxArrayToString(arg.value);
-    if (text == NULL) fail_argument(arg, ID_VALUE, "cannot be read as text");
+    /* Octave would never free what mxArrayToString gives. A character takes up to 4 bytes. */
+    const size_t capacity = 4 * mxGetNumberOfElements(arg.value) + 1;
+    char *text = mxMalloc(capacity);
+    if (mxGetString(arg.value, text, (mwSize)capacity) != 0)
+        fail_argument(arg, ID_VALUE, "cannot be read as text");
     return text;
 }
 

@@ -27,7 +27,7 @@ PRIVATE void require_number(argument arg, const char *wanted);
 PRIVATE scalar read_scalar(argument arg);
 PRIVATE int64_t read_integer(argument arg);
 
-/* A row of characters. Release it with mxFree. */
+/* A row of characters. The host frees it. */
 PRIVATE char *read_text(argument arg);
 
 /* These two check that the array is full, and numeric or logical. They touch no element. */

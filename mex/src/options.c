@@ -51,8 +51,5 @@ void command_options(const mex_call *call) {
             fail(call, status_identifier(status), "%s", reason);
         }
     }
-
-    for (int i = 0; i < count; ++i) mxFree(texts[i]);
-    mxFree(texts);
     call->outputs[0] = previous;
 }

@@ -72,24 +72,42 @@ static const mxArray *apply(const char *function, const mxArray *array) {
     return answer;
 }
 
-/* The answer may be real, because a host drops imaginary parts that are all zero. */
-static const mxArray *readable_complex(const mxArray *array) {
-    /* Only MATLAB has complex integers, and the core has no type for them. */
-    if (!is_float(array)) return apply("double", array);
 #if defined(HAVE_OCTAVE)
-    /* Octave 7 would expand an interleaved diagonal matrix into half the memory that it needs, and
-     * leaks a few bytes when it separates the parts of an array whose size has been asked for. This
-     * avoids both, and does not copy an array that is full already. */
-    return apply("full", array);
-#else
-    return array;
-#endif
+/* Octave expands a range, a diagonal or a permutation matrix when its elements are first asked for,
+ * and likewise separates complex parts. It then leaks the extents and the class name, if those were
+ * asked for earlier. So a small real array is expanded before that. Any other goes through full(),
+ * which takes a microsecond or two, and does not copy an array that is full already. Octave 7 needs
+ * that too for an interleaved diagonal matrix, for which it would allocate half the memory. */
+static int is_expanded_early(const mxArray *array) {
+    return !mxIsComplex(array) && mxGetNumberOfElements(array) <= 1 << 20;
 }
+
+void expand_inputs(const mex_call *call) {
+    for (int i = 0; i < call->input_count; ++i) {
+        const mxArray *input = call->inputs[i];
+        if (is_float(input) && !mxIsSparse(input) && mxGetNumberOfElements(input) > 1 &&
+            is_expanded_early(input))
+            mxGetData(input);
+    }
+}
+
+static const mxArray *readable(const mxArray *array) {
+    return is_expanded_early(array) ? array : apply("full", array);
+}
+#else
+void expand_inputs(const mex_call *call) { (void)call; }
+
+/* The core has no type for complex integers. */
+static const mxArray *readable(const mxArray *array) {
+    return mxIsComplex(array) && !is_float(array) ? apply("double", array) : array;
+}
+#endif
 
 elements borrow_elements(const mxArray *array) {
     const size_t count = mxGetNumberOfElements(array);
     if (count == 0) return (elements){.data = NULL};
-    if (mxIsComplex(array)) array = readable_complex(array);
+    /* It may become real, because a host drops imaginary parts that are all zero. */
+    array = readable(array);
     if (!mxIsComplex(array))
         return (elements){data_of(array), real_type(array), mxGetElementSize(array), NULL};
 

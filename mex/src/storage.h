@@ -32,6 +32,9 @@ static inline size_t count_of(shape array) { return array.rows * array.columns; 
 
 PRIVATE int is_float(const mxArray *array);
 
+/* Must come before any other question about the inputs, or Octave leaks. */
+PRIVATE void expand_inputs(const mex_call *call);
+
 /* Of a full numeric or logical array, but no complex integers. Where the parts of complex numbers
  * lie apart, it gives the real ones. */
 PRIVATE void *data_of(const mxArray *array);

@@ -83,6 +83,44 @@ def test_complex_calls_leak_nothing_even_when_they_fail(octave, each_gateway):
     assert growth < 100e6  # one array lost in each call of a kind would be 160 MB
 
 
+@pytest.mark.usefixtures("mex_command")
+def test_no_kind_of_argument_leaks(each_host, tmp_path):
+    calls = [
+        "G(:, 1)",
+        "G(1:3, find(v))",
+        "G(2, :) = 1:20",
+        "sdot_cu(1:20, 1:20)",
+        "zdotc_cu(v > 0, 1i * v)",
+        "dgemm_cu('N', 't', 1, 0, eye(20), P)",
+        "cgemv_cu(0, 1i, 0, 1i * eye(20, 'single'), int8(v))",
+        "G * P",
+        "blasgpu.array.zeros(2, 'single')",
+        "blasgpu.options('log', 0)",
+        "try, dgemv_cu('Q', 1, 0, P, v); end",
+        "try, G(0:2); end",
+    ]
+    # The least of four rounds, because Octave's own tables grow now and then.
+    measure = """
+        for round = 1:4
+            before = heap_bytes(); for i = 1:{count}, {call}; end
+            growth(round) = (heap_bytes() - before) / {count};
+        end
+        disp(min(growth));
+    """
+    code = """
+        cd(getenv('WORK')); mkoctfile('--mex', getenv('SOURCE'));
+        G = blasgpu.array(magic(20)); v = ones(1, 20); P = eye(20)(:, 20:-1:1); growth = 1:4;
+    """
+    code += "".join(measure.format(call=call, count=150) for call in calls)
+    calls.append("dnrm2_cu(1:2^20 + 1)")
+    code += measure.format(call=calls[-1], count=16)
+    tools = {"CC": "gcc", "CXX": "g++", "CXXLD": "g++"}
+    result = each_host(code, WORK=tmp_path, SOURCE=SUPPORT / "heap_bytes.c", **tools)
+    bytes_per_call = dict(zip(calls, map(float, result.stdout.split()), strict=True))
+    # The smallest leak, with Octave's record of it, is 80 bytes.
+    assert {call: lost for call, lost in bytes_per_call.items() if lost > 40} == {}
+
+
 def test_a_product_beyond_the_limit_is_streamed(octave, gateway, gpu):
     code = f"""{PRODUCT}
         multiply(); disp(blasgpu.last_kernel());
