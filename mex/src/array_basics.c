@@ -24,12 +24,7 @@ void command_array(const mex_call *call) {
     call->outputs[0] = handle_for(call, array);
 }
 
-void command_gather(const mex_call *call) {
-    const device_array array = first_array(call);
-    const result values = create_result(call, array.rank, array.extents, array.type);
-    download(call, values.data, array);
-    call->outputs[0] = finish_result(values);
-}
+void command_gather(const mex_call *call) { call->outputs[0] = on_host(call, first_array(call)); }
 
 void command_transpose(const mex_call *call) { return_array(call, transposed(first_matrix(call))); }
 

@@ -58,8 +58,7 @@ static device_array inner_product(const mex_call *call, device_array x, device_a
     return sum;
 }
 
-static device_array matrix_times_column(const mex_call *call, device_array matrix,
-                                        device_array column) {
+device_array matrix_times_column(const mex_call *call, device_array matrix, device_array column) {
     const float_type type = matrix.type;
     const blas_matrix a = blas_form(matrix);
     const void *x = dense_as(call, a.conjugates_rest ? conjugated(column) : column, type).data;

@@ -1,10 +1,16 @@
 /* A \ B and A / B of blasgpu.array, and triu and tril, which make matrices for them. */
 #include "capture.h"
 #include "commands.h"
-#include "context.h"
+#include "condition.h"
 #include "operators.h"
 #include "transfer.h"
 #include "triangles.h"
+
+/* The matrix that the block holds, read column by column. */
+static device_array as_stored(device_array square) {
+    square.is_conjugated = 0;
+    return is_dense(square) ? square : transposed(square);
+}
 
 /* As in MATLAB, the values decide. They never change, so they are looked at only once. */
 static blasgpu_uplo stored_triangle(argument arg, device_array square) {
@@ -15,7 +21,7 @@ static blasgpu_uplo stored_triangle(argument arg, device_array square) {
                           "is not known to be triangular, and a captured function cannot wait to "
                           "look; pass it through triu or tril");
         char *values = mxMalloc(count_of(shape_of(square)) * element_size(square.type));
-        download(arg.call, values, is_dense(square) ? square : transposed(square));
+        download(arg.call, values, as_stored(square));
         memory->structure = structure_of(values, shape_of(square).rows, square.type);
         mxFree(values);
     }
@@ -26,19 +32,36 @@ static blasgpu_uplo stored_triangle(argument arg, device_array square) {
     return memory->structure == STRUCTURE_UPPER ? BLASGPU_UPPER : BLASGPU_LOWER;
 }
 
-/* Overwrites the dense `x` with op(A) \ x. */
-static void substitute(const mex_call *call, blas_matrix a, blasgpu_uplo uplo, device_array x) {
-    const core_scalar one = in_precision((scalar){1, 0}, x.type);
-    const int64_t columns = (int64_t)x.extents[1];
-#define SOLVE(letter, alpha)                                                                       \
-    (columns == 1                                                                                  \
-         ? blasgpu_##letter##trsv(shared_context(call), BLASGPU_COL_MAJOR, uplo, a.transpose,      \
-                                  BLASGPU_NON_UNIT, a.rows, a.data, a.rows, (void *)x.data, 1)     \
-         : blasgpu_##letter##trsm(shared_context(call), BLASGPU_COL_MAJOR, BLASGPU_LEFT, uplo,     \
-                                  a.transpose, BLASGPU_NON_UNIT, a.rows, columns, alpha, a.data,   \
-                                  a.rows, (void *)x.data, a.rows))
-    check_status(call, BY_TYPE(x.type, SOLVE(s, 1), SOLVE(d, 1), SOLVE(c, &one), SOLVE(z, &one)));
-#undef SOLVE
+#if defined(HAVE_OCTAVE)
+static const char singular_id[] = "Octave:singular-matrix";
+static const char singular_text[] = "matrix singular to machine precision";
+static const char nearly_singular_id[] = "Octave:nearly-singular-matrix";
+static const char nearly_singular_text[] = "matrix singular to machine precision, rcond = %g";
+static const double epsilons_to_warn = 0.5;
+#else
+static const char singular_id[] = "MATLAB:singularMatrix";
+static const char singular_text[] = "Matrix is singular to working precision.";
+static const char nearly_singular_id[] = "MATLAB:nearlySingularMatrix";
+static const char nearly_singular_text[] =
+    "Matrix is close to singular or badly scaled. Results may be inaccurate. RCOND = %e.";
+static const double epsilons_to_warn = 1;
+#endif
+
+/* With the host's own warnings, so that a script's settings for those apply. */
+static void warn_if_singular(double rcond, float_type type) {
+    if (rcond > epsilons_to_warn * epsilon_of(type)) return;
+    mxArray *inputs[] = {mxCreateString(rcond == 0 ? singular_id : nearly_singular_id),
+                         mxCreateString(rcond == 0 ? singular_text : nearly_singular_text),
+                         mxCreateDoubleScalar(rcond)};
+    mexCallMATLAB(0, NULL, rcond == 0 ? 2 : 3, inputs, "warning");
+}
+
+/* Substitution would divide by zero. The host warns, and Octave goes on to least squares. */
+static device_array solve_on_host(const mex_call *call, device_array matrix, device_array b,
+                                  float_type type) {
+    mxArray *inputs[] = {on_host(call, matrix), on_host(call, b)}, *x = NULL;
+    mexCallMATLAB(1, &x, 2, inputs, "mldivide");
+    return dense_as(call, on_device((argument){.call = call, .name = "X", .value = x}), type);
 }
 
 /* `matrix` is the divisor, or its transpose. */
@@ -46,9 +69,15 @@ static device_array solve(argument divisor, device_array matrix, device_array b,
     const mex_call *call = divisor.call;
     if (count_of(shape_of(b)) == 0) return create_like(call, b, type);
     const blasgpu_uplo uplo = stored_triangle(divisor, matrix);
+    condition *found = &matrix.block->conditions[type.is_single];
     if (!is_same_type(matrix.type, type))
         matrix = is_dense(matrix) ? copy_as(call, matrix, type)
                                   : transposed(copy_as(call, transposed(matrix), type));
+    if (!is_capturing()) {
+        if (!found->is_known) *found = estimate_condition(call, as_stored(matrix), uplo);
+        if (found->has_zero_on_diagonal) return solve_on_host(call, matrix, b, type);
+        warn_if_singular(found->reciprocal, type);
+    }
     const blas_matrix a = blas_form(matrix);
     const device_array x = copy_as(call, a.conjugates_rest ? conjugated(b) : b, type);
     substitute(call, a, uplo, x);

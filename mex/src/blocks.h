@@ -11,11 +11,19 @@ typedef enum structure {
     STRUCTURE_LOWER
 } structure;
 
+/* Of a triangular matrix. All zero means that it has not been looked at. */
+typedef struct condition {
+    int is_known;
+    int has_zero_on_diagonal;
+    double reciprocal; /* as from rcond, or 0 where Inf or NaN came up */
+} condition;
+
 typedef struct block {
     void *memory;
     int place; /* a GPU's index, or BLASGPU_HOST */
     size_t references;
-    structure structure; /* of the square matrix that it holds, read column by column */
+    structure structure;     /* of the square matrix that it holds, read column by column */
+    condition conditions[2]; /* of that matrix, in double and in single precision */
 } block;
 
 /* Holds a reference to each of its blocks. All zero is an empty list. */

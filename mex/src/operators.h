@@ -33,6 +33,10 @@ typedef struct blas_matrix {
 
 PRIVATE blas_matrix blas_form(device_array matrix);
 
+/* In the type of the matrix, which must not be empty. */
+PRIVATE device_array matrix_times_column(const mex_call *call, device_array matrix,
+                                         device_array column);
+
 /* Completes a description with its factors and a dense result, and runs it. */
 PRIVATE void multiply_arrays(const mex_call *call, blasgpu_gemm_desc problem, device_array a,
                              device_array b, device_array d);

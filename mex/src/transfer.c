@@ -10,6 +10,10 @@ static void copy_elements(const mex_call *call, void *to, const void *from, devi
     if (bytes > 0) check_status(call, blasgpu_copy(shared_context(call), to, from, bytes));
 }
 
+void overwrite(const mex_call *call, device_array dense, const void *from) {
+    copy_elements(call, dense.data, from, dense);
+}
+
 static device_array upload(argument arg) {
     const mex_call *call = arg.call;
     if (is_capturing())
@@ -18,7 +22,7 @@ static device_array upload(argument arg) {
                       "blasgpu.array first");
     const elements given = borrow_floats(arg.value);
     const device_array array = create_array(call, rank_of(arg), extents_of(arg), type_of(given));
-    copy_elements(call, array.data, given.data, array);
+    overwrite(call, array, given.data);
     if (array.rank == 2 && array.extents[0] == array.extents[1])
         array.block->structure = structure_of(given.data, (size_t)array.extents[0], array.type);
     release_elements(given);
@@ -42,4 +46,10 @@ void download(const mex_call *call, void *to, device_array array) {
              "needs the values of a blasgpu.array on the host, which a captured function cannot "
              "wait for");
     copy_elements(call, to, dense_as(call, array, array.type).data, array);
+}
+
+mxArray *on_host(const mex_call *call, device_array array) {
+    const result values = create_result(call, array.rank, array.extents, array.type);
+    download(call, values.data, array);
+    return finish_result(values);
 }

@@ -10,5 +10,9 @@ PRIVATE device_array on_device(argument arg);
 
 /* Waits for the array, and writes it column by column. */
 PRIVATE void download(const mex_call *call, void *to, device_array array);
+PRIVATE mxArray *on_host(const mex_call *call, device_array array);
+
+/* The reverse of download, for a temporary. */
+PRIVATE void overwrite(const mex_call *call, device_array dense, const void *from);
 
 #endif

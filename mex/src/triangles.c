@@ -1,7 +1,6 @@
 #include "triangles.h"
 
 #include "context.h"
-#include "elementwise.h"
 
 static int are_zero(const char *data, size_t first, size_t count, float_type type) {
     const size_t parts = type.is_complex ? 2 : 1;
@@ -18,6 +17,20 @@ structure structure_of(const char *data, size_t order, float_type type) {
         is_lower = is_lower && are_zero(data, j * order, j, type);
     }
     return is_upper ? STRUCTURE_UPPER : is_lower ? STRUCTURE_LOWER : STRUCTURE_GENERAL;
+}
+
+void substitute(const mex_call *call, blas_matrix a, blasgpu_uplo uplo, device_array x) {
+    const core_scalar one = in_precision((scalar){1, 0}, x.type);
+    const int64_t columns = (int64_t)x.extents[1];
+#define SOLVE(letter, alpha)                                                                       \
+    (columns == 1                                                                                  \
+         ? blasgpu_##letter##trsv(shared_context(call), BLASGPU_COL_MAJOR, uplo, a.transpose,      \
+                                  BLASGPU_NON_UNIT, a.rows, a.data, a.rows, (void *)x.data, 1)     \
+         : blasgpu_##letter##trsm(shared_context(call), BLASGPU_COL_MAJOR, BLASGPU_LEFT, uplo,     \
+                                  a.transpose, BLASGPU_NON_UNIT, a.rows, columns, alpha, a.data,   \
+                                  a.rows, (void *)x.data, a.rows))
+    check_status(call, BY_TYPE(x.type, SOLVE(s, 1), SOLVE(d, 1), SOLVE(c, &one), SOLVE(z, &one)));
+#undef SOLVE
 }
 
 /* With no product to add and beta = 0, gemmtr only clears a triangle. */
