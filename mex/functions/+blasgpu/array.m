@@ -6,15 +6,15 @@ classdef (Sealed) array
     %   so that the same script runs anywhere.
     %
     %   G is a value: nothing that is done to a copy changes it. Its memory is
-    %   freed with the last copy. Operations are queued, and only gather, disp
-    %   and comparisons wait for them.
+    %   freed with the last copy. Operations are queued. Only gather, disp,
+    %   comparisons and the first solve with a matrix wait for them.
     %
     %   Products     A*B, dot(x, y), norm(x), norm(A, 'fro')
     %   Solves       A\B and B/A, where A is triangular; triu, tril
     %   Transposes   A', A.' and conj(A), which copy nothing
     %   By element   +, -, .*, ./, .\, * and / with a scalar, sqrt, max(A, B),
     %                real, imag, single, double
-    %   Ranges       A(i, j), A(i), and assignment to either
+    %   Ranges       A(i, j), A(i), and assignment to either, which may grow A
     %   Comparisons  ==, ~=, <, <=, >, >= and isequal give host logicals
     %   Questions    size, numel, ndims, length, isempty, isreal, underlyingType
     %   Zeros        blasgpu.array.zeros(m, n), where 'single' may follow, and
@@ -96,6 +96,26 @@ classdef (Sealed) array
 
         function Z = zerosLike(prototype, varargin)
             Z = blasgpu.array.zeros(varargin{:}, 'like', prototype);
+        end
+
+    end
+
+    % MATLAB calls these for save and load, so that a file holds the values.
+    methods (Hidden)
+
+        function saved = saveobj(A)
+            saved = struct('values', gather(A));
+        end
+
+    end
+
+    methods (Hidden, Static)
+
+        function A = loadobj(saved)
+            A = saved;
+            if isstruct(saved)
+                A = blasgpu.array(saved.values);
+            end
         end
 
     end

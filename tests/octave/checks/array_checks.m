@@ -43,6 +43,13 @@ function check_a_round_trip_keeps_every_value(gemm)
     expect_same(1 / gather(blasgpu.array(-0)), -Inf);
 end
 
+function check_what_matlab_saves_holds_the_values(gemm)
+    X = whole_numbers(gemm, 3, 2);
+    saved = saveobj(blasgpu.array(X')');
+    expect_same(saved.values, X);
+    expect_same(gathered(blasgpu.array.loadobj(saved)), X);
+end
+
 function check_other_classes_and_forms_become_full_doubles()
     for X = {true(2), int8([1, -2]), uint64(7), 1:4, eye(3), 1i * eye(3)}
         expect_same(gather(blasgpu.array(X{1})), full(double(X{1})));
