@@ -174,7 +174,7 @@ std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings
 
 std::optional<double> cpu_seconds_if_slower(const Workload &work, const Settings &settings,
                                             const opencl::Device &gpu) {
-    if (!gpu.can_compute(work.type)) return std::nullopt;
+    if (!gpu.keeps_promise(work.type)) return std::nullopt;
     return compare(work, settings, gpu);
 }
 

@@ -21,11 +21,13 @@ enum Query : uint32_t {
     kComputeUnits = 0x1002,
     kMegahertz = 0x100C,
     kMostBufferBytes = 0x1010,
+    kFloatFeatures = 0x101B,
     kMemoryBytes = 0x101F,
     kName = 0x102B,
     kDoubleFeatures = 0x1032,
 };
 constexpr uint64_t kCpu = 2, kGpu = 4, kAllKinds = 0xFFFFFFFF;
+constexpr uint64_t kSubnormals = 1;
 constexpr uint32_t kIntel = 0x8086;
 
 std::atomic<bool> forked{false};
@@ -61,6 +63,7 @@ Device describe(Handle platform, Handle id) {
             (kind & kGpu) && !(kind & kCpu),
             bool(kind & kCpu),
             property<uint64_t>(id, kDoubleFeatures) != 0,
+            bool(property<uint64_t>(id, kFloatFeatures) & kSubnormals),
             property<uint64_t>(id, kMemoryBytes),
             property<uint64_t>(id, kMostBufferBytes),
             lanes_per_unit * property<uint32_t>(id, kComputeUnits) *
@@ -92,6 +95,10 @@ const Device *preferred(const Settings &settings) {
 } // namespace
 
 bool Device::can_compute(blasgpu_type type) const { return has_double || !is_double(type); }
+
+bool Device::keeps_promise(blasgpu_type type) const {
+    return is_double(type) ? has_double : keeps_subnormal_floats;
+}
 
 const std::vector<Device> &devices() {
     static const auto *all = new std::vector<Device>(discover());

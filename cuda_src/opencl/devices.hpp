@@ -11,11 +11,13 @@ namespace blasgpu::opencl {
 struct Device {
     Handle id;
     std::string name, platform;
-    bool is_gpu, is_cpu, has_double;
+    bool is_gpu, is_cpu, has_double, keeps_subnormal_floats;
     size_t memory_bytes, most_buffer_bytes;
     double peak_multiply_adds; // of floats in a second, roughly
 
     bool can_compute(blasgpu_type type) const;
+    // Whether it also keeps subnormals, which OpenCL requires only in double.
+    bool keeps_promise(blasgpu_type type) const;
 };
 
 const std::vector<Device> &devices();

@@ -20,6 +20,7 @@ _QUERIES = {
     "kind": (0x1000, "Q"),
     "units": (0x1002, "I"),
     "largest_buffer": (0x1010, "Q"),
+    "floats": (0x101B, "Q"),
     "doubles": (0x1032, "Q"),
 }
 GPU = 4

@@ -102,6 +102,14 @@ def test_auto_gives_a_gpu_large_level_3_in_the_precisions_that_it_has(run):
     run(script, BLASGPU_OPENCL_DEVICE="0")
 
 
+def test_auto_gives_no_floats_to_a_gpu_that_flushes_subnormals(run):
+    script = """
+        pose({"kind": GPU, "units": 10000, "floats": 6})
+        assert [side_of_product(1000, name) for name in ("float32", "float64")] == ["cpu", "opencl"]
+        """
+    run(script, BLASGPU_OPENCL_DEVICE="0")
+
+
 def test_auto_says_why_it_takes_opencl_in_place_of_cuda(run, old_driver):
     script = """
         import warnings
