@@ -99,11 +99,13 @@ add_library(blasgpu SHARED
     cpu/call_gate.cpp
     cpu/elementwise.cpp
     cpu/gemm.cpp
+    cpu/long_sums.cpp
     cpu/loops.cpp
     cpu/mirror.cpp
     cpu/openblas.cpp
     cpu/routine.cpp
     cpu/stand_ins.cpp
+    cpu/triangles.cpp
     cuda/backend.cpp
     cuda/capture.cpp
     cuda/copy.cpp

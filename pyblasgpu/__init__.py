@@ -12,6 +12,7 @@ from pyblasgpu._context import (
     synchronize,
     workspace_size,
 )
+from pyblasgpu._cpu import load_openblas as _load_openblas
 from pyblasgpu._creation import asarray, empty, zeros
 from pyblasgpu._dot import dot, vdot
 from pyblasgpu._fused import axpy_dot, axpy_nrm2, gemv_dot
@@ -27,6 +28,8 @@ from pyblasgpu._settings import options
 from pyblasgpu._streams import use_stream
 
 __version__ = _VERSION
+
+_load_openblas()
 
 __all__ = [
     "Array",

@@ -71,7 +71,7 @@ def options(
         device: A GPU's index, or "auto".
         threads: The most threads that copy host arrays for a GPU, or "auto".
         openblas: The copy that serves the CPU: "bundled", "numpy" (the one in NumPy's wheel), or
-            "auto", which is NumPy's on a machine with a GPU.
+            "auto", which is the one that NumPy uses.
         opencl_device: An index into ``info()["opencl_devices"]``, or "auto".
         tuning: "auto" for the file that ``pyblasgpu tune`` wrote, "none", or another file's path.
     """

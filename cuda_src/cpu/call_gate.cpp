@@ -1,9 +1,12 @@
-// It takes no lock, which a fork could leave held.
 #include "cpu/call_gate.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <mutex>
+#include <new>
+#include <utility>
 
 #include "os/threads.hpp"
 
@@ -16,37 +19,91 @@ constexpr auto kPollInterval = std::chrono::microseconds(100);
 // An exit that lasts longer is probably waiting for a thread that we hold back.
 constexpr auto kLongestExit = std::chrono::seconds(5);
 
-// Threads count on separate cache lines, or small calls would contend.
-constexpr unsigned kCounters = 64;
-struct alignas(64) Counter {
-    std::atomic<int> calls{0};
-} counters[kCounters];
-std::atomic<unsigned> threads_seen{0};
+// Threads that wait for something to be free. The first polls, and the others sleep. A running
+// thread may go ahead of them for a while, since a change of threads costs more than a small call.
+class Queue {
+public:
+    template <class TryToTake>
+    void wait_for(TryToTake try_to_take) {
+        if (is_overdue_ || !try_to_take()) wait_in_turn(try_to_take);
+    }
+
+private:
+    template <class TryToTake>
+    [[gnu::cold]] void wait_in_turn(TryToTake try_to_take) {
+        const std::lock_guard lock(first_place_);
+        for (const Clock::time_point start = Clock::now(); !try_to_take();) {
+            const Clock::duration waited = Clock::now() - start;
+            is_overdue_ = waited > kPatience;
+            // Each poll interrupts a thread at work, so they grow rarer.
+            std::this_thread::sleep_for(waited / 64 + kPollInterval);
+        }
+        is_overdue_ = false;
+    }
+
+    static constexpr auto kPatience = std::chrono::milliseconds(20);
+    std::mutex first_place_;
+    std::atomic<bool> is_overdue_{false};
+} seat_queue, pool_queue;
+
+// Each call takes a seat. They are on separate cache lines, or small calls would contend.
+constexpr int kMostSeats = 128;
+struct alignas(64) Seat {
+    std::atomic<bool> is_taken{false};
+} seats[kMostSeats];
+std::atomic<int> usable_seats{kMostSeats}, busy_pool_threads{0};
 
 std::atomic<int> closings{0};
 std::atomic<Clock::time_point> reopens_at{Clock::time_point::max()};
 
 thread_local struct {
-    Counter *counter;
-    int calls, closings;
+    int seat, calls, closings, pool_threads;
 } own;
 
-bool is_closed() { return closings > 0 && Clock::now() < reopens_at.load(); }
+// A thread tries its last seat first.
+bool try_to_sit() {
+    const int count = usable_seats;
+    for (int tried = 0; tried < count; ++tried, ++own.seat) {
+        if (own.seat >= count) own.seat = 0;
+        std::atomic<bool> &is_taken = seats[own.seat].is_taken;
+        if (is_taken || is_taken.exchange(true)) continue;
+        own.calls = 1;
+        return true;
+    }
+    return false;
+}
+
+void stand_up() {
+    seats[own.seat].is_taken.store(false, std::memory_order_release);
+    own.calls = 0;
+    if (own.pool_threads) busy_pool_threads -= std::exchange(own.pool_threads, 0);
+}
+
+bool try_to_join_pool(PoolShare share) {
+    int busy = busy_pool_threads;
+    return busy + share.threads <= share.out_of &&
+           busy_pool_threads.compare_exchange_strong(busy, busy + share.threads);
+}
+
+bool is_closed() { return closings > 0 && own.closings == 0 && Clock::now() < reopens_at.load(); }
 
 // A signal handler may fork or exit in the middle of its own thread's call.
-int own_calls_in(const Counter &counter) { return &counter == own.counter ? own.calls : 0; }
+bool is_own(const Seat &seat) { return own.calls > 0 && &seat == &seats[own.seat]; }
 
 void close_gate() {
     ++own.closings, ++closings;
-    for (const Counter &counter : counters)
-        while (counter.calls > own_calls_in(counter)) std::this_thread::sleep_for(kPollInterval);
+    for (const Seat &seat : seats)
+        while (seat.is_taken && !is_own(seat)) std::this_thread::sleep_for(kPollInterval);
 }
 
 void reopen_in_parent() { --own.closings, --closings; }
 
 void reopen_in_child() {
     closings = --own.closings;
-    for (Counter &counter : counters) counter.calls = own_calls_in(counter);
+    for (Seat &seat : seats) seat.is_taken = is_own(seat);
+    busy_pool_threads = own.pool_threads;
+    // The threads that were waiting in them are gone.
+    for (Queue *queue : {&seat_queue, &pool_queue}) new (queue) Queue;
 }
 
 void close_for_exit() {
@@ -57,20 +114,33 @@ void close_for_exit() {
 
 } // namespace
 
-OpenBlasCall::OpenBlasCall() {
-    if (!own.counter) own.counter = &counters[threads_seen++ % kCounters];
-    const bool may_wait = own.calls == 0 && own.closings == 0;
+OpenBlasCall::OpenBlasCall(PoolShare share) {
+    if (own.calls > 0) {
+        ++own.calls;
+        return;
+    }
+    // The pool comes first, so that those who wait for it keep no seats from small calls.
     for (;;) {
-        ++own.calls, ++own.counter->calls;
-        if (!may_wait || !is_closed()) return;
-        --own.counter->calls, --own.calls;
+        if (share.threads > 1) {
+            pool_queue.wait_for([=] { return try_to_join_pool(share); });
+            own.pool_threads = share.threads;
+        }
+        seat_queue.wait_for(try_to_sit);
+        if (!is_closed()) return;
+        stand_up();
         while (is_closed()) std::this_thread::sleep_for(kPollInterval);
     }
 }
 
-OpenBlasCall::~OpenBlasCall() { --own.counter->calls, --own.calls; }
+OpenBlasCall::~OpenBlasCall() {
+    if (own.calls > 1)
+        --own.calls;
+    else
+        stand_up();
+}
 
-void guard_forks_and_exit(bool was_loaded_by_host) {
+void guard_calls(int most_at_once, bool was_loaded_by_host) {
+    usable_seats = std::min<int>(usable_seats, most_at_once);
     os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child);
     // As late as can be, since the host's exit handlers may join threads that still compute.
     if (was_loaded_by_host)

@@ -12,6 +12,7 @@
 #include "core/symmetry.hpp"
 #include "cpu/call_gate.hpp"
 #include "cpu/elementwise.hpp"
+#include "cpu/long_sums.hpp"
 #include "cpu/mirror.hpp"
 #include "cpu/openblas.hpp"
 
@@ -53,13 +54,15 @@ private:
 struct Blocking {
     Blocking(const Gemm &problem, bool converts_a, bool converts_b, bool converts_d)
         : converts_a(converts_a), converts_b(converts_b), converts_d(converts_d), rows(problem.m()),
-          cols(problem.n()), depth(problem.k()) {
+          cols(problem.n()), depth(problem.k()),
+          has_totals(!is_double(problem.compute_type) && depth > kMostFloatTerms) {
+        if (has_totals) depth = ceil_div(depth, ceil_div(depth, kMostFloatTerms));
         while (!is_small_enough(problem.compute_type)) {
             int64_t &longest = side_to_cut(rows, cols, depth);
             longest = ceil_div(longest, 2);
         }
         if (is_mirrored(problem)) rows = cols = std::min(rows, cols);
-        if (problem.d.count == 1) return;
+        if (problem.d.count == 1 || has_totals) return;
         const double elements = double(rows) * cols + (double(rows) + cols) * depth;
         items = std::clamp<int64_t>(int64_t(kGroupElements / elements), 1, problem.d.count);
     }
@@ -67,12 +70,18 @@ struct Blocking {
     bool is_small_enough(blasgpu_type type) const {
         const double m = double(rows), n = double(cols), k = double(depth);
         return m * n * k * cost_in_floats(type) <= kMostBlockWork &&
-               std::max({converts_a * m * k, converts_b * k * n, converts_d * m * n}) <=
-                   kMostConvertedElements;
+               std::max({converts_a * m * k, converts_b * k * n,
+                         (converts_d || has_totals) * m * n}) <= kMostConvertedElements;
+    }
+
+    // Whether the sums go to the totals after the terms before this one.
+    bool ends_slice(int64_t k) const {
+        return has_totals && k / depth % (kMostFloatTerms / depth) == 0;
     }
 
     bool converts_a, converts_b, converts_d;
     int64_t rows, cols, depth, items = 1;
+    bool has_totals; // in double, over the blocks of a long sum
 };
 
 void apply_epilogue(const Epilogue &epilogue, const Matrix &sums) {
@@ -120,9 +129,8 @@ void for_each_block(const Gemm &problem, const Blocking &blocks, int most_thread
 // By gemm, which unlike syrk has kernels for small sizes, and takes any conjugation.
 void multiply_lower_triangle(const OpenBlas &blas, const Gemm &whole) {
     const int64_t least_width = std::max(kLeastPanelWidth, kPanelWidthPerThread * blas.threads());
-    for_each_panel(whole, /*is_lower=*/true, least_width, [&](const Gemm &panel) {
-        blas.gemm(panel.alpha, panel.a, panel.b, panel.beta, panel.d);
-    });
+    for_each_panel(whole, /*is_lower=*/true, least_width,
+                   [&](const Gemm &panel) { blas.gemm(panel); });
 }
 
 void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
@@ -138,18 +146,22 @@ void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
 
     const auto compute = [&](const Gemm &part, const Image &image, const Matrix &sums,
                              auto report) {
+        WideTotals totals;
         for (int64_t k = 0; k < part.k(); k += blocks.depth) {
+            Scalar beta = k == 0 ? part.beta : Scalar{1};
             if (k > 0) report(double(k) / double(part.k()));
-            const OpenBlasCall call;
-            const Scalar beta = k == 0 ? part.beta : Scalar{1};
+            if (k > 0 && blocks.ends_slice(k)) totals.add(Operand::general(sums)), beta = {0};
             const Matrix &left = a.usable(part.a.block(0, k, blocks.rows, blocks.depth));
+            const Matrix right = image.is_within_part()
+                                     ? as_transpose_of(left, part.b)
+                                     : b.usable(part.b.block(k, 0, blocks.depth, blocks.cols));
+            const OpenBlasCall call(blas.share_for({sums.rows, sums.cols, left.cols}, sum_type));
             if (image.is_within_part())
-                multiply_lower_triangle(
-                    blas, {part.alpha, beta, left, as_transpose_of(left, part.b), sums, sums});
+                multiply_lower_triangle(blas, {part.alpha, beta, left, right, sums, sums});
             else
-                blas.gemm(part.alpha, left, b.usable(part.b.block(k, 0, blocks.depth, blocks.cols)),
-                          beta, sums);
+                blas.gemm(part.alpha, left, right, beta, sums);
         }
+        if (blocks.has_totals) totals.finish(Operand::general(sums));
     };
     for_each_block(problem, blocks, blas.threads(), progress, compute);
 }
@@ -169,13 +181,21 @@ void scale(const Gemm &problem, Progress &progress) {
     });
 }
 
+// A product with a vector is slow on a copy whose gemv cannot be trusted.
+const OpenBlas &library_for(const Gemm &problem, const Settings &settings) {
+    const OpenBlas &usual = OpenBlas::instance(settings.openblas);
+    const bool falls_short =
+        usual.reads_past_vectors(problem.compute_type) && std::min(problem.m(), problem.n()) == 1;
+    return falls_short ? OpenBlas::instance(OpenBlasCopy::kBundled) : usual;
+}
+
 } // namespace
 
 const char *gemm(const Gemm &given, const Settings &settings, Progress &progress) {
     const WithSafeBias problem(given);
     const auto compute = [&](const Gemm &part) {
         if (!part.has_product()) return scale(part, progress);
-        const OpenBlas &blas = OpenBlas::instance(settings.openblas);
+        const OpenBlas &blas = library_for(part, settings);
         if (part.is_one_wide_product()) return multiply(blas, part.as_one_wide_product(), progress);
         multiply(blas, part, progress);
     };

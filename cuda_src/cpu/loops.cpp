@@ -1,28 +1,22 @@
 #include "cpu/loops.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "core/elements.hpp"
 #include "core/elementwise.hpp"
 #include "core/scalar_value.hpp"
 #include "cpu/elementwise.hpp"
+#include "cpu/for_each_element.hpp"
 
 namespace blasgpu::cpu {
 namespace {
 
+using blasgpu::element::same_bits;
+
 template <class T>
 T &element(const Operand &vector, int64_t index) {
     return static_cast<T *>(vector.matrix.data)[index * vector.matrix.step];
-}
-
-template <class T, class Visit>
-void for_each_element(const Operand &x, Visit visit) {
-    const Runs runs = x.runs();
-    for (int64_t j = 0; j < runs.count; ++j) {
-        T *const run = static_cast<T *>(x.matrix.data) + runs.start(j);
-        for (int64_t i = runs.first(j), end = runs.end(j); i < end; ++i)
-            visit(run[i * x.matrix.step]);
-    }
 }
 
 template <class Real>
@@ -50,6 +44,46 @@ auto magnitude(T value) {
         return std::abs(value.re) + std::abs(value.im);
     else
         return std::abs(value);
+}
+
+// Whether all are finite. The test is on integers, so that the loop can use vectors.
+template <class Real>
+bool are_finite(const Real *values, int64_t count) {
+    using Bits = std::conditional_t<sizeof(Real) == 4, uint32_t, uint64_t>;
+    using Limits = std::numeric_limits<Real>;
+    // Adding 1 to an exponent of all ones carries into the sign.
+    const Bits exponent = same_bits<Bits>(Limits::infinity()), one = same_bits<Bits>(Limits::min());
+    Bits carries = 0;
+    for (int64_t i = 0; i < count; ++i) carries |= (same_bits<Bits>(values[i]) & exponent) + one;
+    return !(carries >> (8 * sizeof(Bits) - 1));
+}
+
+// Whether the test holds for a divisor whose reciprocal is not a normal number with room to spare.
+template <class Test>
+bool any_odd_divisor(const Operand &triangle, Test test) {
+    if (triangle.structure == Structure::kUnitTriangular) return false;
+    return with_sum_type(triangle.matrix.type, [&](auto zero) {
+        constexpr auto least = 8 * std::numeric_limits<decltype(magnitude(zero))>::min();
+        const auto *divisor = static_cast<const decltype(zero) *>(triangle.matrix.data);
+        int64_t gap = triangle.matrix.ld + 1;
+        for (int64_t j = 0; j < triangle.rows(); ++j, divisor += gap += triangle.growth)
+            if (const auto size = magnitude(*divisor); !(size >= least && size <= 1 / least))
+                if (test(*divisor)) return true;
+        return false;
+    });
+}
+
+template <class Real>
+Real divided(Real x, Real y) {
+    return x / y;
+}
+
+// In a type whose range holds every step.
+template <class Real>
+Complex<Real> divided(Complex<Real> x, Complex<Real> y) {
+    using Wide = std::conditional_t<sizeof(Real) == 4, double, long double>;
+    const Complex<Wide> z = quotient<Wide>({x.re, x.im}, {y.re, y.im});
+    return {Real(z.re), Real(z.im)};
 }
 
 // Goes through A run by run. A column adds to many outputs, and a row gives the sum for one.
@@ -90,7 +124,9 @@ public:
                         : add_column(j, times(sign, own));
             };
             if (by_rows == solves) beside_diagonal();
-            if (!is_unit) own = apply(solves ? BLASGPU_DIVIDE : BLASGPU_MULTIPLY, own, diagonal(j));
+            if (!is_unit)
+                own =
+                    solves ? divided(own, diagonal(j)) : apply(BLASGPU_MULTIPLY, own, diagonal(j));
             if (by_rows != solves) beside_diagonal();
         }
     }
@@ -172,11 +208,35 @@ void complex_dot(const Operation &operation) {
 
 bool is_finite(const Operand &x) {
     return with_sum_type(x.matrix.type, [&](auto zero) {
-        using T = decltype(zero);
-        int finite = 1;
-        for_each_element<T>(x, [&](T value) { finite &= std::isfinite(magnitude(value)); });
-        return finite != 0;
+        using Real = decltype(magnitude(zero));
+        constexpr int parts = kIsComplex<decltype(zero)> ? 2 : 1;
+        const Real *values = static_cast<const Real *>(x.matrix.data);
+        if (x.is_general() && x.matrix.dense())
+            return are_finite(values, parts * x.matrix.elements());
+        const Runs runs = x.runs();
+        for (int64_t j = 0; j < runs.count; ++j)
+            if (!are_finite(values + parts * (runs.start(j) + runs.first(j)),
+                            parts * (runs.end(j) - runs.first(j))))
+                return false;
+        return true;
     });
+}
+
+bool is_nan(const Operand &x) {
+    return with_sum_type(x.matrix.type, [&](auto zero) {
+        return std::isnan(magnitude(element<decltype(zero)>(x, 0)));
+    });
+}
+
+bool has_extreme_diagonal(const Operand &triangle) {
+    return any_odd_divisor(triangle, [](auto divisor) {
+        const auto [re, im] = converted<Complex<double>>(divisor);
+        return std::isfinite(re) && std::isfinite(im) && (re != 0 || im != 0);
+    });
+}
+
+bool has_normal_diagonal(const Operand &triangle) {
+    return !any_odd_divisor(triangle, [](auto) { return true; });
 }
 
 void apply_matrix(const Operation &operation) {

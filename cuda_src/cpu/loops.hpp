@@ -14,8 +14,15 @@ int64_t index_of_largest(const Operand &x);
 double wide_dot(const Operand &x, const Operand &y);
 // c = a . b for complex vectors, with products and sums in double.
 void complex_dot(const Operation &operation);
-// For a general matrix.
+// For a dense matrix or triangle.
 bool is_finite(const Operand &x);
+// For a single element.
+bool is_nan(const Operand &x);
+// Whether a triangle divides by a number so near an end of the range that its reciprocal is not
+// exact to the last bits. That leaves out 0, Inf and NaN.
+bool has_extreme_diagonal(const Operand &triangle);
+// Whether it divides by none of those either.
+bool has_normal_diagonal(const Operand &triangle);
 // A product or a solve with one vector, for a matrix of any storage and structure.
 void apply_matrix(const Operation &operation);
 

@@ -1,10 +1,11 @@
 #include "cpu/openblas.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
+#include <memory>
 
 #include "core/elements.hpp"
-#include "cpu/call_gate.hpp"
-#include "os/gpus.hpp"
 #include "os/libraries.hpp"
 
 namespace blasgpu::cpu {
@@ -95,30 +96,69 @@ bool has_distant_runs(const Matrix &matrix) {
     return (std::min<int64_t>(matrix.run_count(), 16) - 1) * matrix.ld > INT32_MAX;
 }
 
+bool mentions(const std::string &description, const char *word) {
+    return description.find(word) != std::string::npos;
+}
+
+std::array<int, 3> version_in(const std::string &description) {
+    std::array<int, 3> version{};
+    std::sscanf(description.c_str(), "OpenBLAS %d.%d.%d", &version[0], &version[1], &version[2]);
+    return version;
+}
+
+// It has two buffers for each thread that it could start, and at least 50. Each of those threads
+// keeps one, and we leave a few for the host's own calls.
+int most_calls_at_once(const std::string &description) {
+    int threads = 1;
+    if (const size_t place = description.find("MAX_THREADS="); place != std::string::npos)
+        std::sscanf(&description[place], "MAX_THREADS=%d", &threads);
+    return (std::max(2 * threads, 50) - threads) * 7 / 8;
+}
+
+// A build for one thread or for OpenMP has no such pool, and may not bear calls from many threads.
+// Prescott's kernels are the slow ones that it takes for a processor newer than itself.
+bool is_worth_sharing(const std::string &description) {
+    return version_in(description) >= std::array{0, 3, 20} &&
+           mentions(description, "MAX_THREADS") && !mentions(description, "USE_OPENMP") &&
+           !mentions(description, "Prescott");
+}
+
+// Its file is named in many ways, but conda's links to it hide that name.
+std::string path_of_hosts_copy() {
+    constexpr const char *soname = "libopenblas.so.0";
+    return os::find_loaded_library(soname) ? soname : os::loaded_library_named("libopenblas");
+}
+
 } // namespace
 
 // OpenBLAS's threads spin for 0.1 s after a call. With two copies in use by turns, each waits for
-// the other's to give up their cores, and a product of 0.1 ms takes 16. NumPy's wheel holds the
-// same distribution as ours, so that one copy can serve both.
+// the other's to give up their cores, and a product of 0.1 ms takes 16. So the copy that the
+// program has already serves us too, and whatever limits its threads limits ours.
 const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
-    // Neither is destroyed, so that they outlive threads that run at exit.
-    static const bool beside_gpu = os::may_have_gpu();
-    if (copy == OpenBlasCopy::kNumpy || (copy == OpenBlasCopy::kAuto && beside_gpu)) {
-        static const OpenBlas *numpys = []() -> const OpenBlas * {
-            const std::string path = os::loaded_library_named(kNumpyLibrary);
-            return path.empty() ? nullptr : new OpenBlas(path, /*is_numpys=*/true);
-        }();
-        if (numpys && numpys->loaded()) return *numpys;
+    // None is destroyed, so that they outlive threads that run at exit.
+    if (copy != OpenBlasCopy::kBundled) {
+        static const OpenBlas *numpys =
+            shared_with("NumPy", os::loaded_library_named(kNumpyLibrary));
+        if (numpys) return *numpys;
+    }
+    if (copy == OpenBlasCopy::kAuto) {
+        static const OpenBlas *hosts = shared_with("the program", path_of_hosts_copy());
+        if (hosts) return *hosts;
     }
     static const OpenBlas *bundled =
-        new OpenBlas(os::path_from_library_folder(BLASGPU_OPENBLAS_PATH), /*is_numpys=*/false);
+        new OpenBlas(os::path_from_library_folder(BLASGPU_OPENBLAS_PATH), nullptr);
     return *bundled;
 }
 
-OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
+const OpenBlas *OpenBlas::shared_with(const char *owner, const std::string &path) {
+    if (path.empty()) return nullptr;
+    std::unique_ptr<const OpenBlas> library(new OpenBlas(path, owner));
+    return library->loaded() ? library.release() : nullptr;
+}
+
+OpenBlas::OpenBlas(const std::string &path, const char *owner) {
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
     if ((library_ = os::open_private_library(path, problem))) {
-        guard_forks_and_exit(is_numpys);
         for (const auto &[prefix, suffix] : kDecorations) {
             prefix_ = prefix, suffix_ = suffix;
             void *get_config = find("openblas_get_config");
@@ -131,10 +171,12 @@ OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
             if (!loaded_) continue;
             count_threads_ = reinterpret_cast<int (*)()>(find("openblas_get_num_threads"));
             description_ = reinterpret_cast<const char *(*)()>(get_config)();
-            if (is_numpys) description_ += ", shared with NumPy";
-            wide_integers_ = description_.find("USE64BITINT") != std::string::npos;
-            for (const char *version : {"OpenBLAS 0.3.21", "OpenBLAS 0.3.22", "OpenBLAS 0.3.23"})
-                overreads_ |= description_.find(version) == 0;
+            if (owner && !(loaded_ = is_worth_sharing(description_))) return;
+            guard_calls(most_calls_at_once(description_), /*was_loaded_by_host=*/owner);
+            wide_integers_ = mentions(description_, "USE64BITINT");
+            const std::array<int, 3> version = version_in(description_);
+            overreads_ = version >= std::array{0, 3, 21} && version <= std::array{0, 3, 23};
+            if (owner) description_ += std::string(", shared with ") + owner;
             return;
         }
     }
@@ -143,6 +185,20 @@ OpenBlas::OpenBlas(const std::string &path, bool is_numpys) {
 
 void *OpenBlas::find(const std::string &name) const {
     return os::find_symbol(library_, prefix_ + name + suffix_);
+}
+
+PoolShare OpenBlas::share_for(const GemmShape &shape, blasgpu_type type) const {
+    constexpr double work_per_thread = 1 << 18;
+    const double work = double(shape.m) * shape.n * shape.k * (is_complex(type) ? 8 : 1);
+    if (work < 2 * work_per_thread) return {};
+    const int all = threads();
+    const bool is_gemv = shape.m == 1 || shape.n == 1;
+    return {is_gemv ? all : int(std::min<double>(all, work / work_per_thread)), all};
+}
+
+PoolShare OpenBlas::share_for_triangle(const Matrix &b) const {
+    const int all = b.elements() < 1024 ? 1 : threads();
+    return {int(std::min<int64_t>(all, b.cols)), all};
 }
 
 bool OpenBlas::accepts(const Matrix &matrix, blasgpu_type type) const {

@@ -6,6 +6,7 @@
 
 #include "core/routine.hpp"
 #include "core/settings.hpp"
+#include "cpu/call_gate.hpp"
 
 namespace blasgpu::cpu {
 
@@ -25,6 +26,9 @@ public:
     // Versions 0.3.21 to 0.3.23 read one increment past the end of x in complex gemv and dot.
     bool reads_past_vectors(blasgpu_type type) const { return overreads_ && is_complex(type); }
     int threads() const { return count_threads_ ? count_threads_() : 1; }
+    // About how it shares out a product, and a trmm or trsm with this B.
+    PoolShare share_for(const GemmShape &shape, blasgpu_type type) const;
+    PoolShare share_for_triangle(const Matrix &b) const;
     // A function by its plain name, such as "cblas_ddot" or "csyr_", or NULL.
     void *find(const std::string &name) const;
     mutable std::atomic<void *> known_functions[kMostRoutines] = {}; // by the routine's index
@@ -35,9 +39,14 @@ public:
     // C = alpha A B + beta C for each item, on accepted matrices with C column-major.
     void gemm(const Scalar &alpha, const Matrix &a, const Matrix &b, const Scalar &beta,
               const Matrix &c) const;
+    void gemm(const Gemm &in_place) const {
+        gemm(in_place.alpha, in_place.a, in_place.b, in_place.beta, in_place.d);
+    }
 
 private:
-    OpenBlas(const std::string &path, bool is_numpys);
+    // The owner is who else has loaded it, or NULL.
+    OpenBlas(const std::string &path, const char *owner);
+    static const OpenBlas *shared_with(const char *owner, const std::string &path);
 
     void gemm_at_once(const Scalar &alpha, const Matrix &a, const Matrix &b, const Scalar &beta,
                       const Matrix &c) const;

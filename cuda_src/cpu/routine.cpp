@@ -11,10 +11,11 @@
 #include "core/error.hpp"
 #include "core/make_rotation.hpp"
 #include "cpu/call_gate.hpp"
-#include "cpu/forward.hpp"
+#include "cpu/long_sums.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/openblas.hpp"
 #include "cpu/stand_ins.hpp"
+#include "cpu/triangles.hpp"
 
 namespace blasgpu::cpu {
 namespace {
@@ -109,8 +110,7 @@ void multiply_in_triangle(const OpenBlas &library, const Operation &whole, int64
         part.a = whole.a.block(row, 0, rows, whole.a.cols());
         part.b = whole.b.block(col, 0, cols, whole.a.cols());
         part.c = whole.c.block(row, col, rows, cols);
-        const Gemm gemm = part.as_gemm();
-        library.gemm(gemm.alpha, gemm.a, gemm.b, gemm.beta, gemm.d);
+        library.gemm(part.as_gemm());
     };
     if (order == 1) return multiply(first, first, 1, 1);
     const int64_t half = order / 2, rest = order - half;
@@ -120,29 +120,6 @@ void multiply_in_triangle(const OpenBlas &library, const Operation &whole, int64
         multiply(first, first + half, half, rest);
     multiply_in_triangle(library, whole, first, half);
     multiply_in_triangle(library, whole, first + half, rest);
-}
-
-template <class Int>
-using TriangleAndVector = Forward<void, int, int, int, int, Int, void *, Int, void *, Int>;
-
-// trmm and trsm multiply by the zeros in the triangle's diagonal blocks, which spreads Inf and NaN.
-// trmv and trsv do not.
-void apply_triangle_by_columns(const OpenBlas &library, const Request &request) {
-    const Operand &a = request.operation.a, &c = request.operation.c;
-    std::string name = request.routine.cblas_name;
-    name.back() = 'v';
-    void *function = function_named(library, name);
-    const auto call = library.has_wide_integers() ? TriangleAndVector<int64_t>::call
-                                                  : TriangleAndVector<int32_t>::call;
-    if (!request.operation.alpha.is(1)) scale(request.operation.alpha, c);
-    for (int64_t col = 0; col < c.cols(); ++col)
-        call(function,
-             {a.matrix.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR,
-              a.is_lower() ? BLASGPU_LOWER : BLASGPU_UPPER,
-              a.matrix.conjugated ? BLASGPU_CONJ_NO_TRANS : BLASGPU_NO_TRANS,
-              a.structure == Structure::kUnitTriangular ? BLASGPU_UNIT : BLASGPU_NON_UNIT, a.rows(),
-              a.matrix.data, a.matrix.ld, c.block(0, col, c.rows(), 1).matrix.data,
-              c.matrix.row_major ? c.matrix.ld : 1});
 }
 
 // For any matrix but a dense and general one, each thread keeps a whole result in the one buffer.
@@ -155,6 +132,12 @@ bool would_overrun(const OpenBlas &library, const Operation &operation) {
     constexpr int padding = 512, copies_of_inputs = 2;
     const int64_t room = OpenBlas::kBufferBytes / (library.threads() + copies_of_inputs);
     return std::max(a.rows(), a.cols()) > room / size_of(operation.type) - padding;
+}
+
+// With one vector, OpenBLAS divides by real numbers, but takes the reciprocals of complex ones.
+bool would_lose_reciprocal(const Operation &operation) {
+    return operation.kind == Kind::kSolveVector && is_complex(operation.type) &&
+           has_extreme_diagonal(operation.a);
 }
 
 // Returns whether the operation is one for which OpenBLAS does not serve.
@@ -171,7 +154,7 @@ bool run_own_loop(const OpenBlas &library, const Operation &operation) {
         scale({0}, c);
     } else if (kind == Kind::kDot && library.reads_past_vectors(type)) {
         complex_dot(operation);
-    } else if (would_overrun(library, operation)) {
+    } else if (would_overrun(library, operation) || would_lose_reciprocal(operation)) {
         apply_matrix(operation);
     } else {
         return false;
@@ -179,8 +162,18 @@ bool run_own_loop(const OpenBlas &library, const Operation &operation) {
     return true;
 }
 
+PoolShare share_of_pool(const OpenBlas &library, const Operation &operation) {
+    const auto &[kind, type, alpha, beta, a, b, c, d, first_index] = operation;
+    if (kind < Kind::kMatrixVector || kind == Kind::kSolveVector) return {};
+    if (kind == Kind::kTriangularProduct || kind == Kind::kSolve)
+        return library.share_for_triangle(c.matrix);
+    if (is_level_3(kind)) return library.share_for(operation.like_product(), type);
+    const Runs runs = (kind >= Kind::kRank1 ? c : a).runs();
+    return library.share_for({runs.count, 1, runs.width()}, type);
+}
+
 void run_on_openblas(const OpenBlas &library, const Request &request) {
-    const OpenBlasCall call;
+    const OpenBlasCall call(share_of_pool(library, request.operation));
     const Operation &operation = request.operation;
     for (const Operand *x : operation.operands())
         if (x->is_written && x->matrix.step == 0) return step_by_step(library, request);
@@ -196,12 +189,18 @@ void run_on_openblas(const OpenBlas &library, const Request &request) {
         if (operation.c.is_mirrored()) break;
         return multiply_in_triangle(library, operation, 0, operation.c.rows());
     case Kind::kTriangularProduct:
-    case Kind::kSolve:
-        if (is_finite(operation.c)) break;
-        return apply_triangle_by_columns(library, request);
+    case Kind::kSolve: return apply_triangle(library, request, call_cblas);
     default: break;
     }
     is_lapacks(request) ? call_fortran(library, request) : call_cblas(library, request);
+}
+
+const OpenBlas &library_for(const Request &request, const Settings &settings) {
+    const OpenBlas &usual = OpenBlas::instance(settings.openblas);
+    const bool falls_short =
+        (usual.reads_past_vectors(request.operation.type) && request.routine.level < 3) ||
+        (!usual.has_wide_integers() && size_beyond_32_bits(request));
+    return falls_short ? OpenBlas::instance(OpenBlasCopy::kBundled) : usual;
 }
 
 } // namespace
@@ -215,11 +214,15 @@ const char *perform(const Request &given, const Settings &settings) {
         aligned.copy_outputs_back();
         return "scalar";
     }
-    const OpenBlas &library = OpenBlas::instance(settings.openblas);
+    const OpenBlas &library = library_for(request, settings);
     if (!library.loaded()) fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, library.description());
     const StandIns stand_ins(request, library.has_wide_integers());
-    const bool is_own = run_own_loop(library, request.operation);
-    if (!is_own) run_on_openblas(library, request);
+    bool is_own = false;
+    const auto run = [&](const Request &part) {
+        is_own = run_own_loop(library, part.operation);
+        if (!is_own) run_on_openblas(library, part);
+    };
+    has_long_sums(request.operation) ? sum_in_slices(request, run) : run(request);
     stand_ins.copy_outputs_back();
     return is_own ? "loop" : "openblas";
 }

@@ -25,16 +25,15 @@ bool misleads_lapack(const Request &request, int64_t stride) {
     return is_lapacks(request) && (stride < 0 || stride > INT32_MAX / 2);
 }
 
-void require_32_bits(const Request &request) {
-    for (int i = 0; i < request.routine.parameter_count; ++i) {
-        const Parameter &parameter = request.routine.parameters[i];
-        if (parameter.role == Role::kSize && request.arguments[i].integer > INT32_MAX)
-            fail(BLASGPU_ERROR_NOT_SUPPORTED, parameter.name, " is ", request.arguments[i].integer,
-                 ", but this build's OpenBLAS has 32-bit sizes");
-    }
-}
-
 } // namespace
+
+std::optional<int> size_beyond_32_bits(const Request &request) {
+    for (int i = 0; i < request.routine.parameter_count; ++i)
+        if (request.routine.parameters[i].role == Role::kSize &&
+            request.arguments[i].integer > INT32_MAX)
+            return i;
+    return std::nullopt;
+}
 
 bool is_lapacks(const Request &request) {
     const Operation &operation = request.operation;
@@ -50,8 +49,10 @@ void StandIns::ComplexScalar::stand_in(const Scalar &scalar, Argument &argument)
 }
 
 StandIns::StandIns(Request &request, bool has_wide_integers) {
-    if (!has_wide_integers) require_32_bits(request);
     const Routine &routine = request.routine;
+    if (const auto i = has_wide_integers ? std::nullopt : size_beyond_32_bits(request))
+        fail(BLASGPU_ERROR_NOT_SUPPORTED, routine.parameters[*i].name, " is ",
+             request.arguments[*i].integer, ", but this build's OpenBLAS has 32-bit sizes");
     for (int i = 0; i < routine.parameter_count; ++i) {
         const Parameter &parameter = routine.parameters[i];
         if (parameter.role == Role::kAlpha)

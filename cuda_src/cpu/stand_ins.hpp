@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/routine.hpp"
 
@@ -9,6 +10,9 @@ namespace blasgpu::cpu {
 
 // The complex symmetric routines of level 2 belong to LAPACK, and have Fortran's names alone.
 bool is_lapacks(const Request &request);
+
+// The index of the first such argument.
+std::optional<int> size_beyond_32_bits(const Request &request);
 
 class StandIns {
 public:

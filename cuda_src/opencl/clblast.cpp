@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/scalar_value.hpp"
 #include "core/symmetry.hpp"
+#include "cpu/long_sums.hpp"
 #include "opencl/session.hpp"
 #include "os/libraries.hpp"
 
@@ -71,6 +72,16 @@ int transpose_of(const Matrix &factor) {
     return factor.conjugated ? BLASGPU_CONJ_TRANS : BLASGPU_TRANS;
 }
 
+void multiply_in_slices(Session &session, const Gemm &whole, int64_t depth) {
+    for (int64_t first = 0; first < whole.k(); first += depth) {
+        Gemm part = whole;
+        part.a = whole.a.block(0, first, whole.m(), depth);
+        part.b = whole.b.block(first, 0, depth, whole.n());
+        if (first > 0) part.beta = {1};
+        multiply(session, part);
+    }
+}
+
 void multiply_in_halves(Session &session, const Gemm &whole) {
     const int64_t longest = std::max({whole.m(), whole.n(), whole.k()}),
                   half = ceil_div(longest, 2);
@@ -78,13 +89,7 @@ void multiply_in_halves(Session &session, const Gemm &whole) {
     const auto visit = [&](const Gemm &part) { multiply(session, part); };
     if (longest == whole.m()) return for_each_part(whole, half, whole.n(), 1, visit);
     if (longest == whole.n()) return for_each_part(whole, whole.m(), half, 1, visit);
-    for (const int64_t first : {int64_t(0), half}) {
-        Gemm part = whole;
-        part.a = whole.a.block(0, first, whole.m(), half);
-        part.b = whole.b.block(first, 0, half, whole.n());
-        if (first > 0) part.beta = {1};
-        visit(part);
-    }
+    multiply_in_slices(session, whole, half);
 }
 
 template <class T>
@@ -124,6 +129,9 @@ const char *why_no_clblast() {
 }
 
 void multiply(Session &session, const Gemm &on_device) {
+    // CLBlast keeps one running sum for each result, which in floats would stop growing.
+    if (!is_double(on_device.d.type) && on_device.k() > cpu::kMostFloatTerms)
+        return multiply_in_slices(session, on_device, cpu::kMostFloatTerms);
     with_sum_type(on_device.d.type,
                   [&](auto zero) { multiply_as<decltype(zero)>(session, on_device); });
 }

@@ -22,11 +22,14 @@ constexpr const char *kSource = R"(
 T conjugate(T x) { return (T)(x.x, -x.y); }
 T times(T x, T y) { return (T)(x.x * y.x - x.y * y.y, x.x * y.y + x.y * y.x); }
 T scaled(T factor, T x) { return factor.y == 0 ? factor.x * x : times(factor, x); }
-// Smith's method, in which no square can overflow.
+int exponent_of(T x) { return clamp(ilogb(fmax(fabs(x.x), fabs(x.y))), -2000, 2000); }
+// Smith's method, on values that are scaled so that no step leaves the range.
 T over(T x, T y) {
+    const int of_x = exponent_of(x), of_y = exponent_of(y);
+    x = ldexp(x, -of_x), y = ldexp(y, -of_y);
     if (fabs(y.x) < fabs(y.y)) x = (T)(x.y, -x.x), y = (T)(y.y, -y.x);
     const REAL ratio = y.y / y.x;
-    return (T)(x.x + x.y * ratio, x.y - x.x * ratio) / (y.x + y.y * ratio);
+    return ldexp((T)(x.x + x.y * ratio, x.y - x.x * ratio) / (y.x + y.y * ratio), of_x - of_y);
 }
 T rectified(T x) { return x; }
 #else

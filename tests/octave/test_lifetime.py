@@ -1,5 +1,6 @@
 """What lasts between calls, and how a session starts and ends."""
 
+import pytest
 from c.installation import NO_GPU
 
 import pyblasgpu
@@ -81,3 +82,12 @@ def test_info_has_the_same_fields_as_in_python(octave, gateway):
     assert version == info["version"]
     assert set(fields.split()) == set(info)
     assert set(settings.split()) == set(info["settings"])
+
+
+def test_the_cpu_uses_octaves_own_openblas(octave, gateway):
+    code = f"{PRODUCT} disp(version('-blas')); s = blasgpu.info(); disp(s.cpu_library);"
+    hosts, ours = octave(code, gateway, BLASGPU_BACKEND="cpu").stdout.splitlines()
+    if "MAX_THREADS" not in hosts or "USE_OPENMP" in hosts or "Prescott" in hosts:
+        pytest.skip(f"needs an Octave on OpenBLAS's own threads, but it has {hosts}")
+    description, owner = ours.split(", ")
+    assert description in hosts and owner == "shared with the program"

@@ -32,12 +32,20 @@ def copies(**variables):
     return json.loads(output_of(run_python("-c", COPIES, BLASGPU_BACKEND="auto", **variables)))
 
 
-def test_without_a_gpu_the_bundled_one_is_the_default():
-    assert copies(CUDA_VISIBLE_DEVICES="") == BOTH
-
-
-def test_beside_a_gpu_numpys_is_the_default(gpu):
+def test_numpys_is_the_default():
     assert copies() == SHARED
+
+
+@pytest.mark.parametrize("name", ["auto", "bundled"])
+def test_threadpoolctl_limits_it_from_the_first_call(name):
+    pytest.importorskip("threadpoolctl")
+    code = """if True:
+        import numpy as np, pyblasgpu, threadpoolctl
+        with threadpoolctl.threadpool_limits(1):
+            pyblasgpu.matmul(np.ones((200, 200)), np.ones((200, 200)))
+            print(*(pool["num_threads"] for pool in threadpoolctl.threadpool_info()))"""
+    limits = output_of(run_python("-c", code, BLASGPU_BACKEND="cpu", BLASGPU_OPENBLAS=name))
+    assert limits.split() == ["1"] * (1 if name == "auto" else 2)
 
 
 @pytest.mark.parametrize(("name", "expected"), [("numpy", SHARED), ("bundled", BOTH)])

@@ -55,6 +55,7 @@ def python(tmp_path_factory, library):
 
 def test_routines(python):
     chosen = "small or beyond_32_bits or hard_values or inf_and_nan or scal_by_zero or reversed"
+    chosen += " or by_itself or spoilt_row or products_on_the_cpu"
     arguments = [str(HERE), "-q", "-p", "no:cacheprovider", "-k", chosen]
     assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
 

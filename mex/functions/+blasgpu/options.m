@@ -17,7 +17,7 @@ function varargout = options(varargin)
 %   log           false, true
 %   device        'auto', or a GPU's index, counted from 0 as CUDA does
 %   threads       'auto', or the most threads that copy arrays for the GPU
-%   openblas      'auto', 'bundled' or 'numpy'; it matters only beside Python
+%   openblas      'auto', 'bundled' or 'numpy'; 'auto' shares Octave's own
 %   opencl_device 'auto', or an OpenCL device's index, counted from 0
 %   tuning        'auto', 'none', or the path of a file from "pyblasgpu tune"
 %
