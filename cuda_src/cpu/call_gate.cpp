@@ -35,13 +35,15 @@ private:
         for (const Clock::time_point start = Clock::now(); !try_to_take();) {
             const Clock::duration waited = Clock::now() - start;
             is_overdue_ = waited > kPatience;
-            // Each poll interrupts a thread at work, so they grow rarer.
-            std::this_thread::sleep_for(waited / 64 + kPollInterval);
+            // Each poll interrupts a thread at work, so they are few until nobody else may go.
+            const Clock::duration pause =
+                is_overdue_ ? (waited - kPatience) / 64 : std::min(waited / 4, kPatience - waited);
+            std::this_thread::sleep_for(pause + kPollInterval);
         }
         is_overdue_ = false;
     }
 
-    static constexpr auto kPatience = std::chrono::milliseconds(20);
+    static constexpr auto kPatience = std::chrono::milliseconds(50);
     std::mutex first_place_;
     std::atomic<bool> is_overdue_{false};
 } seat_queue, pool_queue;
