@@ -148,18 +148,21 @@ void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
                              auto report) {
         WideTotals totals;
         for (int64_t k = 0; k < part.k(); k += blocks.depth) {
-            Scalar beta = k == 0 ? part.beta : Scalar{1};
             if (k > 0) report(double(k) / double(part.k()));
-            if (k > 0 && blocks.ends_slice(k)) totals.add(Operand::general(sums)), beta = {0};
+            const bool starts_over = k > 0 && blocks.ends_slice(k);
+            if (starts_over) totals.add(Operand::general(sums));
+            const Scalar beta = k == 0 ? part.beta : Scalar{starts_over ? 0.0 : 1.0};
             const Matrix &left = a.usable(part.a.block(0, k, blocks.rows, blocks.depth));
-            const Matrix right = image.is_within_part()
-                                     ? as_transpose_of(left, part.b)
-                                     : b.usable(part.b.block(k, 0, blocks.depth, blocks.cols));
-            const OpenBlasCall call(blas.share_for({sums.rows, sums.cols, left.cols}, sum_type));
-            if (image.is_within_part())
-                multiply_lower_triangle(blas, {part.alpha, beta, left, right, sums, sums});
-            else
+            const PoolShare share = blas.share_for({sums.rows, sums.cols, left.cols}, sum_type);
+            if (image.is_within_part()) {
+                const OpenBlasCall call(share);
+                multiply_lower_triangle(
+                    blas, {part.alpha, beta, left, as_transpose_of(left, part.b), sums, sums});
+            } else {
+                const Matrix &right = b.usable(part.b.block(k, 0, blocks.depth, blocks.cols));
+                const OpenBlasCall call(share);
                 blas.gemm(part.alpha, left, right, beta, sums);
+            }
         }
         if (blocks.has_totals) totals.finish(Operand::general(sums));
     };

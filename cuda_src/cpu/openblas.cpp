@@ -196,11 +196,6 @@ PoolShare OpenBlas::share_for(const GemmShape &shape, blasgpu_type type) const {
     return {is_gemv ? all : int(std::min<double>(all, work / work_per_thread)), all};
 }
 
-PoolShare OpenBlas::share_for_triangle(const Matrix &b) const {
-    const int all = b.elements() < 1024 ? 1 : threads();
-    return {int(std::min<int64_t>(all, b.cols)), all};
-}
-
 bool OpenBlas::accepts(const Matrix &matrix, blasgpu_type type) const {
     // With 32-bit sizes, keep whole offsets in range too: not every kernel widens them.
     const bool fits = wide_integers_ || matrix.ld <= INT32_MAX / matrix.run_count();

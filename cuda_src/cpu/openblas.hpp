@@ -26,9 +26,8 @@ public:
     // Versions 0.3.21 to 0.3.23 read one increment past the end of x in complex gemv and dot.
     bool reads_past_vectors(blasgpu_type type) const { return overreads_ && is_complex(type); }
     int threads() const { return count_threads_ ? count_threads_() : 1; }
-    // About how it shares out a product, and a trmm or trsm with this B.
+    // About how it shares out a product.
     PoolShare share_for(const GemmShape &shape, blasgpu_type type) const;
-    PoolShare share_for_triangle(const Matrix &b) const;
     // A function by its plain name, such as "cblas_ddot" or "csyr_", or NULL.
     void *find(const std::string &name) const;
     mutable std::atomic<void *> known_functions[kMostRoutines] = {}; // by the routine's index

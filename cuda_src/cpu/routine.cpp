@@ -165,8 +165,12 @@ bool run_own_loop(const OpenBlas &library, const Operation &operation) {
 PoolShare share_of_pool(const OpenBlas &library, const Operation &operation) {
     const auto &[kind, type, alpha, beta, a, b, c, d, first_index] = operation;
     if (kind < Kind::kMatrixVector || kind == Kind::kSolveVector) return {};
-    if (kind == Kind::kTriangularProduct || kind == Kind::kSolve)
-        return library.share_for_triangle(c.matrix);
+    const bool has_triangle = kind == Kind::kTriangularProduct || kind == Kind::kSolve;
+    // Nothing smaller is shared out, and a trmm or trsm goes by the columns of B alone.
+    const auto is_small = [](const Operand &x) { return double(x.rows()) * x.cols() < 1024; };
+    if (is_small(c) && (has_triangle || is_small(a))) return {};
+    if (has_triangle)
+        return {int(std::min<int64_t>(library.threads(), c.cols())), library.threads()};
     if (is_level_3(kind)) return library.share_for(operation.like_product(), type);
     const Runs runs = (kind >= Kind::kRank1 ? c : a).runs();
     return library.share_for({runs.count, 1, runs.width()}, type);

@@ -53,11 +53,12 @@ StandIns::StandIns(Request &request, bool has_wide_integers) {
     if (const auto i = has_wide_integers ? std::nullopt : size_beyond_32_bits(request))
         fail(BLASGPU_ERROR_NOT_SUPPORTED, routine.parameters[*i].name, " is ",
              request.arguments[*i].integer, ", but this build's OpenBLAS has 32-bit sizes");
+    const bool has_complex_scalars = is_complex(routine.type);
     for (int i = 0; i < routine.parameter_count; ++i) {
         const Parameter &parameter = routine.parameters[i];
-        if (parameter.role == Role::kAlpha)
+        if (has_complex_scalars && parameter.role == Role::kAlpha)
             alpha_.stand_in(request.operation.alpha, request.arguments[i]);
-        if (parameter.role == Role::kBeta)
+        if (has_complex_scalars && parameter.role == Role::kBeta)
             beta_.stand_in(request.operation.beta, request.arguments[i]);
         if (!parameter.operand) continue;
         Operand &x = request.operation.*parameter.operand;
@@ -67,22 +68,25 @@ StandIns::StandIns(Request &request, bool has_wide_integers) {
                           !is_too_long_to_gather(x, routine) && !misleads_lapack(request, stride)))
             continue;
 
-        auto &[original, copy, memory] = items_[count_++];
-        memory.reset(new char[x.memory().bytes()]);
-        original = x;
-        x = copy = x.dense_at(memory.get(), kHost);
-        if (x.is_read) convert(original.memory(), copy.memory(), x.mask());
-        request.arguments[i] = static_cast<void *>(memory.get());
+        request.arguments[i] = replace_with_copy(x);
         if (has_stride)
             request.arguments[i + 1] =
                 parameter.role == Role::kVector ? x.matrix.step : x.memory().ld;
     }
 }
 
+void *StandIns::replace_with_copy(Operand &x) {
+    auto &[original, copy, memory] = items_.emplace_back();
+    memory.reset(new char[x.memory().bytes()]);
+    original = x;
+    x = copy = x.dense_at(memory.get(), kHost);
+    if (x.is_read) convert(original.memory(), copy.memory(), x.mask());
+    return memory.get();
+}
+
 void StandIns::copy_outputs_back() const {
-    for (int i = 0; i < count_; ++i)
-        if (const auto &[original, copy, memory] = items_[i]; original.is_written)
-            convert(copy.memory(), original.memory(), original.mask());
+    for (const auto &[original, copy, memory] : items_)
+        if (original.is_written) convert(copy.memory(), original.memory(), original.mask());
 }
 
 } // namespace blasgpu::cpu

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "core/routine.hpp"
 
@@ -23,17 +24,19 @@ public:
     void copy_outputs_back() const;
 
 private:
+    [[gnu::cold]] void *replace_with_copy(Operand &x);
+
     // OpenBLAS may read one after it has begun to write the output, in which the caller's may lie.
     struct ComplexScalar {
         void stand_in(const Scalar &scalar, Argument &argument);
         Complex<float> in_floats;
         Complex<double> in_doubles;
     } alpha_, beta_;
-    struct {
+    struct Item {
         Operand original, copy;
         std::unique_ptr<char[]> memory;
-    } items_[4];
-    int count_ = 0;
+    };
+    std::vector<Item> items_;
 };
 
 } // namespace blasgpu::cpu
