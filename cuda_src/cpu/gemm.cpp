@@ -74,11 +74,6 @@ struct Blocking {
                          (converts_d || has_totals) * m * n}) <= kMostConvertedElements;
     }
 
-    // Whether the sums go to the totals after the terms before this one.
-    bool ends_slice(int64_t k) const {
-        return has_totals && k / depth % (kMostFloatTerms / depth) == 0;
-    }
-
     bool converts_a, converts_b, converts_d;
     int64_t rows, cols, depth, items = 1;
     bool has_totals; // in double, over the blocks of a long sum
@@ -144,27 +139,32 @@ void multiply(const OpenBlas &blas, const Gemm &problem, Progress &progress) {
     FactorBlocks a(problem.a, type, blocks.converts_a, blocks.rows * blocks.depth * blocks.items);
     FactorBlocks b(problem.b, type, blocks.converts_b, blocks.depth * blocks.cols * blocks.items);
 
+    const PoolShare share = blas.share_for({blocks.rows, blocks.cols, blocks.depth}, sum_type);
+
     const auto compute = [&](const Gemm &part, const Image &image, const Matrix &sums,
                              auto report) {
-        WideTotals totals;
-        for (int64_t k = 0; k < part.k(); k += blocks.depth) {
-            if (k > 0) report(double(k) / double(part.k()));
-            const bool starts_over = k > 0 && blocks.ends_slice(k);
-            if (starts_over) totals.add(Operand::general(sums));
-            const Scalar beta = k == 0 ? part.beta : Scalar{starts_over ? 0.0 : 1.0};
-            const Matrix &left = a.usable(part.a.block(0, k, blocks.rows, blocks.depth));
-            const PoolShare share = blas.share_for({sums.rows, sums.cols, left.cols}, sum_type);
-            if (image.is_within_part()) {
+        const auto add_terms = [&](int64_t first, int64_t end, const Scalar &first_beta) {
+            for (int64_t k = first; k < end; k += blocks.depth) {
+                if (k > 0) report(double(k) / double(part.k()));
+                const Scalar beta = k == first ? first_beta : Scalar{1};
+                const Matrix &left = a.usable(part.a.block(0, k, blocks.rows, blocks.depth));
                 const OpenBlasCall call(share);
-                multiply_lower_triangle(
-                    blas, {part.alpha, beta, left, as_transpose_of(left, part.b), sums, sums});
-            } else {
-                const Matrix &right = b.usable(part.b.block(k, 0, blocks.depth, blocks.cols));
-                const OpenBlasCall call(share);
-                blas.gemm(part.alpha, left, right, beta, sums);
+                if (image.is_within_part())
+                    multiply_lower_triangle(
+                        blas, {part.alpha, beta, left, as_transpose_of(left, part.b), sums, sums});
+                else
+                    blas.gemm(part.alpha, left,
+                              b.usable(part.b.block(k, 0, blocks.depth, blocks.cols)), beta, sums);
             }
+        };
+        if (!blocks.has_totals) return add_terms(0, part.k(), part.beta);
+        WideTotals totals;
+        const int64_t slice = kMostFloatTerms / blocks.depth * blocks.depth;
+        for (int64_t k = 0; k < part.k(); k += slice) {
+            if (k > 0) totals.add(Operand::general(sums));
+            add_terms(k, std::min(k + slice, part.k()), k == 0 ? part.beta : Scalar{0});
         }
-        if (blocks.has_totals) totals.finish(Operand::general(sums));
+        totals.finish(Operand::general(sums));
     };
     for_each_block(problem, blocks, blas.threads(), progress, compute);
 }
