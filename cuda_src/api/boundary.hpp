@@ -9,6 +9,7 @@
 
 #include "core/context.hpp"
 #include "core/error.hpp"
+#include "core/memory.hpp"
 
 struct blasgpu_context : blasgpu::Context {
     using Context::Context;
@@ -34,6 +35,7 @@ enum class Answer { kDone, kDeclined };
 
 template <class Body>
 blasgpu_status guarded(const char *routine, Body &&body) noexcept {
+    begin_locating();
     try {
         if constexpr (std::is_void_v<decltype(body())>)
             body();

@@ -22,6 +22,9 @@ struct Allocation {
     int pinned_for = kHost;
 };
 
+// Finding that out takes the loader's lock, so the first argument of a call does it for the rest.
+thread_local bool driver_is_absent;
+
 struct Registry;
 Registry &registry();
 
@@ -138,9 +141,15 @@ size_t allocated_bytes(int device) {
     return bytes;
 }
 
+void begin_locating() { driver_is_absent = false; }
+
 int locate(const void *pointer) {
+    if (driver_is_absent) return kHost;
     // A forked child cannot ask CUDA, yet must not take its parent's device arrays for host ones.
-    return cuda::lost_by_fork() ? locate_in_registry(pointer) : cuda::device_of(pointer);
+    if (cuda::lost_by_fork()) return locate_in_registry(pointer);
+    const std::optional<int> device = cuda::device_of(pointer);
+    if (!device) driver_is_absent = true;
+    return device.value_or(kHost);
 }
 
 } // namespace blasgpu

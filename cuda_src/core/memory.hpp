@@ -19,7 +19,9 @@ void deallocate(void *pointer);
 void *allocate_in_order(cuda::Backend &gpu, int device, size_t bytes);
 void deallocate_in_order(cuda::Backend *gpu, void *pointer);
 size_t allocated_bytes(int device);
-// The GPU that holds any pointer, or kHost. Never starts CUDA.
+// Each entry point starts with this.
+void begin_locating();
+// The GPU that holds a pointer from the caller, or kHost. Never starts CUDA.
 int locate(const void *pointer);
 
 } // namespace blasgpu

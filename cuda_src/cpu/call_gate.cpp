@@ -108,6 +108,14 @@ void reopen_in_child() {
     for (Queue *queue : {&seat_queue, &pool_queue}) new (queue) Queue;
 }
 
+std::atomic<int> guarded_copies{0};
+
+// Each copy has closed the gate once, unless the fork began before its load had ended.
+void note_missed_guard() {
+    if (own.closings < guarded_copies) OpenBlasLoad::count_as_cut();
+}
+const bool is_first_in_children = (os::call_in_forked_children(note_missed_guard), true);
+
 void close_for_exit() {
     reopens_at = Clock::time_point::max();
     close_gate();
@@ -144,6 +152,7 @@ OpenBlasCall::~OpenBlasCall() {
 void guard_calls(int most_at_once, bool was_loaded_by_host) {
     usable_seats = std::min<int>(usable_seats, most_at_once);
     os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child);
+    ++guarded_copies;
     // As late as can be, since the host's exit handlers may join threads that still compute.
     if (was_loaded_by_host)
         std::atexit(close_for_exit);

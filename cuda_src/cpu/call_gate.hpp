@@ -6,6 +6,8 @@
 //   call then. So a fork or an exit first waits for our calls to end, and holds new ones back.
 #pragma once
 
+#include "os/start.hpp"
+
 namespace blasgpu::cpu {
 
 // How many of a pool's threads a call keeps busy, with the caller's.
@@ -20,6 +22,9 @@ public:
     ~OpenBlasCall();
     OpenBlasCall(const OpenBlasCall &) = delete;
 };
+
+// A fork cannot wait for a load, in which OpenBLAS adds its own handler of forks.
+using OpenBlasLoad = os::Start<class OpenBlas>;
 
 // To be called after each copy of OpenBLAS is loaded, so that our handlers run ahead of its own.
 void guard_calls(int most_at_once, bool was_loaded_by_host);

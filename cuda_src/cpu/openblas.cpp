@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "core/elements.hpp"
+#include "core/error.hpp"
 #include "cpu/openblas_needs.hpp"
 #include "os/libraries.hpp"
 
@@ -143,10 +144,24 @@ std::string path_of_hosts_copy() {
 
 } // namespace
 
+const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
+    static std::atomic<const OpenBlas *> known[3];
+    if (OpenBlasLoad::was_cut_by_fork())
+        fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE,
+             "this process was forked while another thread was loading OpenBLAS, which does not "
+             "survive that: make one call on the CPU before the first fork");
+    std::atomic<const OpenBlas *> &library = known[int(copy)];
+    if (!library) {
+        const OpenBlasLoad load;
+        library = &find_or_load(copy);
+    }
+    return *library;
+}
+
 // OpenBLAS's threads spin for 0.1 s after a call. With two copies in use by turns, each waits for
 // the other's to give up their cores, and a product of 0.1 ms takes 16. So the copy that the
 // program has already serves us too, and whatever limits its threads limits ours.
-const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
+const OpenBlas &OpenBlas::find_or_load(OpenBlasCopy copy) {
     // None is destroyed, so that they outlive threads that run at exit.
     if (copy != OpenBlasCopy::kBundled) {
         static const OpenBlas *numpys =

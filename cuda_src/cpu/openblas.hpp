@@ -45,6 +45,7 @@ public:
 private:
     // The owner is who else has loaded it, or NULL.
     OpenBlas(const std::string &path, const char *owner);
+    static const OpenBlas &find_or_load(OpenBlasCopy copy);
     static const OpenBlas *shared_with(const char *owner, const std::string &path);
 
     void gemm_at_once(const Scalar &alpha, const Matrix &a, const Matrix &b, const Scalar &beta,

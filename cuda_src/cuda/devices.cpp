@@ -1,18 +1,17 @@
 #include "cuda/devices.hpp"
 
-#include <atomic>
 #include <vector>
 
 #include "cuda/capture.hpp"
 #include "cuda/driver.hpp"
 #include "cuda/runtime.hpp"
 #include "os/gpus.hpp"
-#include "os/threads.hpp"
+#include "os/start.hpp"
 
 namespace blasgpu::cuda {
 namespace {
 
-std::atomic<bool> forked{false};
+using Start = os::Start<struct Cuda>;
 
 struct Inventory {
     std::vector<DeviceProperties> devices;
@@ -57,12 +56,13 @@ double link_rate(const cudaDeviceProp &gpu) {
 }
 
 Inventory take_inventory() {
+    const Start start;
     int count = 0;
     cudaError_t result = cudaGetDeviceCount(&count);
     if (result == cudaSuccess && count == 0) result = cudaErrorNoDevice;
     if (result != cudaSuccess) return none_because(result);
     if (!loaded_driver()) return none_because(cudaErrorInsufficientDriver);
-    os::call_in_forked_children([] { forked = true; });
+    os::call_in_forked_children(Start::count_as_cut); // nor does it survive a later fork
 
     Inventory found;
     bool any_usable = false;
@@ -84,7 +84,7 @@ const Inventory &inventory() {
 }
 
 void release_when_idle(int device, cudaError_t (*release)(void *), void *memory) noexcept {
-    if (forked) return;
+    if (lost_by_fork()) return;
     try {
         const DeviceScope scope(device);
         // Releasing alone is not promised to wait.
@@ -113,13 +113,12 @@ struct Pinning {
 
 } // namespace
 
-bool lost_by_fork() { return forked; }
+bool lost_by_fork() { return Start::was_cut_by_fork(); }
 
-int device_of(const void *pointer) {
-    // The runtime's own query would start CUDA. Until someone has loaded the driver, no pointer can
-    // be a device pointer.
+std::optional<int> device_of(const void *pointer) {
+    // The runtime's own query would start CUDA.
     const Driver *driver = loaded_driver();
-    if (!driver) return kHost;
+    if (!driver) return std::nullopt;
     unsigned memory_type = 0, managed = 0;
     int device = 0;
     CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
@@ -133,14 +132,14 @@ int device_of(const void *pointer) {
 }
 
 const char *why_unavailable() {
-    if (forked)
+    if (lost_by_fork())
         return "this process was forked after CUDA had started, and CUDA does not survive that";
     return inventory().problem.empty() ? nullptr : inventory().problem.c_str();
 }
 
-bool is_any_gpu_present() { return inventory().has_gpu; }
+bool is_any_gpu_present() { return lost_by_fork() || inventory().has_gpu; }
 
-int device_count() { return forked ? 0 : static_cast<int>(inventory().devices.size()); }
+int device_count() { return lost_by_fork() ? 0 : static_cast<int>(inventory().devices.size()); }
 
 const DeviceProperties &properties(int device) { return inventory().devices.at(device); }
 
@@ -180,7 +179,7 @@ void *allocate(int device, size_t bytes) {
 }
 
 void deallocate(int device, void *pointer) noexcept {
-    if (!forked && !Capture::leave_to_those_in_progress(device, pointer))
+    if (!lost_by_fork() && !Capture::leave_to_those_in_progress(device, pointer))
         release_when_idle(device, cudaFree, pointer);
 }
 

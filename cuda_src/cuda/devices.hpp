@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "core/matrix.hpp"
@@ -22,7 +23,8 @@ struct DeviceProperties {
 
 // These two never start CUDA.
 bool lost_by_fork();
-int device_of(const void *pointer);
+// Nothing, until someone has loaded the driver. No pointer can be a device pointer before that.
+std::optional<int> device_of(const void *pointer);
 
 // NULL if there is a usable GPU.
 const char *why_unavailable();

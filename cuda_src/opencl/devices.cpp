@@ -9,7 +9,7 @@
 #include "core/types.hpp"
 #include "opencl/clblast.hpp"
 #include "os/gpus.hpp"
-#include "os/threads.hpp"
+#include "os/start.hpp"
 
 namespace blasgpu::opencl {
 namespace {
@@ -30,7 +30,8 @@ constexpr uint64_t kCpu = 2, kGpu = 4, kAllKinds = 0xFFFFFFFF;
 constexpr uint64_t kSubnormals = 1;
 constexpr uint32_t kIntel = 0x8086;
 
-std::atomic<bool> forked{false};
+using Start = os::Start<struct OpenCl>;
+std::atomic<bool> is_listed{false};
 
 // 0, if the driver does not answer.
 template <class Value>
@@ -78,7 +79,7 @@ std::vector<Device> discover() {
                  return api().GetDeviceIDs(platform, kAllKinds, room, ids, count);
              }))
             found.push_back(describe(platform, id));
-    if (!found.empty()) os::call_in_forked_children([] { forked = true; });
+    if (!found.empty()) os::call_in_forked_children(Start::count_as_cut);
     return found;
 }
 
@@ -101,14 +102,19 @@ bool Device::keeps_promise(blasgpu_type type) const {
 }
 
 const std::vector<Device> &devices() {
+    static const std::vector<Device> none;
+    if (lost_by_fork() && !is_listed) return none;
+    const Start start;
     static const auto *all = new std::vector<Device>(discover());
+    is_listed = true;
     return *all;
 }
 
-bool lost_by_fork() { return forked; }
+bool lost_by_fork() { return Start::was_cut_by_fork(); }
 
 const char *why_unavailable() {
-    if (forked)
+    const Start start;
+    if (lost_by_fork())
         return "this process was forked after OpenCL had started, and OpenCL does not survive that";
     if (!api().problem.empty()) return api().problem.c_str();
     if (devices().empty())
@@ -131,7 +137,8 @@ const Device *gpu_for_auto(const Settings &settings) {
     // Drivers are slow to load, and start threads. So the tests that need none come first.
     static const bool may_have_gpu = os::may_have_opencl_gpu();
     if (!may_have_gpu && settings.opencl_device == Settings::kAnyDevice) return nullptr;
-    if (forked || why_no_clblast() || why_unavailable()) return nullptr;
+    const Start start;
+    if (lost_by_fork() || why_no_clblast() || why_unavailable()) return nullptr;
     const Device *device = preferred(settings);
     return device && device->is_gpu ? device : nullptr;
 }

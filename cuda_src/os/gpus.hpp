@@ -9,8 +9,6 @@ namespace blasgpu::os {
 bool are_gpus_hidden();
 // Whether the PCI bus has one of NVIDIA's GPUs, with or without a driver.
 bool has_nvidia_card();
-// Whether NVIDIA's driver is running, and the GPUs are not hidden.
-bool may_have_gpu();
 // Whether the driver of any maker's GPU is running.
 bool may_have_opencl_gpu();
 

@@ -113,15 +113,11 @@ bool has_nvidia_card() {
     return found;
 }
 
-bool may_have_gpu() {
-    if (are_gpus_hidden()) return false;
-    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; // Linux, or WSL
-}
-
 bool may_have_opencl_gpu() {
     for (const char *node : {"/dev/dri", "/dev/kfd", "/dev/mali0"})
         if (access(node, F_OK) == 0) return true;
-    return may_have_gpu();
+    if (are_gpus_hidden()) return false;
+    return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; // Linux, or WSL
 }
 
 std::optional<double> pcie_rate(int domain, int bus, int device) {
@@ -143,13 +139,32 @@ bool under_sanitizer() {
     return false;
 }
 
+// glibc lets a fork copy the lock of its list of libraries while that is held. Most calls look at
+// the list, so a fork waits until none does.
+std::atomic<int> list_readers{0}, forks_under_way{0};
+
+void visit_libraries(int (*visit)(dl_phdr_info *, size_t, void *), void *state) {
+    for (++list_readers; forks_under_way > 0; ++list_readers) {
+        --list_readers;
+        while (forks_under_way > 0) sched_yield();
+    }
+    dl_iterate_phdr(visit, state);
+    --list_readers;
+}
+
+const int forks_wait_for_readers = pthread_atfork(
+    [] {
+        for (++forks_under_way; list_readers > 0;) sched_yield();
+    },
+    [] { --forks_under_way; }, [] { forks_under_way = list_readers = 0; });
+
 unsigned long long libraries_loaded_so_far() {
     unsigned long long count = 0;
     const auto read_count = [](dl_phdr_info *info, size_t, void *result) {
         *static_cast<unsigned long long *>(result) = info->dlpi_adds;
         return 1;
     };
-    dl_iterate_phdr(read_count, &count);
+    visit_libraries(read_count, &count);
     return count;
 }
 
@@ -201,7 +216,7 @@ std::string loaded_library_named(std::string_view start) {
         search.found = info->dlpi_name;
         return 1;
     };
-    dl_iterate_phdr(look, &search);
+    visit_libraries(look, &search);
     return search.found;
 }
 

@@ -10,7 +10,9 @@ namespace blasgpu::cuda {
 using simulated::seen;
 
 bool lost_by_fork() { return false; }
-int device_of(const void *pointer) { return simulated::is_device_address(pointer) ? 0 : kHost; }
+std::optional<int> device_of(const void *pointer) {
+    return simulated::is_device_address(pointer) ? 0 : kHost;
+}
 
 const char *why_unavailable() { return ++seen.inquiries, nullptr; }
 bool is_any_gpu_present() { return true; }
