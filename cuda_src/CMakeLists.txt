@@ -158,7 +158,8 @@ add_library(blasgpu SHARED
     opencl/session.cpp
     opencl/transfer.cpp
     os/linux.cpp
-    os/static_guards.cpp
+    os/linux_libraries.cpp
+    os/linux_static_guards.cpp
     pipeline/chunks.cpp
     pipeline/copy.cpp
     pipeline/first_touch.cpp

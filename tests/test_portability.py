@@ -18,4 +18,4 @@ def test_only_one_file_includes_the_systems_headers():
         for header in re.findall(r"#include <(.*)>", path.read_text())
         if not PORTABLE.fullmatch(header)
     }
-    assert with_others == {"os/linux.cpp"}
+    assert with_others == {f"os/linux{part}.cpp" for part in ("", "_libraries", "_static_guards")}

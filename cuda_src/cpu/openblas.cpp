@@ -184,7 +184,7 @@ const OpenBlas *OpenBlas::shared_with(const char *owner, const std::string &path
 }
 
 OpenBlas::OpenBlas(const std::string &path, const char *owner) {
-    if (!owner) require_room_for_openblas(path);
+    require_room_for_openblas(path);
     std::string problem = path + " lacks OpenBLAS's CBLAS functions";
     if ((library_ = os::open_private_library(path, problem))) {
         for (const auto &[prefix, suffix] : kDecorations) {
@@ -205,7 +205,7 @@ OpenBlas::OpenBlas(const std::string &path, const char *owner) {
             const std::array<int, 3> version = version_in(description_);
             overreads_ = version >= std::array{0, 3, 21} && version <= std::array{0, 3, 23};
             if (owner) description_ += std::string(", shared with ") + owner;
-            if (!owner) claim_buffer(find("cblas_dtrsm"));
+            claim_buffer(find("cblas_dtrsm"));
             return;
         }
     }

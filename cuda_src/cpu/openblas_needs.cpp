@@ -20,14 +20,13 @@ int openblas_thread_limit() {
 }
 
 void require_room_for_openblas(const std::string &path) {
-    if (os::find_loaded_library(path.c_str())) return;
     constexpr int most_threads = 64;
     const int threads =
         std::min({openblas_thread_limit(), int(os::allowed_cores().count()), most_threads});
     // A buffer and a stack for each thread, and as much again for a caller and for the code. The
     // buffers of PyPI's builds are a quarter of the usual size.
     const size_t piece_mb = (path.find("scipy_openblas") == path.npos ? 128 : 32) + 8;
-    const size_t count = threads + 2;
+    const size_t count = os::find_loaded_library(path.c_str()) ? 1 : threads + 2;
 
     std::vector<void *> pieces;
     pieces.reserve(count);

@@ -1,8 +1,6 @@
-// Every call that the core makes to the operating system. Another system needs a twin of this file.
+// The core's calls to the operating system. Another system needs twins of the linux*.cpp files.
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -23,7 +21,6 @@
 #include "core/error.hpp"
 #include "os/files.hpp"
 #include "os/gpus.hpp"
-#include "os/libraries.hpp"
 #include "os/pages.hpp"
 #include "os/threads.hpp"
 
@@ -126,106 +123,6 @@ std::optional<double> pcie_rate(int domain, int bus, int device) {
                   device);
     const auto own = port_rate(folder), slot = port_rate(folder + std::string("/.."));
     return own && slot ? std::min(own, slot) : own;
-}
-
-// ---- libraries.hpp ----
-
-namespace {
-
-// A sanitizer ends the process when it sees RTLD_DEEPBIND.
-bool under_sanitizer() {
-    for (const char *symbol : {"__asan_init", "__tsan_init", "__msan_init", "__lsan_init"})
-        if (dlsym(RTLD_DEFAULT, symbol)) return true;
-    return false;
-}
-
-// glibc lets a fork copy the lock of its list of libraries while that is held. Most calls look at
-// the list, so a fork waits until none does.
-std::atomic<int> list_readers{0}, forks_under_way{0};
-
-void visit_libraries(int (*visit)(dl_phdr_info *, size_t, void *), void *state) {
-    for (++list_readers; forks_under_way > 0; ++list_readers) {
-        --list_readers;
-        while (forks_under_way > 0) sched_yield();
-    }
-    dl_iterate_phdr(visit, state);
-    --list_readers;
-}
-
-const int forks_wait_for_readers = pthread_atfork(
-    [] {
-        for (++forks_under_way; list_readers > 0;) sched_yield();
-    },
-    [] { --forks_under_way; }, [] { forks_under_way = list_readers = 0; });
-
-unsigned long long libraries_loaded_so_far() {
-    unsigned long long count = 0;
-    const auto read_count = [](dl_phdr_info *info, size_t, void *result) {
-        *static_cast<unsigned long long *>(result) = info->dlpi_adds;
-        return 1;
-    };
-    visit_libraries(read_count, &count);
-    return count;
-}
-
-// Resolved at load time: the loader's name for us may be relative, and programs change directory.
-const char *const own_path = [] {
-    static char path[PATH_MAX];
-    Dl_info info{};
-    return dladdr(path, &info) && realpath(info.dli_fname, path) ? path : "";
-}();
-
-} // namespace
-
-void *open_private_library(const std::string &path, std::string &problem) {
-    const int own_symbols_first = under_sanitizer() ? 0 : RTLD_DEEPBIND;
-    void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | own_symbols_first);
-    if (!library) problem = dlerror();
-    return library;
-}
-
-void *open_library(const std::string &path, std::string &problem) {
-    void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (!library) problem = dlerror();
-    return library;
-}
-
-void *find_loaded_library(const char *soname) {
-    // A miss searches the file system, so repeat it only when something new has been loaded.
-    thread_local const char *missed_name = nullptr;
-    thread_local unsigned long long missed_at = 0;
-    const unsigned long long now = libraries_loaded_so_far();
-    if (soname == missed_name && now == missed_at) return nullptr;
-    void *library = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
-    if (!library) {
-        missed_name = soname;
-        missed_at = now;
-    }
-    return library;
-}
-
-std::string loaded_library_named(std::string_view start) {
-    struct Search {
-        std::string_view start;
-        const char *found = "";
-    } search{start};
-    const auto look = [](dl_phdr_info *info, size_t, void *state) {
-        Search &search = *static_cast<Search *>(state);
-        const std::string_view path = info->dlpi_name;
-        if (path.substr(path.rfind('/') + 1, search.start.size()) != search.start) return 0;
-        search.found = info->dlpi_name;
-        return 1;
-    };
-    visit_libraries(look, &search);
-    return search.found;
-}
-
-void *find_symbol(void *library, const std::string &name) { return dlsym(library, name.c_str()); }
-
-std::string path_from_library_folder(const std::string &path) {
-    if (path.front() == '/') return path;
-    const std::string library = own_path;
-    return library.substr(0, library.rfind('/') + 1) + path;
 }
 
 // ---- pages.hpp ----
