@@ -9,11 +9,11 @@ set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo")
 project(blasgpu VERSION ${version} LANGUAGES CXX CUDA)
 
 # For the portable kernels. The PTX serves later GPUs, and Hopper's kernels are always built.
+set(usual "75-real;80-real;90")
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    list(PREPEND usual 60-real 70-real)
+endif()
 if(NOT architectures_are_chosen)
-    set(usual "75-real;80-real;90")
-    if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
-        list(PREPEND usual 60-real 70-real)
-    endif()
     set(CMAKE_CUDA_ARCHITECTURES "${usual}" CACHE STRING "GPUs for the portable kernels" FORCE)
 endif()
 
@@ -175,7 +175,7 @@ add_library(blasgpu SHARED
 
 # Blackwell's code is made from Hopper's PTX, as its driver would do for 14 s at the first call. That
 # spares the build two more passes of the compiler's front end.
-if(CMAKE_CUDA_ARCHITECTURES MATCHES "(^|;)90$" AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL usual AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     foreach(blackwell 100 120)
         target_compile_options(blasgpu PRIVATE
             $<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_90,code=sm_${blackwell}>)

@@ -1,4 +1,4 @@
-"""Another operating system needs one new file in the core."""
+"""Another operating system needs only twins of os/linux*.cpp in the core."""
 
 import re
 from pathlib import Path
@@ -8,7 +8,7 @@ CORE = Path(__file__).resolve().parents[1] / "cuda_src"
 PORTABLE = re.compile(r"\w+|std(def|int)\.h|cuda[\w/]*(\.h)?|cooperative_groups\.h|\w+intrin\.h")
 
 
-def test_only_one_file_includes_the_systems_headers():
+def test_only_those_files_include_the_systems_headers():
     # The drop-in library is built on the ELF loader, and so is for Linux alone.
     sources = [path for path in CORE.rglob("*.[ch]*") if "compat" not in path.parts]
     with_others = {

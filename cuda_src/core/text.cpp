@@ -51,7 +51,8 @@ std::optional<size_t> parse_bytes(std::string_view text) {
     if (text.find_first_of("0123456789.") != 0) return std::nullopt;
     std::istringstream stream{std::string(text)};
     stream.imbue(std::locale::classic());
-    long double number = 0; // holds every size_t
+    stream.exceptions(std::ios::badbit); // or a lack of memory would pass for a bad value
+    long double number = 0;              // holds every size_t
     std::string unit, rest;
     if (!(stream >> number) || stream >> unit >> rest) return std::nullopt;
 
