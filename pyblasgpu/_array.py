@@ -25,7 +25,15 @@ from pyblasgpu._region import Region
 from pyblasgpu._streams import DEFAULT_STREAM, NO_ORDER, current_stream, finish_before, is_capturing
 from pyblasgpu._strides import Shape, Strides, c_strides, is_fortran
 from pyblasgpu._transfer import copy
-from pyblasgpu._types import DType, name_of, native, numeric_dtype, part_size, real_type
+from pyblasgpu._types import (
+    DType,
+    is_integral,
+    name_of,
+    native,
+    numeric_dtype,
+    part_size,
+    real_type,
+)
 from pyblasgpu._warning import pass_on_warnings
 
 if TYPE_CHECKING:
@@ -284,7 +292,7 @@ class Array:
     __truediv__, __rtruediv__, __itruediv__ = _operator("/"), _operator("/", True), _update("/=")
 
     def __neg__(self) -> Array:
-        if self._dtype.kind in "biu":
+        if is_integral(self._dtype):
             return pyblasgpu._integers.elementwise("-a", operator.neg, self)
         return self * -1
 
@@ -294,7 +302,7 @@ class Array:
     def __pow__(self, exponent: float) -> Array:
         if not _is_square(exponent):
             return _square_root(self, 0.5)
-        if self._dtype.kind in "biu":
+        if is_integral(self._dtype):
             return self._squared_integers(exponent)
         return self * self
 
@@ -316,7 +324,7 @@ class Array:
 
     def __abs__(self) -> Array:
         self._check_single("abs")
-        if self._dtype.kind in "biu":
+        if is_integral(self._dtype):
             return pyblasgpu._integers.elementwise("abs", operator.abs, self)
         return pyblasgpu._norm.magnitude(self)
 

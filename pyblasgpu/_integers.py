@@ -19,7 +19,7 @@ from pyblasgpu._job import Job
 from pyblasgpu._progress import this_thread
 from pyblasgpu._region import Region
 from pyblasgpu._streams import is_capturing
-from pyblasgpu._types import FLOAT64
+from pyblasgpu._types import FLOAT64, is_integral
 
 _EXACT_BITS = 53
 _MOST_WORK_FOR_NUMPY = 2**16  # multiply-adds, of about a nanosecond each
@@ -39,7 +39,7 @@ def is_small_product(a: Any, b: Any) -> bool:
     """Whether the operands of a `matmul` can go straight to NumPy."""
     return (
         type(a) is type(b) is np.ndarray
-        and a.dtype.kind in "biu"
+        and is_integral(a.dtype)
         and a.dtype == b.dtype
         and (a.ndim == 2 and 0 < b.ndim <= 2 and a.shape[1] == len(b))
         and len(a) * b.size <= _MOST_WORK_FOR_NUMPY
