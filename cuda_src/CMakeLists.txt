@@ -49,129 +49,22 @@ if(BLASGPU_WERROR)
                         "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
 
-add_library(blasgpu_sm90 OBJECT
-    cuda/kernels/sm90/gemm_fp64_mma.cu
-    cuda/kernels/sm90/gemm_split.cu
-    cuda/kernels/sm90/gemm_wgmma.cu
-    cuda/kernels/sm90/split_mend.cu
-    cuda/kernels/sm90/split_multiply.cu
-    cuda/kernels/sm90/split_pack.cu)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     api/*.cpp array/*.cpp base/*.cpp cpu/*.cpp cuda/*.cpp cuda/*.cu dispatch/*.cpp opencl/*.cpp
+     os/*.cpp pipeline/*.cpp)
+set(hopper_sources ${sources})
+list(FILTER hopper_sources INCLUDE REGEX "/sm90/.*\\.cu$")
+list(REMOVE_ITEM sources ${hopper_sources})
+
+add_library(blasgpu_sm90 OBJECT ${hopper_sources})
 # Spelled out, because older CMake does not know the "a" that wgmma needs.
 set_target_properties(blasgpu_sm90 PROPERTIES CUDA_ARCHITECTURES OFF)
 target_compile_options(blasgpu_sm90 PRIVATE -gencode=arch=compute_90a,code=sm_90a
                        -Xptxas=-warn-spills,-warn-lmem-usage)
 
 blasgpu_generate(entry_points entry_points.cpp)
-add_library(blasgpu SHARED
-    ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
-    api/arguments.cpp
-    api/boundary.cpp
-    api/context.cpp
-    api/elementwise.cpp
-    api/gemm.cpp
-    api/graph.cpp
-    api/memory.cpp
-    api/product.cpp
-    api/queries.cpp
-    api/routine.cpp
-    api/tuning.cpp
-    api/views.cpp
-    core/context.cpp
-    core/convert.cpp
-    core/cost.cpp
-    core/elementwise_on_gpu.cpp
-    core/gemm.cpp
-    core/gpu_call.cpp
-    core/halves.cpp
-    core/matrix.cpp
-    core/memory.cpp
-    core/operand.cpp
-    core/operation.cpp
-    core/overlap.cpp
-    core/progress.cpp
-    core/run.cpp
-    core/settings.cpp
-    core/symmetry.cpp
-    core/temporary.cpp
-    core/text.cpp
-    core/tuning.cpp
-    core/tuning_format.cpp
-    cpu/call_gate.cpp
-    cpu/elementwise.cpp
-    cpu/gemm.cpp
-    cpu/long_sums.cpp
-    cpu/loops.cpp
-    cpu/mirror.cpp
-    cpu/openblas.cpp
-    cpu/openblas_needs.cpp
-    cpu/routine.cpp
-    cpu/stand_ins.cpp
-    cpu/triangles.cpp
-    cuda/backend.cpp
-    cuda/capture.cpp
-    cuda/copy.cpp
-    cuda/devices.cpp
-    cuda/driver.cpp
-    cuda/estimate.cpp
-    cuda/gemm.cpp
-    cuda/gemm_kernel.cpp
-    cuda/graph.cpp
-    cuda/kernel_table.cpp
-    cuda/lanes.cpp
-    cuda/level3.cpp
-    cuda/line_plan.cpp
-    cuda/mailbox.cpp
-    cuda/operation.cpp
-    cuda/plan.cpp
-    cuda/pool.cpp
-    cuda/primary_context.cpp
-    cuda/queue.cpp
-    cuda/usable.cpp
-    cuda/workspace.cpp
-    cuda/kernels/add_and_reduce.cu
-    cuda/kernels/combine.cu
-    cuda/kernels/elementwise.cu
-    cuda/kernels/gemm_fma.cu
-    cuda/kernels/gemm_tiny.cu
-    cuda/kernels/list_tiles.cu
-    cuda/kernels/loading.cpp
-    cuda/kernels/map.cu
-    cuda/kernels/matrix_vector.cu
-    cuda/kernels/mirror.cu
-    cuda/kernels/mirrored_vector.cu
-    cuda/kernels/pack.cu
-    cuda/kernels/rank_update.cu
-    cuda/kernels/reduce.cu
-    cuda/kernels/repair.cu
-    cuda/kernels/rotation.cu
-    cuda/kernels/solve_block.cu
-    cuda/kernels/solve_vector.cu
-    cuda/kernels/sum_parts.cu
-    cuda/kernels/sm90/tensor_map.cpp
-    opencl/api.cpp
-    opencl/backend.cpp
-    opencl/clblast.cpp
-    opencl/devices.cpp
-    opencl/gemm.cpp
-    opencl/kernels.cpp
-    opencl/level3.cpp
-    opencl/session.cpp
-    opencl/transfer.cpp
-    os/linux.cpp
-    os/linux_libraries.cpp
-    os/linux_static_guards.cpp
-    pipeline/chunks.cpp
-    pipeline/copy.cpp
-    pipeline/first_touch.cpp
-    pipeline/gemm.cpp
-    pipeline/operation.cpp
-    pipeline/schedule.cpp
-    pipeline/seating.cpp
-    pipeline/tiled_product.cpp
-    pipeline/tiling.cpp
-    pipeline/turn.cpp
-    pipeline/workers.cpp
-    $<TARGET_OBJECTS:blasgpu_sm90>)
+add_library(blasgpu SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
+            $<TARGET_OBJECTS:blasgpu_sm90>)
 
 # Blackwell's code is made from Hopper's PTX, as its driver would do for 14 s at the first call. That
 # spares the build two more passes of the compiler's front end.

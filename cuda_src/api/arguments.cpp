@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "core/elements.hpp"
-#include "core/error.hpp"
-#include "core/memory.hpp"
+#include "base/elements.hpp"
+#include "base/error.hpp"
+#include "dispatch/memory.hpp"
 
 namespace blasgpu {
 namespace {

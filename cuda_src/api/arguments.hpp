@@ -1,7 +1,7 @@
 // Checks of single arguments. Each failure names the argument as the caller wrote it.
 #pragma once
 
-#include "core/gemm.hpp"
+#include "base/problems/gemm.hpp"
 
 namespace blasgpu {
 

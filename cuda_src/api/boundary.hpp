@@ -7,9 +7,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include "core/context.hpp"
-#include "core/error.hpp"
-#include "core/memory.hpp"
+#include "base/error.hpp"
+#include "dispatch/context.hpp"
+#include "dispatch/memory.hpp"
 
 struct blasgpu_context : blasgpu::Context {
     using Context::Context;

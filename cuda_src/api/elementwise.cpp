@@ -5,7 +5,7 @@
 
 #include "api/arguments.hpp"
 #include "api/boundary.hpp"
-#include "core/run.hpp"
+#include "dispatch/dispatch.hpp"
 
 using namespace blasgpu;
 

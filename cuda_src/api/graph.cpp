@@ -1,9 +1,9 @@
 // Entry points for CUDA graphs.
-#include "cuda/graph.hpp"
-#include "cuda/usable.hpp"
+#include "cuda/runtime/graph.hpp"
+#include "cuda/runtime/usable.hpp"
 
 #include "api/boundary.hpp"
-#include "cuda/devices.hpp"
+#include "cuda/runtime/devices.hpp"
 
 using namespace blasgpu;
 

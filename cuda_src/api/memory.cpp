@@ -1,11 +1,11 @@
 // Entry points for the caller's device memory and the context's workspace.
-#include "core/memory.hpp"
+#include "dispatch/memory.hpp"
 
 #include <cstring>
 
 #include "api/boundary.hpp"
-#include "cuda/devices.hpp"
-#include "cuda/pool.hpp"
+#include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/pool.hpp"
 #include "os/pages.hpp"
 
 using namespace blasgpu;

@@ -1,8 +1,8 @@
 // Entry points that say what ran, and what there is to run on.
 #include "api/boundary.hpp"
 #include "cpu/openblas.hpp"
-#include "cuda/devices.hpp"
-#include "cuda/usable.hpp"
+#include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/usable.hpp"
 #include "opencl/devices.hpp"
 
 using namespace blasgpu;

@@ -1,8 +1,8 @@
 // Entry points that say how the library is tuned, and what there is to tune.
-#include "core/tuning.hpp"
+#include "dispatch/tuning.hpp"
 
 #include "api/boundary.hpp"
-#include "cuda/plan.hpp"
+#include "cuda/plan/plan.hpp"
 
 using namespace blasgpu;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/operand.hpp"
+#include "base/problems/operand.hpp"
 
 namespace blasgpu::cpu {
 

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "core/routine.hpp"
+#include "base/problems/request.hpp"
 
 namespace blasgpu::cpu {
 

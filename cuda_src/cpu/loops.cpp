@@ -3,11 +3,11 @@
 #include <cmath>
 #include <limits>
 
-#include "core/elements.hpp"
-#include "core/elementwise.hpp"
-#include "core/scalar_value.hpp"
-#include "cpu/elementwise.hpp"
+#include "array/map.hpp"
+#include "base/elements.hpp"
+#include "base/problems/scalar_value.hpp"
 #include "cpu/for_each_element.hpp"
+#include "cpu/map.hpp"
 
 namespace blasgpu::cpu {
 namespace {

@@ -2,7 +2,7 @@
 // reference BLAS, or has too little room. Their operands are aligned.
 #pragma once
 
-#include "core/operation.hpp"
+#include "base/problems/operation.hpp"
 
 namespace blasgpu::cpu {
 

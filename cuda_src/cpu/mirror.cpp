@@ -5,8 +5,8 @@
 #include <cstring>
 #include <vector>
 
-#include "core/arithmetic.hpp"
-#include "core/elements.hpp"
+#include "base/arithmetic.hpp"
+#include "base/elements.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu::cpu {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 
 namespace blasgpu::cpu {
 

@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <memory>
 
-#include "core/elements.hpp"
-#include "core/error.hpp"
+#include "base/elements.hpp"
+#include "base/error.hpp"
 #include "cpu/openblas_needs.hpp"
 #include "os/libraries.hpp"
 

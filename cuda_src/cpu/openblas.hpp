@@ -4,8 +4,8 @@
 #include <atomic>
 #include <string>
 
-#include "core/routine.hpp"
-#include "core/settings.hpp"
+#include "base/problems/request.hpp"
+#include "base/settings.hpp"
 #include "cpu/call_gate.hpp"
 
 namespace blasgpu::cpu {

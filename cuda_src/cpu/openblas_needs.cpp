@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/libraries.hpp"
 #include "os/pages.hpp"
 #include "os/threads.hpp"

@@ -1,6 +1,6 @@
 #include "cpu/stand_ins.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "cpu/openblas.hpp"
 
 namespace blasgpu::cpu {

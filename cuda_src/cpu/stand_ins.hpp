@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/routine.hpp"
+#include "base/problems/request.hpp"
 
 namespace blasgpu::cpu {
 

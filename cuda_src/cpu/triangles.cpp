@@ -2,7 +2,7 @@
 // go to a plain loop, and only in small blocks of the diagonal.
 #include "cpu/triangles.hpp"
 
-#include "core/halves.hpp"
+#include "base/problems/halves.hpp"
 #include "cpu/loops.hpp"
 
 namespace blasgpu::cpu {

@@ -3,19 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/tuning.hpp"
-#include "cuda/copy.hpp"
-#include "cuda/devices.hpp"
-#include "cuda/gemm.hpp"
-#include "cuda/gemm_kernel.hpp"
-#include "cuda/graph.hpp"
 #include "cuda/kernels/loading.hpp"
 #include "cuda/kernels/routines.hpp"
-#include "cuda/operation.hpp"
-#include "cuda/queue.hpp"
+#include "cuda/ops/copy.hpp"
+#include "cuda/ops/device_operation.hpp"
+#include "cuda/ops/device_product.hpp"
+#include "cuda/ops/gemm_kernel.hpp"
+#include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/graph.hpp"
+#include "cuda/runtime/queue.hpp"
+#include "dispatch/tuning.hpp"
 #include "pipeline/copy.hpp"
-#include "pipeline/gemm.hpp"
-#include "pipeline/operation.hpp"
+#include "pipeline/host_operation.hpp"
+#include "pipeline/host_product.hpp"
 
 namespace blasgpu::cuda {
 

@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "core/elementwise.hpp"
-#include "core/operation.hpp"
-#include "core/outcome.hpp"
-#include "core/progress.hpp"
-#include "core/settings.hpp"
+#include "array/map.hpp"
+#include "base/outcome.hpp"
+#include "base/problems/operation.hpp"
+#include "base/progress.hpp"
+#include "base/settings.hpp"
 
 namespace blasgpu::cuda {
 

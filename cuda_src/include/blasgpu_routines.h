@@ -1,4 +1,4 @@
-/* The BLAS routines of blasgpu. Include blasgpu.h, which has the rules for all of them.
+/* The BLAS routines and the operators of blasgpu. Include blasgpu.h, which has their rules.
  * Generated from cuda_src/routines/table.py. Do not edit.
  *
  * SPDX-License-Identifier: Apache-2.0
@@ -628,3 +628,18 @@ BLASGPU_API blasgpu_status blasgpu_zgemv_dot(blasgpu_context *ctx, blasgpu_layou
     blasgpu_transpose trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
     const void *x, int64_t incx, const void *beta, void *y, int64_t incy, const void *z,
     int64_t incz, void *result);
+
+/* ---- Operators of blasgpu_map, on x or on x and y ---- */
+
+typedef enum blasgpu_operator {
+    BLASGPU_ADD = 0,            /* x + y */
+    BLASGPU_MULTIPLY = 1,       /* x times y */
+    BLASGPU_DIVIDE = 2,         /* x over y */
+    BLASGPU_MAXIMUM = 3,        /* the larger of x and y, or NaN if either is NaN. For real types */
+    BLASGPU_SQUARE_ROOT = 4,    /* the square root of x. For real types */
+    BLASGPU_MAXIMUM_NUMBER = 5, /* the larger of x and y, passing over NaN. For real types */
+    BLASGPU_SUBTRACT = 6,       /* x - y */
+    BLASGPU_NEGATE = 7,         /* -x */
+    BLASGPU_COPY = 8,           /* x, in the output's type */
+    BLASGPU_ABSOLUTE = 9        /* the modulus of x */
+} blasgpu_operator;

@@ -1,6 +1,6 @@
 #include "opencl/api.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/libraries.hpp"
 
 namespace blasgpu::opencl {

@@ -1,6 +1,6 @@
 #include "opencl/backend.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "opencl/call.hpp"
 
 namespace blasgpu::opencl {

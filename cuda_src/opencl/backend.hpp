@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "core/operation.hpp"
-#include "core/outcome.hpp"
-#include "core/progress.hpp"
+#include "base/outcome.hpp"
+#include "base/problems/operation.hpp"
+#include "base/progress.hpp"
 #include "opencl/devices.hpp"
 
 namespace blasgpu::opencl {

@@ -1,8 +1,8 @@
 // One call on an OpenCL device: host operands go up, and the result comes down.
 #pragma once
 
-#include "core/operation.hpp"
-#include "core/progress.hpp"
+#include "base/problems/operation.hpp"
+#include "base/progress.hpp"
 #include "opencl/session.hpp"
 
 namespace blasgpu::opencl {

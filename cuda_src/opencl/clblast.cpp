@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/arithmetic.hpp"
-#include "core/elements.hpp"
-#include "core/error.hpp"
-#include "core/scalar_value.hpp"
-#include "core/symmetry.hpp"
+#include "base/arithmetic.hpp"
+#include "base/elements.hpp"
+#include "base/error.hpp"
+#include "base/problems/scalar_value.hpp"
+#include "base/problems/symmetry.hpp"
 #include "cpu/long_sums.hpp"
 #include "opencl/session.hpp"
 #include "os/libraries.hpp"

@@ -1,7 +1,7 @@
 // CLBlast's products, loaded at run time. Their operands lie in a session's buffers.
 #pragma once
 
-#include "core/gemm.hpp"
+#include "base/problems/gemm.hpp"
 
 namespace blasgpu::opencl {
 

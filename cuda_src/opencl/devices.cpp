@@ -5,8 +5,8 @@
 #include <map>
 #include <mutex>
 
-#include "core/error.hpp"
-#include "core/types.hpp"
+#include "base/error.hpp"
+#include "base/types.hpp"
 #include "opencl/clblast.hpp"
 #include "os/gpus.hpp"
 #include "os/start.hpp"

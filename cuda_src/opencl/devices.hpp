@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/settings.hpp"
+#include "base/settings.hpp"
 #include "opencl/api.hpp"
 
 namespace blasgpu::opencl {

@@ -3,10 +3,10 @@
 #include <map>
 #include <mutex>
 
-#include "core/arithmetic.hpp"
-#include "core/elements.hpp"
-#include "core/error.hpp"
-#include "core/scalar_value.hpp"
+#include "base/arithmetic.hpp"
+#include "base/elements.hpp"
+#include "base/error.hpp"
+#include "base/problems/scalar_value.hpp"
 
 namespace blasgpu::opencl {
 namespace {

@@ -1,7 +1,7 @@
 // The small kernels that turn CLBlast's gemm into all of level 3. Each function queues one.
 #pragma once
 
-#include "core/operation.hpp"
+#include "base/problems/operation.hpp"
 #include "opencl/session.hpp"
 
 namespace blasgpu::opencl {

@@ -3,7 +3,7 @@
 // of the other triangle.
 #include <algorithm>
 
-#include "core/halves.hpp"
+#include "base/problems/halves.hpp"
 #include "opencl/call.hpp"
 #include "opencl/clblast.hpp"
 #include "opencl/kernels.hpp"

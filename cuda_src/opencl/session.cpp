@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace blasgpu::opencl {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "core/matrix.hpp"
-#include "core/outcome.hpp"
+#include "base/matrix.hpp"
+#include "base/outcome.hpp"
 #include "opencl/devices.hpp"
 
 namespace blasgpu::opencl {

@@ -2,7 +2,7 @@
 // Each returns when the host's memory is no longer needed.
 #pragma once
 
-#include "core/operand.hpp"
+#include "base/problems/operand.hpp"
 #include "opencl/session.hpp"
 
 namespace blasgpu::opencl {

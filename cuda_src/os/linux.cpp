@@ -18,7 +18,7 @@
 #include <string>
 #include <system_error>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/files.hpp"
 #include "os/gpus.hpp"
 #include "os/pages.hpp"

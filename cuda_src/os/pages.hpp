@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 
 namespace blasgpu::os {
 

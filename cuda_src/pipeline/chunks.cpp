@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "os/pages.hpp"
 
 namespace blasgpu::pipeline {

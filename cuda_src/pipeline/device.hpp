@@ -1,7 +1,7 @@
 // All that the pipeline asks of a GPU. The tests have a second implementation, on the host.
 #pragma once
 
-#include "core/operation.hpp"
+#include "base/problems/operation.hpp"
 
 namespace blasgpu::pipeline {
 

@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "pipeline/workers.hpp"
 
 namespace blasgpu::pipeline {

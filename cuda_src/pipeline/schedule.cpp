@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <thread>
 
-#include "core/arithmetic.hpp"
-#include "core/convert.hpp"
+#include "base/arithmetic.hpp"
+#include "base/convert.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu::pipeline {

@@ -8,8 +8,8 @@
 #include <deque>
 #include <optional>
 
-#include "core/outcome.hpp"
-#include "core/progress.hpp"
+#include "base/outcome.hpp"
+#include "base/progress.hpp"
 #include "pipeline/chunks.hpp"
 #include "pipeline/first_touch.hpp"
 #include "pipeline/turn.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/symmetry.hpp"
+#include "base/problems/symmetry.hpp"
 
 namespace blasgpu::pipeline {
 namespace {

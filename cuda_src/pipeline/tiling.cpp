@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/arithmetic.hpp"
-#include "core/symmetry.hpp"
+#include "base/arithmetic.hpp"
+#include "base/problems/symmetry.hpp"
 
 namespace blasgpu::pipeline {
 namespace {

@@ -8,7 +8,7 @@
 #include <condition_variable>
 #include <list>
 
-#include "core/progress.hpp"
+#include "base/progress.hpp"
 
 namespace blasgpu::pipeline {
 

@@ -13,7 +13,7 @@ def _constant(scope: str, name: str) -> str:
 
 
 def _array_fields(array: Array, operand: str, names: list[str]) -> list[object]:
-    """The fields of a Parameter of core/routine.hpp, from `operand` on."""
+    """The fields of a Parameter of base/problems/request.hpp, from `operand` on."""
 
     def index(name: str | None) -> int:
         return names.index(name) if name in names else -1
@@ -126,7 +126,7 @@ def _entry_point(whole: Routine, steps: list[Routine]) -> list[str]:
 def files() -> dict[str, str]:
     lines = [
         f"// {NOTICE}",
-        '#include "api/routine.hpp"',
+        '#include "api/table_calls.hpp"',
         '#include "cpu/forward.hpp"',
         "using namespace blasgpu;",
         f"static_assert({len(ROUTINES)} <= kMostRoutines);",

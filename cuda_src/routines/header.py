@@ -2,12 +2,13 @@
 
 from routines.c_types import NOTICE, prototype
 from routines.fused import FUSED
+from routines.operators import OPERATORS, Types
 from routines.table import FAMILIES
 
 
 def files() -> dict[str, str]:
     lines = [
-        "/* The BLAS routines of blasgpu. Include blasgpu.h, which has the rules for all of them.",
+        "/* The BLAS routines and the operators of blasgpu. Include blasgpu.h, which has their rules.",
         f" * {NOTICE}",
         " *",
         " * SPDX-License-Identifier: Apache-2.0",
@@ -25,4 +26,11 @@ def files() -> dict[str, str]:
     for fused in FUSED:
         lines += ["", f"/* {fused.summary}. */"]
         lines += [prototype(routine, "BLASGPU_API ") + ";" for routine, _ in fused.routines()]
+    lines += ["", "/* ---- Operators of blasgpu_map, on x or on x and y ---- */", ""]
+    lines += ["typedef enum blasgpu_operator {"]
+    for value, op in enumerate(OPERATORS):
+        constant = f"{op.constant} = {value}{',' * (value + 1 < len(OPERATORS))}"
+        note = ". For real types" if op.types is Types.REAL else ""
+        lines += [f"    {constant:<28}/* {op.summary}{note} */"]
+    lines += ["} blasgpu_operator;"]
     return {"cuda_src/include/blasgpu_routines.h": "\n".join(lines) + "\n"}

@@ -132,7 +132,9 @@ class Family:
     level: int
     # The letters that precede the name, or each routine's whole name with its type.
     variants: str | dict[str, Type]
-    kind: str | None  # a Kind of core/operation.hpp, or None if the entry points are hand-written
+    kind: (
+        str | None
+    )  # a Kind of base/problems/operation.hpp, or None if the entry points are hand-written
     parameters: tuple[Parameter, ...]  # in CBLAS's order
     summary: str
     in_reference: bool = True  # whether reference BLAS 3.11 has it

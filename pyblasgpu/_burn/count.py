@@ -1,4 +1,4 @@
-"""The operations that a kernel issues to the tensor cores, as cuda/kernel_table.cpp tiles them."""
+"""The operations that a kernel issues to the tensor cores, as cuda/plan/kernel_table.cpp tiles them."""
 
 import math
 from typing import NamedTuple

@@ -25,17 +25,17 @@ COMMON_HEADERS = (
 
 def library_sources():
     """All that needs no CUDA header. gpu/ stands in for the rest."""
-    folders = [CORE / name for name in ("api", "core", "cpu", "opencl", "os", "pipeline")]
+    folders = ("api", "array", "base", "cpu", "dispatch", "opencl", "os", "pipeline")
     return [
-        *(s for folder in folders for s in sorted(folder.glob("*.cpp"))),
-        *(CORE / f"cuda/{name}.cpp" for name in ("estimate", "kernel_table", "plan")),
+        *(s for folder in folders for s in sorted((CORE / folder).rglob("*.cpp"))),
+        *(CORE / f"cuda/plan/{name}.cpp" for name in ("estimate", "kernel_table", "plan")),
     ]
 
 
 def sources_over_cuda():
     """The rest of the back end's host code. mock_cuda/ stands in for CUDA and the kernels."""
-    found = {*(CORE / "cuda").glob("*.cpp"), CORE / "cuda/kernels/loading.cpp"}
-    return sorted(found - {CORE / "cuda/driver.cpp", *library_sources()})
+    found = {s for s in (CORE / "cuda").rglob("*.cpp") if s.parent.name != "sm90"}
+    return sorted(found - {CORE / "cuda/runtime/driver.cpp", *library_sources()})
 
 
 def cuda_headers():

@@ -174,7 +174,7 @@ def test_no_count_is_made_up(kernel, phrase, capsys):
 
 
 def test_the_tiles_are_those_of_the_core():
-    table = (ROOT / "cuda_src/cuda/kernel_table.cpp").read_text()
+    table = (ROOT / "cuda_src/cuda/plan/kernel_table.cpp").read_text()
     types = {"Single": "s", "Double": "d", "ComplexSingle": "c", "ComplexDouble": "z"}
     rows = [
         (types.get(group, "h"), name, tuple(map(int, tile)))

@@ -2,7 +2,7 @@
 // only the alignment of a real part.
 #pragma once
 
-#include "core/gemm.hpp"
+#include "base/problems/gemm.hpp"
 #include "cuda/kernels/numbers.cuh"
 
 namespace blasgpu::cuda {

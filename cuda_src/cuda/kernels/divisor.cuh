@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/arithmetic.hpp"
+#include "base/arithmetic.hpp"
 
 namespace blasgpu::cuda {
 

@@ -1,7 +1,7 @@
 // A scalar as a kernel gets it: by value, or in device memory.
 #pragma once
 
-#include "core/gemm.hpp"
+#include "base/problems/gemm.hpp"
 #include "cuda/kernels/numbers.cuh"
 
 namespace blasgpu::cuda {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "cuda/kernels/families.hpp"
+#include "cuda/kernels/gemm/families.hpp"
 #include "cuda/kernels/numbers.cuh"
-#include "cuda/runtime.hpp"
+#include "cuda/runtime/calls.hpp"
 
 // Lets a kernel refer to a parameter without copying it, which Pascal cannot.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700

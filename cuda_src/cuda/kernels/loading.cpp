@@ -4,12 +4,12 @@
 #include <mutex>
 #include <vector>
 
-#include "cuda/capture.hpp"
-#include "cuda/devices.hpp"
-#include "cuda/kernels/combine.hpp"
-#include "cuda/kernels/families.hpp"
-#include "cuda/kernels/mirror.hpp"
-#include "cuda/runtime.hpp"
+#include "cuda/kernels/blas/combine.hpp"
+#include "cuda/kernels/blas/mirror.hpp"
+#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/runtime/calls.hpp"
+#include "cuda/runtime/capture.hpp"
+#include "cuda/runtime/devices.hpp"
 
 namespace blasgpu::cuda {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <type_traits>
 
-#include "core/types.hpp"
+#include "base/types.hpp"
 
 namespace blasgpu::cuda {
 

@@ -2,8 +2,8 @@
 // which no output overlaps an input.
 #pragma once
 
-#include "core/elementwise.hpp"
-#include "cuda/pass.hpp"
+#include "array/map.hpp"
+#include "cuda/ops/pass.hpp"
 
 namespace blasgpu::cuda {
 

@@ -1,7 +1,7 @@
 // Which layouts of a batch are taken, and how copies see them.
 #include <set>
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "support/product.hpp"
 
 namespace {

@@ -6,7 +6,7 @@
 #include <xmmintrin.h>
 #endif
 
-#include "core/convert.hpp"
+#include "base/convert.hpp"
 #include "support/product.hpp"
 
 using blasgpu::Stores;

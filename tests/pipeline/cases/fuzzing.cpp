@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <thread>
 
-#include "cuda/plan.hpp"
+#include "cuda/plan/plan.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/memory.hpp"

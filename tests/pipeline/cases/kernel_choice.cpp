@@ -3,10 +3,10 @@
 #include <set>
 
 #include "../../c/support/kernel_cases.h"
-#include "core/arithmetic.hpp"
-#include "core/error.hpp"
-#include "cuda/estimate.hpp"
-#include "cuda/split_plan.hpp"
+#include "base/arithmetic.hpp"
+#include "base/error.hpp"
+#include "cuda/plan/estimate.hpp"
+#include "cuda/plan/split_plan.hpp"
 #include "support/check.hpp"
 #include "support/random.hpp"
 

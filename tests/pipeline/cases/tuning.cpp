@@ -5,8 +5,8 @@
 #include <iterator>
 
 #include "api/boundary.hpp"
-#include "core/tuning.hpp"
-#include "cuda/plan.hpp"
+#include "cuda/plan/plan.hpp"
+#include "dispatch/tuning.hpp"
 #include "support/product.hpp"
 #include "support/random.hpp"
 

@@ -1,17 +1,17 @@
-// Stands in for cuda/backend.cpp, cuda/pool.cpp and cuda/graph.cpp.
+// Stands in for cuda/backend.cpp, cuda/runtime/pool.cpp and cuda/runtime/graph.cpp.
 #include "cuda/backend.hpp"
 
-#include "core/error.hpp"
-#include "core/tuning.hpp"
-#include "cuda/graph.hpp"
-#include "cuda/pool.hpp"
+#include "base/error.hpp"
+#include "cuda/runtime/graph.hpp"
+#include "cuda/runtime/pool.hpp"
+#include "dispatch/tuning.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/kernel.hpp"
 #include "gpu/memory.hpp"
 #include "gpu/operations.hpp"
 #include "pipeline/copy.hpp"
-#include "pipeline/gemm.hpp"
-#include "pipeline/operation.hpp"
+#include "pipeline/host_operation.hpp"
+#include "pipeline/host_product.hpp"
 #include "support/check.hpp"
 
 namespace blasgpu::cuda {

@@ -1,6 +1,6 @@
 #include "gpu/device.hpp"
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/memory.hpp"
 #include "support/check.hpp"

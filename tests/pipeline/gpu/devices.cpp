@@ -1,6 +1,6 @@
-// Stands in for cuda/devices.cpp and cuda/usable.cpp.
-#include "core/error.hpp"
-#include "cuda/usable.hpp"
+// Stands in for cuda/runtime/devices.cpp and cuda/runtime/usable.cpp.
+#include "base/error.hpp"
+#include "cuda/runtime/usable.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/memory.hpp"

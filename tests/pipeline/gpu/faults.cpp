@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "core/error.hpp"
+#include "base/error.hpp"
 
 namespace simulated {
 namespace {

@@ -1,7 +1,7 @@
 // The simulated GPU as a test sees it: how it behaves, and what it has been asked to do.
 #pragma once
 
-#include "cuda/devices.hpp"
+#include "cuda/runtime/devices.hpp"
 #include "pipeline/device.hpp"
 
 namespace simulated {

@@ -1,7 +1,7 @@
 // The pipeline's GEMM kernel, on the host.
 #pragma once
 
-#include "cuda/plan.hpp"
+#include "cuda/plan/plan.hpp"
 #include "gpu/device.hpp"
 
 namespace simulated {

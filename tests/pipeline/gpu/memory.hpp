@@ -1,7 +1,7 @@
 // Device and pinned memory. A device address faults on the host, as a real one does.
 #pragma once
 
-#include "core/matrix.hpp"
+#include "base/matrix.hpp"
 #include "support/elements.hpp"
 
 namespace simulated {

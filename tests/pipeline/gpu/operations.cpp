@@ -1,12 +1,13 @@
-// Each kind as core/operation.hpp defines it. Like the real kernels, these copy their inputs first.
+// Each kind as base/problems/operation.hpp defines it. Like the real kernels, these copy their
+// inputs first.
 #include "gpu/operations.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <vector>
 
-#include "core/elements.hpp"
-#include "core/make_rotation.hpp"
+#include "base/elements.hpp"
+#include "base/problems/make_rotation.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/memory.hpp"
 #include "support/check.hpp"

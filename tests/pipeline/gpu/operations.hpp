@@ -1,7 +1,7 @@
 // The pipeline's kernels for every routine but gemm, on the host.
 #pragma once
 
-#include "core/elementwise.hpp"
+#include "array/map.hpp"
 #include "gpu/device.hpp"
 
 namespace simulated {

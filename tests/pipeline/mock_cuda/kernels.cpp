@@ -1,8 +1,8 @@
 // Stands in for the portable kernels of a product.
-#include "cuda/kernels/combine.hpp"
-#include "cuda/kernels/families.hpp"
-#include "cuda/kernels/mirror.hpp"
-#include "cuda/runtime.hpp"
+#include "cuda/kernels/blas/combine.hpp"
+#include "cuda/kernels/blas/mirror.hpp"
+#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/runtime/calls.hpp"
 #include "gpu/kernel.hpp"
 #include "mock_cuda/machine.hpp"
 #include "support/check.hpp"

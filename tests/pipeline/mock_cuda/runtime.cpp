@@ -1,8 +1,8 @@
-// Stands in for CUDA's runtime and for cuda/driver.cpp, as far as a product needs them. Work is
-// done at once, on the simulated GPU's memory.
+// Stands in for CUDA's runtime and for cuda/runtime/driver.cpp, as far as a product needs them.
+// Work is done at once, on the simulated GPU's memory.
 #include <cstring>
 
-#include "cuda/driver.hpp"
+#include "cuda/runtime/driver.hpp"
 #include "gpu/memory.hpp"
 #include "mock_cuda/machine.hpp"
 

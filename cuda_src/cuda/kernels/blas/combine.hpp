@@ -1,0 +1,18 @@
+// Element by element, on matrices of one shape and layout, of any types and strides, in device or
+// pinned memory.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "base/problems/gemm.hpp"
+
+namespace blasgpu::cuda {
+
+void load_combine();
+
+// to = alpha x + beta y, in double precision. A factor of 0 or an empty matrix leaves out its term.
+// With an epilogue, `to` must be column-major.
+void launch_combine(cudaStream_t stream, Scalar alpha, const Matrix &x, Scalar beta,
+                    const Matrix &y, const Matrix &to, const Epilogue &epilogue = {});
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,180 @@
+// GEMM on Hopper's FP64 tensor cores, which round as plain multiply-adds do.
+//
+// They are as fast as the FP32 units and need far fewer instructions, so they serve single
+// precision too, where the split kernel would not pay. Its values are widened as they are read.
+//
+// Each block stays on its multiprocessor and takes piece after piece. A producer warpgroup keeps a
+// ring of steps filled, and each consumer warp multiplies a patch of the tile.
+#pragma once
+
+#include "cuda/kernels/gemm/sm90/fp64_patch.cuh"
+#include "cuda/kernels/gemm/sm90/fp64_producer.cuh"
+#include "cuda/kernels/gemm/sm90/ring.cuh"
+#include "cuda/kernels/gemm/target.cuh"
+
+namespace blasgpu::cuda::sm90::fp64 {
+
+// A small tile has too few patches to occupy a block, so its warps form several slices, which each
+// take a part of every step and add up their sums at the end.
+template <class T, int Rows, int Cols, int Step, int PatchRows, int PatchCols, int Slices,
+          int Stages, int Blocks, int MmaDepth = 8, Method Kind = Method::kFp64Mma>
+struct Tiling {
+    using Element = T;
+    static constexpr Method kMethod = Kind;
+    static constexpr int kRows = Rows, kCols = Cols, kPatchRows = PatchRows, kPatchCols = PatchCols;
+    static constexpr int kSlices = Slices, kStep = Step, kSliceDepth = Step / Slices;
+    static constexpr int kMmaDepth = MmaDepth;
+    static constexpr int kWarpsDown = Rows / PatchRows, kWarpsAcross = Cols / PatchCols;
+    static constexpr int kConsumers = 32 * kWarpsDown * kWarpsAcross * Slices;
+    static constexpr int kThreads = kConsumers + kWarpgroupThreads;
+    static constexpr int kBlocksPerMultiprocessor = Blocks;
+    static_assert(kConsumers % kWarpgroupThreads == 0 && kSliceDepth % kMmaDepth == 0);
+
+    // The consumers take the registers that the producers do not need.
+    static constexpr int kLaunchRegisters = 65536 / (Blocks * kThreads) / 8 * 8;
+    static constexpr int kProducerRegisters = 40;
+    static constexpr int kConsumerRegisters =
+        std::min(232, (kLaunchRegisters * kThreads - kProducerRegisters * kWarpgroupThreads) /
+                          kConsumers / 8 * 8);
+
+    // Tensor maps take time to make and to fetch, which only large tiles repay.
+    static constexpr bool kSuitsTma = sizeof(T) / (1 + kIsComplex<T>) == 8 && Blocks == 1;
+
+    struct alignas(kSuitsTma ? 1024 : 128) Stage {
+        T a[Rows * Step], b[Cols * Step];
+    };
+    using Ring = sm90::Ring<Stage, Stages>;
+
+    // The sums leave in rounds, of this many columns from each patch.
+    static constexpr int kRoundCols = std::clamp<int>(
+        (Blocks == 1 ? 32 : 16) * 1024 / (Slices * kWarpsAcross * Rows * sizeof(T)) / 8 * 8, 8,
+        PatchCols);
+    // The padding spreads the columns that a warp writes at once over the banks.
+    using Finished = T[Slices][kWarpsAcross * kRoundCols][Rows + kVectorLength<T>];
+    static_assert(PatchCols % kRoundCols == 0);
+
+    struct SharedMemory {
+        typename Ring::Memory ring;
+        Finished finished;
+    };
+    static_assert(Blocks * (sizeof(SharedMemory) + 1024) <= 228 * 1024);
+};
+
+template <class I, bool AKMajor, bool BKMajor>
+__device__ void accumulate(Patch<I> &patch, typename I::Ring &ring, int k_left) {
+    ring.await_filled();
+    patch.template read_factors<AKMajor, BKMajor>(ring.stage());
+#pragma unroll 1
+    do {
+        k_left -= I::kStep;
+        // Asking a barrier takes a while, so that starts ahead of need.
+        const bool next_is_filled = ring.next_is_filled();
+#pragma unroll
+        for (int k = I::kMmaDepth; k <= I::kSliceDepth; k += I::kMmaDepth) {
+            // Factors are read one product ahead, so the last of a step looks into the next stage.
+            // After a piece's last step that is the next piece's, or else one that the producer
+            // hands over as it is. Those factors are never used.
+            if (k == I::kSliceDepth) {
+                ring.template leave_stage<I::kSuitsTma>();
+                if (!next_is_filled) ring.await_filled();
+            }
+            patch.template multiply_and_read<AKMajor, BKMajor>(ring.stage(), k % I::kSliceDepth);
+        }
+    } while (k_left > 0);
+}
+
+// A warp with nothing to multiply saves the power, which is what limits a large product.
+template <class I>
+__device__ void pass_stages(typename I::Ring &ring, int k_left) {
+    for (; k_left > 0; k_left -= I::kStep) {
+        ring.await_filled();
+        ring.template leave_stage<false>();
+    }
+}
+
+// The sums pass through shared memory: there the slices meet in a fixed order, and the stores
+// become contiguous whatever ldd is.
+template <class I, class T>
+__device__ void write_tile(const Patch<I> &patch, typename I::Finished &finished,
+                           const Target<T> &tile) {
+    constexpr int slots = I::kWarpsAcross * I::kRoundCols, slots_at_once = I::kConsumers / I::kRows;
+    constexpr int slots_each = ceil_div(slots, slots_at_once);
+    const auto col_of = [](int slot) {
+        return slot / I::kRoundCols * I::kPatchCols + slot % I::kRoundCols;
+    };
+    const int row = threadIdx.x % I::kRows, first_slot = threadIdx.x / I::kRows;
+#pragma unroll
+    for (int round = 0; round < I::kPatchCols / I::kRoundCols; ++round) {
+        sync_threads(1, I::kConsumers);
+        patch.store(finished, round);
+        sync_threads(1, I::kConsumers);
+        if (slots_at_once > slots && first_slot >= slots) continue;
+        const Target<T> target = tile.from(row, col_of(first_slot) + round * I::kRoundCols);
+        const auto place = [&](int i) { return target.place(0, col_of(i * slots_at_once)); };
+        target.template write<slots_each>(place, [&](int i) {
+            T sum = finished[0][first_slot + i * slots_at_once][row];
+#pragma unroll
+            for (int slice = 1; slice < I::kSlices; ++slice)
+                sum = add(sum, finished[slice][first_slot + i * slots_at_once][row]);
+            return sum;
+        });
+    }
+}
+
+// In a longer product, C would have left the cache again before it is needed.
+constexpr int kMostDepthToPrefetch = 1024;
+
+// A block that has its multiprocessor to itself has nothing to do while it waits for C.
+template <class I, class T>
+__device__ void prefetch_c(const Target<T> &tile) {
+    constexpr int line = 128 / sizeof(T), lines_down = ceil_div(I::kRows, line);
+#pragma unroll
+    for (int i = threadIdx.x; i < lines_down * I::kCols; i += I::kConsumers)
+        if (const auto place = tile.place(i % lines_down * line, i / lines_down); place.exists)
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(tile.c + place.in_c));
+}
+
+template <class I, class T>
+__device__ void consume(const DeviceGemm<T> &gemm, typename I::Ring ring,
+                        typename I::Finished &finished) {
+    wait_for_previous_kernel();
+    let_next_kernel_start();
+    for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
+        const Piece piece = gemm.pieces[i];
+        if (I::kBlocksPerMultiprocessor == 1 && gemm.c.data && piece.partial == Piece::kWhole &&
+            piece.depth <= kMostDepthToPrefetch)
+            with_target(gemm, piece, [](const Target<T> &tile) { prefetch_c<I>(tile); });
+        Patch<I> patch(gemm);
+        if (patch.lies_outside(gemm, piece))
+            pass_stages<I>(ring, piece.depth);
+        else
+            gemm.with_layouts([&](auto a_k_major, auto b_k_major) {
+                accumulate<I, a_k_major.value, b_k_major.value>(patch, ring, piece.depth);
+            });
+        with_target(gemm, piece, [&](const Target<T> &tile) { write_tile(patch, finished, tile); });
+    }
+}
+
+template <class I>
+__global__ void __launch_bounds__(I::kThreads, I::kBlocksPerMultiprocessor)
+    gemm_fp64_mma(const __grid_constant__ DeviceGemm<typename I::Element> gemm,
+                  const __grid_constant__ MapsOf<I> maps) {
+    extern __shared__ __align__(1024) char shared_bytes[];
+    auto &shared = *reinterpret_cast<typename I::SharedMemory *>(shared_bytes);
+    if (threadIdx.x == 0) shared.ring.init(maps.exist ? 1 : kWarpgroupThreads, I::kConsumers);
+    __syncthreads();
+
+    const typename I::Ring ring(shared.ring);
+    if (warpgroup_index() == I::kConsumers / kWarpgroupThreads) {
+        shrink_registers_to<I::kProducerRegisters>();
+        if (!maps.exist) produce_by_copies<I>(gemm, ring);
+        if constexpr (I::kSuitsTma) {
+            if (maps.exist && threadIdx.x == I::kConsumers) produce_by_tma<I>(gemm, maps, ring);
+        }
+    } else {
+        grow_registers_to<I::kConsumerRegisters>();
+        consume<I>(gemm, ring, shared.finished);
+    }
+}
+
+} // namespace blasgpu::cuda::sm90::fp64

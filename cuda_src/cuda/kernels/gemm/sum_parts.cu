@@ -1,0 +1,124 @@
+// Adds up the parts of cut tiles, in double precision and in a fixed order, and writes the result.
+#include "cuda/kernels/gemm/target.cuh"
+#include "cuda/kernels/launch.cuh"
+
+namespace blasgpu::cuda {
+namespace {
+
+constexpr int kThreads = 256;
+constexpr int kElementsEach = 4;
+// With many parts, several crews of threads each take some of them, so that few loads wait in turn.
+constexpr int kPartsEach = 4, kMostCrews = 32;
+
+// Each thread has so little to do that its instructions set the time. So the mask of a triangle is
+// compiled apart, and nothing is divided by a variable.
+template <class T, bool HasTriangle>
+__global__ void __launch_bounds__(kThreads)
+    sum_parts(const BLASGPU_GRID_CONSTANT DeviceGemm<T> gemm, Triangle triangle, unsigned crews,
+              Divisor tile_blocks) {
+    using Sum = SumOf<T>;
+    __shared__ DoubleOf<T> totals[kElementsEach][kThreads];
+    const Pieces &pieces = gemm.pieces;
+    const unsigned tile = tile_blocks.quotient(blockIdx.x);
+    const unsigned area = pieces.tile_rows * pieces.tile_cols;
+    // A crew's size and a tile's height are powers of two.
+    const unsigned crew_size = kThreads >> (__ffs(crews) - 1);
+    const unsigned crew = threadIdx.x * crews / kThreads;
+    const unsigned first = tile_blocks.remainder(blockIdx.x) * crew_size * kElementsEach +
+                           (threadIdx.x & (crew_size - 1));
+    const Sum *partials = static_cast<const Sum *>(pieces.partials);
+    const unsigned part_pitch = pieces.cut_tiles.value() * area;
+    const Piece piece = pieces.tile(pieces.whole_tiles + tile);
+    const int64_t first_row = int64_t(piece.row) * pieces.tile_rows;
+    const int64_t first_col = int64_t(piece.col) * pieces.tile_cols;
+    const int rows = min(gemm.m - first_row, int64_t(pieces.tile_rows));
+    const int cols = min(gemm.n - first_col, int64_t(pieces.tile_cols));
+    int row[kElementsEach], col[kElementsEach];
+    bool exists[kElementsEach];
+#pragma unroll
+    for (int i = 0; i < kElementsEach; ++i) {
+        row[i] = (first + i * crew_size) & (pieces.tile_rows - 1);
+        col[i] = (first + i * crew_size) >> (__ffs(pieces.tile_rows) - 1);
+        exists[i] = row[i] < rows && col[i] < cols &&
+                    (!HasTriangle || triangle.holds(first_row + row[i], first_col + col[i]));
+    }
+    let_next_kernel_start();
+    wait_for_previous_kernel();
+
+    DoubleOf<T> total[kElementsEach] = {};
+#pragma unroll 1
+    for (unsigned part = crew; part < pieces.parts; part += kPartsEach * crews) {
+        Sum values[kPartsEach][kElementsEach];
+#pragma unroll
+        for (int p = 0; p < kPartsEach; ++p) {
+            if (part + p * crews >= pieces.parts) break;
+            const unsigned from = (part + p * crews) * part_pitch + tile * area + first;
+#pragma unroll
+            for (int i = 0; i < kElementsEach; ++i)
+                values[p][i] = load_if(exists[i], &partials[from + i * crew_size]);
+        }
+#pragma unroll
+        for (int p = 0; p < kPartsEach; ++p) {
+            if (part + p * crews >= pieces.parts) break;
+#pragma unroll
+            for (int i = 0; i < kElementsEach; ++i)
+                total[i] = add(total[i], convert<DoubleOf<T>>(values[p][i]));
+        }
+    }
+
+    // The upper half of the crews hands its totals to the lower half, again and again.
+    for (unsigned half = kThreads / 2; half >= crew_size; half /= 2) {
+#pragma unroll
+        for (int i = 0; i < kElementsEach; ++i)
+            if (threadIdx.x >= half && threadIdx.x < 2 * half) totals[i][threadIdx.x] = total[i];
+        __syncthreads();
+#pragma unroll
+        for (int i = 0; i < kElementsEach; ++i)
+            if (threadIdx.x < half) total[i] = add(total[i], totals[i][threadIdx.x + half]);
+    }
+    if (crew > 0) return;
+
+    with_target(gemm, piece, [&](const auto &target) {
+        // Scalars in device memory may turn out to ask for BLAS's quick return.
+        if (HasTriangle && is_zero(target.alpha) && is_one(target.beta)) return;
+        const auto place = [&](int i) {
+            auto found = target.place(row[i], col[i]);
+            found.exists = exists[i];
+            return found;
+        };
+        Sum results[kElementsEach];
+        target.find(results, place, [&](int i) { return convert<Sum>(total[i]); });
+#pragma unroll
+        for (int i = 0; i < kElementsEach; ++i) {
+            const bool is_real = HasTriangle && triangle.has_real_diagonal &&
+                                 first_row + row[i] == first_col + col[i];
+            target.store(place(i), real_if(is_real, results[i]));
+        }
+    });
+}
+
+} // namespace
+
+void load_sum_parts() {
+    for_each_compute_type([](blasgpu_type, auto value) {
+        load(sum_parts<decltype(value), false>);
+        load(sum_parts<decltype(value), true>);
+    });
+}
+
+void launch_sum_parts(const KernelCall &call) {
+    const Division &division = call.choice.division;
+    const Triangle &triangle = call.choice.triangle;
+    unsigned crews = 1;
+    while (crews < kMostCrews && crews * kPartsEach < division.parts) crews *= 2;
+    const unsigned tile_blocks = ceil_div(call.choice.kernel->rows * call.choice.kernel->cols,
+                                          kThreads / crews * kElementsEach);
+    with_compute_type(call.choice.type, [&](auto value) {
+        using T = decltype(value);
+        Launch::following(call, division.cut_tiles * tile_blocks,
+                          kThreads)(triangle ? sum_parts<T, true> : sum_parts<T, false>,
+                                    DeviceGemm<T>(call), triangle, crews, Divisor(tile_blocks));
+    });
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,142 @@
+#include "cuda/ops/device_product.hpp"
+
+#include "base/arithmetic.hpp"
+#include "base/problems/symmetry.hpp"
+#include "cuda/kernels/blas/mirror.hpp"
+#include "cuda/ops/copy.hpp"
+#include "cuda/ops/gemm_kernel.hpp"
+#include "cuda/plan/estimate.hpp"
+
+namespace blasgpu::cuda {
+namespace {
+
+// Copies, in the workspace, of the operands that the kernels cannot use as they are.
+class Staging {
+public:
+    explicit Staging(const Gemm &problem) : problem_(problem), symmetry_(symmetry_of(problem)) {
+        Gemm in_place = problem;
+        if (problem.copies_a()) a_ = take(problem.a, problem.compute_type), in_place.a = {};
+        if (symmetry_ != Symmetry::kNone)
+            in_place.b = {}; // it goes where A goes
+        else if (problem.copies_b())
+            b_ = take(problem.b, problem.compute_type), in_place.b = {};
+        if (problem.copies_c()) c_ = take(problem.c, problem.result_type()), in_place.c = {};
+        if (problem.copies_d() || in_place.output_overlaps_input())
+            d_ = c_ && problem.c.count == problem.d.count ? *c_
+                                                          : take(problem.d, problem.result_type());
+    }
+
+    size_t bytes() const { return bytes_; }
+
+    // The same problem on operands that the kernels can use.
+    Gemm in(char *memory) const {
+        const auto place = [&](Matrix &matrix, std::optional<size_t> offset, blasgpu_type type) {
+            if (offset) matrix = matrix.dense_at(memory + *offset, type, problem_.d.device);
+        };
+        Gemm staged = problem_;
+        place(staged.a, a_, problem_.compute_type);
+        place(staged.b, b_, problem_.compute_type);
+        place(staged.c, c_, problem_.result_type());
+        place(staged.d, d_, problem_.result_type());
+        if (symmetry_ != Symmetry::kNone) staged.b = as_transpose_of(staged.a, staged.b);
+        return staged;
+    }
+
+    void load(cudaStream_t stream, const Gemm &staged) const {
+        if (a_) queue_copy(stream, {problem_.a, staged.a});
+        if (b_) queue_copy(stream, {problem_.b, staged.b});
+        if (c_) queue_copy(stream, {problem_.c, staged.c});
+    }
+
+    void store(cudaStream_t stream, const Gemm &staged) const {
+        if (d_) queue_copy(stream, {staged.d, problem_.d});
+    }
+
+private:
+    size_t take(const Matrix &matrix, blasgpu_type type) {
+        // Far beyond any GPU, and low enough that no sum of sizes can wrap around.
+        constexpr int64_t most_elements = int64_t(1) << 48;
+        if (matrix.elements() > most_elements)
+            fail(BLASGPU_ERROR_OUT_OF_MEMORY, "an operand needs GPU memory for ", matrix.elements(),
+                 " elements");
+        const size_t offset = bytes_;
+        bytes_ += round_up(matrix.elements() * size_of(type), 256);
+        return offset;
+    }
+
+    const Gemm &problem_;
+    const Symmetry symmetry_;
+    std::optional<size_t> a_, b_, c_, d_;
+    size_t bytes_ = 0;
+};
+
+// Returns false, with nothing queued, if the workspace has no room and the choice is not the last.
+bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice, bool is_last,
+               size_t memory_limit, Outcome &outcome) {
+    Workspace &workspace = queue.workspace;
+    GemmKernel kernel(queue, choice, outcome);
+    // Any address that is aligned like the workspace tells what the kernel must pack.
+    char *const aligned = reinterpret_cast<char *>(uintptr_t(256));
+    const size_t bytes = staging.bytes() + kernel.scratch_bytes_of_whole(staging.in(aligned));
+    try {
+        workspace.reserve(bytes, memory_limit);
+    } catch (const Error &error) {
+        if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || is_last) throw;
+        return false;
+    }
+
+    char *memory = bytes > 0 ? workspace.begin_use(queue.stream()) : nullptr;
+    const Gemm staged = staging.in(memory);
+    staging.load(queue.stream(), staged);
+    kernel.launch_whole(staged, memory + staging.bytes());
+    if (const Symmetry symmetry = symmetry_of(staged); symmetry != Symmetry::kNone)
+        launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
+                      symmetry == Symmetry::kHermitian);
+    staging.store(queue.stream(), staged);
+    if (bytes > 0) workspace.end_use(queue.stream());
+    return true;
+}
+
+double seconds_of(const KernelChoice &choice, const GemmShape &shape) {
+    return Estimate(choice, shape, /*same_a=*/false).seconds(choice.division);
+}
+
+// The kernel for just the triangle that is mirrored, if there is one and that is faster.
+std::optional<KernelChoice> choice_for_triangle(Queue &queue, const Gemm &problem,
+                                                const Settings &settings,
+                                                const KernelChoice &for_whole) {
+    const GemmShape shape = problem.shape();
+    // A list of tiles has no items, and counts k in 32 bits.
+    if (!is_mirrored(problem) || shape.count > 1 || shape.k > INT32_MAX) return std::nullopt;
+    const KernelChoice &choice = queue.recent_choices.choose(
+        shape, problem.compute_type, settings, *for_whole.gpu, {Triangle::kInResult, true});
+    const double listing = kOverheads.launch_seconds;
+    if (listing + seconds_of(choice, shape) >= seconds_of(for_whole, shape)) return std::nullopt;
+    return choice;
+}
+
+} // namespace
+
+void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outcome &outcome) {
+    const Gemm problem = given.is_one_wide_product() ? given.as_one_wide_product() : given;
+    const Staging staging(problem);
+    const DeviceProperties &gpu = properties(queue.device);
+    const auto attempt = [&](const KernelChoice &choice, bool is_last) {
+        return try_queue(queue, staging, choice, is_last, settings.memory_limit, outcome);
+    };
+    const KernelChoice best =
+        queue.recent_choices.choose(problem.shape(), problem.compute_type, settings, gpu);
+    if (const auto triangle = choice_for_triangle(queue, problem, settings, best)) {
+        if (attempt(*triangle, false)) return;
+        outcome.short_of_memory = true;
+    }
+    if (attempt(best, false)) return;
+
+    outcome.short_of_memory = true;
+    // In half precision, nothing else comes near the tensor cores, even with idle multiprocessors.
+    if (best.kernel->method == Method::kWgmma && attempt(best.uncut(), false)) return;
+    attempt(choose_kernel_without_workspace(problem.shape(), problem.compute_type, settings, gpu),
+            true);
+}
+
+} // namespace blasgpu::cuda

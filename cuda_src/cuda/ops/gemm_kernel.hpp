@@ -1,0 +1,36 @@
+// Launches the chosen kernel, for a whole product or for each of its tiles.
+#pragma once
+
+#include "base/outcome.hpp"
+#include "cuda/plan/plan.hpp"
+#include "cuda/runtime/queue.hpp"
+
+namespace blasgpu::cuda {
+
+class GemmKernel final : public pipeline::GemmKernel {
+public:
+    // Its launches are noted in `outcome`.
+    GemmKernel(Queue &queue, const KernelChoice &choice, Outcome &outcome)
+        : queue_(queue), choice_(choice), outcome_(outcome) {}
+
+    // For the product that the choice was made for, on operands that need no copy.
+    size_t scratch_bytes_of_whole(const Gemm &whole) const;
+    void launch_whole(const Gemm &whole, char *scratch);
+
+    size_t scratch_bytes(const GemmShape &shape) const override;
+    double seconds(const GemmShape &shape, bool same_a) const override {
+        return choice_.seconds(shape, same_a);
+    }
+    void launch(const Gemm &tile, char *scratch, bool same_a) override;
+
+private:
+    size_t packed_bytes(const KernelChoice &choice, const Gemm &gemm) const;
+    void launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch, bool same_a);
+
+    Queue &queue_;
+    const KernelChoice choice_;
+    Outcome &outcome_;
+    int64_t split_work_ = 0;
+};
+
+} // namespace blasgpu::cuda

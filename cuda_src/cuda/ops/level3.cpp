@@ -1,0 +1,93 @@
+#include "cuda/ops/level3.hpp"
+
+#include "base/problems/halves.hpp"
+#include "cuda/kernels/routines.hpp"
+#include "cuda/ops/gemm_kernel.hpp"
+
+namespace blasgpu::cuda {
+namespace {
+
+void multiply(Pass &pass, const Operation &product, Triangle triangle = {}) {
+    const Gemm gemm = product.as_gemm();
+    if (triangle && product.c.matrix.row_major) {
+        triangle.is_lower = !triangle.is_lower;
+        if (triangle.place == Triangle::kInA) triangle.place = Triangle::kInB;
+    }
+    const KernelChoice &choice = pass.queue.recent_choices.choose(
+        gemm.shape(), gemm.compute_type, pass.settings, pass.gpu, triangle);
+    GemmKernel kernel(pass.queue, choice, pass.outcome);
+    char *scratch = pass.borrow(kernel.scratch_bytes_of_whole(gemm));
+    if (!pass.is_rehearsal) kernel.launch_whole(gemm, scratch);
+}
+
+// A general copy in the workspace, with runs that suit the fastest loads.
+Operand spelled_out(Pass &pass, const Operand &x) {
+    Matrix copy = x.matrix;
+    copy.conjugated = false;
+    copy.ld = round_up(copy.run_length(), copy.run_length() > 32 ? 32 : 1);
+    copy.data = pass.take(copy.ld * copy.run_count() * size_of(copy.type));
+    queue_pack(pass, {1}, x, Operand::general(copy));
+    return Operand::general(copy);
+}
+
+// The method is named after the largest product.
+void run_parts(Pass &pass, const std::vector<Operation> &parts,
+               void (*on_diagonal)(Pass &, const Operation &)) {
+    const char *method = "";
+    for (const Operation &part : parts) {
+        if (!part.is_gemm()) {
+            pass.in_scope([&] { on_diagonal(pass, part); });
+            continue;
+        }
+        multiply(pass, part);
+        method = pass.outcome.method;
+    }
+    pass.outcome.method = method;
+    pass.outcome.may_fall_back = false; // each product has overwritten the last one's count
+}
+
+// Spelling out a large a would then take longer than the product. Its blocks beside the diagonal
+// need none of that.
+bool is_thin(const Operation &product) {
+    return product.a.rows() > 2048 && product.c.cols() < product.a.rows() / 16;
+}
+
+void solve_by_halves(Pass &pass, const Operation &solve) {
+    if (solve.a.rows() <= most_block_order(size_of(solve.type)))
+        return queue_block_solve(pass, solve);
+    run_parts(pass, halves_of_triangle(solve), solve_by_halves);
+}
+
+} // namespace
+
+void queue_mirrored_product(Pass &pass, const Operation &operation) {
+    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_mirrored_product);
+    Operation product = operation;
+    product.a = spelled_out(pass, operation.a);
+    multiply(pass, product);
+}
+
+void queue_triangular_product(Pass &pass, const Operation &operation) {
+    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_triangular_product);
+    Operation product = operation;
+    product.kind = Kind::kProduct;
+    product.a = spelled_out(pass, operation.a);
+    product.b = spelled_out(pass, operation.c);
+    multiply(pass, product, {Triangle::kInA, operation.a.is_lower()});
+    product.a = operation.a;
+    queue_repair(pass, product);
+}
+
+void queue_rank_k(Pass &pass, const Operation &operation) {
+    const Triangle triangle{Triangle::kInResult, operation.c.is_lower(),
+                            operation.c.is_hermitian()};
+    multiply(pass, operation, triangle);
+    if (operation.kind == Kind::kRank2K) multiply(pass, operation.second_term(), triangle);
+}
+
+void queue_solve(Pass &pass, const Operation &operation) {
+    solve_by_halves(pass, operation);
+    if (operation.alpha.on_device) queue_clear_if_zero(pass, operation.alpha, operation.c);
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,13 @@
+// Level 3 on device operands, by way of the GEMM kernels.
+#pragma once
+
+#include "cuda/ops/pass.hpp"
+
+namespace blasgpu::cuda {
+
+void queue_mirrored_product(Pass &pass, const Operation &operation);
+void queue_triangular_product(Pass &pass, const Operation &operation);
+void queue_rank_k(Pass &pass, const Operation &operation);
+void queue_solve(Pass &pass, const Operation &operation);
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,90 @@
+// Which kernel serves a product, how its tiles are shared out, and how long that takes: pure
+// functions of its shape and type, the settings and the GPU.
+#pragma once
+
+#include <tuple>
+
+#include "base/problems/gemm.hpp"
+#include "base/settings.hpp"
+#include "cuda/plan/kernel_table.hpp"
+#include "cuda/plan/triangle.hpp"
+#include "cuda/runtime/devices.hpp"
+
+namespace blasgpu::cuda {
+
+// Tiles that would leave multiprocessors idle are cut along k: all of them if there are few, and
+// else those of the last wave. Their parts wait in the workspace, and are summed in a fixed order.
+struct Division {
+    static constexpr int64_t kMostPartialTiles = 1024;
+
+    int64_t whole_tiles = 0, cut_tiles = 0;
+    int64_t parts = 1;
+    int64_t part_depth = 0;
+
+    int64_t tiles() const { return whole_tiles + cut_tiles; }
+    int64_t partial_tiles() const { return cut_tiles * parts; }
+    int64_t pieces() const { return whole_tiles + partial_tiles(); }
+};
+
+struct KernelChoice {
+    static constexpr size_t kListedTileBytes = 16;
+
+    const Kernel *kernel;
+    blasgpu_type type;
+    const DeviceProperties *gpu;
+    Division division;
+    Triangle triangle{};
+
+    int tiles_in_progress() const {
+        return std::max(1, gpu->multiprocessors / kernel->multiprocessors) * kernel->resident;
+    }
+    size_t partial_bytes() const;
+    size_t tile_list_bytes() const { return triangle ? division.tiles() * kListedTileBytes : 0; }
+    KernelChoice uncut() const;
+
+    // The rest are for a part of the product, as the host pipeline cuts it.
+    KernelChoice for_part(const GemmShape &part) const;
+    // Never more for a smaller part.
+    size_t most_partial_bytes(const GemmShape &part) const;
+    // An estimate. With `same_a`, A is packed already.
+    double seconds(const GemmShape &part, bool same_a) const;
+};
+
+KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
+                           const Settings &settings, const DeviceProperties &gpu,
+                           Triangle triangle = {});
+KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
+                                             const Settings &settings, const DeviceProperties &gpu);
+
+// One of the kernels among which choose_kernel chooses, and its estimate before any tuning.
+struct Candidate {
+    const Kernel *kernel; // NULL for an index beyond the last
+    double seconds;
+};
+
+Candidate candidate(int index, const GemmShape &shape, blasgpu_type compute_type,
+                    const Settings &settings, const DeviceProperties &gpu);
+
+// Programs repeat their shapes, and choosing can take as long as a launch.
+class RecentChoices {
+public:
+    const KernelChoice &choose(const GemmShape &shape, blasgpu_type compute_type,
+                               const Settings &settings, const DeviceProperties &gpu,
+                               Triangle triangle = {});
+
+private:
+    // Enough for the products of a large solve.
+    static constexpr int kKept = 24;
+    using Question =
+        std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy, bool,
+                   const Tuning *, const DeviceProperties *, Triangle::Place, bool, bool>;
+
+    Question questions_[kKept] = {};
+    KernelChoice answers_[kKept] = {};
+    int oldest_ = 0;
+};
+
+// The GPU on which the constants were measured. It stands for any, until CUDA has been started.
+const DeviceProperties &reference_gpu();
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,44 @@
+#include "cuda/runtime/driver.hpp"
+
+#include <atomic>
+#include <optional>
+
+#include "os/libraries.hpp"
+
+namespace blasgpu::cuda {
+namespace {
+
+std::optional<Driver> look_up(void *library) {
+    const auto find = [&](auto &function, const char *name) {
+        function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(
+            os::find_symbol(library, name));
+        return function != nullptr;
+    };
+    Driver driver;
+    const bool is_complete = find(driver.get_pointer_attributes, "cuPointerGetAttributes") &&
+                             find(driver.get_current_context, "cuCtxGetCurrent") &&
+                             find(driver.set_current_context, "cuCtxSetCurrent") &&
+                             find(driver.get_context_id, "cuCtxGetId") &&
+                             find(driver.get_current_device, "cuCtxGetDevice") &&
+                             find(driver.get_primary_state, "cuDevicePrimaryCtxGetState") &&
+                             find(driver.retain_primary, "cuDevicePrimaryCtxRetain") &&
+                             find(driver.release_primary, "cuDevicePrimaryCtxRelease_v2") &&
+                             find(driver.get_stream_context, "cuStreamGetCtx") &&
+                             find(driver.synchronize_stream, "cuStreamSynchronize");
+    return is_complete ? std::optional(driver) : std::nullopt;
+}
+
+} // namespace
+
+const Driver *loaded_driver() {
+    static std::atomic<void *> library{nullptr};
+    if (!library) {
+        void *found = os::find_loaded_library(kDriverLibrary);
+        if (!found) return nullptr;
+        library = found;
+    }
+    static const std::optional<Driver> driver = look_up(library);
+    return driver ? &*driver : nullptr;
+}
+
+} // namespace blasgpu::cuda

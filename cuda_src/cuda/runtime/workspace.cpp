@@ -1,0 +1,69 @@
+#include "cuda/runtime/workspace.hpp"
+
+#include <algorithm>
+
+#include "base/arithmetic.hpp"
+
+namespace blasgpu::cuda {
+
+Workspace::~Workspace() {
+    if (memory_ && !home_.is_lost()) deallocate(device_, memory_);
+}
+
+void Workspace::reserve(size_t bytes, size_t limit) {
+    if (bytes > limit)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "the call needs ", bytes,
+             " bytes of GPU workspace, but memory_limit (BLASGPU_MEMORY_LIMIT) is ", limit);
+    if (capture_) {
+        if (bytes == 0) return;
+        // The stream's order keeps the next taker of this block behind the present call.
+        Block block = capture_->allocate(device_, round_up(bytes, 256));
+        of_graph_ = block.pointer;
+        return capture_->deallocate(std::move(block));
+    }
+    if (size_ < bytes || size_ > limit) release();
+    if (size_ >= bytes) return;
+    memory_ = allocate(device_, bytes);
+    size_ = bytes;
+}
+
+void Workspace::release() {
+    if (!memory_) return;
+    fallback_share(); // the count is about to go
+    deallocate(device_, memory_);
+    memory_ = nullptr;
+    size_ = 0;
+}
+
+char *Workspace::begin_use(cudaStream_t stream) {
+    if (capture_) return static_cast<char *>(of_graph_);
+    const bool follows_anyway = !stream && last_was_on_default_stream_;
+    if (!follows_anyway) last_use().hold_back(stream);
+    fallbacks_ = nullptr;
+    return static_cast<char *>(memory_);
+}
+
+void Workspace::end_use(cudaStream_t stream) {
+    if (capture_) return;
+    last_was_on_default_stream_ = !stream;
+    if (stream) last_use_.record(stream);
+}
+
+Event &Workspace::last_use() {
+    if (last_was_on_default_stream_) last_use_.record(nullptr);
+    last_was_on_default_stream_ = false;
+    return last_use_;
+}
+
+double Workspace::fallback_share() {
+    if (!fallbacks_) return share_;
+    unsigned long long count = 0;
+    last_use().wait();
+    check(cudaMemcpy(&count, fallbacks_, sizeof count, cudaMemcpyDeviceToHost),
+          "reading how much of the result fell back");
+    fallbacks_ = nullptr;
+    share_ = std::min(1.0, double(count) / double(out_of_)); // parts of tiles count rounded up
+    return share_;
+}
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,55 @@
+// One device buffer that grows to the largest need, and serves call after call.
+#pragma once
+
+#include <cstdint>
+
+#include "cuda/runtime/capture.hpp"
+#include "cuda/runtime/event.hpp"
+
+namespace blasgpu::cuda {
+
+class Workspace {
+public:
+    explicit Workspace(int device) : device_(device) {}
+    ~Workspace();
+
+    // Calls that are being captured get memory that stays with their graph.
+    void set_capture(Capture *capture) { capture_ = capture; }
+    bool is_capturing() const { return capture_; }
+
+    // Makes sure of `bytes`, or fails with BLASGPU_ERROR_OUT_OF_MEMORY.
+    void reserve(size_t bytes, size_t limit);
+    void release();
+    size_t size() const { return size_; }
+
+    // These two enclose the work of one call, which may be on another stream than the last one.
+    char *begin_use(cudaStream_t stream);
+    void end_use(cudaStream_t stream);
+
+    // The split kernel counts here how much of the result fell back.
+    void note_fallbacks(const unsigned long long *count, int64_t out_of) {
+        fallbacks_ = capture_ ? nullptr : count;
+        share_ = 0;
+        out_of_ = out_of;
+    }
+    double fallback_share();
+
+private:
+    Event &last_use();
+
+    const int device_;
+    const Home home_ = Home::current();
+    void *memory_ = nullptr;
+    size_t size_ = 0;
+    Capture *capture_ = nullptr;
+    void *of_graph_ = nullptr;
+    Event last_use_;
+    // An event slows a brief call, and that stream outlives all others. So its event waits for
+    // need.
+    bool last_was_on_default_stream_ = false;
+    const unsigned long long *fallbacks_ = nullptr; // NULL once read into share_
+    int64_t out_of_ = 0;
+    double share_ = 0;
+};
+
+} // namespace blasgpu::cuda

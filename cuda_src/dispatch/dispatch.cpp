@@ -1,0 +1,111 @@
+#include "dispatch/dispatch.hpp"
+
+#include <cmath>
+
+#include "base/problems/symmetry.hpp"
+#include "cpu/map.hpp"
+#include "cpu/product.hpp"
+#include "cpu/table_routines.hpp"
+#include "dispatch/gpu_call.hpp"
+
+namespace blasgpu {
+namespace {
+
+template <class Problem>
+Outcome run_on_device(Context &context, const Problem &problem, const Placement &placement,
+                      Progress &progress) {
+    if constexpr (std::is_same_v<Problem, Gemm> || std::is_same_v<Problem, Operation>)
+        if (placement.opencl_device)
+            return context.opencl.run(*placement.opencl_device, context.settings, problem,
+                                      progress);
+    return run_on_gpu(context, placement, problem, progress);
+}
+
+template <class Problem, class OnCpu>
+Outcome run_anywhere(Context &context, const Problem &problem, const Placement &placement,
+                     Progress &progress, OnCpu on_cpu) {
+    const auto run_on_cpu = [&] {
+        if (context.declines_cpu()) fail(BLASGPU_ERROR_DECLINED, kDeclined);
+        return on_cpu(progress);
+    };
+    if (placement.is_cpu()) return {run_on_cpu()};
+    try {
+        Outcome outcome = run_on_device(context, problem, placement, progress);
+        outcome.backend = placement.backend();
+        return outcome;
+    } catch (const Error &error) {
+        if (!can_start_over(error, progress) || std::isinf(placement.cpu_seconds)) throw;
+    }
+    progress.begin_part(0, 1);
+    Outcome outcome{run_on_cpu()};
+    outcome.short_of_memory = true;
+    return outcome;
+}
+
+OutputState state_of_output(const Progress &progress) {
+    return progress.output_changed ? OutputState::kPartlyOverwritten : OutputState::kUnchanged;
+}
+
+template <class Problem, class OnCpu>
+void run_and_record(Context &context, const char *routine, const Problem &problem,
+                    bool changes_nothing, const Placement &placement, OnCpu on_cpu) {
+    if (changes_nothing) return context.record(routine, {"none", placement.backend()});
+    Progress progress(context.observer);
+    try {
+        Outcome outcome = run_anywhere(context, problem, placement, progress, on_cpu);
+        if constexpr (std::is_same_v<Problem, Gemm>) outcome.symmetric = is_mirrored(problem);
+        context.record(routine, outcome);
+    } catch (Error &error) {
+        error.output = state_of_output(progress);
+        throw;
+    } catch (const std::bad_alloc &) {
+        throw HostMemoryError(state_of_output(progress));
+    }
+    progress.finish();
+}
+
+const char *routine_name(blasgpu_type compute_type) {
+    switch (compute_type) {
+    case BLASGPU_TYPE_F64: return "dgemm";
+    case BLASGPU_TYPE_COMPLEX_F32: return "cgemm";
+    case BLASGPU_TYPE_COMPLEX_F64: return "zgemm";
+    case BLASGPU_TYPE_F16: return "hgemm";
+    case BLASGPU_TYPE_BF16: return "bf16gemm";
+    default: return "sgemm";
+    }
+}
+
+} // namespace
+
+void run(Context &context, const Gemm &gemm, const Placement &placement) {
+    run_and_record(context, routine_name(gemm.compute_type), gemm, gemm.changes_nothing(),
+                   placement,
+                   [&](Progress &progress) { return cpu::gemm(gemm, context.settings, progress); });
+}
+
+void run(Context &context, const Request &request, const Placement &placement) {
+    const Kind kind = request.routine.kind;
+    if (placement.opencl_device && (!is_level_3(kind) || kind == Kind::kMatrixCopy))
+        opencl::refuse_routine();
+    run_and_record(context, request.routine.name, request.operation, request.operation.c.empty(),
+                   placement, [&](Progress &) { return cpu::perform(request, context.settings); });
+}
+
+void run(Context &context, const Request &update, const Request &reduction,
+         const Placement &placement) {
+    if (placement.opencl_device) opencl::refuse_routine();
+    run_and_record(context, update.routine.name, Fusion{update.operation, reduction.operation},
+                   false, placement, [&](Progress &progress) {
+                       if (!update.operation.c.empty()) cpu::perform(update, context.settings);
+                       progress.output_changed = true;
+                       return cpu::perform(reduction, context.settings);
+                   });
+}
+
+void run(Context &context, const Elementwise &problem, const Placement &placement) {
+    if (placement.opencl_device) opencl::refuse_routine();
+    run_and_record(context, "elementwise", problem, problem.d.empty(), placement,
+                   [&](Progress &) { return cpu::elementwise(problem); });
+}
+
+} // namespace blasgpu
