@@ -1,9 +1,17 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
-from pyblasgpu import _arithmetic, _comparison, blas  # noqa: F401 (Array calls them)
-from pyblasgpu._array import Array
-from pyblasgpu._capture import capture
-from pyblasgpu._context import (
+from pyblasgpu import blas
+from pyblasgpu._array import arithmetic as _arithmetic  # noqa: F401 (Array calls them)
+from pyblasgpu._array import comparison as _comparison  # noqa: F401 (Array calls them)
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.capture import capture
+from pyblasgpu._array.creation import asarray, empty, zeros
+from pyblasgpu._array.dot import dot, vdot
+from pyblasgpu._array.linear_operator import aslinearoperator
+from pyblasgpu._array.matmul import matmul
+from pyblasgpu._array.norm import norm
+from pyblasgpu._array.pinned import as_pinned, pinned_empty, pinned_zeros
+from pyblasgpu._core.context import (
     last_fallback,
     last_kernel,
     last_transfer,
@@ -12,20 +20,14 @@ from pyblasgpu._context import (
     synchronize,
     workspace_size,
 )
-from pyblasgpu._cpu import load_openblas as _load_openblas
-from pyblasgpu._creation import asarray, empty, zeros
-from pyblasgpu._dot import dot, vdot
-from pyblasgpu._fused import axpy_dot, axpy_nrm2, gemv_dot
-from pyblasgpu._info import VERSION as _VERSION
-from pyblasgpu._info import info
-from pyblasgpu._library import BlasGpuError
-from pyblasgpu._linear_operator import aslinearoperator
-from pyblasgpu._matmul import matmul
-from pyblasgpu._norm import norm
-from pyblasgpu._pinned import as_pinned, pinned_empty, pinned_zeros
-from pyblasgpu._progress import progress
-from pyblasgpu._settings import options
-from pyblasgpu._streams import use_stream
+from pyblasgpu._core.cpu import load_openblas as _load_openblas
+from pyblasgpu._core.info import VERSION as _VERSION
+from pyblasgpu._core.info import info
+from pyblasgpu._core.library import BlasGpuError
+from pyblasgpu._core.progress import progress
+from pyblasgpu._core.settings import options
+from pyblasgpu._core.streams import use_stream
+from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
 
 __version__ = _VERSION
 

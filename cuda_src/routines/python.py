@@ -25,8 +25,8 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from pyblasgpu._array import Array
-from pyblasgpu._library import DEFAULT_CONTEXT, check_as
+from pyblasgpu._array.array import Array
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as
 from pyblasgpu.blas._arguments import any_on_device
 from pyblasgpu.blas._device import DeviceCall
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, UNTURNED

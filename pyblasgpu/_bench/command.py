@@ -20,8 +20,8 @@ from pyblasgpu._bench.routines import session
 from pyblasgpu._bench.routines.results import Findings
 from pyblasgpu._bench.routines.suites import SUITES as ROUTINE_SUITES
 from pyblasgpu._bench.suites import CPU_DIMENSIONS, GPU_DIMENSIONS, SUITES, Case, Dimensions, Shape
-from pyblasgpu._info import Info, info, why_no_backend
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.info import Info, info, why_no_backend
+from pyblasgpu._core.library import BlasGpuError
 
 _STDOUT = Path("-")
 # The suites that an option is for.

@@ -14,8 +14,8 @@ from pyblasgpu._bench.operands import DeviceMemory, Operands, sample_result, spo
 from pyblasgpu._bench.oracle import Sample
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
-from pyblasgpu._context import synchronize
-from pyblasgpu._library import DEFAULT_CONTEXT, BlasGpuError, check, ffi, lib
+from pyblasgpu._core.context import synchronize
+from pyblasgpu._core.library import DEFAULT_CONTEXT, BlasGpuError, check, ffi, lib
 
 _OPS = {"N": lib.BLASGPU_NO_TRANS, "T": lib.BLASGPU_TRANS, "C": lib.BLASGPU_CONJ_TRANS}
 

@@ -11,7 +11,7 @@ import cffi
 from pyblasgpu._bench import nvidia
 from pyblasgpu._bench.contenders import OnDevice, UnsupportedError, gemm_arguments, scalar_pointers
 from pyblasgpu._bench.product import Product
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.library import BlasGpuError
 
 _DECLARATIONS = """
     typedef int gemm(void *handle, int transa, int transb, int m, int n, int k, const void *alpha,

@@ -13,9 +13,9 @@ from pyblasgpu._bench.results import Result, Score
 from pyblasgpu._bench.solve import Solve
 from pyblasgpu._bench.suites import Case
 from pyblasgpu._bench.timing import median_seconds, median_seconds_apart
-from pyblasgpu._context import last_fallback, last_kernel, release_workspace, workspace_size
-from pyblasgpu._info import info
-from pyblasgpu._settings import options
+from pyblasgpu._core.context import last_fallback, last_kernel, release_workspace, workspace_size
+from pyblasgpu._core.info import info
+from pyblasgpu._core.settings import options
 
 _BRIEF_SAMPLE_SIDE = 24
 

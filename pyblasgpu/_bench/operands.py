@@ -11,8 +11,8 @@ from pyblasgpu._bench import data, families
 from pyblasgpu._bench.oracle import Sample
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
-from pyblasgpu._memory import allocate
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib
+from pyblasgpu._core.memory import allocate
 
 _WHOLE_ITEM_BYTES = 1 << 20  # up to here, one download is faster than one for each line
 

@@ -14,7 +14,7 @@ from pyblasgpu._bench.resident.results import Report
 from pyblasgpu._bench.results import Digest, Mean, Outcome, Result
 from pyblasgpu._bench.routines import report as routine_report
 from pyblasgpu._bench.routines.results import Findings
-from pyblasgpu._info import Info
+from pyblasgpu._core.info import Info
 
 _Suite = Outcome | Findings | Report
 Outcomes = Mapping[str, _Suite]

@@ -11,7 +11,7 @@ from pyblasgpu._bench.oracle import Oracle
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.routines.bindings import bind_cublas, bind_ours, scalar_argument
 from pyblasgpu._bench.routines.call import Call
-from pyblasgpu._context import synchronize
+from pyblasgpu._core.context import synchronize
 
 
 class Solve:

@@ -14,9 +14,9 @@ from pyblasgpu._bench.progress import Announce
 from pyblasgpu._bench.results import Result, Score
 from pyblasgpu._bench.suites import GPU_DIMENSIONS, Case
 from pyblasgpu._bench.timing import median_seconds
-from pyblasgpu._context import last_kernel
-from pyblasgpu._info import tuning_info
-from pyblasgpu._settings import get_setting, options, set_setting
+from pyblasgpu._core.context import last_kernel
+from pyblasgpu._core.info import tuning_info
+from pyblasgpu._core.settings import get_setting, options, set_setting
 
 _TYPES = "s", "d", "c", "z", "h"
 _SIDES = (64, 128, 256, 384, 512, 768, 1024, 1536, 2048, 3000, 4096)

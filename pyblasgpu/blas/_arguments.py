@@ -6,10 +6,10 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from pyblasgpu._array import Array
-from pyblasgpu._dlpack import HOST_DEVICE_TYPES
-from pyblasgpu._operands import MALFORMED, Operand, as_operand
-from pyblasgpu._types import DType
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.operands import MALFORMED, Operand, as_operand
+from pyblasgpu._core.types import DType
+from pyblasgpu._interop.dlpack import HOST_DEVICE_TYPES
 from pyblasgpu.blas._flags import COMPLEX_CHOICES, MEANINGS, REAL_CHOICES
 
 DTYPES: dict[str, DType] = dict(zip("sdcz", map(np.dtype, "fdFD"), strict=True))

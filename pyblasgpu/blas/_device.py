@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from pyblasgpu import _transfer
-from pyblasgpu._array import Array, region_of, upload
-from pyblasgpu._assignment import assign, cleared
-from pyblasgpu._elementwise import core_can_address
-from pyblasgpu._loan import Loan
-from pyblasgpu._memory import HOST
-from pyblasgpu._operands import Operand, finish_with
-from pyblasgpu._strides import Shape, c_strides, has_whole_steps
+from pyblasgpu._array.array import Array, region_of, upload
+from pyblasgpu._array.assignment import assign, cleared
+from pyblasgpu._array.elementwise import core_can_address
+from pyblasgpu._array.operands import Operand, finish_with
+from pyblasgpu._core import transfer as _transfer
+from pyblasgpu._core.memory import HOST
+from pyblasgpu._core.strides import Shape, c_strides, has_whole_steps
+from pyblasgpu._interop.loan import Loan
 from pyblasgpu.blas._arguments import HostArray, any_on_device
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 from pyblasgpu.blas._plain import new_beside

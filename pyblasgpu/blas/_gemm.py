@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyblasgpu._array import Array, region_of
-from pyblasgpu._descriptor import Descriptor, Product
-from pyblasgpu._fast_path import remember_update, repeat_update
-from pyblasgpu._job import Job
-from pyblasgpu._product import multiply
-from pyblasgpu._progress import this_thread
-from pyblasgpu._region import Region
+from pyblasgpu._array.array import Array, region_of
+from pyblasgpu._array.fast_path import remember_update, repeat_update
+from pyblasgpu._array.product import multiply
+from pyblasgpu._core.descriptor import Descriptor, Product
+from pyblasgpu._core.job import Job
+from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.region import Region
 from pyblasgpu.blas._arguments import Arguments, any_on_device
 from pyblasgpu.blas._device import DeviceCall
 from pyblasgpu.blas._flags import COL_MAJOR, CONJ_TRANS, NO_TRANS

@@ -7,8 +7,8 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyblasgpu._operands import as_operand
-from pyblasgpu._types import DType, as_dtype
+from pyblasgpu._array.operands import as_operand
+from pyblasgpu._core.types import DType, as_dtype
 from pyblasgpu.blas._arguments import DTYPES, any_on_device
 from pyblasgpu.blas._device import is_packed_by_columns
 from pyblasgpu.blas._forwarding import FAMILIES, Maker

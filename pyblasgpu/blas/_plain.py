@@ -5,10 +5,10 @@ Each returns None, with nothing done, for any other call and for any bad one.
 
 from typing import Any
 
-from pyblasgpu._array import Array, new_array
-from pyblasgpu._form import packed_form
-from pyblasgpu._strides import Shape
-from pyblasgpu._types import DType
+from pyblasgpu._array.array import Array, new_array
+from pyblasgpu._array.form import packed_form
+from pyblasgpu._core.strides import Shape
+from pyblasgpu._core.types import DType
 from pyblasgpu.blas._flags import COL_MAJOR, CONJ_TRANS, MIRRORED, NO_TRANS, ROW_MAJOR
 from pyblasgpu.blas._routine import Routine
 

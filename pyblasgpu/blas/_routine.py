@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pyblasgpu._array import Array
-from pyblasgpu._job import Job
-from pyblasgpu._library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
-from pyblasgpu._operands import Operand
-from pyblasgpu._progress import this_thread
-from pyblasgpu._strides import Shape, blas_layout
-from pyblasgpu._warning import pass_on_warnings
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.operands import Operand
+from pyblasgpu._core.job import Job
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
+from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.strides import Shape, blas_layout
+from pyblasgpu._core.warning import pass_on_warnings
 from pyblasgpu.blas._arguments import DTYPES, Arguments, HostArray, Vector
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 

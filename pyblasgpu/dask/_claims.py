@@ -12,8 +12,8 @@ import os
 import socket
 from typing import NamedTuple
 
-from pyblasgpu._info import usable_gpu_count
-from pyblasgpu._settings import get_setting
+from pyblasgpu._core.info import usable_gpu_count
+from pyblasgpu._core.settings import get_setting
 
 _NAMESPACE = "pyblasgpu"
 

@@ -8,8 +8,8 @@ from dask.base import tokenize
 from dask.highlevelgraph import HighLevelGraph
 from dask.task_spec import Task, TaskRef
 
-from pyblasgpu._settings import get_setting
-from pyblasgpu._types import promote
+from pyblasgpu._core.settings import get_setting
+from pyblasgpu._core.types import promote
 from pyblasgpu.dask._grid import Grid, Index
 from pyblasgpu.dask._operands import dask_operands
 from pyblasgpu.dask._pacing import Pacing

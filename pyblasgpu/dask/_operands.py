@@ -7,9 +7,9 @@ import dask.array as da
 import numpy as np
 from dask.base import is_dask_collection
 
-from pyblasgpu._array import Array
-from pyblasgpu._operands import readable
-from pyblasgpu._strides import broadcast_shape
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.operands import readable
+from pyblasgpu._core.strides import broadcast_shape
 
 ROUTINE = "dask.matmul"
 

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyblasgpu._batch import fold
-from pyblasgpu._descriptor import Product
-from pyblasgpu._job import _UNCHANGED
-from pyblasgpu._matmul import _result_shape, _stacks
-from pyblasgpu._operands import Operand, as_operand, finish_with
-from pyblasgpu._product import _parts, multiply
-from pyblasgpu._settings import options
-from pyblasgpu._types import DType, can_hold, is_integral, kind_of, sum_type
+from pyblasgpu._array.batch import fold
+from pyblasgpu._array.matmul import _result_shape, _stacks
+from pyblasgpu._array.operands import Operand, as_operand, finish_with
+from pyblasgpu._array.product import _parts, multiply
+from pyblasgpu._core.descriptor import Product
+from pyblasgpu._core.job import _UNCHANGED
+from pyblasgpu._core.settings import options
+from pyblasgpu._core.types import DType, can_hold, is_integral, kind_of, sum_type
 from pyblasgpu.dask._gpus import gpu_of_this_worker
 from pyblasgpu.dask._grid import Part
 from pyblasgpu.dask._operands import ROUTINE

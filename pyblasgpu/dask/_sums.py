@@ -6,7 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.library import BlasGpuError
 from pyblasgpu.dask._operands import ROUTINE
 
 

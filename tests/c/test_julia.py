@@ -9,7 +9,7 @@ import pytest
 from c.installation import ROOT, execute, machine_for
 from docs.pages import routines_in, shell, snippet
 
-from pyblasgpu._library import NATIVE_DIR
+from pyblasgpu._core.library import NATIVE_DIR
 
 EXAMPLE = ROOT / "examples" / "julia" / "conjugate_gradients.jl"
 FROM_CONDA = ROOT / ".venv" / "julia"

@@ -11,7 +11,7 @@ from c.installation import CC, NO_GPU, ROOT, execute
 from compat.preloading import PROGRAMS, RUN
 
 import pyblasgpu
-from pyblasgpu import _run
+from pyblasgpu._cli import run as _run
 
 ON_CPU = {"BLASGPU_BACKEND": "cpu"}  # so that `run` has nothing to say
 

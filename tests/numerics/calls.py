@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from pyblasgpu._library import check, ffi, lib, query
+from pyblasgpu._core.library import check, ffi, lib, query
 
 GUARD = 12288.0  # every type holds it
 FLAGS = {"N": lib.BLASGPU_NO_TRANS, "T": lib.BLASGPU_TRANS, "C": lib.BLASGPU_CONJ_TRANS}

@@ -18,7 +18,7 @@ from numerics.precisions import (
 
 import pyblasgpu
 from pyblasgpu import blas
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._core.library import check, ffi, lib
 
 pytestmark = pytest.mark.opencl
 each_precision = pytest.mark.parametrize("precision", PRECISIONS, ids=str)

@@ -12,7 +12,7 @@ from routines.examples import example
 
 import pyblasgpu
 from pyblasgpu import BlasGpuError, blas, last_kernel, matmul, options
-from pyblasgpu._library import check
+from pyblasgpu._core.library import check
 
 pytestmark = pytest.mark.usefixtures("opencl")
 OTHER_ROUTINES = [r for r in ROUTINES.values() if r.level < 3 or r.family == "omatcopy"]

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from pyblasgpu._library import NATIVE_DIR
+from pyblasgpu._core.library import NATIVE_DIR
 
 # The functions that the benchmark calls, as cuBLAS documents them. They refuse padding and unknown
 # constants, and `last_routine` tells which one ran.

@@ -3,8 +3,8 @@ from python import bench_stand_ins
 from python.helpers import ROUTINES, SMALL, TUNED, type_named
 
 import pyblasgpu
-from pyblasgpu import _transfer
 from pyblasgpu._bench import command, cublas
+from pyblasgpu._core import transfer as _transfer
 
 
 @pytest.fixture(params=[SMALL, TUNED], ids=["small", "tuned"])

@@ -11,7 +11,7 @@ import dask.array as da
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._settings import get_setting
+from pyblasgpu._core.settings import get_setting
 from pyblasgpu.dask import _claims, _step
 
 _multiply = _step.multiply

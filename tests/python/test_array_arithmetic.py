@@ -11,7 +11,8 @@ from python.producers import CudaInterface, DLPack
 from python.storage import unaligned
 
 import pyblasgpu
-from pyblasgpu import Array, _arithmetic, asarray, dot, last_kernel, matmul, norm, vdot
+from pyblasgpu import Array, asarray, dot, last_kernel, matmul, norm, vdot
+from pyblasgpu._array import arithmetic as _arithmetic
 
 PLAIN = [operator.add, operator.sub, operator.mul, operator.truediv]
 IN_PLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv]

@@ -7,7 +7,9 @@ import numpy as np
 from python.helpers import HAS_GPU_ALONE, normal, output_of, run_python
 
 import pyblasgpu
-from pyblasgpu import _memory, _pool, asarray, dot, memory_info, use_stream, zeros
+from pyblasgpu import asarray, dot, memory_info, use_stream, zeros
+from pyblasgpu._core import memory as _memory
+from pyblasgpu._core import pool as _pool
 
 
 def allocated():

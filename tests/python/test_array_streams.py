@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pyblasgpu import _streams, asarray, capture, dot, norm, use_stream, vdot, zeros
-from pyblasgpu._library import lib
-from pyblasgpu._memory import address_of
+from pyblasgpu import asarray, capture, dot, norm, use_stream, vdot, zeros
+from pyblasgpu._core import streams as _streams
+from pyblasgpu._core.library import lib
+from pyblasgpu._core.memory import address_of
 
 CYCLES = 400_000_000  # about 0.2 s
 N = 1000

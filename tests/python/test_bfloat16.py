@@ -7,7 +7,8 @@ import pytest
 from python.helpers import SMALL, assert_product, assert_ran, factors, integers, traced, type_named
 from python.producers import CudaInterface, DLPack
 
-from pyblasgpu import _bfloat16, as_pinned, asarray, matmul, pinned_empty
+from pyblasgpu import as_pinned, asarray, matmul, pinned_empty
+from pyblasgpu._core import bfloat16 as _bfloat16
 
 
 @pytest.fixture

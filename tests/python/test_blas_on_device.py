@@ -7,7 +7,8 @@ from python.producers import CudaInterface, DLPack
 from python.routine_calls import ARRAY_ROUTINES, Call, as_tuple
 
 import pyblasgpu
-from pyblasgpu import Array, _transfer, asarray, blas
+from pyblasgpu import Array, asarray, blas
+from pyblasgpu._core import transfer as _transfer
 from pyblasgpu.blas import _device, _forwarding, _gemm
 
 SCALARS = ("alpha", "beta", "a", "b", "c", "s", "sb")

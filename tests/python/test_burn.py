@@ -14,15 +14,15 @@ from python.helpers import ROOT, assert_fails_in_one_line, output_of, run_comman
 from pyblasgpu import _cli
 from pyblasgpu._bench.precision import PRECISIONS
 from pyblasgpu._bench.product import Product
-from pyblasgpu._burn import report
-from pyblasgpu._burn.count import tensor_work
+from pyblasgpu._cli.burn import report
+from pyblasgpu._cli.burn.count import tensor_work
 
 # Burns in a process of its own, with one fault in one call of `matmul` or of the comparison.
 FAULTY = """
 import itertools, sys
 import numpy as np
 from pyblasgpu import _cli, axpy_nrm2, last_kernel, matmul
-from pyblasgpu._burn import load
+from pyblasgpu._cli.burn import load
 
 def flip_a_last_bit(a, b, out):
     matmul(a, b, out)

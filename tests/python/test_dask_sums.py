@@ -9,7 +9,7 @@ import pytest
 from python.helpers import assert_product, factors, normal, traced
 
 import pyblasgpu
-from pyblasgpu import _job
+from pyblasgpu._core import job as _job
 
 dask = pytest.importorskip("dask")
 da = pytest.importorskip("dask.array")

@@ -7,7 +7,8 @@ import pytest
 from python.helpers import assert_ran, core_calls, integers
 from python.storage import swapped
 
-from pyblasgpu import Array, _matmul, asarray, matmul
+from pyblasgpu import Array, asarray, matmul
+from pyblasgpu._array import matmul as _matmul
 
 
 def operands(a_shape, b_shape, bias_shape, dtype=np.float32, seed=0):

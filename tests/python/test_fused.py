@@ -6,7 +6,8 @@ from python.helpers import normal
 from python.producers import CudaInterface
 
 import pyblasgpu
-from pyblasgpu import Array, _fused, asarray, axpy_dot, axpy_nrm2, gemv_dot
+from pyblasgpu import Array, asarray, axpy_dot, axpy_nrm2, gemv_dot
+from pyblasgpu.blas import _fused as _fused
 
 
 def stepped(place):

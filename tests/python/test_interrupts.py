@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from python.helpers import output_of, run_python
 
-from pyblasgpu import Array, _pool, capture, options, progress, use_stream, zeros
-from pyblasgpu._progress import this_thread
-from pyblasgpu._settings import get_setting
-from pyblasgpu._streams import current_stream, is_capturing
+from pyblasgpu import Array, capture, options, progress, use_stream, zeros
+from pyblasgpu._core import pool as _pool
+from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.settings import get_setting
+from pyblasgpu._core.streams import current_stream, is_capturing
 
 MANAGERS = {
     "options": lambda: options(accuracy="fast", kernels="portable"),

@@ -18,8 +18,8 @@ from python.helpers import (
 
 import pyblasgpu
 from pyblasgpu import matmul
-from pyblasgpu._array import empty
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._array.array import empty
+from pyblasgpu._core.library import check, ffi, lib
 from pyblasgpu.blas import sgemm
 
 

@@ -5,7 +5,8 @@ import pytest
 from python.helpers import assert_ran, integers
 from python.producers import CudaInterface
 
-from pyblasgpu import _transfer, asarray, matmul
+from pyblasgpu import asarray, matmul
+from pyblasgpu._core import transfer as _transfer
 
 pytest.importorskip("hypothesis")
 

@@ -12,7 +12,9 @@ from python.helpers import SMALL, assert_product, assert_ran, factors, normal
 from python.storage import swapped
 
 import pyblasgpu
-from pyblasgpu import _hook, _job, asarray, matmul, options, progress
+from pyblasgpu import asarray, matmul, options, progress
+from pyblasgpu._core import hook as _hook
+from pyblasgpu._core import job as _job
 from pyblasgpu.blas import sgemm
 
 UNCHANGED, SPOILT, COMPLETE = "is unchanged", "must be discarded", "holds the complete result"
@@ -203,8 +205,10 @@ def test_the_callback_must_not_use_the_context(long_factors):
 
 def test_arrays_may_be_freed_during_a_report(long_factors, monkeypatch):
     """The garbage collector may do so at any time."""
-    statuses, free = [], pyblasgpu._memory._free
-    monkeypatch.setattr(pyblasgpu._memory, "_free", lambda memory: statuses.append(free(memory)))
+    statuses, free = [], pyblasgpu._core.memory._free
+    monkeypatch.setattr(
+        pyblasgpu._core.memory, "_free", lambda memory: statuses.append(free(memory))
+    )
     garbage = [pyblasgpu.pinned_empty(9)]
     allocated = pyblasgpu.memory_info().allocated_bytes
     garbage.append(asarray(normal(9)))

@@ -79,7 +79,7 @@ def test_dlpack_copies_on_request(backend):
     assert_array_equal(copied, a.conj().T)
     copied[...] = 0
     capsule = x.__dlpack__(copy=True, max_version=(1, 0))
-    tensor, writable = pyblasgpu._dlpack._open(capsule)
+    tensor, writable = pyblasgpu._interop.dlpack._open(capsule)
     assert writable and tensor.data != x._address
     assert (tensor.device_type, tensor.device_id) == x.__dlpack_device__()
     assert_array_equal(x.get(), a)

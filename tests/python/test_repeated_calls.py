@@ -6,7 +6,9 @@ from python.helpers import assert_product, assert_ran, normal
 from python.producers import CudaInterface
 
 import pyblasgpu
-from pyblasgpu import _fast_path, _matmul, asarray, matmul
+from pyblasgpu import asarray, matmul
+from pyblasgpu._array import fast_path as _fast_path
+from pyblasgpu._array import matmul as _matmul
 
 
 @pytest.mark.parametrize("place", [np.asarray, asarray], ids=["host", "device"])

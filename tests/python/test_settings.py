@@ -8,7 +8,7 @@ from python.helpers import SMALL, TUNED, assert_product, factors, output_of, run
 
 import pyblasgpu
 from pyblasgpu import BlasGpuError, info, matmul, options
-from pyblasgpu._library import DEFAULT_CONTEXT, lib
+from pyblasgpu._core.library import DEFAULT_CONTEXT, lib
 
 
 def settings():

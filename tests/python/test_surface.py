@@ -7,7 +7,8 @@ from python import surface
 from python.helpers import ROOT
 
 import pyblasgpu
-from pyblasgpu import Array, _describe, blas
+from pyblasgpu import Array, blas
+from pyblasgpu._cli import describe as _describe
 
 PAGES = [
     "python.md",

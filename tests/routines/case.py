@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._core.library import check, ffi, lib
 
 from .catalog import FLAGS, Routine
 from .operand import Operand, Pool

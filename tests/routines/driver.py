@@ -2,7 +2,7 @@
 
 import ctypes
 
-from pyblasgpu._library import ffi
+from pyblasgpu._core.library import ffi
 
 _NON_BLOCKING, _GLOBAL_MODE = 1, 0
 

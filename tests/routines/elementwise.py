@@ -6,7 +6,7 @@ import numpy as np
 from numerics.precisions import BFLOAT16, COMPLEX, DOUBLE, DOUBLE_COMPLEX, HALF, SINGLE
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._core.library import check, ffi, lib
 
 from .arithmetic import assert_within
 from .operand import Operand, Pool

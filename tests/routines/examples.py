@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi
+from pyblasgpu._core.library import check, ffi
 
 from .case import Call, Case
 from .catalog import ROUTINES

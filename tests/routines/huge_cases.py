@@ -7,7 +7,7 @@ from math import isqrt, sqrt
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import NATIVE_DIR, ffi, lib
+from pyblasgpu._core.library import NATIVE_DIR, ffi, lib
 
 from .marked import (
     AboveDiagonal,

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import ffi, lib
+from pyblasgpu._core.library import ffi, lib
 
 MAP_NORESERVE = 0x4000
 

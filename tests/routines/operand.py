@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pyblasgpu._library import check, ffi, lib, query
+from pyblasgpu._core.library import check, ffi, lib, query
 
 _GUARD_BYTES = 512  # on each side; it keeps the alignment of an allocation
 _ALLOCATORS = {"device": lib.blasgpu_malloc, "pinned": lib.blasgpu_malloc_pinned}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._core.library import check, ffi, lib
 
 from .case import Call
 from .catalog import ROUTINES

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi, lib, text
+from pyblasgpu._core.library import check, ffi, lib, text
 
 from .drawing import SCALE, SEED, pick
 from .elementwise import FLOATS, INTEGERS, OPERATORS, REAL, Elementwise, View, scalar_type

@@ -11,7 +11,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pyblasgpu
-from pyblasgpu._library import ffi
+from pyblasgpu._core.library import ffi
 
 from .arithmetic import roundoff, wide_type
 from .catalog import ROUTINES

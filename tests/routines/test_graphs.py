@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import check, ffi, lib, query, text
+from pyblasgpu._core.library import check, ffi, lib, query, text
 
 from .case import Call
 from .catalog import ROUTINES, of_families

@@ -9,7 +9,7 @@ import traceback
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import ffi, lib
+from pyblasgpu._core.library import ffi, lib
 
 from . import huge_cases as cases
 from .huge_cases import LONG, Bench, DropIn, FortranDropIn

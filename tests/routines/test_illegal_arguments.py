@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pyblasgpu._library import ffi, lib, text
+from pyblasgpu._core.library import ffi, lib, text
 
 from .case import Call
 from .catalog import FLAGS, ROUTINES

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._library import ffi, lib
+from pyblasgpu._core.library import ffi, lib
 
 from .marked import succeed
 

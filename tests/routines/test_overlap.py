@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pyblasgpu
-from pyblasgpu._library import ffi
+from pyblasgpu._core.library import ffi
 
 from .catalog import ROUTINES, of_families
 from .definitions import verify

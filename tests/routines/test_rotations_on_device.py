@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pyblasgpu._library import check, ffi, lib
+from pyblasgpu._core.library import check, ffi, lib
 
 from .arithmetic import roundoff
 from .catalog import DTYPES, ROUTINES

@@ -9,7 +9,7 @@ import pytest
 from c.installation import CC, ROOT, compiler_finds, execute
 
 import pyblasgpu
-from pyblasgpu._library import NATIVE_DIR
+from pyblasgpu._core.library import NATIVE_DIR
 
 HERE = Path(__file__).parent
 
@@ -62,7 +62,7 @@ def test_routines(python):
 
 def test_a_size_beyond_32_bits_is_refused(python):
     message = python("""
-from pyblasgpu._library import ffi, lib, text
+from pyblasgpu._core.library import ffi, lib, text
 x, y = ffi.new("float *", 1), ffi.new("float *", 2)
 assert lib.blasgpu_saxpy(ffi.NULL, 2**32 + 1, 1, x, 0, y, 0) == lib.BLASGPU_ERROR_NOT_SUPPORTED
 assert y[0] == 2

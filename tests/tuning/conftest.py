@@ -1,6 +1,6 @@
 import pytest
 
-from pyblasgpu._warning import drop_tuning_warning
+from pyblasgpu._core.warning import drop_tuning_warning
 
 
 @pytest.fixture

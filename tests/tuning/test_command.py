@@ -9,9 +9,9 @@ from python.helpers import assert_fails_in_one_line, output_of, run_command
 
 from pyblasgpu import BlasGpuError, _cli, info, memory_info
 from pyblasgpu._bench import contenders
-from pyblasgpu._tune import kernels, shapes
-from pyblasgpu._tune.file import Trials, title
-from pyblasgpu._tune.variants import Variants
+from pyblasgpu._cli.tune import kernels, shapes
+from pyblasgpu._cli.tune.file import Trials, title
+from pyblasgpu._cli.tune.variants import Variants
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 from python.helpers import assert_product, factors, output_of, run_command, run_python
 
 from pyblasgpu import asarray, last_kernel, matmul, options
-from pyblasgpu._info import info, tuning_info
+from pyblasgpu._core.info import info, tuning_info
 
 SOUND = Path(__file__).with_name("version_1.ini").read_text()
 EDITS = {

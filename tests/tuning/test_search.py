@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from pyblasgpu._tune import copying
-from pyblasgpu._tune.crossover import Race, decide
-from pyblasgpu._tune.kernels import Search
-from pyblasgpu._tune.shapes import Draw
-from pyblasgpu._tune.weights import Timing, fit, winner
+from pyblasgpu._cli.tune import copying
+from pyblasgpu._cli.tune.crossover import Race, decide
+from pyblasgpu._cli.tune.kernels import Search
+from pyblasgpu._cli.tune.shapes import Draw
+from pyblasgpu._cli.tune.weights import Timing, fit, winner
 
 
 def shapes(seed):

@@ -11,8 +11,8 @@ import pytest
 from python.helpers import run_python
 
 from pyblasgpu import BlasGpuError, options
-from pyblasgpu._info import tuning_info
-from pyblasgpu._tune.file import Destination, title
+from pyblasgpu._cli.tune.file import Destination, title
+from pyblasgpu._core.info import tuning_info
 
 SOUND = Path(__file__).with_name("version_1.ini").read_text()
 RESULT = {"[device simulated]": {"threads": "9"}, "[architecture 8.6]": {}}
@@ -112,7 +112,7 @@ def test_runs_that_end_together_keep_both_results(file, monkeypatch):
 KILLED = """
 import os, signal, sys
 from pyblasgpu import _cli, info, options
-from pyblasgpu._tune import command
+from pyblasgpu._cli.tune import command
 
 def die(*_):
     os.kill(os.getpid(), signal.SIGKILL)

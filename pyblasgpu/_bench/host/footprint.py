@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._array import empty
+from pyblasgpu._array.array import empty
 from pyblasgpu._bench.data import normal, normal_pair
 from pyblasgpu._bench.host import child
 from pyblasgpu._bench.product import Product

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pyblasgpu._bench.host import child
 from pyblasgpu._bench.host.plan import UnavailableError
-from pyblasgpu._library import NATIVE_DIR
-from pyblasgpu._mex import find_sources
+from pyblasgpu._cli.mex import find_sources
+from pyblasgpu._core.library import NATIVE_DIR
 
 _STAMP = "bench_sources.sha256"
 _TABLE = NATIVE_DIR / "share" / "blasgpu" / "matlab" / "routine_table.c"

@@ -12,8 +12,8 @@ from pyblasgpu._bench.host.plan import Findings, Plan, UnavailableError
 from pyblasgpu._bench.progress import Announce
 from pyblasgpu._bench.results import Detail, Result, Score
 from pyblasgpu._bench.suites import Case
-from pyblasgpu._library import NATIVE_DIR
-from pyblasgpu._mex import find_sources
+from pyblasgpu._cli.mex import find_sources
+from pyblasgpu._core.library import NATIVE_DIR
 
 _SIZES = (1024, 3000, 8192)
 _SEEN_HEADINGS = {"blasgpu": "seen ms", "classic": "classic seen ms", "empty": "empty seen ms"}

@@ -15,8 +15,8 @@ from pyblasgpu._bench.progress import Announce
 from pyblasgpu._bench.results import Result, Score
 from pyblasgpu._bench.suites import Case
 from pyblasgpu._bench.timing import let_threads_sleep
-from pyblasgpu._info import info, opencl_device_in_use
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.info import info, opencl_device_in_use
+from pyblasgpu._core.library import BlasGpuError
 
 _GPU_SIZES, _CPU_SIZES = (1024, 3000, 4097, 8192), (256, 1024)
 

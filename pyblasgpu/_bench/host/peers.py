@@ -11,7 +11,7 @@ import numpy as np
 from pyblasgpu._bench import nvidia
 from pyblasgpu._bench.host.plan import UnavailableError
 from pyblasgpu._bench.precision import Matrix
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.library import BlasGpuError
 
 _XT_BLOCKS = (1024, 2048, 4096)
 _XT_DECLARATIONS = """

@@ -12,8 +12,8 @@ from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.resident.libraries import OURS, Library
 from pyblasgpu._bench.resident.results import Entry, Timing
 from pyblasgpu._bench.timing import let_threads_sleep, median_seconds
-from pyblasgpu._context import last_kernel
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.context import last_kernel
+from pyblasgpu._core.library import BlasGpuError
 
 Call = Callable[[], Any]  # queues the work, and returns the array that will hold its result
 # Takes the operands on the host, and gives a function that compares a first call's result.

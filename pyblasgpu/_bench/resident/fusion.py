@@ -15,8 +15,8 @@ from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.resident.contest import Call, Case, Spelling, close_to, spelling, wide
 from pyblasgpu._bench.resident.libraries import CUBLAS, OURS, TORCH
 from pyblasgpu._bench.routines.families import routine_name
-from pyblasgpu._library import ffi
-from pyblasgpu._types import real_type
+from pyblasgpu._core.library import ffi
+from pyblasgpu._core.types import real_type
 
 _LENGTHS = (targets.FUSED_LENGTH, 1 << 22, 1 << 14)
 _COMPLEX_LENGTH = 1 << 24

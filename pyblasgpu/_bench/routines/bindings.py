@@ -8,7 +8,7 @@ import numpy as np
 
 from pyblasgpu._bench.cublas import CuBlas
 from pyblasgpu._bench.routines.call import Call
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib
 
 Start = Callable[[], object]  # queues the call, and raises if it cannot
 Pointers = Mapping[str, Any]

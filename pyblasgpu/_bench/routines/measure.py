@@ -15,7 +15,7 @@ from pyblasgpu._bench.routines.results import Row
 from pyblasgpu._bench.routines.storage import MOST_TRIANGULAR_CALLS, Storage
 from pyblasgpu._bench.routines.suites import Case
 from pyblasgpu._bench.timing import median_seconds_frugally
-from pyblasgpu._context import last_fallback, last_kernel, synchronize
+from pyblasgpu._core.context import last_fallback, last_kernel, synchronize
 
 _COPIED_BYTES = 1 << 30
 

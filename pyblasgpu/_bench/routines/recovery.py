@@ -8,8 +8,8 @@ from pyblasgpu._bench.cublas import CuBlas
 from pyblasgpu._bench.routines.measure import Runner
 from pyblasgpu._bench.routines.results import Row
 from pyblasgpu._bench.routines.suites import Case
-from pyblasgpu._context import synchronize
-from pyblasgpu._library import BlasGpuError
+from pyblasgpu._core.context import synchronize
+from pyblasgpu._core.library import BlasGpuError
 
 CASE_ERRORS = BlasGpuError, MemoryError, ValueError, BrokenExecutor
 

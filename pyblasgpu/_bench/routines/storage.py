@@ -10,7 +10,7 @@ from pyblasgpu._bench import data
 from pyblasgpu._bench.operands import DeviceMemory, copy
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.routines.call import Call
-from pyblasgpu._library import DEFAULT_CONTEXT, check, ffi, lib
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib
 
 # Each operand repeats its own stretch of the pool. A prime period keeps columns from being equal.
 _PERIOD = 200_003

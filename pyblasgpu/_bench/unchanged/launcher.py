@@ -14,8 +14,8 @@ from pyblasgpu._bench.host import child
 from pyblasgpu._bench.host.octave import octave_command
 from pyblasgpu._bench.host.plan import Plan, UnavailableError
 from pyblasgpu._bench.unchanged.program import SOURCES, Job, Program
-from pyblasgpu._config import COMPAT_LIBRARY
-from pyblasgpu._run import loadable_path
+from pyblasgpu._cli.config import COMPAT_LIBRARY
+from pyblasgpu._cli.run import loadable_path
 
 # Its tile size, and whether it pins the operands for each call.
 NVBLAS_SETTINGS = [(tile, pins) for tile in (2048, 4096) for pins in (True, False)]

@@ -1,0 +1,1 @@
+"""Array, and the functions in NumPy's convention."""

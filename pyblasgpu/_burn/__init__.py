@@ -1,5 +1,0 @@
-"""The `burn` command: a sustained load in which every result is checked."""
-
-from pyblasgpu._burn.command import add_arguments, run
-
-__all__ = ["add_arguments", "run"]

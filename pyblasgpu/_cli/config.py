@@ -1,0 +1,38 @@
+"""The `config` command: flags that build a C program against the installed library."""
+
+import argparse
+import shlex
+
+from pyblasgpu._core.library import NATIVE_DIR
+
+COMPAT_LIBRARY = NATIVE_DIR / "lib" / "libblasgpu_compat.so"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--cflags", action="store_true", help="flags to compile with")
+    parser.add_argument("--libs", action="store_true", help="flags to link with, run path included")
+    parser.add_argument(
+        "--compat", action="store_true", help="path of the library with the Fortran and CBLAS names"
+    )
+    parser.epilog = "Example: cc main.c $(pyblasgpu config --cflags --libs)"
+
+
+def run(args: argparse.Namespace) -> int:
+    if not (args.cflags or args.libs or args.compat):
+        raise ValueError("give at least one of --cflags, --libs and --compat")
+    libraries = NATIVE_DIR / "lib"
+    flags = []
+    if args.cflags:
+        flags += [f"-I{NATIVE_DIR / 'include'}"]
+    if args.compat:
+        flags += [str(COMPAT_LIBRARY)]
+    if args.libs:
+        flags += [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lblasgpu"]
+    # A path alone stays bare, for "$(pyblasgpu config --compat)".
+    print(" ".join(map(_quote, flags) if args.cflags or args.libs else flags))
+    return 0
+
+
+def _quote(flag: str) -> str:
+    # `$(...)` keeps quotes literally, so use them only where the flag would be split without.
+    return shlex.quote(flag) if any(character.isspace() for character in flag) else flag

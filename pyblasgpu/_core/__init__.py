@@ -1,0 +1,1 @@
+"""The core library as Python sees it: settings, types, memory and streams."""

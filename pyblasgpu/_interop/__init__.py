@@ -1,0 +1,1 @@
+"""Reads and shares other libraries' arrays."""
