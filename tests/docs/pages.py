@@ -8,7 +8,7 @@ from c.installation import ROOT, execute, machine_for
 
 README = ROOT / "README.md"
 PORTING = ROOT / "docs" / "porting.md"
-PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 
 _FENCED = re.compile(r"^ *(```+|~~~+) *(\S*).*\n((?s:.*?))^ *\1$", re.MULTILINE)
 

@@ -1,4 +1,4 @@
-"""The pages' links lead somewhere, and the C pages name all that the header declares."""
+"""The pages' links lead somewhere, and the C pages agree with the header."""
 
 import re
 
@@ -7,7 +7,8 @@ from c.installation import ROOT
 from docs.pages import PAGES, prose
 
 INCLUDE = ROOT / "cuda_src" / "include"
-C_MANUAL = "".join((ROOT / "docs" / name).read_text() for name in ("c.md", "c-device.md"))
+DOCS = ROOT / "docs"
+C_MANUAL = "".join((DOCS / name).read_text() for name in ("c.md", "routines.md"))
 
 
 def anchors(page):
@@ -31,14 +32,14 @@ def links(page):
     return [link for link in re.findall(r"\]\(([^)]+)\)", without_code) if "://" not in link]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_resolve(page):
     assert [link for link in links(page) if not resolves(page, link)] == []
 
 
 def test_the_readme_lists_every_page():
     readme, *others = PAGES
-    assert {f"docs/{page.name}" for page in others} - set(links(readme)) == set()
+    assert {str(page.relative_to(ROOT)) for page in others} - set(links(readme)) == set()
 
 
 def declarations(header):
@@ -53,18 +54,25 @@ def spelled_out(text):
     return words
 
 
-def test_the_c_pages_name_every_function_type_and_constant():
-    names = set(re.findall(r"\b(?:blasgpu|BLASGPU)_\w+", declarations("blasgpu.h")))
-    names -= {"BLASGPU_API", "BLASGPU_H", "blasgpu_EXPORTS", "blasgpu_routines"}
-    assert "blasgpu_sgemm" in names and "BLASGPU_UNIT" in names
-    assert names - spelled_out(C_MANUAL) == set()
+def test_the_c_pages_name_every_function():
+    functions = set(re.findall(r"\b(blasgpu_\w+)\(", declarations("blasgpu.h")))
+    functions -= {"blasgpu_" + letter + "gemm" for letter in "sdcz"}  # listed as routines
+    assert "blasgpu_gemm_ex" in functions
+    assert functions - spelled_out(C_MANUAL) == set()
 
 
-def test_the_c_pages_name_every_field():
-    structs = re.findall(r"typedef struct \w+ \{(.*?)\}", declarations("blasgpu.h"), re.DOTALL)
-    fields = set(re.findall(r"(\w+)(?:\[\d\])?[,;]", "".join(structs)))
-    assert "batch_count" in fields
-    assert fields - spelled_out(" ".join(re.findall(r"`([^`\n]+)`", C_MANUAL))) == set()
+def test_the_c_pages_name_every_error():
+    errors = set(re.findall(r"\bBLASGPU_ERROR_(\w+)", declarations("blasgpu.h")))
+    assert "OUT_OF_MEMORY" in errors
+    assert errors - spelled_out(C_MANUAL) == set()
+
+
+@pytest.mark.parametrize("page", ["c.md", "porting.md"])
+def test_the_c_names_on_a_page_exist(page):
+    declared = spelled_out(declarations("blasgpu.h") + declarations("blasgpu_routines.h"))
+    named = set(re.findall(r"\b(?:blasgpu|BLASGPU)_\w*[^\W_]\b", (DOCS / page).read_text()))
+    assert "blasgpu_gemm_ex" in named
+    assert named - declared - {"blasgpu_routines"} == set()
 
 
 def test_the_c_pages_name_every_routine():

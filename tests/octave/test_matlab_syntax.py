@@ -111,7 +111,7 @@ def test_the_built_folder_and_the_examples_in_its_help_suit_matlab(gateway):
 
 
 def test_the_manuals_examples_suit_matlab():
-    pages = "".join(path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
+    pages = "".join(path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/**/*.md")))
     blocks = re.findall(r"```matlab\n(.*?)```", pages, flags=re.DOTALL)
     assert blocks
     assert octave_only("".join(blocks)) == []

@@ -36,7 +36,8 @@ def test_the_listing_has_every_public_name_and_no_other(octave, gateway):
 
 
 def test_the_manual_has_every_name():
-    manual = "".join(path.read_text() for path in ROOT.glob("docs/matlab*.md"))
+    pages = [*ROOT.glob("docs/matlab*.md"), ROOT / "docs" / "settings.md"]
+    manual = "".join(path.read_text() for path in pages)
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
     # The manual gives the routines by family, and the methods that the host calls as syntax.
     syntax = re.compile(r"function .*|method (subs.*|numArgumentsFromSubscript|zerosLike)")

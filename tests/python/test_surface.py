@@ -14,9 +14,12 @@ PAGES = [
     "python.md",
     "python-arrays.md",
     "python-solvers.md",
+    "settings.md",
+    "routines.md",
+    "benchmark.md",
     "burn.md",
     "dask.md",
-    "opencl.md",
+    "matlab.md",
     "tuning.md",
 ]
 

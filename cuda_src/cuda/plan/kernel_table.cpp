@@ -1,4 +1,4 @@
-// Measured on an H100 SXM. docs/kernels.md gives the method.
+// Measured on an H100 SXM. docs/internals/kernels.md gives the method.
 #include "cuda/plan/kernel_table.hpp"
 
 #include <iterator>

@@ -42,7 +42,7 @@ size_t wgmma_packed_bytes(const Gemm &gemm);
 size_t most_wgmma_packed_bytes(const GemmShape &shape, blasgpu_type type);
 void launch_wgmma(const KernelCall &call);
 
-// FP32 on FP16 tensor cores. docs/split-precision.md explains the method.
+// FP32 on FP16 tensor cores. docs/internals/split-precision.md explains the method.
 struct Fallbacks {
     // In device memory: how much of the result the FP16 split did not serve.
     unsigned long long *count;
