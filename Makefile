@@ -2,8 +2,10 @@
 #
 #   make               build the library, and install it in .venv as an editable package
 #   make demo          run the main job in Octave: on the GPU, or on the CPU if there is none
-#   make test          build with warnings as errors, lint, and run every test
-#   make test-install  try each way to install, of which two compile everything again
+#   make test          build with warnings as errors, lint, and test every feature once
+#   make test-all      also test the other builds, Julia, Octave 10 and old versions of OpenBLAS,
+#                      repeat what `make test` samples, and fuzz for long. It needs micromamba
+#   make test-install  only install from the wheel, the source archive and git, and try each
 #   make lint          run the linters and the type checker
 #   make format        reformat Python, C, C++ and CUDA
 #   make generate      rewrite the committed files that come from the routine table
@@ -17,8 +19,15 @@ SOURCE_DIRS := $(wildcard cuda_src examples matlab_examples mex pyblasgpu/_bench
 C_FILES = $(shell find $(SOURCE_DIRS) -type f -regextype egrep -regex '.*\.(c|h|cpp|hpp|cu|cuh)')
 # Some tests need the GPU to themselves, so a machine that has one runs them one at a time.
 TEST_WORKERS ?= $(if $(wildcard /dev/nvidiactl),0,2)
+# Where there is no CUDA toolkit, the tests compile with the one that pip fetched for the build.
+PIP_CUDA = $$(echo $(abspath $(VENV))/lib/python3*/site-packages/nvidia/cu13)
+PYTEST = PATH="$(abspath $(BIN)):$$PATH:$(PIP_CUDA)/bin" \
+	LIBRARY_PATH="$${LIBRARY_PATH:+$$LIBRARY_PATH:}$(PIP_CUDA)/lib" \
+	$(BIN)/python -m pytest -n $(TEST_WORKERS) --durations 15
+BY_FOLDER := --dist loadgroup --no-loadscope-reorder
 
-.PHONY: build demo test test-install lint format generate mex octave clean
+.PHONY: build demo test test-all test-install test-tools conda-tools lint format generate mex \
+	octave clean
 .NOTPARALLEL:
 
 # The build tools stay in .venv, so that a rebuild compiles only what changed.
@@ -30,17 +39,26 @@ build: $(VENV)/has-build-tools
 demo: mex
 	octave --no-gui --quiet --no-init-file --path build/mex matlab_examples/sgemm_demo.m
 
-test: export BLASGPU_WERROR = ON
-test: build octave lint
-	@scripts/install-missing libopenblas-dev libblas-test liblapack3 gfortran python3-numpy \
-		pkg-config libclblast1 pocl-opencl-icd tcsh
-	@for program in octave10 julia openblas-0.3.23 openblas-0.3.26; do \
-		scripts/install-from-conda $$program || exit; done
-	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -m pytest -n $(TEST_WORKERS) --dist loadgroup \
-		--no-loadscope-reorder --durations 15
+test test-all: export BLASGPU_WERROR = ON
+test: build test-tools lint
+	$(PYTEST) $(BY_FOLDER) --tier=first
+
+# Each scale takes one surface's fuzzing to 100,000 calls. The first is for C.
+test-all: conda-tools build test-tools lint
+	BLASGPU_TEST_SCALE=5 $(PYTEST) $(BY_FOLDER) --tier=all
+	BLASGPU_TEST_SCALE=25 $(PYTEST) --tier=all tests/python/test_fuzz.py
+	BLASGPU_TEST_SCALE=67 $(PYTEST) --tier=all tests/octave/test_fuzz.py
 
 test-install: build octave $(VENV)/has-dev-tools
-	BLASGPU_TEST_INSTALL=1 $(BIN)/python -m pytest tests/install
+	$(PYTEST) $(BY_FOLDER) --tier=all tests/install -k 'not cuda_12'
+
+test-tools: octave $(VENV)/has-dev-tools
+	@scripts/install-missing libopenblas-dev libblas-test liblapack3 gfortran python3-numpy \
+		pkg-config libclblast1 pocl-opencl-icd tcsh
+
+conda-tools: $(VENV)/has-pip
+	@for program in cuda12 julia octave10 openblas-0.3.23 openblas-0.3.26; do \
+		scripts/install-from-conda $$program || exit; done
 
 lint: $(VENV)/has-dev-tools
 	$(BIN)/ruff check .

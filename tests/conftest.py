@@ -19,6 +19,8 @@ from c.installation import CC, HERE, NO_OPENCL, execute
 
 import pyblasgpu
 
+pytest_plugins = ["tiers"]
+
 BACKENDS = ("cpu", "cuda", "opencl")
 OPTIONAL_BACKENDS = {"cuda": ("a GPU", "gpu_problem"), "opencl": ("OpenCL", "opencl_problem")}
 MEMORY_FILLERS = ("test_huge", "test_size", "test_sizes")

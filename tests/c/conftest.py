@@ -42,6 +42,6 @@ def cmake_only(tmp_path_factory):
     return Installation(prefix, [f"-I{prefix}/include"], libs, folder)
 
 
-@pytest.fixture(params=["packaged", "cmake_only"])
+@pytest.fixture(params=["packaged", pytest.param("cmake_only", marks=pytest.mark.second_tier)])
 def installation(request):
     return request.getfixturevalue(request.param)

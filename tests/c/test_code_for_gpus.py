@@ -5,6 +5,7 @@ import struct
 from c.installation import execute
 
 PTX, MACHINE_CODE = 1, 2
+GENERATIONS = 75, 80, 90, 100, 120
 
 
 def modules(fatbin):
@@ -21,10 +22,14 @@ def modules(fatbin):
         yield found
 
 
-def test_portable_kernels_have_machine_code_for_each_generation(packaged, tmp_path):
-    section = tmp_path / "fatbin"
-    execute("objcopy", "-O", "binary", "--only-section=.nv_fatbin", packaged.library, section)
+def assert_has_machine_code(library, generations, scratch):
+    section = scratch / "fatbin"
+    execute("objcopy", "-O", "binary", "--only-section=.nv_fatbin", library, section)
     portable = [found for found in modules(section.read_bytes()) if (PTX, 90) in found]
     assert len(portable) > 10
     for found in portable:
-        assert found >= {(MACHINE_CODE, generation) for generation in (75, 80, 90, 100, 120)}
+        assert found >= {(MACHINE_CODE, generation) for generation in generations}
+
+
+def test_portable_kernels_have_machine_code_for_each_generation(packaged, tmp_path):
+    assert_has_machine_code(packaged.library, GENERATIONS, tmp_path)

@@ -11,6 +11,8 @@ from docs.pages import routines_in, shell, snippet
 
 from pyblasgpu._core.library import NATIVE_DIR
 
+pytestmark = pytest.mark.second_tier
+
 EXAMPLE = ROOT / "examples" / "julia" / "conjugate_gradients.jl"
 FROM_CONDA = ROOT / ".venv" / "julia"
 # So that one process can report several failures, a line for each.

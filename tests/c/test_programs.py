@@ -26,6 +26,7 @@ def test_program(packaged, backend, name):
     packaged.check(name, backend)
 
 
+@pytest.mark.second_tier
 @pytest.mark.parametrize("name", PORTABLE_PROGRAMS)
 def test_program_with_the_system_openblas(cmake_only, name):
     cmake_only.check(name, "cpu")

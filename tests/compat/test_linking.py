@@ -49,6 +49,7 @@ def test_it_brings_no_library_and_no_executable_stack_into_a_process(library):
     assert re.search(r"GNU_STACK.* RW ", listing)
 
 
+@pytest.mark.second_tier(name="xblat3z")
 @pytest.mark.parametrize("name", ["xblat1z", "xblat2z", "xblat3z"])
 def test_an_openblas_with_the_standard_names_does_not_call_us_back(library, tmp_path, name):
     """A CMake-only build uses the system's OpenBLAS, whose names are the ones that we export."""

@@ -11,6 +11,7 @@ def test_tester_passes(library, backend, tmp_path, name):
     assert TESTERS[name].faults(report, log, backend) == [], report
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [name for name in TESTERS if TESTERS[name].level == 3])
 def test_level_3_tester_passes_on_opencl(library, opencl, tmp_path, name):
     test_tester_passes(library, opencl, tmp_path, name)

@@ -36,13 +36,17 @@ def build(kind, folder):
 
 
 class Environment:
-    def __init__(self, home: Path, requirement, python=sys.executable):
+    def __init__(self, home: Path, requirement, python=sys.executable, **variables):
         self._home = home
         run(python, "-m", "venv", home, cwd=home)
-        self._run("pip", "install", requirement)
+        self._run("pip", "install", requirement, **variables)
 
     def _run(self, program, *arguments, **variables):
         return run(self._home / "bin" / program, *arguments, cwd=self._home, **variables)
+
+    def library(self):
+        (path,) = self._home.glob("lib/*/site-packages/pyblasgpu/_native/lib/libblasgpu.so.1")
+        return path
 
     def check_dependencies(self):
         names = {

@@ -7,7 +7,8 @@ from numerics.kernels import ANY, SOME
 from numerics.oracle import Oracle, promised_error
 from numerics.products import TUNED, assert_within
 
-pytestmark = pytest.mark.opencl
+# The data are hard for the GPU's split-precision kernel. The other back ends multiply plainly.
+pytestmark = [pytest.mark.opencl, pytest.mark.sampled]
 
 DATASETS = ORDINARY | HARD
 # About the least k that the split-precision kernel serves, where the bound is tightest.

@@ -40,6 +40,7 @@ def generator_for(*key):
     return np.random.default_rng(zlib.crc32(repr([str(x) for x in key]).encode()))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", LARGE | MODERATE)
 def test_dense_operands(backend, precision, name):
     shape, rng = (LARGE | MODERATE)[name], generator_for(precision, name)

@@ -23,6 +23,7 @@ CASES = {
 THREADS = 4
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", CASES)
 @pytest.mark.parametrize("precision", PRECISIONS, ids=str)
 def test_the_same_call_gives_the_same_bits(backend, precision, name):

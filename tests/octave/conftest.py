@@ -122,7 +122,12 @@ def each_gateway(request):
 
 @pytest.fixture(
     scope="session",
-    params=["interleaved", "separate", "interleaved-octave10", "separate-octave10"],
+    params=[
+        "interleaved",
+        "separate",
+        pytest.param("interleaved-octave10", marks=pytest.mark.second_tier),
+        pytest.param("separate-octave10", marks=pytest.mark.second_tier),
+    ],
 )
 def each_host(request):
     """Like `octave`, with a gateway on the path: on each Octave, in each complex mode."""

@@ -17,6 +17,15 @@ CHECKS = {
     path.stem: re.findall(r"^function (check_\w+)", path.read_text(), flags=re.MULTILINE)
     for path in sorted((HERE / "checks").glob("*.m"))
 }
+# The complex mode changes only how arguments come in and results go out.
+FIRST_TIER_IN_BOTH_MODES = ["array_checks", "complex_checks", "convention_checks", "level1_checks"]
+
+
+def case(group, *rest):
+    in_one_mode = pytest.mark.second_tier(each_host="separate")
+    return pytest.param(
+        group, *rest, marks=[] if group in FIRST_TIER_IN_BOTH_MODES else in_one_mode
+    )
 
 
 def run_group(group, host, backend, **variables):
@@ -46,19 +55,20 @@ def verdicts(request):
 
 
 @pytest.mark.parametrize(
-    ("group", "check"), [(group, check) for group in CHECKS for check in CHECKS[group]]
+    ("group", "check"), [case(group, check) for group in CHECKS for check in CHECKS[group]]
 )
 def test_check(verdicts, each_host, backend, group, check):
     verdict = verdicts(group, each_host, backend)[0][check]
     assert verdict == "ok", verdict
 
 
-@pytest.mark.parametrize("group", CHECKS)
+@pytest.mark.parametrize("group", [case(group) for group in CHECKS])
 def test_octave_exits_cleanly_and_quietly(verdicts, each_host, backend, group):
     result = verdicts(group, each_host, backend)[1]
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.second_tier(group="product_checks")
 @pytest.mark.parametrize("group", ["product_checks", "page_checks", "level3_checks"])
 def test_level_3_on_opencl(octave, gateway, opencl, group):
     def host(code, *folders, **options):

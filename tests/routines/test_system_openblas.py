@@ -13,8 +13,13 @@ from pyblasgpu._core.library import NATIVE_DIR
 
 HERE = Path(__file__).parent
 
+FROM_CONDA = [
+    pytest.param(f"openblas-{version}", marks=pytest.mark.second_tier)
+    for version in ("0.3.23", "0.3.26")
+]
 
-@pytest.fixture(scope="module", params=["system", "openblas-0.3.23", "openblas-0.3.26"])
+
+@pytest.fixture(scope="module", params=["system", *FROM_CONDA])
 def library(request):
     if request.param != "system":
         folder = ROOT / ".venv" / request.param
