@@ -129,17 +129,12 @@ def _subnormal(a: Matrix, b: Matrix, random: Random) -> Pair:
     return (a.astype(np.float64) * 2.0**-130).astype(np.float32), b * np.float32(2.0**60)
 
 
-# These must run about as fast as normal data.
-ORDINARY: dict[str, Recipe] = {
+PLAIN: dict[str, Recipe] = {
     "normal": lambda a, b, _: (a, b),
     "uniform": both(_uniform),
     "lognormal": both(lambda rows: np.exp(rows.z)),
     "half-zero": _thinned(0.5),
     "row-scaled": _row_scaled,
-}
-
-# These may take longer, but must stay ahead of the peer.
-HARD: dict[str, Recipe] = {
     "wide-exponents": both(lambda rows: _scaled(rows.z, rows.z.shape, rows.random)),
     "heavy-tails": both(_heavy_tails),
     "0.1%-dense": _thinned(0.001),

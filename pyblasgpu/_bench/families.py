@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 import numpy as np
 
 from pyblasgpu._bench.data import Formula, Pair, Random, Recipe, Rows, both, evaluate
-from pyblasgpu._bench.lu import lu
 from pyblasgpu._bench.precision import Matrix
 
 _KERNEL_WIDTHS = 0.02, 0.1, 0.5
+_LU_BLOCK = 128
 _CHOLESKY_WIDTH = 0.1
 _JITTER = 1e-4  # well above what rounding to float32 does to the kernel matrix's eigenvalues
 
@@ -101,6 +101,25 @@ def _dft(a: Matrix, b: Matrix, random: Random) -> Pair:
     return f, f.conj()  # it is symmetric
 
 
+def _lu(matrix: Matrix) -> Pair:
+    """Returns L and U of a square matrix with its rows swapped, as by partial pivoting."""
+    a, n = matrix.copy(), len(matrix)
+    for start in range(0, n, _LU_BLOCK):
+        end = min(start + _LU_BLOCK, n)
+        for j in range(start, end):
+            column = a[j:, j] - a[j:, start:j] @ a[start:j, j]
+            pivot = int(abs(column).argmax())
+            a[[j, j + pivot]] = a[[j + pivot, j]]
+            column[[0, pivot]] = column[[pivot, 0]]
+            column[1:] /= column[0]
+            a[j:, j] = column
+            a[j, j + 1 :] -= a[j, start:j] @ a[start:j, j + 1 :]
+        a[end:, end:] -= a[end:, start:end] @ a[start:end, end:]
+    lower = np.tril(a)
+    np.fill_diagonal(lower, 1)
+    return lower, np.triu(a)
+
+
 @lru_cache(maxsize=1)
 def _cholesky(n: int) -> Pair:
     """Returns L and its transpose, for a kernel matrix."""
@@ -127,7 +146,7 @@ FORMED: dict[str, Recipe] = {
     "near-identity-squared": _squared(lambda rows: np.float32(1e-5) * rows.z + (rows.i == rows.j)),
     "one-hot-rows": _times_normal(_one_hot),
     "dft": _dft,
-    "lu": lambda a, b, _: lu(a),
+    "lu": lambda a, b, _: _lu(a),
     "cholesky": lambda a, b, _: _cholesky(len(a)),
     "cholesky-solve": lambda a, b, _: (_cholesky(len(a))[1], b.T),  # stored by columns
 }

@@ -61,6 +61,10 @@ class Oracle:
         worst = float(errors.max(initial=0.0)) / self._precision.roundoff
         return math.inf if math.isnan(worst) else worst
 
+    def error_of(self, c: Matrix) -> float:
+        """The same, for a whole result."""
+        return self.worst_error(self.sample.of(c))
+
 
 def allowed_error(product: Product, is_normal_data: bool = True) -> float:
     """Returns the error, as `worst_error` gives it, above which a result is wrong."""

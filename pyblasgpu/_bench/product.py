@@ -25,6 +25,10 @@ class Product(NamedTuple):
         """Takes the transposes as in BLAS, such as "NT" or "CN"."""
         return cls(*shape, True, ops[0] != "N", ops[1] != "N", "C" in ops, type_name)
 
+    @classmethod
+    def square(cls, n: int, type_name: str = "s", batch: int = 1) -> "Product":
+        return cls(n, n, n, type=type_name, batch=batch)
+
     @property
     def precision(self) -> Precision:
         return PRECISIONS[self.type]
@@ -45,6 +49,11 @@ class Product(NamedTuple):
             "fast" if self.fast else "",
         )
         return " ".join(filter(None, words))
+
+    @property
+    def short_label(self) -> str:
+        """A single product in s, the default type, is named by its size alone."""
+        return self.label if self.batch > 1 else self.label.removeprefix("s ")
 
     @property
     def operations(self) -> int:

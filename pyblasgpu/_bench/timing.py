@@ -1,95 +1,145 @@
-"""Times several jobs under the same conditions."""
+"""The one loop in which contenders take turns, and the two stopwatches that time a turn."""
 
+import math
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from time import perf_counter, process_time, sleep
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from pyblasgpu._bench.contenders import Job
+import pyblasgpu
+from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.precision import Matrix
 
 # Long enough to hide the cost of one wait, and short enough that the sides share clock and heat.
-_ROUND_SECONDS = 0.01
-_BRIEF_SHARE = 0.15  # of that, for a suite with hundreds of cases
-_FRUGAL_SHARE = 0.3  # of that, in median_seconds_frugally
-_SLOW_CALL_SECONDS = 0.025
+ROUND_SECONDS = 0.01
+_WHOLE_CALLS_SECONDS = 0.02  # long enough that a short call's median is past its warm-up
 # OpenBLAS's threads spin for a count of cycles after a call, which takes at most this long.
 _SPIN_SECONDS = 0.5
 _GLANCE_SECONDS = 0.02
 
-
-def median_seconds(jobs: Sequence[Job], rounds: int, brief: bool = False) -> list[float]:
-    """Returns each job's median time for one call, over rounds in which the jobs take turns."""
-    round_seconds = _ROUND_SECONDS * (_BRIEF_SHARE if brief else 1)
-    return median_seconds_in_rounds_of(round_seconds, jobs, rounds)
+Turn: TypeAlias = Callable[[], float]  # makes some calls, and returns the seconds for one
+Name = TypeVar("Name")
 
 
-def median_seconds_in_rounds_of(
-    round_seconds: float, jobs: Sequence[Job], rounds: int
-) -> list[float]:
-    counts = [_calls_per_round(job, round_seconds) for job in jobs]
-    times = [
-        [_seconds_per_call(job, calls) for job, calls in zip(jobs, counts, strict=True)]
-        for _ in range(rounds)
-    ]
-    return [statistics.median(column) for column in zip(*times, strict=True)]
+class Path(NamedTuple):
+    """How blasgpu served a call."""
+
+    kernel: str
+    fallback: float = 0
+    workspace_bytes: int | None = None
 
 
-def median_seconds_frugally(jobs: Sequence[Job], rounds: int) -> list[float]:
-    """Like `median_seconds`, for jobs that are warm. The slowest take part in fewer rounds."""
-    round_seconds = _ROUND_SECONDS * _FRUGAL_SHARE
-    counts, times = [], []
-    for job in jobs:
-        seconds = _seconds_per_call(job, 1)
-        calls = _calls_to_fill(job, round_seconds, seconds)
-        if calls > 1:  # that estimate includes a whole wait
-            calls = _calls_to_fill(job, round_seconds, _seconds_per_call(job, calls))
-        counts.append(calls)
-        times.append([seconds] if seconds > _SLOW_CALL_SECONDS else [])
+def last_path() -> Path:
+    return Path(pyblasgpu.last_kernel(), pyblasgpu.last_fallback(), pyblasgpu.workspace_size())
+
+
+class Contender(NamedTuple):
+    """One side of a case, warmed up."""
+
+    turn: Turn
+    check: Callable[[], tuple[float | None, Path]]  # gives its error in units of u, if it has one
+
+
+class Score(NamedTuple):
+    seconds: float
+    error_u: float | None
+    path: Path
+
+
+def take_turns(
+    turns: Mapping[Name, Turn], rounds: int, budget: float = math.inf
+) -> dict[Name, float]:
+    """Returns each one's median. One whose times add up to `budget` sits out the later rounds."""
+    times: dict[Name, list[float]] = {name: [] for name in turns}
     for _ in range(rounds):
-        for job, calls, own in zip(jobs, counts, times, strict=True):
-            if len(own) < rounds and sum(own) < rounds * _SLOW_CALL_SECONDS:
-                own.append(_seconds_per_call(job, calls))
-    return [statistics.median(own) for own in times]
+        for name, turn in turns.items():
+            if sum(times[name]) < budget:
+                times[name].append(turn())
+    return {name: statistics.median(own) for name, own in times.items()}
 
 
-def median_seconds_apart(jobs: Sequence[Job], rounds: int, brief: bool = False) -> list[float]:
-    """Times one job after another. Taking turns on the CPU would set two thread pools at odds."""
-    medians = []
-    for job in jobs:
+def race(
+    contenders: Mapping[Name, Contender], rounds: int, budget: float = math.inf
+) -> dict[Name, Score]:
+    seconds = take_turns({name: x.turn for name, x in contenders.items()}, rounds, budget)
+    return {name: Score(seconds[name], *x.check()) for name, x in contenders.items()}
+
+
+class Job(NamedTuple):
+    """A call that only queues its work."""
+
+    start: Callable[[], object]
+    wait: Callable[[], object] = pyblasgpu.synchronize
+    restore: Callable[[], object] = lambda: None  # puts back what the calls changed
+    most_calls: float = math.inf  # in a row, before their data must be restored
+
+    def seconds(self, calls: int = 1) -> float:
+        """Returns the time for one of these calls, which are followed by one wait."""
+        start = self.start
+        self.restore()
+        self.wait()
+        begin = perf_counter()
+        for _ in range(calls):
+            start()
+        self.wait()
+        return (perf_counter() - begin) / calls
+
+    def turn_of(self, round_seconds: float) -> Turn:
+        """Finds how many calls fill a round, which also warms the job up."""
+        self.seconds()  # loads code and allocates workspace
+        calls = 1
+        for _ in range(2):  # the first estimate comes from one call, so it includes a whole wait
+            calls = max(1, round(min(round_seconds / self.seconds(calls), self.most_calls)))
+        return partial(self.seconds, calls)
+
+
+def queued(
+    job: Job, error_u: Callable[[], float | None], round_seconds: float = ROUND_SECONDS
+) -> Contender:
+    """`error_u` judges what one call on fresh data leaves in memory."""
+
+    def check() -> tuple[float | None, Path]:
+        job.seconds()
+        path = last_path()
+        return error_u(), path
+
+    return Contender(job.turn_of(round_seconds), check)
+
+
+def whole_call_seconds(call: Callable[[], object]) -> float:
+    """Returns the median time of a batch of calls. Each result is freed with the clock stopped."""
+    times: list[float] = []
+    deadline = perf_counter() + _WHOLE_CALLS_SECONDS
+    while not times or perf_counter() < deadline:
+        begin = perf_counter()
+        result = call()
+        times.append(perf_counter() - begin)
+        del result
+    return statistics.median(times)
+
+
+def whole(call: Callable[[], Matrix], oracle: Oracle) -> Contender:
+    """For a call that returns a finished product in host memory."""
+    call()
+    return Contender(
+        partial(whole_call_seconds, call), lambda: (oracle.error_of(call()), last_path())
+    )
+
+
+def when_idle(contender: Contender) -> Contender:
+    def turn() -> float:
         let_threads_sleep()
-        medians += median_seconds([job], rounds, brief)
-    return medians
+        return contender.turn()
+
+    return contender._replace(turn=turn)
 
 
 def let_threads_sleep() -> None:
-    """Waits until no OpenBLAS is spinning on the cores that the next job needs."""
+    """Waits until no OpenBLAS is spinning on the cores that the next turn needs."""
     deadline = perf_counter() + _SPIN_SECONDS
     while perf_counter() < deadline:
         used = process_time()
         sleep(_GLANCE_SECONDS)
         if process_time() - used < _GLANCE_SECONDS / 4:
             return
-
-
-def _calls_per_round(job: Job, round_seconds: float) -> int:
-    """Finds how many calls fill a round, which also warms the job up."""
-    _seconds_per_call(job, 1)  # loads code and allocates workspace
-    calls = 1
-    for _ in range(2):  # the first estimate comes from one call, so it includes a whole wait
-        calls = _calls_to_fill(job, round_seconds, _seconds_per_call(job, calls))
-    return calls
-
-
-def _calls_to_fill(job: Job, round_seconds: float, call_seconds: float) -> int:
-    calls = max(1, round(round_seconds / call_seconds))
-    return min(calls, job.most_calls or calls)
-
-
-def _seconds_per_call(job: Job, calls: int) -> float:
-    start = job.start
-    job.restore()
-    job.wait()
-    begin = perf_counter()
-    for _ in range(calls):
-        start()
-    job.wait()
-    return (perf_counter() - begin) / calls

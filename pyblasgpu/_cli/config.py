@@ -3,9 +3,8 @@
 import argparse
 import shlex
 
+from pyblasgpu._core.installation import COMPAT_LIBRARY
 from pyblasgpu._core.library import NATIVE_DIR
-
-COMPAT_LIBRARY = NATIVE_DIR / "lib" / "libblasgpu_compat.so"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,9 +12,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, gateway_sources
 from pyblasgpu._core.library import NATIVE_DIR
 
-_BUILD_SCRIPT = "build_gateway.sh"
 _TITLES = {"octave": "Octave", "matlab": "MATLAB"}
 _MISSING = {
     "octave": "mkoctfile is not on PATH; install Octave's development files "
@@ -93,17 +93,8 @@ def _find_compilers(wanted: str | None) -> dict[str, Path]:
     return compilers
 
 
-def find_sources() -> Path:
-    """Return the folder that holds the build script and the gateway's sources."""
-    # The checkout comes first, because the copy in NATIVE_DIR is only as new as the last install.
-    for folder in (Path(__file__).resolve().parents[2] / "mex", NATIVE_DIR / "mex"):
-        if (folder / _BUILD_SCRIPT).is_file():
-            return folder
-    raise _BuildError(f"the gateway's sources are not in {NATIVE_DIR}; reinstall pyblasgpu")
-
-
 def _build(host: str, compiler: Path, complex_storage: str, out: Path) -> None:
-    script = find_sources() / _BUILD_SCRIPT
+    script = gateway_sources() / GATEWAY_BUILD_SCRIPT
     result = subprocess.run(
         ["/bin/sh", script, host, compiler, complex_storage, NATIVE_DIR, out],
         stdin=subprocess.DEVNULL,

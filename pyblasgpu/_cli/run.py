@@ -2,23 +2,18 @@
 
 import argparse
 import contextlib
-import hashlib
 import os
 import re
 import shutil
 import signal
-import stat
 import sys
-import tempfile
 from pathlib import Path
 
-from pyblasgpu._cli.config import COMPAT_LIBRARY
 from pyblasgpu._core.info import backend_in_use, info, why_no_backend
+from pyblasgpu._core.installation import COMPAT_LIBRARY, PRELOAD_SEPARATORS, loadable_path
 from pyblasgpu._core.library import BlasGpuError, lib, text
 from pyblasgpu._core.settings import get_setting
 
-# The loader splits LD_PRELOAD at these, and nothing quotes them.
-_SEPARATORS = re.compile(r"[ :]")
 # As in a shell.
 _CANNOT_EXECUTE = 126
 _NOT_FOUND = 127
@@ -55,28 +50,9 @@ def preload_list(existing: str) -> str:
     ours = str(loadable_path(COMPAT_LIBRARY))
     entries = [
         ours if os.path.basename(entry) == COMPAT_LIBRARY.name else entry
-        for entry in filter(None, _SEPARATORS.split(existing))
+        for entry in filter(None, PRELOAD_SEPARATORS.split(existing))
     ]
     return ":".join(entries if ours in entries else [ours, *entries])
-
-
-def loadable_path(library: Path) -> Path:
-    """Returns a path that LD_PRELOAD can hold. A link outlives us, for the program's children."""
-    if not library.is_file():
-        raise FileNotFoundError(f"{library} is missing: install pyblasgpu again")
-    if not _SEPARATORS.search(str(library)):
-        return library
-    parent = "/tmp" if _SEPARATORS.search(tempfile.gettempdir()) else tempfile.gettempdir()
-    digest = hashlib.sha256(os.fsencode(library)).hexdigest()[:16]
-    folder = Path(parent, f"pyblasgpu-{os.geteuid()}-{digest}")
-    folder.mkdir(mode=0o755, exist_ok=True)
-    found = folder.lstat()
-    if not stat.S_ISDIR(found.st_mode) or found.st_uid != os.geteuid() or found.st_mode & 0o022:
-        raise PermissionError(f"others could change {folder}: remove it, or set TMPDIR")
-    link = folder / library.name
-    with contextlib.suppress(FileExistsError):
-        link.symlink_to(library)
-    return link
 
 
 def _checked_backend() -> str:

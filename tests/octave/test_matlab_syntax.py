@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # These show unchanged programs in Octave, and so may call its own functions.
 FOR_OCTAVE = {
     "tests/compat/programs/operators.m",
-    "pyblasgpu/_bench/unchanged/programs/in_octave.m",
+    "pyblasgpu/_bench/suites/programs/in_octave.m",
 }
 
 

@@ -1,9 +1,6 @@
 import pytest
-from python import bench_stand_ins
 from python.helpers import ROUTINES, SMALL, TUNED, type_named
 
-import pyblasgpu
-from pyblasgpu._bench import command, cublas
 from pyblasgpu._core import transfer as _transfer
 
 
@@ -42,24 +39,3 @@ def block_bytes(monkeypatch):
     """Shrinks Python's temporaries, so that small arrays take many blocks. Yields their size."""
     monkeypatch.setattr(_transfer, "BLOCK_BYTES", 2**15)
     return _transfer.BLOCK_BYTES
-
-
-@pytest.fixture(scope="session")
-def stand_in_path(tmp_path_factory):
-    return str(bench_stand_ins.install(tmp_path_factory.mktemp("cublas"), all_routines=True))
-
-
-@pytest.fixture
-def stand_in(stand_in_path):
-    """Stands in for cuBLAS in the benchmark, on the CPU."""
-    with pyblasgpu.options(backend="cpu", accuracy="standard", kernels="auto"):
-        yield cublas.CuBlas(stand_in_path)
-
-
-@pytest.fixture
-def pretended_hopper(stand_in, monkeypatch):
-    """Makes the benchmark believe that it has a Hopper GPU, and cuBLAS."""
-    facts = pyblasgpu.info()
-    facts.update(backend="cuda", devices=[{"name": "a GPU", "capability": (9, 0)}])
-    monkeypatch.setattr(command, "info", lambda: facts)
-    monkeypatch.setattr(cublas, "load", lambda: stand_in)

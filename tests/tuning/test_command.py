@@ -8,7 +8,7 @@ from c.installation import NO_GPU
 from python.helpers import assert_fails_in_one_line, output_of, run_command
 
 from pyblasgpu import BlasGpuError, _cli, info, memory_info
-from pyblasgpu._bench import contenders
+from pyblasgpu._bench import multipliers
 from pyblasgpu._cli.tune import kernels, shapes
 from pyblasgpu._cli.tune.file import Trials, title
 from pyblasgpu._cli.tune.variants import Variants
@@ -52,12 +52,12 @@ def test_a_short_run_writes_a_file_that_the_library_and_the_benchmark_use(gpu, f
 
 
 def test_a_wrong_result_stops_it_and_the_earlier_file_stays(gpu, file, monkeypatch, capsys):
-    bind = contenders.BlasGpu._bind
+    bind = multipliers.BlasGpu._bind
 
     def bind_short(self, product, *operands):
         return bind(self, product._replace(k=product.k - 1), *operands)
 
-    monkeypatch.setattr(contenders.BlasGpu, "_bind", bind_short)
+    monkeypatch.setattr(multipliers.BlasGpu, "_bind", bind_short)
     file.write_text("version = 1")
     assert _cli.main(["tune", "--seconds", "0.1", "--out", str(file)]) == 1
     assert re.search(r'"cuda hgemm .*" gave a wrong result for h ', capsys.readouterr().err)
@@ -89,12 +89,12 @@ def test_a_kernel_that_writes_nothing_does_not_pass_on_an_earlier_result(trials,
     variants = Variants(trials, largest)
     draw = next(shapes.draws("small", largest))
     variants.time(draw)
-    bind = contenders.BlasGpu._bind
+    bind = multipliers.BlasGpu._bind
 
     def bind_elsewhere(self, product, a, b, c):
         return bind(self, product, a, b, elsewhere.pointer)
 
-    elsewhere = contenders.DeviceMemory(2**25)
-    monkeypatch.setattr(contenders.BlasGpu, "_bind", bind_elsewhere)
+    elsewhere = multipliers.DeviceMemory(2**25)
+    monkeypatch.setattr(multipliers.BlasGpu, "_bind", bind_elsewhere)
     with pytest.raises(BlasGpuError, match="scaled error of inf"):
         variants.time(draw)

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._bench.data import normal_pair
-from pyblasgpu._bench.host.calls import batch_seconds, take_turns
 from pyblasgpu._bench.oracle import Oracle
 from pyblasgpu._bench.product import Product
+from pyblasgpu._bench.timing import take_turns, whole_call_seconds
 from pyblasgpu._cli.tune.checks import require_right
 from pyblasgpu._core.settings import options
 
@@ -33,4 +33,4 @@ class HostProduct:
 
     def _turn(self, settings: Settings) -> float:
         with options(**settings):
-            return batch_seconds(self._call)
+            return whole_call_seconds(self._call)

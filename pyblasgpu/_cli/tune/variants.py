@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from pyblasgpu._bench.contenders import BlasGpu, Job
-from pyblasgpu._bench.operands import OperandSource
+from pyblasgpu._bench.multipliers import BlasGpu
+from pyblasgpu._bench.operands import Operands
 from pyblasgpu._bench.oracle import Oracle
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.timing import median_seconds_in_rounds_of
+from pyblasgpu._bench.timing import Job, take_turns
 from pyblasgpu._cli.tune.checks import require_right
 from pyblasgpu._cli.tune.file import Trials
 from pyblasgpu._cli.tune.shapes import ACCURACIES, KINDS, Draw
@@ -38,7 +38,7 @@ class Variants:
 
     def __init__(self, trials: Trials, largest: Product) -> None:
         self._trials, self._contender = trials, _IntoNan()
-        self._operands = OperandSource().operands(largest, "normal")
+        self._operands = Operands.pool(largest.type, [largest])
         self.checked: set[str] = set()
 
     def time(self, draw: Draw) -> Timing:
@@ -52,9 +52,9 @@ class Variants:
         }
         oracle = Oracle(draw.product, *self._operands.host, _SAMPLE_SIDE)
         with options(accuracy=ACCURACIES[-1], tuning="none"):
-            jobs = [self._checked_job(draw, name, oracle) for name in names]
-            seconds = median_seconds_in_rounds_of(_ROUND_SECONDS, jobs, _ROUNDS)
-        return Timing(draw.contests, dict(zip(names, seconds, strict=True)))
+            jobs = {name: self._checked_job(draw, name, oracle) for name in names}
+            turns = {name: job.turn_of(_ROUND_SECONDS) for name, job in jobs.items()}
+            return Timing(draw.contests, take_turns(turns, _ROUNDS))
 
     def _checked_job(self, draw: Draw, name: str, oracle: Oracle) -> Job:
         product = draw.product._replace(fast=name not in draw.contests[-2])

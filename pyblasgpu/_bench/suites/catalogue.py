@@ -1,0 +1,27 @@
+"""Every suite, in the order of `--suite all`."""
+
+from pyblasgpu._bench.suites import (
+    elementwise,
+    gemm,
+    host,
+    host_calls,
+    octave,
+    opencl,
+    resident,
+    routines,
+    streamed,
+    unchanged,
+)
+
+SUITES = {
+    **gemm.SUITES,
+    **routines.SUITES,
+    "resident": resident.SUITE,
+    "elementwise": elementwise.SUITE,
+    "host": host.SUITE,
+    **host_calls.SUITES,
+    "streamed": streamed.SUITE,
+    "octave": octave.SUITE,
+    "unchanged": unchanged.SUITE,
+    "opencl": opencl.SUITE,
+}

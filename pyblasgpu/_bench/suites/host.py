@@ -1,0 +1,176 @@
+"""The `host` suite: `matmul` on NumPy arrays, against the faster of CuPy and cuBLASXt."""
+
+import importlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import pyblasgpu
+from pyblasgpu._bench.data import normal_pair
+from pyblasgpu._bench.foreign import UnavailableError, describe, ffi, load_cuda_runtime, size_t
+from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
+from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.precision import Matrix
+from pyblasgpu._bench.product import Product
+from pyblasgpu._bench.timing import (
+    Job,
+    let_threads_sleep,
+    race,
+    take_turns,
+    whole,
+    whole_call_seconds,
+)
+
+_SIZES = {"s": (512, 1024, 2048, 3000, 4097, 8192), "d": (1024, 3000, 8192)}
+_XT_BLOCKS = 1024, 2048, 4096
+_LINK_BYTES, _LINK_ROUNDS = 128 << 20, 9
+_HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
+
+# The ways in which a user might call a peer. Each takes C order, and returns new memory.
+Forms: TypeAlias = Sequence[Callable[[Matrix, Matrix], Matrix]]
+
+
+def _cupy_forms(run: Run) -> Forms:
+    cupy = importlib.import_module("cupy")
+    run.notes.append(f"CuPy is {cupy.__version__}.")
+
+    def staged(a: Matrix, b: Matrix) -> Any:
+        return (cupy.asarray(a) @ cupy.asarray(b)).get()  # asarray goes through pinned memory
+
+    def direct(a: Matrix, b: Matrix) -> Any:
+        left, right = cupy.empty(a.shape, a.dtype), cupy.empty(b.shape, b.dtype)
+        left.set(a)
+        right.set(b)
+        return (left @ right).get()
+
+    return staged, direct
+
+
+def _cublas_xt_forms(run: Run) -> Forms:
+    """Makes a handle for each block size, with and without the pinning of the caller's arrays."""
+    cublas = run.require_cublas()
+
+    def create(block: int, pins: bool) -> Any:
+        handle = cublas.create("cublasXtCreate")
+        run.cleanup.callback(cublas.call, "cublasXtDestroy", handle)
+        cublas.call("cublasXtDeviceSelect", handle, 1, ffi.new("int[]", [0]))
+        cublas.call("cublasXtSetBlockDim", handle, block)
+        cublas.call("cublasXtSetPinningMemMode", handle, pins)
+        return handle
+
+    def multiply(handle: Any, a: Matrix, b: Matrix) -> Matrix:
+        c, (m, k, n) = np.empty((len(a), b.shape[1]), a.dtype), map(size_t, (len(a), *b.shape))
+        scalars = np.ones(1, a.dtype), np.zeros(1, a.dtype)
+        pa, pb, pc, one, zero = map(ffi.from_buffer, (a, b, c, *scalars))
+        gemm = "cublasXtSgemm" if a.dtype == np.float32 else "cublasXtDgemm"
+        # cuBLAS knows only column-major storage, in which this memory reads C' = B' A'.
+        cublas.call(gemm, handle, 0, 0, n, m, k, one, pb, n, pa, k, zero, pc, n)
+        return c
+
+    return [partial(multiply, create(x, pins)) for pins in (False, True) for x in _XT_BLOCKS]
+
+
+def _link_gb_s() -> dict[str, float]:
+    """From and to pinned memory, with none of blasgpu's own transfers."""
+    runtime, size = load_cuda_runtime(), size_t(_LINK_BYTES)
+
+    def rate(*copies: Callable[[], None]) -> float:
+        job = Job(lambda: [copy() for copy in copies], runtime.bind("cudaDeviceSynchronize"))
+        seconds = take_turns({"link": job.seconds}, _LINK_ROUNDS)["link"]
+        return len(copies) * _LINK_BYTES / seconds / 1e9
+
+    with ExitStack() as cleanup:
+
+        def pair(create: str, destroy: str, *arguments: Any) -> Iterator[Any]:
+            for _ in range(2):
+                pointer = runtime.create(create, *arguments)
+                cleanup.callback(runtime.call, destroy, pointer)
+                yield pointer
+
+        source, target = pair("cudaMallocHost", "cudaFreeHost", size)
+        filled, read = pair("cudaMalloc", "cudaFree", size)
+        first, second = pair("cudaStreamCreate", "cudaStreamDestroy")
+        up = runtime.bind("cudaMemcpyAsync", filled, source, size, _HOST_TO_DEVICE, first)
+        down = runtime.bind("cudaMemcpyAsync", target, read, size, _DEVICE_TO_HOST, second)
+        return {"up": rate(up), "down": rate(down), "both_ways": rate(up, down)}
+
+
+def _cases(run: Run) -> Iterator[Case]:
+    run.require_gpu()
+    peers = {}
+    for name, load in (("CuPy", _cupy_forms), ("cuBLASXt", _cublas_xt_forms)):
+        try:
+            forms = load(run)
+            forms[0](*np.ones((2, 256, 256), np.float32))
+            peers[name.lower()] = forms
+        except Exception as error:  # a broken library raises types of its own
+            run.notes.append(f"{name} cannot run: {describe(error)}.")
+    if not peers:
+        raise UnavailableError("it needs CuPy or cuBLASXt")
+    try:
+        run.summary["link_gb_s"] = rates = _link_gb_s()
+        shown = ", ".join(f"{x:.1f} {way.replace('_', ' ')}" for way, x in rates.items())
+        run.notes.append(f"The floor is the time that the link needs, at these GB/s: {shown}.")
+    except UnavailableError as reason:
+        run.notes.append(f"The link's floor is left out: {reason}.")
+    run.cleanup.enter_context(pyblasgpu.options(backend="cuda"))
+    for product in (
+        Product.square(n, name) for name, own in _SIZES.items() for n in run.sizes(own)
+    ):
+        yield Case(product.label, product.type, partial(_measure, product, peers, run))
+
+
+def _measure(product: Product, peers: Mapping[str, Forms], run: Run) -> list[Row]:
+    a, b = normal_pair(product)
+    oracle = Oracle(product, a, b)
+    let_threads_sleep()
+    calls = {
+        name: min((partial(form, a, b) for form in forms), key=_best_of_two)
+        for name, forms in peers.items()
+    }
+    out = pyblasgpu.pinned_empty((product.m, product.n), a.dtype)
+    calls["pinned"] = partial(pyblasgpu.matmul, *map(pyblasgpu.as_pinned, (a, b)), out=out)
+    calls["ours"] = partial(pyblasgpu.matmul, a, b)
+    scores = race({name: whole(call, oracle) for name, call in calls.items()}, run.rounds)
+
+    square, kept = np.ones((512, 512), np.float32), list[Matrix]()
+
+    def wake_numpys_threads() -> None:
+        kept.clear()  # so that a result is freed with the clock stopped
+        np.matmul(square, square)
+
+    crowded = Job(lambda: kept.append(calls["ours"]()), lambda: None, wake_numpys_threads)
+    details: dict[str, Any] = {
+        "after_numpy_ms": 1e3 * take_turns({"ours": crowded.seconds}, 3 * run.rounds)["ours"]
+    }
+    if rates := run.summary.get("link_gb_s"):
+        moved = {"up": a.nbytes + b.nbytes, "down": out.nbytes, "both_ways": product.operand_bytes}
+        details["floor_ms"] = max(size / rates[way] / 1e6 for way, size in moved.items())
+    ours = scores.pop("ours")
+    for name, score in scores.items():
+        details |= {f"{name}_ms": 1e3 * score.seconds, f"{name}_error_u": score.error_u}
+    best = min((scores[name] for name in peers), key=lambda score: score.seconds)
+    return [product_row(product.short_label, product, ours, best, scores["pinned"], **details)]
+
+
+def _best_of_two(call: Callable[[], Matrix]) -> float:
+    return min(whole_call_seconds(call), whole_call_seconds(call))
+
+
+SUITE = Suite(
+    "host arrays in, a new host array out",
+    _cases,
+    "best peer",
+    columns={
+        "after_numpy_ms": "after NumPy ms",
+        "floor_ms": "floor ms",
+        "pinned_ms": "pinned ms",
+        "cupy_ms": "CuPy ms",
+        "cublasxt_ms": "Xt ms",
+    },
+    legend="Each peer runs in the fastest of several forms. Pinned is blasgpu with A, B and a "
+    "reused C in pinned memory. After NumPy is blasgpu while NumPy's threads are still spinning.",
+)

@@ -1,0 +1,236 @@
+"""Every suite of `pyblasgpu bench`, at small sizes and beside its real peers.
+
+On a GPU machine with no mkoctfile, BLASGPU_TEST_GATEWAYS names a folder that was made elsewhere by
+`pyblasgpu bench --suite octave --gateways DIR`.
+"""
+
+import os
+import shutil
+
+import pytest
+
+import pyblasgpu
+from pyblasgpu._bench import foreign
+from pyblasgpu._bench.suites import catalogue, fusion, gemm_cases, resident, routines, unchanged
+from pyblasgpu._bench.suites.routine_call import Call
+from pyblasgpu._bench.suites.routine_families import FAMILIES
+
+OCTAVE = os.environ.get("BLASGPU_TEST_OCTAVE") or "octave-cli"
+GATEWAYS = os.environ.get("BLASGPU_TEST_GATEWAYS")
+
+needs_octave = pytest.mark.skipif(not shutil.which(OCTAVE.split()[0]), reason="needs Octave")
+
+
+@pytest.fixture
+def cublas(gpu):
+    try:
+        foreign.load_cublas()
+    except foreign.UnavailableError as reason:
+        pytest.skip(f"needs cuBLAS: {reason}")
+
+
+def assert_right_products(rows, backend):
+    assert rows
+    for row in rows:
+        ours, peer = row["blasgpu"], row["peer"]
+        terms = row["batch"] * row["m"] * row["n"] * row["k"]
+        operations = (8 if row["type"] in ("c", "z") else 1 if row["solve"] else 2) * terms
+        assert ours["tflops"] == pytest.approx(operations / ours["ms"] / 1e9)
+        assert row["speedup"] == pytest.approx(peer["ms"] / ours["ms"])
+        limit = 2**15 if row["fast"] else 16 if row["data"] == "normal" else row["k"] + 32
+        assert max(ours["error_u"], peer["error_u"]) < limit, row
+        assert row["kernel"].startswith(backend), row
+
+
+def test_products_on_the_device(backend, bench):
+    counts = {"sizes": 1, "layouts": 8, "shapes": 1, "portable": 1, "precisions": 20, "skinny": 2}
+    counts |= {"batches": 2, "data-sizes": 18}
+    found = bench("--sizes 48 --shapes 9x20x31 --suite", *counts)
+    assert [row["suite"] for row in found.rows] == [x for x in counts for _ in range(counts[x])]
+    assert_right_products(found.rows, backend)
+    skinny = found.by_case["s 9x20x31"]["blasgpu"]
+    assert skinny["gb_s"] == pytest.approx(4 * (279 + 620 + 180) / skinny["ms"] / 1e6)
+
+
+def test_kinds_of_data(backend, bench):
+    found = bench("--suite data --sizes 48")
+    assert_right_products(found.rows, backend)
+    (mean,) = found.suites["data"]["means"]
+    has_solve = found.peer == "cuBLAS"
+    assert (len(found.rows), mean["cases"]) == (38 + has_solve, 24 + has_solve)
+    ((worst, least),) = mean["worst"].items()
+    assert found.by_case[worst]["speedup"] == least < mean["geometric_mean"]
+    normal, other = (found.by_case[f"48 {kind}"] for kind in ("normal", "uniform"))
+    assert other["relative_time"] == pytest.approx(other["blasgpu"]["ms"] / normal["blasgpu"]["ms"])
+    assert found.by_case["48 NT gram"]["relative_time"] > 0
+
+
+def test_the_sweep_prints_the_worst_and_stores_every_shape(backend, bench):
+    found = bench("--suite sweep --type s --seed 5")
+    assert_right_products(found.rows, backend)
+    (digest,) = found.suites["sweep"]["digests"]
+    assert digest["shapes"] == len(found.rows) == (200 if backend == "cuda" else 20)
+    assert list(digest["worst"].values()) == sorted(row["speedup"] for row in found.rows)[:5]
+    assert found.table.count(" sgemm ") == 5 and "Seed 5" in found.table
+
+
+def test_the_published_sweep_keeps_its_shapes():
+    products = gemm_cases._random_products("s", seed=0, count=200, longest=8192)
+    assert {"s 5017x271x133 TN", "s 150x1535x2988 NT"} <= {x.label for x in products}
+
+
+def test_tuned(gpu, bench, tmp_path):
+    facts, file = pyblasgpu.info(), tmp_path / "tuning"
+    device, loser = facts["devices"][0]["name"], "fma 64x32"
+    file.write_text(f"version = 1\n[device {device}]\nkernels s large = {loser}: 0.000001\n")
+    with pyblasgpu.options(tuning=file):
+        found = bench("--suite tuned --type s --sizes 2048")
+        assert pyblasgpu.info()["settings"]["tuning"] == str(file)
+    assert_right_products(found.rows, f"cuda sgemm {loser}")
+
+
+def test_every_routine_agrees_with_cublas(cublas, bench, monkeypatch):
+    def groups(name, family):
+        sides = {"m": 137, "n": 129, "k": 11, "kl": 3, "ku": 5}
+        sizes = [tuple(sides[x] for x in family.arguments if x in sides)]
+        for increment, letters in enumerate(("LLNNN", "RUCTU"), 1):
+            flags = dict(zip(("side", "uplo", "trans", "transb", "diag"), letters, strict=True))
+            own = "".join(flags.get(x, "") for x in family.arguments)
+            yield routines.Group(
+                name, own.replace("C", "T") if "syr" in name else own, sizes, increment
+            )
+
+    small = [group for name, family in FAMILIES.items() for group in groups(name, family)]
+    monkeypatch.setitem(catalogue.SUITES, "levels", routines.suite("small", "sdcz", small))
+    found = bench("--suite levels")
+    assert len(found.rows) == 2 * sum(len(family.types) for family in FAMILIES.values())
+    for row in found.rows:
+        assert row["blasgpu"]["error_u"] <= 64, row
+        assert row["kernel"].startswith(f"cuda {row['routine']} "), row
+
+
+def test_routine_keeps_one_routine_of_the_three_suites(cublas, bench):
+    found = bench("--routine snrm2")
+    assert [row["suite"] for row in found.rows] == ["routines", "levels", *["routine-shapes"] * 3]
+    first = found.rows[0]
+    assert first["blasgpu"]["gb_s"] == pytest.approx(4 * 2**26 / first["blasgpu"]["ms"] / 1e6)
+    assert first["copy_share"] * found.suites["routines"]["copy_gb_s"] == pytest.approx(
+        first["blasgpu"]["gb_s"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "elements", "operations"),
+    [
+        (Call("axpy", "d", "", (10,)), 30, 0),
+        (Call("gbmv", "s", "N", (4, 4, 1, 0)), 7 + 4 + 4, 0),
+        (Call("herk", "c", "LN", (4, 3)), 12 + 10, 8 * 10 * 3),
+        (Call("trsm", "s", "LLNN", (4, 6)), 10 + 2 * 24, 4 * 4 * 6),
+    ],
+)
+def test_the_work_of_a_routine(call, elements, operations):
+    assert (call.moved_bytes, call.operations) == (elements * call.precision.itemsize, operations)
+
+
+def test_resident(cublas, bench, monkeypatch):
+    for module in ("cupy", "torch"):
+        pytest.importorskip(module)
+    monkeypatch.setattr(resident, "_SOLVER_SIZE", 300)
+    monkeypatch.setattr(resident, "_TEMPORARIES", 400)
+    monkeypatch.setattr(fusion, "_LENGTHS", {"sdcz": [1024]})
+    monkeypatch.setattr(fusion, "_GEMV_SIDES", [50])
+    monkeypatch.setattr(fusion, "_GEMMS", [("s", 64)])
+    found = bench("--suite resident")
+    assert not found.left_out
+    peers = [row.get("peer_library") for row in found.rows]
+    assert [peers.count(x) for x in ("PyTorch", "CuPy", "cuBLAS", "blasgpu")] == [12, 12, 10, 1]
+    assert found.by_case["s product 32 on CuPy's arrays"]["kernel"].startswith("cuda sgemm")
+    assert found.rows[-1]["growth_bytes"] == 0
+
+
+def test_elementwise_runs_on_the_cpu(bench):
+    found = bench("--suite elementwise --sizes 40")
+    assert len(found.rows) == 11 + 11 + 10
+    for row in found.rows:
+        assert row["kernel"].startswith("cpu") and row["peer_library"] == "NumPy", row
+        assert max(row["blasgpu"]["error_u"], row["peer"]["error_u"]) < 8, row
+
+
+def test_host(cublas, bench):
+    pytest.importorskip("cupy")
+    found = bench("--suite host --sizes 300")
+    assert list(found.by_case) == ["300", "d 300"] and not found.left_out
+    assert_right_products(found.rows, "cuda")
+    for row in found.rows:
+        assert row["peer"]["ms"] == min(row["cupy_ms"], row["cublasxt_ms"])
+        assert max(row[f"{name}_error_u"] for name in ("cupy", "cublasxt", "pinned")) < 16
+        assert 0 < row["floor_ms"] < row["after_numpy_ms"]
+
+
+def test_auto(backend, bench):
+    found = bench("--suite auto --sizes 8", *["2048"] * (backend == "cuda"))
+    assert_right_products([found.by_case["8"], found.by_case["d 8"]], "cpu")
+    if backend == "cuda":
+        assert_right_products([found.by_case["2048"]], "cuda")
+
+
+def test_streamed_and_threads(gpu, bench):
+    found = bench("--suite streamed threads --sizes 512")
+    assert list(found.by_case) == ["512", "512, 8 threads", "512, 48 threads"]
+    assert_right_products(found.rows, "cuda")
+    streamed = found.by_case["512"]
+    assert streamed["moved_mb"] == pytest.approx(3 * 4 * 512**2 / 1e6)
+    assert 0 < streamed["extra_host_mb"] < 1000
+
+
+def test_dask(backend, bench):
+    pytest.importorskip("dask.array")
+    assert_right_products(bench("--suite dask --sizes 64").rows, backend)
+
+
+def test_opencl(opencl, bench):
+    found = bench("--suite opencl --sizes 41")
+    assert list(found.by_case) == ["41", "d 41"]
+    assert_right_products(found.rows, "opencl")
+    with pyblasgpu.options(backend="cpu", opencl_device=999):
+        assert "Skipped: opencl_device is 999" in bench("--suite opencl").table
+
+
+@needs_octave
+@pytest.mark.skipif(not GATEWAYS and not shutil.which("mkoctfile"), reason="needs mkoctfile")
+def test_octave(cublas, bench):
+    gateways = ["--gateways", GATEWAYS] if GATEWAYS else []
+    (row,) = bench("--suite octave --sizes 200 --octave", OCTAVE, *gateways).rows
+    assert_right_products([row], "cuda sgemm")
+    # Each stopwatch runs within Octave's own.
+    assert (
+        row["blasgpu"]["ms"] < row["blasgpu_seen_ms"] and row["peer"]["ms"] < row["classic_seen_ms"]
+    )
+
+
+@pytest.mark.skipif(not shutil.which("mkoctfile"), reason="needs mkoctfile")
+def test_gateways_are_built_once_with_no_gpu(bench, tmp_path):
+    built, moved = tmp_path / "built", tmp_path / "moved here"
+    with pyblasgpu.options(backend="cpu"):
+        assert "Skipped: it needs a GPU" in bench("--suite octave --gateways", built).table
+        times = {file.name: file.stat().st_mtime_ns for file in built.rglob("*.mex")}
+        bench("--suite octave --gateways", built.rename(moved))
+    assert len(times) == 3 and not list(moved.rglob("libblasgpu*"))
+    assert times == {file.name: file.stat().st_mtime_ns for file in moved.rglob("*.mex")}
+
+
+@needs_octave
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_unchanged(backend, bench, monkeypatch):
+    monkeypatch.setattr(unchanged, "_PAIRS_OF_PROCESSES", 1)
+    n = 1200 if backend == "cuda" else 200
+    found = bench(f"--suite unchanged --sizes {n} --octave", OCTAVE)
+    products = [f"NumPy A@B {n}, alone", f"Octave A*B {n}, alone"]
+    loops = [row for row in found.rows if " loop of " in row["case"]]
+    assert {*products, f"Octave A\\b {n}, alone"} <= set(found.by_case) and len(loops) == 5
+    for row in found.rows:
+        assert max(row["blasgpu"]["error_u"], row["peer"]["error_u"]) < 200 and row["speedup"] > 0
+    for case in products:
+        kernel = "cuda dgemm" if backend == "cuda" else "the program's own"
+        assert found.by_case[case]["kernel"].startswith(kernel)
+    assert all(row["blasgpu"]["error_u"] == row["peer"]["error_u"] for row in loops)
