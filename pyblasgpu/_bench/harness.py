@@ -6,11 +6,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pyblasgpu._bench.data import normal_pair
 from pyblasgpu._bench.foreign import CuBlas, UnavailableError, describe
-from pyblasgpu._bench.oracle import allowed_error
+from pyblasgpu._bench.oracle import Oracle, allowed_error
+from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.progress import progress
-from pyblasgpu._bench.timing import Score
+from pyblasgpu._bench.timing import Score, let_threads_sleep
 from pyblasgpu._core.info import Info
 
 # Operations for each byte of the operands, below which memory limits a call on Hopper.
@@ -47,6 +49,14 @@ def product_row(
     allowed = allowed_error(product, details["data"] == "normal")
     is_wrong = any(x.error_u is None or x.error_u > allowed for x in (ours, *variants))
     return Row(case, ours, peer, details, product.operations, is_wrong=is_wrong)
+
+
+def host_operands(product: Product) -> tuple[Matrix, Matrix, Oracle]:
+    """Returns once the threads of the oracle's own products have stopped spinning."""
+    a, b = normal_pair(product)
+    oracle = Oracle(product, a, b)
+    let_threads_sleep()
+    return a, b, oracle
 
 
 class Case(NamedTuple):

@@ -9,15 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._bench.data import normal_pair
 from pyblasgpu._bench.foreign import UnavailableError, describe, ffi, load_cuda_runtime, size_t
-from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
-from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.harness import Case, Row, Run, Suite, host_operands, product_row
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.timing import (
     Job,
-    let_threads_sleep,
     race,
     take_turns,
     whole,
@@ -124,9 +121,7 @@ def _cases(run: Run) -> Iterator[Case]:
 
 
 def _measure(product: Product, peers: Mapping[str, Forms], run: Run) -> list[Row]:
-    a, b = normal_pair(product)
-    oracle = Oracle(product, a, b)
-    let_threads_sleep()
+    a, b, oracle = host_operands(product)
     calls = {
         name: min((partial(form, a, b) for form in forms), key=_best_of_two)
         for name, forms in peers.items()

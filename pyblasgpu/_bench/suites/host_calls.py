@@ -13,7 +13,7 @@ import numpy as np
 import pyblasgpu
 from pyblasgpu._bench.data import normal_pair
 from pyblasgpu._bench.foreign import UnavailableError
-from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
+from pyblasgpu._bench.harness import Case, Row, Run, Suite, host_operands, product_row
 from pyblasgpu._bench.oracle import Oracle
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
@@ -87,9 +87,7 @@ def _thread_cases(run: Run) -> Iterator[Case]:
 
 
 def _threads(label: str, product: Product, count: int, run: Run) -> list[Row]:
-    a, b = normal_pair(product)
-    oracle = Oracle(product, a, b)
-    let_threads_sleep()
+    a, b, oracle = host_operands(product)
 
     def callers(pool: ThreadPoolExecutor, count: int) -> Contender:
         """Threads that multiply the same A and B, each into a C of its own."""

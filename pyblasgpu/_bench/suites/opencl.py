@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._bench.data import normal_pair
 from pyblasgpu._bench.foreign import Library, UnavailableError, ffi, size_t
-from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
-from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.harness import Case, Row, Run, Suite, host_operands, product_row
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.timing import let_threads_sleep, race, whole
+from pyblasgpu._bench.timing import race, whole
 from pyblasgpu._core.info import opencl_device_in_use
 
 _GPU_SIZES, _CPU_SIZES = (1024, 3000, 4097, 8192), (256, 1024)
@@ -105,9 +103,7 @@ def _cases(run: Run) -> Iterator[Case]:
 
 
 def _measure(product: Product, peer: _ClBlast, run: Run) -> list[Row]:
-    a, b = normal_pair(product)
-    oracle = Oracle(product, a, b)
-    let_threads_sleep()
+    a, b, oracle = host_operands(product)
     with ExitStack() as cleanup:
         direct, ours = peer.product(a, b, cleanup), partial(pyblasgpu.matmul, a, b)
         scores = race({"peer": whole(direct, oracle), "ours": whole(ours, oracle)}, run.rounds)

@@ -11,10 +11,9 @@ from pathlib import Path
 import pyblasgpu
 from pyblasgpu._bench.data import normal, normal_pair
 from pyblasgpu._bench.foreign import output_of
-from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
-from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.harness import Case, Row, Run, Suite, host_operands, product_row
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.timing import Contender, let_threads_sleep, race, whole
+from pyblasgpu._bench.timing import Contender, race, whole
 from pyblasgpu._core.settings import set_setting
 
 _LIMIT = "1G"
@@ -34,9 +33,7 @@ def _measure(n: int, run: Run) -> list[Row]:
     details = {"extra_host_mb": int(output_of([sys.executable, "-c", script], variables)) / 1e6}
 
     product = Product.square(n)
-    a, b = normal_pair(product)
-    oracle = Oracle(product, a, b)
-    let_threads_sleep()
+    a, b, oracle = host_operands(product)
 
     def contender(thread: ThreadPoolExecutor, limit: str, moved: str) -> Contender:
         thread.submit(set_setting, "backend", "cuda").result()
