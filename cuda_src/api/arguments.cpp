@@ -1,7 +1,6 @@
 #include "api/arguments.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 #include "base/elements.hpp"
@@ -21,26 +20,13 @@ Matrix with_leading_dimension(const MatrixArgument &argument, Size rows, Size co
         const_cast<void *>(argument.data), argument.type, rows.value, cols.value, ld, row_major};
 }
 
-// Runs follow the shorter stride, unless that one goes nowhere.
 Matrix with_strides(const MatrixArgument &argument, Size rows, Size cols, bool transposed) {
     if (locate(argument.strides) != kHost)
         reject(argument.name, "_strides is in device memory, but must be in host memory");
     const int64_t down = argument.strides[transposed], along = argument.strides[!transposed];
-    const auto distance = [](int64_t length, int64_t stride) {
-        return length == 1 || stride == 0 ? INFINITY : std::abs(double(stride));
-    };
-    const Matrix matrix{const_cast<void *>(argument.data),
-                        argument.type,
-                        rows.value,
-                        cols.value,
-                        along,
-                        false,
-                        kHost,
-                        down};
-    const Matrix best =
-        distance(cols.value, along) < distance(rows.value, down) ? matrix.across() : matrix;
-    // BLAS sees a vector with gaps as runs of one element.
-    return best.run_count() == 1 && best.step > 1 ? best.across() : best;
+    Matrix matrix{const_cast<void *>(argument.data), argument.type, rows.value, cols.value, along};
+    matrix.step = down;
+    return matrix.with_shortest_steps();
 }
 
 std::string batch_stride_name(const MatrixArgument &argument) {
@@ -140,6 +126,15 @@ blasgpu_type output_type_or_float(blasgpu_type type, const char *name) {
                ", but must be BLASGPU_TYPE_DEFAULT, _F32, _F64, _F16 (0 to 3), _BF16, _COMPLEX_F32 "
                "or _COMPLEX_F64 (12 to 14)");
     return type_or_float(type, name);
+}
+
+bool is_relu(blasgpu_activation activation, blasgpu_type compute_type) {
+    if (unsigned(activation) > BLASGPU_ACTIVATION_RELU)
+        reject("activation is ", int(activation),
+               ", but must be BLASGPU_ACTIVATION_NONE (0) or BLASGPU_ACTIVATION_RELU (1)");
+    if (activation == BLASGPU_ACTIVATION_RELU && is_complex(compute_type))
+        reject("activation is ReLU, which is for real types, but the product is complex");
+    return activation == BLASGPU_ACTIVATION_RELU;
 }
 
 Size::Size(int64_t value, const char *name) : value(value), name(name) {

@@ -14,6 +14,7 @@ bool is_row_major(blasgpu_layout layout);
 blasgpu_transpose checked(blasgpu_transpose transpose, const char *name);
 blasgpu_type type_or_float(blasgpu_type type, const char *name);
 blasgpu_type output_type_or_float(blasgpu_type type, const char *name);
+bool is_relu(blasgpu_activation activation, blasgpu_type compute_type);
 
 struct Size {
     Size(int64_t value, const char *name);

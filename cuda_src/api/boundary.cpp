@@ -24,6 +24,15 @@ blasgpu_status blasgpu::report(blasgpu_status status, const char *routine, const
     return status;
 }
 
+void blasgpu::log_call(Context &context, const char *routine, const std::string &sizes) {
+    std::fprintf(stderr, "%s%s: %s\n", routine, sizes.c_str(), context.last_kernel());
+}
+
+void blasgpu::log_product(Context &context, const char *routine, const GemmShape &shape) {
+    const std::string batch = shape.count == 1 ? "" : concat(" count=", shape.count);
+    log_call(context, routine, concat(" m=", shape.m, " n=", shape.n, " k=", shape.k, batch));
+}
+
 int blasgpu::position_of_first_word(std::string_view text, std::string_view words) {
     const auto first_word = [](std::string_view all) { return all.substr(0, all.find(' ')); };
     for (int position = 1; !words.empty(); ++position) {

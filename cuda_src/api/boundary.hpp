@@ -27,6 +27,10 @@ inline Context &resolve(blasgpu_context *ctx) {
 blasgpu_status report(blasgpu_status status, const char *routine, const char *message,
                       OutputState output = OutputState::kNotAtStake, int argument = 0) noexcept;
 
+// The line of the log setting, for the context's last call. Each size follows a space.
+void log_call(Context &context, const char *routine, const std::string &sizes);
+void log_product(Context &context, const char *routine, const GemmShape &shape);
+
 // Counts from 1, and gives 0 if the word is not among them.
 int position_of_first_word(std::string_view text, std::string_view words);
 

@@ -1,8 +1,5 @@
 #include "api/gemm_arguments.hpp"
 
-#include <cinttypes>
-#include <cstdio>
-
 #include "dispatch/dispatch.hpp"
 
 namespace blasgpu {
@@ -32,13 +29,6 @@ Gemm build_views(const GemmArguments &given) {
     return gemm;
 }
 
-void log_call(const char *routine, const GemmShape &shape, const char *kernel) {
-    char batch[32] = "";
-    if (shape.count != 1) std::snprintf(batch, sizeof batch, " count=%" PRId64, shape.count);
-    std::fprintf(stderr, "%s m=%" PRId64 " n=%" PRId64 " k=%" PRId64 "%s: %s\n", routine, shape.m,
-                 shape.n, shape.k, batch, kernel);
-}
-
 } // namespace
 
 Answer multiply(const char *routine, Context &context, const GemmArguments &given) {
@@ -56,7 +46,7 @@ Answer multiply(const char *routine, Context &context, const GemmArguments &give
         fixed ? *fixed : context.faster_side(workload_of(gemm, context.settings));
     if (placement.is_cpu() && context.declines_cpu()) return Answer::kDeclined;
     run(context, gemm, placement);
-    if (context.settings.log) log_call(routine, given.shape, context.last_kernel());
+    if (context.settings.log) log_product(context, routine, given.shape);
     return Answer::kDone;
 }
 

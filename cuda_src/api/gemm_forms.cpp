@@ -66,12 +66,7 @@ Epilogue epilogue_of(const blasgpu_gemm_desc &desc, blasgpu_type compute_type) {
     if (unsigned(desc.bias_kind) > BLASGPU_BIAS_PER_ROW)
         reject("bias_kind is ", int(desc.bias_kind),
                ", but must be BLASGPU_BIAS_PER_COLUMN (0) or BLASGPU_BIAS_PER_ROW (1)");
-    if (unsigned(desc.activation) > BLASGPU_ACTIVATION_RELU)
-        reject("activation is ", int(desc.activation),
-               ", but must be BLASGPU_ACTIVATION_NONE (0) or BLASGPU_ACTIVATION_RELU (1)");
-    const bool relu = desc.activation == BLASGPU_ACTIVATION_RELU;
-    if (relu && is_complex(compute_type))
-        reject("activation is ReLU, which is for real types, but the product is complex");
+    const bool relu = is_relu(desc.activation, compute_type);
     const blasgpu_type type = sum_type_of(compute_type);
     return {desc.bias, type, desc.bias ? locate_aligned(desc.bias, type, "bias") : kHost,
             desc.bias_kind == BLASGPU_BIAS_PER_ROW, relu};

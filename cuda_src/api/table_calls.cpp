@@ -1,6 +1,5 @@
 #include "api/table_calls.hpp"
 
-#include <cstdio>
 #include <memory>
 
 #include "api/boundary.hpp"
@@ -74,13 +73,13 @@ Placement place(const Context &context, const Request &request, const Request *n
     return context.faster_side(workload_of(operation, context.settings));
 }
 
-void log_call(const char *function, const Request &request, const char *kernel) {
-    std::string line = function;
+std::string sizes_of(const Request &request) {
+    std::string line;
     for (int i = 0; i < request.routine.parameter_count; ++i)
         if (const Parameter &parameter = request.routine.parameters[i];
             parameter.role == Role::kSize)
             line += concat(" ", parameter.name, "=", request.arguments[i].integer);
-    std::fprintf(stderr, "%s: %s\n", line.c_str(), kernel);
+    return line;
 }
 
 } // namespace
@@ -94,7 +93,7 @@ blasgpu_status call(const char *function, const Routine &routine, blasgpu_contex
         if (placement.is_cpu() && context.declines_cpu()) return Answer::kDeclined;
         const InputCopies copies(request);
         run(context, request, placement);
-        if (context.settings.log) log_call(function, request, context.last_kernel());
+        if (context.settings.log) log_call(context, function, sizes_of(request));
         return Answer::kDone;
     });
 }
@@ -109,7 +108,7 @@ blasgpu_status call(const char *function, const Routine &update, const Routine &
         const Placement placement = place(context, first, &second);
         const InputCopies copies(first);
         run(context, first, second, placement);
-        if (context.settings.log) log_call(function, first, context.last_kernel());
+        if (context.settings.log) log_call(context, function, sizes_of(first));
     });
 }
 

@@ -1,96 +1,66 @@
-// Arithmetic on arrays, element by element: the problem, and what becomes of one pair of values.
-// The functions are constexpr so that kernels can call them too.
+// An operator on arrays, element by element: the problem that back ends get.
 #pragma once
 
-#include <cmath>
+#include <type_traits>
 
+#include "array/axes.hpp"
 #include "base/problems/gemm.hpp"
+#include "generated/operator_table.hpp"
 
 namespace blasgpu {
 
-// d = (alpha a) op (beta b). The three are column-major, with d's shortest stride first. An empty
-// input stands for ones.
-struct Elementwise {
-    blasgpu_operator op;
-    Scalar alpha, beta;
-    Matrix a, b, d;
+// A factor times an array, or just that number if the array is absent.
+struct Term {
+    Scalar factor{1};
+    View array{};
+};
 
-    // Otherwise the work is done in double precision.
-    bool has_one_type() const {
-        const auto is_like_d = [&](const Matrix &x) { return x.empty() || x.type == d.type; };
-        return is_like_d(a) && is_like_d(b) && !is_half(d.type);
+// out = op(x, y). An operator of one input has no array in y.
+struct Map {
+    blasgpu_operator op;
+    View out;
+    Term x, y{};
+
+    static Map assignment(const View &to, const View &from) {
+        return {BLASGPU_COPY, to, {{1}, from}};
     }
-    bool overwrites(const Matrix &input) const {
-        return !input.empty() && !same_elements(input, d) && may_overlap(input, d);
+
+    Axes axes() const { return Axes({&out, &x.array, &y.array}); }
+
+    bool is_complex() const {
+        const auto has_two_parts = [](const Term &term) {
+            return term.factor.im != 0 || blasgpu::is_complex(term.array.type);
+        };
+        return blasgpu::is_complex(out.type) || has_two_parts(x) || has_two_parts(y);
+    }
+    // Whether the work is done in the type of all the arrays, and not in double precision.
+    bool has_one_type() const {
+        const auto is_like_out = [&](const View &input) {
+            return !input.data || input.type == out.type;
+        };
+        return is_like_out(x.array) && is_like_out(y.array) && !is_half(out.type) &&
+               is_complex() == blasgpu::is_complex(out.type);
     }
 };
 
-template <class Real>
-constexpr Real times(Real factor, Real x) {
-    return factor * x;
+// A real result of complex values becomes the real part.
+template <class T, class Result>
+constexpr T as_value(Result result) {
+    if constexpr (std::is_same_v<Result, T>)
+        return result;
+    else
+        return {result, 0};
 }
 
-// A real factor scales each part by itself, so that an infinite part leaves the other as it is.
-template <class Real>
-constexpr Complex<Real> times(Complex<Real> factor, Complex<Real> x) {
-    if (factor.im == 0) return {factor.re * x.re, factor.re * x.im};
-    return {factor.re * x.re - factor.im * x.im, factor.re * x.im + factor.im * x.re};
-}
-
-template <class Real>
-constexpr Real apply(blasgpu_operator op, Real x, Real y) {
-    switch (op) {
-    case BLASGPU_ADD: return x + y;
-    case BLASGPU_MULTIPLY: return x * y;
-    case BLASGPU_DIVIDE: return x / y;
-    case BLASGPU_MAXIMUM: return x >= y || x != x ? x : y;
-    case BLASGPU_MAXIMUM_NUMBER: return x >= y || y != y ? x : y;
-    default: return std::sqrt(x);
-    }
-}
-
-// Smith's method, which does not square the divisor's parts.
-template <class Real>
-constexpr Complex<Real> quotient(Complex<Real> x, Complex<Real> y) {
-    if (y.im == 0) return {x.re / y.re, x.im / y.re};
-    if (std::fabs(y.re) < std::fabs(y.im)) x = {x.im, -x.re}, y = {y.im, -y.re};
-    const Real ratio = y.im / y.re, divisor = y.re + y.im * ratio;
-    return {(x.re + x.im * ratio) / divisor, (x.im - x.re * ratio) / divisor};
-}
-
-template <class Real>
-constexpr Complex<Real> apply(blasgpu_operator op, Complex<Real> x, Complex<Real> y) {
-    switch (op) {
-    case BLASGPU_ADD: return {x.re + y.re, x.im + y.im};
-    case BLASGPU_MULTIPLY: return y.im == 0 ? times(y, x) : times(x, y);
-    case BLASGPU_DIVIDE: return quotient(x, y);
-    default: return {apply(op, x.re, y.re), 0}; // for real values that were widened
-    }
-}
-
-template <class Real>
-constexpr Real conjugate_if_wanted(bool, Real x) {
-    return x;
-}
-
-template <class Real>
-constexpr Complex<Real> conjugate_if_wanted(bool wanted, Complex<Real> x) {
-    return {x.re, wanted ? -x.im : x.im};
-}
-
-// An input without the repeats that its strides of 0 stand for.
-inline Matrix without_repeats(Matrix x) {
-    if (x.step == 0) x.rows = 1;
-    if (x.ld == 0) x.cols = 1;
-    return x.tidied();
-}
-
-// A dense copy of without_repeats(x), with the shape of x again.
-inline Matrix with_repeats_of(const Matrix &x, Matrix copy) {
-    copy.rows = x.rows, copy.cols = x.cols;
-    if (x.step == 0) copy.step = 0;
-    if (x.ld == 0) copy.ld = 0;
-    return copy;
+// Calls `body` with a function from two values of type T to the operator's result. The choice is
+// thus made once, outside any loop. An operator for real types does nothing with a complex T.
+template <class T, class Body>
+constexpr void with_functor(blasgpu_operator op, Body body) {
+    with_operator(op, [&](auto row) {
+        using Row = decltype(row);
+        if constexpr (Row::kTakesComplex || std::is_arithmetic_v<T>)
+            body([](T x, T y) { return as_value<T>(Row::apply(x, y)); });
+    });
 }
 
 } // namespace blasgpu

@@ -1,6 +1,7 @@
 #include "base/matrix.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <utility>
 
@@ -50,6 +51,15 @@ Matrix Matrix::tidied() const {
     if (run_length() == 1) tidy.step = 1;
     if (run_count() == 1) tidy.ld = run_length();
     return tidy;
+}
+
+Matrix Matrix::with_shortest_steps() const {
+    const auto distance = [](int64_t length, int64_t stride) {
+        return length == 1 || stride == 0 ? INFINITY : std::abs(double(stride));
+    };
+    const Matrix best = distance(run_count(), ld) < distance(run_length(), step) ? across() : *this;
+    // BLAS sees a vector with gaps as runs of one element.
+    return (best.run_count() == 1 && best.step > 1 ? best.across() : best).tidied();
 }
 
 Matrix Matrix::block(int64_t row, int64_t col, int64_t max_rows, int64_t max_cols) const {

@@ -66,6 +66,8 @@ struct Matrix {
 
     // The same elements. A side of length 1 never uses its stride, so that gets an ordinary value.
     Matrix tidied() const;
+    // The same elements, with runs that follow the shorter stride, unless that one goes nowhere.
+    Matrix with_shortest_steps() const;
     Matrix column_major() const { return row_major ? across().tidied() : *this; }
 
     // The part that starts at (row, col), cut off at the matrix's edges.

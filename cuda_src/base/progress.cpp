@@ -20,7 +20,7 @@ Progress::Progress(Observer &observer) : observer_(observer) {
 
 void Progress::report(double share) {
     if (!observer_.callback) return;
-    const double overall = part_.from + share * (part_.to - part_.from);
+    const double overall = (round_ + part_.from + share * (part_.to - part_.from)) / rounds_;
     const double done = std::max(reported_, std::min(overall, kAlmostDone));
     const double waited = std::chrono::duration<double>(Clock::now() - last_report_).count();
     if (waited < observer_.interval || (done == reported_ && waited < kRepeatSeconds)) return;

@@ -18,7 +18,11 @@ class Progress {
 public:
     explicit Progress(Observer &observer);
 
-    // Later shares count within this part of the whole call.
+    // A call of several equal rounds says which comes next, counting from 0.
+    void begin_round(int64_t index, int64_t count) {
+        round_ = index, rounds_ = count, part_ = {0, 1};
+    }
+    // Later shares count within this part of the round.
     void begin_part(double from, double to) { part_ = {from, to}; }
     // Cheap enough for a polling loop. Fails with BLASGPU_ERROR_INTERRUPTED if the caller says so.
     void report(double share);
@@ -34,6 +38,7 @@ private:
     struct {
         double from, to;
     } part_{0, 1};
+    int64_t round_ = 0, rounds_ = 1;
     double reported_ = -1;
     Clock::time_point last_report_;
 };

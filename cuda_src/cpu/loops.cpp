@@ -3,11 +3,10 @@
 #include <cmath>
 #include <limits>
 
-#include "array/map.hpp"
+#include "array/complex.hpp"
 #include "base/elements.hpp"
 #include "base/problems/scalar_value.hpp"
 #include "cpu/for_each_element.hpp"
-#include "cpu/map.hpp"
 
 namespace blasgpu::cpu {
 namespace {
@@ -82,7 +81,7 @@ Real divided(Real x, Real y) {
 template <class Real>
 Complex<Real> divided(Complex<Real> x, Complex<Real> y) {
     using Wide = std::conditional_t<sizeof(Real) == 4, double, long double>;
-    const Complex<Wide> z = quotient<Wide>({x.re, x.im}, {y.re, y.im});
+    const Complex<Wide> z = Complex<Wide>{x.re, x.im} / Complex<Wide>{y.re, y.im};
     return {Real(z.re), Real(z.im)};
 }
 
@@ -101,12 +100,11 @@ public:
         if (!operation_.beta.is(1)) scale(operation_.beta, y_);
         const bool by_rows = a_.matrix.row_major, is_mirrored = a_.is_mirrored();
         for (int64_t j = 0; j < runs_.count; ++j) {
-            if (by_rows || is_mirrored)
-                add_to(element<T>(y_, j), times(alpha, row_sum(j, operation_.b)));
+            if (by_rows || is_mirrored) add_to(element<T>(y_, j), row_sum(j, operation_.b) * alpha);
             if (by_rows && !is_mirrored) continue;
-            const T factor = times(alpha, element<T>(operation_.b, j));
+            const T factor = element<T>(operation_.b, j) * alpha;
             add_column(j, factor);
-            if (is_mirrored) add_to(element<T>(y_, j), times(diagonal(j), factor));
+            if (is_mirrored) add_to(element<T>(y_, j), factor * diagonal(j));
         }
     }
 
@@ -120,19 +118,16 @@ public:
             const int64_t j = goes_back ? runs_.count - 1 - turn : turn;
             T &own = element<T>(y_, j);
             const auto beside_diagonal = [&] {
-                by_rows ? add_to(own, times(sign, row_sum(j, y_)))
-                        : add_column(j, times(sign, own));
+                by_rows ? add_to(own, row_sum(j, y_) * sign) : add_column(j, own * sign);
             };
             if (by_rows == solves) beside_diagonal();
-            if (!is_unit)
-                own =
-                    solves ? divided(own, diagonal(j)) : apply(BLASGPU_MULTIPLY, own, diagonal(j));
+            if (!is_unit) own = solves ? divided(own, diagonal(j)) : own * diagonal(j);
             if (by_rows != solves) beside_diagonal();
         }
     }
 
 private:
-    static void add_to(T &sum, T term) { sum = apply(BLASGPU_ADD, sum, term); }
+    static void add_to(T &sum, T term) { sum = sum + term; }
 
     T at(int64_t i, int64_t j, bool as_row) const {
         const bool is_mirror = a_.is_hermitian() && as_row != a_.matrix.row_major;
@@ -147,12 +142,12 @@ private:
     T row_sum(int64_t j, const Operand &x) const {
         T sum{};
         for (int64_t i = runs_.first(j), end = runs_.end(j); i < end; ++i)
-            add_to(sum, times(at(i, j, true), element<T>(x, i)));
+            add_to(sum, element<T>(x, i) * at(i, j, true));
         return sum;
     }
     void add_column(int64_t j, T factor) const {
         for (int64_t i = runs_.first(j), end = runs_.end(j); i < end; ++i)
-            add_to(element<T>(y_, i), times(factor, at(i, j, false)));
+            add_to(element<T>(y_, i), at(i, j, false) * factor);
     }
 
     const Operation &operation_;
@@ -199,8 +194,7 @@ void complex_dot(const Operation &operation) {
             };
             Complex<double> sum{};
             for (int64_t i = 0; i < operation.a.rows(); ++i)
-                sum = apply(BLASGPU_ADD, sum,
-                            times(widened(operation.a, i), widened(operation.b, i)));
+                sum = sum + widened(operation.b, i) * widened(operation.a, i);
             element<T>(operation.c, 0) = value_of<T>({sum.re, sum.im});
         }
     });

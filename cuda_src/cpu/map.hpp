@@ -4,7 +4,7 @@
 
 namespace blasgpu::cpu {
 
-// Returns the name of its method.
-const char *elementwise(const Elementwise &problem);
+// On host arrays, of which no input would be overwritten.
+void map(const Map &problem);
 
 } // namespace blasgpu::cpu

@@ -80,13 +80,13 @@ struct Blocking {
 };
 
 void apply_epilogue(const Epilogue &epilogue, const Matrix &sums) {
-    if (epilogue.bias) {
-        Matrix bias{const_cast<void *>(epilogue.bias), sums.type, sums.rows, sums.cols,
-                    !epilogue.per_row};
-        bias.step = epilogue.per_row;
-        elementwise({BLASGPU_ADD, {1}, {1}, sums, bias.tidied(), sums});
-    }
-    if (epilogue.relu) elementwise({BLASGPU_MAXIMUM, {1}, {0}, sums, {}, sums});
+    const int64_t shape[] = {sums.count, sums.cols, sums.rows};
+    const int64_t strides[] = {sums.stride, sums.ld, sums.step};
+    const int64_t bias_strides[] = {0, !epilogue.per_row, epilogue.per_row};
+    const View out{sums.data, sums.type, false, 3, shape, strides};
+    const View bias{const_cast<void *>(epilogue.bias), sums.type, false, 3, shape, bias_strides};
+    if (epilogue.bias) map({BLASGPU_ADD, out, {{1}, out}, {{1}, bias}});
+    if (epilogue.relu) map({BLASGPU_MAXIMUM, out, {{1}, out}, {{0}}});
 }
 
 // Calls `compute(part, image, sums, report)` for each block of D, with the part of the problem that
@@ -177,7 +177,7 @@ void scale(const Gemm &problem, Progress &progress) {
             const auto beta = value_of<decltype(zero)>(problem.beta);
             auto *first = static_cast<decltype(zero) *>(sums.data), *last = first + sums.elements();
             if (problem.reads_c())
-                std::transform(first, last, first, [=](auto c) { return times(beta, c); });
+                std::transform(first, last, first, [=](auto c) { return c * beta; });
             else
                 std::fill(first, last, zero);
         });

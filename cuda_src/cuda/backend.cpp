@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cuda/kernels/array/launches.hpp"
 #include "cuda/kernels/loading.hpp"
-#include "cuda/kernels/routines.hpp"
-#include "cuda/ops/copy.hpp"
 #include "cuda/ops/device_operation.hpp"
 #include "cuda/ops/device_product.hpp"
 #include "cuda/ops/gemm_kernel.hpp"
@@ -109,18 +108,25 @@ void Backend::launch(Graph &graph) {
     graph.launch(stream(graph.device));
 }
 
-void Backend::copy(const Copy &copy) {
-    const DeviceScope scope(copy.to.device);
-    load_kernels(copy.to.device);
-    queue_copy(queue(copy.to.device).stream(), copy);
-}
-
-void Backend::elementwise(const Elementwise &problem) {
-    const DeviceScope scope(problem.d.device);
-    load_kernels(problem.d.device);
+void Backend::map(const Map &problem) {
+    const DeviceScope scope(problem.out.device);
+    load_kernels(problem.out.device);
     static const Settings unused;
     Outcome ignored;
-    queue_elementwise(Pass(queue(problem.d.device), unused, ignored, nullptr), problem);
+    queue_map(Pass(queue(problem.out.device), unused, ignored, nullptr), problem);
+}
+
+void Backend::reduce(const Settings &settings, const Reduction &problem) {
+    const DeviceScope scope(problem.out.device);
+    load_kernels(problem.out.device);
+    Queue &target = queue(problem.out.device);
+    Outcome ignored;
+    Pass rehearsal = Pass::rehearsal(target, settings, ignored);
+    queue_reduce(rehearsal, problem);
+    target.workspace.reserve(rehearsal.workspace_bytes(), settings.memory_limit);
+    Pass pass(target, settings, ignored, target.workspace.begin_use(target.stream()));
+    queue_reduce(pass, problem);
+    target.workspace.end_use(target.stream());
 }
 
 void Backend::copy(const Settings &settings, void *destination, int to, const void *source,

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "array/map.hpp"
+#include "array/reduction.hpp"
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
 #include "base/progress.hpp"
@@ -38,8 +39,8 @@ public:
     void copy(const Settings &settings, void *destination, int to, const void *source, int from,
               size_t bytes);
     // These two are for arrays on one GPU, of which no input would be overwritten.
-    void copy(const Copy &copy);
-    void elementwise(const Elementwise &problem);
+    void map(const Map &problem);
+    void reduce(const Settings &settings, const Reduction &problem);
     // Adds to `outcome`. See pipeline::gemm for `most_seconds`.
     void gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
               Progress &progress, Outcome &outcome);

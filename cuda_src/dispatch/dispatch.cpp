@@ -3,9 +3,10 @@
 #include <cmath>
 
 #include "base/problems/symmetry.hpp"
-#include "cpu/map.hpp"
 #include "cpu/product.hpp"
 #include "cpu/table_routines.hpp"
+#include "dispatch/array_call.hpp"
+#include "dispatch/batches.hpp"
 #include "dispatch/gpu_call.hpp"
 
 namespace blasgpu {
@@ -26,7 +27,7 @@ Outcome run_anywhere(Context &context, const Problem &problem, const Placement &
                      Progress &progress, OnCpu on_cpu) {
     const auto run_on_cpu = [&] {
         if (context.declines_cpu()) fail(BLASGPU_ERROR_DECLINED, kDeclined);
-        return on_cpu(progress);
+        return on_cpu();
     };
     if (placement.is_cpu()) return {run_on_cpu()};
     try {
@@ -46,15 +47,13 @@ OutputState state_of_output(const Progress &progress) {
     return progress.output_changed ? OutputState::kPartlyOverwritten : OutputState::kUnchanged;
 }
 
-template <class Problem, class OnCpu>
-void run_and_record(Context &context, const char *routine, const Problem &problem,
-                    bool changes_nothing, const Placement &placement, OnCpu on_cpu) {
+template <class Body>
+void run_and_record(Context &context, const char *routine, bool changes_nothing,
+                    const Placement &placement, Body body) {
     if (changes_nothing) return context.record(routine, {"none", placement.backend()});
     Progress progress(context.observer);
     try {
-        Outcome outcome = run_anywhere(context, problem, placement, progress, on_cpu);
-        if constexpr (std::is_same_v<Problem, Gemm>) outcome.symmetric = is_mirrored(problem);
-        context.record(routine, outcome);
+        context.record(routine, body(progress));
     } catch (Error &error) {
         error.output = state_of_output(progress);
         throw;
@@ -62,6 +61,26 @@ void run_and_record(Context &context, const char *routine, const Problem &proble
         throw HostMemoryError(state_of_output(progress));
     }
     progress.finish();
+}
+
+template <class Problem>
+void run_on_arrays(Context &context, const char *routine, const Problem &problem,
+                   const Placement &placement) {
+    if (placement.opencl_device) opencl::refuse_routine();
+    run_and_record(context, routine, !problem.out.data, placement, [&](Progress &progress) {
+        if (placement.is_cpu() && context.declines_cpu()) fail(BLASGPU_ERROR_DECLINED, kDeclined);
+        Outcome outcome = run_at(context, placement.device, problem, progress);
+        outcome.backend = placement.backend();
+        return outcome;
+    });
+}
+
+Outcome multiply(Context &context, const Gemm &gemm, const Placement &placement,
+                 Progress &progress) {
+    Outcome outcome = run_anywhere(context, gemm, placement, progress,
+                                   [&] { return cpu::gemm(gemm, context.settings, progress); });
+    outcome.symmetric = is_mirrored(gemm);
+    return outcome;
 }
 
 const char *routine_name(blasgpu_type compute_type) {
@@ -78,34 +97,58 @@ const char *routine_name(blasgpu_type compute_type) {
 } // namespace
 
 void run(Context &context, const Gemm &gemm, const Placement &placement) {
-    run_and_record(context, routine_name(gemm.compute_type), gemm, gemm.changes_nothing(),
-                   placement,
-                   [&](Progress &progress) { return cpu::gemm(gemm, context.settings, progress); });
+    run_and_record(
+        context, routine_name(gemm.compute_type), gemm.changes_nothing(), placement,
+        [&](Progress &progress) { return multiply(context, gemm, placement, progress); });
+}
+
+bool run(Context &context, const Matmul &problem, const std::optional<Placement> &fixed) {
+    const Batches batches(problem);
+    const Gemm first = batches[0];
+    const Placement placement =
+        fixed ? *fixed : context.faster_side(workload_of(first, context.settings));
+    if (placement.is_cpu() && context.declines_cpu()) return false;
+    if (batches.count() == 1) return run(context, first, placement), true;
+    run_and_record(context, routine_name(problem.compute_type), false, placement,
+                   [&](Progress &progress) {
+                       return run_batches(context, problem, progress, [&](const Gemm &gemm) {
+                           return multiply(context, gemm, placement, progress);
+                       });
+                   });
+    return true;
 }
 
 void run(Context &context, const Request &request, const Placement &placement) {
     const Kind kind = request.routine.kind;
     if (placement.opencl_device && (!is_level_3(kind) || kind == Kind::kMatrixCopy))
         opencl::refuse_routine();
-    run_and_record(context, request.routine.name, request.operation, request.operation.c.empty(),
-                   placement, [&](Progress &) { return cpu::perform(request, context.settings); });
+    run_and_record(context, request.routine.name, request.operation.c.empty(), placement,
+                   [&](Progress &progress) {
+                       return run_anywhere(context, request.operation, placement, progress,
+                                           [&] { return cpu::perform(request, context.settings); });
+                   });
 }
 
 void run(Context &context, const Request &update, const Request &reduction,
          const Placement &placement) {
     if (placement.opencl_device) opencl::refuse_routine();
-    run_and_record(context, update.routine.name, Fusion{update.operation, reduction.operation},
-                   false, placement, [&](Progress &progress) {
-                       if (!update.operation.c.empty()) cpu::perform(update, context.settings);
-                       progress.output_changed = true;
-                       return cpu::perform(reduction, context.settings);
-                   });
+    run_and_record(context, update.routine.name, false, placement, [&](Progress &progress) {
+        return run_anywhere(context, Fusion{update.operation, reduction.operation}, placement,
+                            progress, [&] {
+                                if (!update.operation.c.empty())
+                                    cpu::perform(update, context.settings);
+                                progress.output_changed = true;
+                                return cpu::perform(reduction, context.settings);
+                            });
+    });
 }
 
-void run(Context &context, const Elementwise &problem, const Placement &placement) {
-    if (placement.opencl_device) opencl::refuse_routine();
-    run_and_record(context, "elementwise", problem, problem.d.empty(), placement,
-                   [&](Progress &) { return cpu::elementwise(problem); });
+void run(Context &context, const Map &problem, const Placement &placement) {
+    run_on_arrays(context, "elementwise", problem, placement);
+}
+
+void run(Context &context, const Reduction &problem, const Placement &placement) {
+    run_on_arrays(context, "reduce", problem, placement);
 }
 
 } // namespace blasgpu

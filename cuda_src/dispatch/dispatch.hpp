@@ -2,13 +2,18 @@
 #pragma once
 
 #include "array/map.hpp"
+#include "array/matmul.hpp"
+#include "array/reduction.hpp"
 #include "base/problems/request.hpp"
 #include "dispatch/context.hpp"
 
 namespace blasgpu {
 
 void run(Context &context, const Gemm &gemm, const Placement &placement);
-void run(Context &context, const Elementwise &problem, const Placement &placement);
+void run(Context &context, const Map &problem, const Placement &placement);
+void run(Context &context, const Reduction &problem, const Placement &placement);
+// Without a placement, it chooses one. Returns false if the context declines that.
+bool run(Context &context, const Matmul &problem, const std::optional<Placement> &fixed);
 // No host input may be overwritten.
 void run(Context &context, const Request &request, const Placement &placement);
 // An update of a vector, and then a reduction that reads it.

@@ -1,7 +1,6 @@
 // A call on a GPU: the copies that keep its scalars and bias safe, and the cuts that make it fit.
 #pragma once
 
-#include "array/map.hpp"
 #include "base/error.hpp"
 #include "dispatch/context.hpp"
 
@@ -19,7 +18,5 @@ struct Fusion {
 Outcome run_on_gpu(Context &, const Placement &, const Gemm &, Progress &);
 Outcome run_on_gpu(Context &, const Placement &, const Operation &, Progress &);
 Outcome run_on_gpu(Context &, const Placement &, const Fusion &, Progress &);
-// In elementwise_on_gpu.cpp.
-Outcome run_on_gpu(Context &, const Placement &, const Elementwise &, Progress &);
 
 } // namespace blasgpu

@@ -641,5 +641,6 @@ typedef enum blasgpu_operator {
     BLASGPU_SUBTRACT = 6,       /* x - y */
     BLASGPU_NEGATE = 7,         /* -x */
     BLASGPU_COPY = 8,           /* x, in the output's type */
-    BLASGPU_ABSOLUTE = 9        /* the modulus of x */
+    BLASGPU_ABSOLUTE = 9,       /* the modulus of x */
+    BLASGPU_EXP = 10            /* e to the power x */
 } blasgpu_operator;

@@ -27,10 +27,6 @@ class Operator:
     def constant(self) -> str:
         return f"BLASGPU_{self.name.upper()}"
 
-    @property
-    def functor(self) -> str:
-        return self.name.title().replace("_", "")
-
 
 # A row's place is its value in the C interface, so new rows go last.
 OPERATORS = (
@@ -46,4 +42,5 @@ OPERATORS = (
     Operator("negate", 1, "-x", matlab="uminus"),
     Operator("copy", 1, "x, in the output's type"),
     Operator("absolute", 1, "the modulus of x", Types.GIVES_REAL),
+    Operator("exp", 1, "e to the power x", python="exp", matlab="exp"),
 )

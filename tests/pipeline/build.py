@@ -68,10 +68,11 @@ class Build:
         self._folder = folder
         self._libraries = {}
         # The sanitizers intercept calls to memcpy, and so see the simulated GPU's copies.
-        flags = [*INCLUDES, "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
+        flags = [*INCLUDES, f"-I{folder}", "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
         flags.append("-fcx-limited-range")  # complex products by the plain formula
         python = [sys.executable, "-B"]
         execute(*python, "-m", "routines", folder, "entry_points", PYTHONPATH=CORE)
+        execute(*python, "-m", "routines", folder / "generated", "operator_table", PYTHONPATH=CORE)
         listed = folder / "routines.cpp"
         listed.write_text(execute(*python, HERE / "list_routines.py", PYTHONPATH=CORE).stdout)
         sources = sorted(set(HERE.glob("*/*.cpp")) - set(MOCK_CUDA.glob("*.cpp")))
@@ -102,7 +103,7 @@ class Build:
         if folder not in self._libraries:
             openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
             macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
-            flags = [*INCLUDES, *sanitize, *macros, "-g1"]
+            flags = [*INCLUDES, f"-I{self._folder}", *sanitize, *macros, "-g1"]
             sources = [self._folder / "entry_points.cpp", *library_sources()]
             self._libraries[folder] = compile_all(sources, flags, folder)
         return self._libraries[folder]

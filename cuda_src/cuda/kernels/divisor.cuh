@@ -9,7 +9,7 @@ namespace blasgpu::cuda {
 // Divides numbers below 2^31 by multiplying, which a GPU does many times faster.
 class Divisor {
 public:
-    explicit Divisor(unsigned value)
+    explicit Divisor(unsigned value = 1)
         : value_(value), shift_(value > 1 ? 32 - __builtin_clz(value - 1) : 0),
           factor_(ceil_div(int64_t(1) << (31 + shift_), std::max(value, 1u))) {}
 

@@ -2,18 +2,16 @@
 // which no output overlaps an input.
 #pragma once
 
-#include "array/map.hpp"
 #include "cuda/ops/pass.hpp"
 
 namespace blasgpu::cuda {
 
 void queue_rotation(Pass &pass, const Operation &operation);
-void queue_map(Pass &pass, const Operation &operation);
+void queue_vector_pairs(Pass &pass, const Operation &operation);
 void queue_reduction(Pass &pass, const Operation &operation);
 void queue_matrix_vector(Pass &pass, const Operation &operation);
 void queue_rank_update(Pass &pass, const Operation &operation);
 void queue_vector_solve(Pass &pass, const Operation &operation);
-void queue_elementwise(const Pass &pass, const Elementwise &problem);
 
 // For the pairs that can_fuse() allows.
 void queue_add_and_reduce(Pass &pass, const Operation &update, const Operation &reduction);

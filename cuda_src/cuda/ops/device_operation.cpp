@@ -9,7 +9,7 @@ namespace {
 
 void rescale(Pass &pass, const Operation &operation) {
     if (operation.c.cols() == 1 && operation.c.is_general() && !operation.c.matrix.row_major)
-        queue_map(pass, operation);
+        queue_vector_pairs(pass, operation);
     else
         queue_pack(pass, operation.beta, operation.c, operation.c);
     pass.outcome.method = "scale";
@@ -33,7 +33,7 @@ void choose_family(Pass &pass, const Operation &operation) {
     case Kind::kMatrixCopy:
         pass.outcome.method = "pack";
         return queue_pack(pass, operation.alpha, operation.a, operation.c);
-    default: return queue_map(pass, operation);
+    default: return queue_vector_pairs(pass, operation);
     }
 }
 

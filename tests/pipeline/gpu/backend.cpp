@@ -5,6 +5,7 @@
 #include "cuda/runtime/graph.hpp"
 #include "cuda/runtime/pool.hpp"
 #include "dispatch/tuning.hpp"
+#include "gpu/arrays.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/kernel.hpp"
 #include "gpu/memory.hpp"
@@ -71,14 +72,14 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
         destination, source, bytes, to == kHost);
 }
 
-void Backend::copy(const Copy &copy) {
-    CHECK(!copy.from.on_host() && !copy.to.on_host());
-    queue(0).leave_queued([=] { simulated::copy_now(copy); });
+void Backend::map(const Map &problem) {
+    simulated::pass(simulated::Site::kLaunch);
+    queue(0).leave_queued(simulated::kernel_for(problem));
 }
 
-void Backend::elementwise(const Elementwise &problem) {
+void Backend::reduce(const Settings &, const Reduction &problem) {
     simulated::pass(simulated::Site::kLaunch);
-    queue(0).leave_queued([=] { simulated::apply_elementwise(problem); });
+    queue(0).leave_queued(simulated::kernel_for(problem));
 }
 
 void Backend::gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,

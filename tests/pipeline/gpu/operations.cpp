@@ -239,20 +239,4 @@ void OperationKernels::launch_in_workspace(const Operation &operation, size_t me
     device_.lanes.add_earlier(work_for(operation, scratch));
 }
 
-void apply_elementwise(const blasgpu::Elementwise &problem) {
-    const auto term = [](Scalar factor, const Matrix &x, int64_t row, int64_t col) {
-        CHECK(x.empty() || !x.on_host());
-        const Value value = x.empty() ? 1 : reach(x).get(row, col);
-        const Value scaled = value_of(factor) * (x.conjugated ? conj(value) : value);
-        return blasgpu::Complex<double>{scaled.real(), scaled.imag()};
-    };
-    CHECK(!problem.d.on_host());
-    const Elements d = reach(problem.d);
-    d.for_each([&](int64_t row, int64_t col) {
-        const auto [re, im] = blasgpu::apply(problem.op, term(problem.alpha, problem.a, row, col),
-                                             term(problem.beta, problem.b, row, col));
-        d.set(row, col, {re, has_two_parts(d.type) ? im : 0});
-    });
-}
-
 } // namespace simulated

@@ -1,7 +1,6 @@
 // The pipeline's kernels for every routine but gemm, on the host.
 #pragma once
 
-#include "array/map.hpp"
 #include "gpu/device.hpp"
 
 namespace simulated {
@@ -25,6 +24,5 @@ private:
 };
 
 // It reads its inputs and scalars while it writes, so that an overlap does harm.
-void apply_elementwise(const blasgpu::Elementwise &problem);
 
 } // namespace simulated

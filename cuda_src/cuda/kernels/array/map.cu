@@ -1,6 +1,7 @@
-// Arithmetic on arrays of any strides. A block takes a tile, whose shape suits those strides.
-#include "array/map.hpp"
+// An operator on arrays of any rank and strides. A block takes a tile along two of the axes, whose
+// shape suits those strides.
 #include "cuda/kernels/any_type.cuh"
+#include "cuda/kernels/array/launches.hpp"
 #include "cuda/kernels/divisor.cuh"
 #include "cuda/kernels/views.cuh"
 
@@ -10,21 +11,24 @@ namespace {
 constexpr int kEach = 4, kTileBits = 10;
 static_assert(kEach * kBlockThreads == 1 << kTileBits);
 
+// Beside a tile's two. Any more take a launch for each of their indices.
+constexpr int kMostOuterAxes = 6;
+
 struct Tiles {
     int64_t rows, cols;
-    int row_bits;
-    Divisor down, across;
+    int row_bits, outer_count;
+    Divisor down{1}, across{1};
+    struct {
+        Divisor length{1};
+        int64_t strides[3];
+    } outer[kMostOuterAxes];
 };
 
 struct Array {
     void *data;
-    int64_t step, ld, stride;
+    int64_t step, ld;
     blasgpu_type type;
     bool conjugated;
-
-    explicit Array(const Matrix &x)
-        : data(x.data), step(x.step), ld(x.ld), stride(x.stride), type(x.type),
-          conjugated(x.conjugated) {}
 };
 
 // The elements of one thread.
@@ -34,7 +38,16 @@ public:
         const unsigned strip = tiles.down.quotient(blockIdx.x);
         first_row_ = int64_t(tiles.down.remainder(blockIdx.x)) << tiles.row_bits;
         first_col_ = int64_t(tiles.across.remainder(strip)) << (kTileBits - tiles.row_bits);
-        item_ = tiles.across.quotient(strip);
+        unsigned rest = tiles.across.quotient(strip);
+#pragma unroll
+        for (int i = 0; i < kMostOuterAxes; ++i) {
+            if (i == tiles.outer_count) break;
+            const unsigned index = tiles.outer[i].length.remainder(rest);
+            rest = tiles.outer[i].length.quotient(rest);
+#pragma unroll
+            for (int array = 0; array < 3; ++array)
+                starts_[array] += index * tiles.outer[i].strides[array];
+        }
         const int rows = within(tiles.rows - first_row_, 1 << kTileBits);
         const int cols = within(tiles.cols - first_col_, 1 << kTileBits);
 #pragma unroll
@@ -45,8 +58,8 @@ public:
         }
     }
 
-    __device__ void locate(const Array &x, int64_t (&offsets)[kEach]) const {
-        const int64_t first = first_row_ * x.step + first_col_ * x.ld + item_ * x.stride;
+    __device__ void locate(const Array &x, int array, int64_t (&offsets)[kEach]) const {
+        const int64_t first = first_row_ * x.step + first_col_ * x.ld + starts_[array];
 #pragma unroll
         for (int e = 0; e < kEach; ++e) offsets[e] = first + row_[e] * x.step + col_[e] * x.ld;
     }
@@ -54,8 +67,8 @@ public:
     bool exists[kEach];
 
 private:
-    int64_t first_row_, first_col_;
-    unsigned item_, row_[kEach], col_[kEach];
+    int64_t first_row_, first_col_, starts_[3] = {};
+    unsigned row_[kEach], col_[kEach];
 };
 
 // Takes the leading bytes, so the real part of a complex number. What is missing becomes 0.
@@ -73,16 +86,17 @@ struct OneType {
     using Number = Factor<T>;
 
     __device__ static Value get(const Number &number) { return as<Value>(number.get()); }
-    __device__ static void load(const Array &x, const Places &places, Value (&values)[kEach]) {
+    __device__ static void load(const Array &x, int array, const Places &places,
+                                Value (&values)[kEach]) {
         int64_t offsets[kEach];
-        places.locate(x, offsets);
+        places.locate(x, array, offsets);
 #pragma unroll
         for (int e = 0; e < kEach; ++e)
             values[e] = as<Value>(load_if(places.exists[e], static_cast<T *>(x.data) + offsets[e]));
     }
     __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
         int64_t offsets[kEach];
-        places.locate(x, offsets);
+        places.locate(x, 0, offsets);
 #pragma unroll
         for (int e = 0; e < kEach; ++e)
             store_if(places.exists[e], static_cast<T *>(x.data) + offsets[e], as<T>(values[e]));
@@ -96,9 +110,10 @@ struct AnyTypes {
     using Number = Scalar;
 
     __device__ static Value get(const Number &number) { return as<Value>(read(number)); }
-    __device__ static void load(const Array &x, const Places &places, Value (&values)[kEach]) {
+    __device__ static void load(const Array &x, int array, const Places &places,
+                                Value (&values)[kEach]) {
         int64_t offsets[kEach];
-        places.locate(x, offsets);
+        places.locate(x, array, offsets);
         with_type(x.type, [&](auto zero) {
             const auto *elements = static_cast<const decltype(zero) *>(x.data);
 #pragma unroll
@@ -108,7 +123,7 @@ struct AnyTypes {
     }
     __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
         int64_t offsets[kEach];
-        places.locate(x, offsets);
+        places.locate(x, 0, offsets);
         with_narrowing(x.type, [&](auto narrowed) {
             auto *elements = static_cast<decltype(narrowed({})) *>(x.data);
 #pragma unroll
@@ -120,55 +135,88 @@ struct AnyTypes {
 
 template <class Types>
 __global__ void __launch_bounds__(kBlockThreads)
-    elementwise(blasgpu_operator op, Tiles tiles, typename Types::Number given_alpha, Array a,
-                typename Types::Number given_beta, Array b, Array d) {
+    map(blasgpu_operator op, Array out, typename Types::Number x_factor, Array x,
+        typename Types::Number y_factor, Array y, Tiles tiles) {
     using Value = typename Types::Value;
     const Places places(tiles);
     follow_previous_kernel();
-    const Value alpha = Types::get(given_alpha), beta = Types::get(given_beta);
+    const Value alpha = Types::get(x_factor), beta = Types::get(y_factor);
     Value xs[kEach] = {}, ys[kEach] = {};
-    if (a.data) Types::load(a, places, xs);
-    if (b.data) Types::load(b, places, ys);
+    if (x.data) Types::load(x, 1, places, xs);
+    if (y.data) Types::load(y, 2, places, ys);
 #pragma unroll
     for (int e = 0; e < kEach; ++e) {
-        const Value x = a.data ? times(alpha, conjugate_if_wanted(a.conjugated, xs[e])) : alpha;
-        const Value y = b.data ? times(beta, conjugate_if_wanted(b.conjugated, ys[e])) : beta;
-        xs[e] = apply(op, x, y);
+        xs[e] = x.data ? conjugate_if_wanted(x.conjugated, xs[e]) * alpha : alpha;
+        ys[e] = y.data ? conjugate_if_wanted(y.conjugated, ys[e]) * beta : beta;
     }
-    Types::store(d, places, xs);
+    with_functor<Value>(op, [&](auto functor) {
+#pragma unroll
+        for (int e = 0; e < kEach; ++e) xs[e] = functor(xs[e], ys[e]);
+    });
+    Types::store(out, places, xs);
 }
 
-// A square tile lets a transposed input use whole lines of the cache too.
-int row_bits_for(const Elementwise &problem) {
-    const auto is_transposed = [](const Matrix &x) {
-        return x.cols > 1 && x.ld != 0 && std::abs(x.ld) < std::abs(x.step);
-    };
-    const bool wants_square = is_transposed(problem.a) || is_transposed(problem.b);
-    const int col_bits = wants_square ? std::min(ceil_log2(problem.d.cols), kTileBits / 2) : 0;
-    return std::min(ceil_log2(problem.d.rows), kTileBits - col_bits);
+// The index of an axis along which an input lies more closely than along the output's rows, or 0.
+int transposed_axis(const Axes &axes) {
+    for (const int array : {1, 2}) {
+        const auto pace = [&](int i) { return pace_of(axes[i].strides[array]); };
+        int closest = 0;
+        for (int i = 1; i < axes.count(); ++i)
+            if (pace(i) != 0 && pace(i) < pace(closest)) closest = i;
+        if (closest) return closest;
+    }
+    return 0;
 }
 
 template <class Types>
-void queue_as(const Pass &pass, const Elementwise &problem) {
+void queue_as(const Pass &pass, const Map &problem) {
+    Axes axes = problem.axes();
+    // A square tile lets a transposed input use whole lines of the cache too. A tile that short
+    // axes would leave nearly empty takes the longest.
+    int second = std::max(transposed_axis(axes), 1);
+    const bool is_square = transposed_axis(axes) > 0;
+    if (axes[0].length * axes[second].length < kBlockThreads) second = axes.longest(1);
+    const Axis cols = axes.remove(second), rows = axes.remove(0);
+    const int col_bits = is_square ? std::min(ceil_log2(cols.length), kTileBits / 2) : 0;
+    const int row_bits = std::min(ceil_log2(rows.length), kTileBits - col_bits);
+
+    int64_t blocks = 1;
+    const auto counted = [&](int64_t length) {
+        blocks *= length;
+        return Divisor(std::min<int64_t>(length, INT32_MAX));
+    };
+    Tiles tiles{rows.length,
+                cols.length,
+                row_bits,
+                std::min(axes.count(), kMostOuterAxes),
+                counted(ceil_div(rows.length, int64_t(1) << row_bits)),
+                counted(ceil_div(cols.length, int64_t(1) << (kTileBits - row_bits))),
+                {}};
+    for (int i = 0; i < tiles.outer_count; ++i) {
+        const auto [length, strides] = axes[i];
+        tiles.outer[i] = {counted(length), {strides[0], strides[1], strides[2]}};
+    }
     using Number = typename Types::Number;
-    const auto &[op, alpha, beta, a, b, d] = problem;
-    const int row_bits = row_bits_for(problem);
-    const int64_t down = ceil_div(d.rows, int64_t(1) << row_bits);
-    const int64_t across = ceil_div(d.cols, int64_t(1) << (kTileBits - row_bits));
-    const Tiles tiles{d.rows, d.cols, row_bits, Divisor(std::min<int64_t>(down, INT32_MAX)),
-                      Divisor(std::min<int64_t>(across, INT32_MAX))};
-    launch<elementwise<Types>>(pass, down * across * d.count, op, tiles, Number(alpha), Array(a),
-                               Number(beta), Array(b), Array(d));
+    for (int64_t index = 0; index < axes.elements(kMostOuterAxes); ++index) {
+        const Offsets offsets = axes.offsets(index, kMostOuterAxes);
+        const auto array = [&](const View &x, int i) {
+            return Array{x.at(offsets[i]), rows.strides[i], cols.strides[i], x.type, x.conjugated};
+        };
+        launch<map<Types>>(pass, blocks, problem.op, array(problem.out, 0),
+                           Number(problem.x.factor), array(problem.x.array, 1),
+                           Number(problem.y.factor), array(problem.y.array, 2), tiles);
+    }
 }
 
 } // namespace
 
-void queue_elementwise(const Pass &pass, const Elementwise &problem) {
-    const uintptr_t addresses = problem.a.address() | problem.b.address() | problem.d.address();
-    if (problem.has_one_type() && addresses % size_of(problem.d.type) == 0)
-        with_blas_type(problem.d.type,
+void queue_map(const Pass &pass, const Map &problem) {
+    const uintptr_t addresses = uintptr_t(problem.out.data) | uintptr_t(problem.x.array.data) |
+                                uintptr_t(problem.y.array.data);
+    if (problem.has_one_type() && addresses % size_of(problem.out.type) == 0)
+        with_blas_type(problem.out.type,
                        [&](auto value) { queue_as<OneType<decltype(value)>>(pass, problem); });
-    else if (is_complex(problem.d.type))
+    else if (problem.is_complex())
         queue_as<AnyTypes<Complex<double>>>(pass, problem);
     else
         queue_as<AnyTypes<double>>(pass, problem);

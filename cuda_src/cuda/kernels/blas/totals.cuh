@@ -4,6 +4,7 @@
 // double precision, which costs nothing beside the wait for memory.
 #pragma once
 
+#include "base/sum_of_squares.hpp"
 #include "cuda/kernels/views.cuh"
 
 namespace blasgpu::cuda {
@@ -31,40 +32,19 @@ struct AbsoluteSum {
     __device__ double result() const { return sum; }
 };
 
-// Blue's method: values whose squares would leave the range are scaled, and summed apart. No square
-// of a float leaves the range of a double.
 template <class T>
 struct Norm {
     static constexpr int kVectors = 1;
-    static constexpr double kSmallBelow = 0x1p-511, kSmallScale = 0x1p563;
-    static constexpr double kLargeAbove = 0x1p480, kLargeScale = 0x1p-544;
-    double small, middle, large;
+    SumOfSquares squares;
 
     __device__ void take(T x, T, int64_t) {
         if constexpr (kIsComplex<T>)
-            take_part(x.x), take_part(x.y);
+            squares.take(x.x), squares.take(x.y);
         else
-            take_part(x);
+            squares.take(x);
     }
-    __device__ Norm join(Norm other) const {
-        return {small + other.small, middle + other.middle, large + other.large};
-    }
-    __device__ double result() const {
-        if (large > 0) return sqrt(large + middle * kLargeScale * kLargeScale) / kLargeScale;
-        if (small == 0 || !(middle < 0x1p-800)) return sqrt(middle);
-        return sqrt(small + middle * kSmallScale * kSmallScale) / kSmallScale;
-    }
-
-private:
-    __device__ void take_part(double x) {
-        const bool is_wide = sizeof(PartOf<T>) == 8;
-        const bool is_small = is_wide && fabs(x) < kSmallBelow;
-        const bool is_large = is_wide && fabs(x) > kLargeAbove;
-        x *= is_small ? kSmallScale : is_large ? kLargeScale : 1;
-        if (is_small) small = fma(x, x, small);
-        if (is_large) large = fma(x, x, large);
-        if (!is_small && !is_large) middle = fma(x, x, middle);
-    }
+    __device__ Norm join(Norm other) const { return {squares.join(other.squares)}; }
+    __device__ double result() const { return squares.root(); }
 };
 
 // As in reference BLAS, a NaN wins if it comes first, and else is passed over.

@@ -143,7 +143,7 @@ void apply(Pass &pass, const Operation &operation) {
 
 } // namespace
 
-void queue_map(Pass &pass, const Operation &operation) {
+void queue_vector_pairs(Pass &pass, const Operation &operation) {
     with_blas_type(operation.type, [&](auto value) {
         using T = decltype(value);
         switch (operation.kind) {

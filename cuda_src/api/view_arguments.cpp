@@ -1,0 +1,70 @@
+#include "api/view_arguments.hpp"
+
+#include "api/arguments.hpp"
+#include "base/error.hpp"
+
+namespace blasgpu {
+
+View checked_input(const blasgpu_view *given, const char *name) {
+    require_pointer(given, name);
+    const auto &[data, type, conjugated, rank, shape, strides] = *given;
+    if (type == BLASGPU_TYPE_DEFAULT || unsigned(type) > kLastType)
+        reject(name, " has type ", int(type),
+               ", but needs one of the BLASGPU_TYPE_* values from 1 to ", int(kLastType));
+    if (rank < 0 || rank > kMostAxes)
+        reject(name, " has rank ", rank, ", but it must be from 0 to ", kMostAxes);
+    if (rank > 0 && !(shape && strides))
+        reject(name, " has rank ", rank, ", but its ", shape ? "strides are" : "shape is", " NULL");
+
+    View view{data, type, conjugated && is_complex(type), rank, shape, strides};
+    for (int i = 0; i < rank; ++i)
+        if (shape[i] < 0)
+            reject(name, " has shape ", shape_text(view), ", but no length may be below 0");
+    if (view.empty()) {
+        static constexpr int64_t still[kMostAxes] = {};
+        view.data = nullptr, view.strides = still;
+        return view;
+    }
+    if (!view.is_addressable())
+        reject(name, " is too large to address, with that shape and its strides");
+    if (!data) reject(name, " has elements, but its data is NULL");
+    return view;
+}
+
+View checked_output(const blasgpu_view *given, const char *name) {
+    const View view = checked_input(given, name);
+    if (!serves_as_output(view.type))
+        reject(name, " has the integer type ", int(view.type),
+               ", but needs a float or complex one");
+    if (view.conjugated) reject(name, " is conjugated, which an output cannot be");
+    if (view.data && !view.is_nested())
+        reject(name, " has strides that would let its elements overlap: none may be 0, and each "
+                     "must step over all that the smaller ones reach");
+    return view;
+}
+
+void find_device(View &view, const char *name) {
+    if (view.data) view.device = locate_aligned(view.data, view.type, name);
+}
+
+void require_broadcast(const View &input, const char *name, const View &out, int skipped) {
+    for (int back = skipped; back < input.rank; ++back)
+        if (input.length(back) != 1 && input.length(back) != out.length(back))
+            reject(name, " has shape ", shape_text(input), ", which does not broadcast to ",
+                   shape_text(out));
+}
+
+void require_no_complex_to_real(const View &input, const char *name, blasgpu_type wanted,
+                                const char *wanted_name) {
+    if (is_complex(input.type) && !is_complex(wanted))
+        reject(name, " is complex and ", wanted_name,
+               " is real, but nothing is converted from complex to real");
+}
+
+std::string shape_text(const View &view) {
+    std::string text;
+    for (int i = 0; i < view.rank; ++i) text += concat(i ? ", " : "", view.shape[i]);
+    return "(" + text + ")";
+}
+
+} // namespace blasgpu

@@ -1,0 +1,14 @@
+// Stand-ins for the kernels on views. Like a launch, each keeps what it needs of the problem.
+#pragma once
+
+#include <functional>
+
+#include "array/map.hpp"
+#include "array/reduction.hpp"
+
+namespace simulated {
+
+std::function<void()> kernel_for(const blasgpu::Map &problem);
+std::function<void()> kernel_for(const blasgpu::Reduction &problem);
+
+} // namespace simulated
