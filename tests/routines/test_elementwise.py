@@ -215,7 +215,7 @@ COMPLEX_TYPE = lib.BLASGPU_TYPE_COMPLEX_F32
 ILLEGAL = [
     ("size", {"size": 0}),
     ("size", {"size": 8}),
-    ("op", {"op": len(OPERATORS)}),
+    ("op", {"op": 1000}),
     *(("op", {"op": op, "d_type": COMPLEX_TYPE}) for op in range(3, len(OPERATORS))),
     ("dimensions", {"dimensions": -1}),
     ("dimensions", {"dimensions": 4}),
