@@ -35,7 +35,7 @@ out=$(absolute "$5")
 sources=$(dirname "$(absolute "$0")")
 
 core=libblasgpu.so.1
-# The table of routines and their .m files, which the core's build generates.
+# The tables of routines and operators, and their .m files, which the core's build generates.
 generated=$prefix/share/blasgpu/matlab
 internal=+blasgpu/+internal
 manifest=$internal/installed_files.txt
@@ -61,7 +61,7 @@ find_core() {
 compile() {
     mkdir "$work/compile"
     cd "$work/compile"
-    cp "$sources"/src/*.[ch] "$prefix"/include/blasgpu*.h "$generated/routine_table.c" .
+    cp -RL --no-preserve=mode "$sources"/src/* "$prefix"/include/blasgpu*.h "$generated"/*.c .
     ln -s "$libdir/$core" libblasgpu.so
     # The old kind of run path outranks LD_LIBRARY_PATH, so the folder always uses its own core.
     # nodelete keeps the code mapped for the core's threads, even if the host drops the gateway.
@@ -77,7 +77,8 @@ compile() {
     fi
     for api in $apis; do
         # shellcheck disable=SC2086
-        if TMPDIR=. "$compiler" ${api#none} "$@" -I. ./*.c -L. -lblasgpu >compiler.log 2>&1; then
+        if TMPDIR=. "$compiler" ${api#none} "$@" -I. ./*.c ./*/*.c -L. -lblasgpu \
+            >compiler.log 2>&1; then
             return
         fi
         [ -f first.log ] || mv compiler.log first.log
@@ -91,6 +92,8 @@ stage() {
     mkdir -p "$work/stage/$internal"
     cd "$work/stage"
     cp -R --no-preserve=mode "$sources/functions/." "$generated/functions/." .
+    sed -i '/% The build adds a method/r /dev/stdin' +blasgpu/array.m \
+        <"$generated/operator_methods.txt"
     cp "$work"/compile/gateway.mex* "$libdir/$core" "$internal"
     # The core looks for the bundled OpenBLAS beside its own file, and else uses the system's.
     if [ -d "$libdir/openblas" ]; then
@@ -138,8 +141,8 @@ install_files() {
 }
 
 find_core
-[ -f "$generated/routine_table.c" ] ||
-    fail "$generated is missing; build and install the core again"
+[ -f "$generated/operator_table.c" ] ||
+    fail "$generated is missing or old; build and install the core again"
 work=$(absolute "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM

@@ -1,4 +1,4 @@
-"""Writes the MEX gateway's table of routines, in the terms of mex/src/routine.h."""
+"""Writes the MEX gateway's table of routines, in the terms of mex/src/blas/routine.h."""
 
 from routines.c_types import ELEMENT, NOTICE
 from routines.fused import FUSED
@@ -114,7 +114,7 @@ def _core_argument(call: Call, parameter: Parameter) -> str:
 
 def _core_call(call: Call, routine: Routine) -> str:
     arguments = ",\n        ".join(_core_argument(call, p) for p in routine.parameters)
-    return f"blasgpu_{routine.name}(r.context,\n        {arguments})"
+    return f"blasgpu_{routine.name}(call->context,\n        {arguments})"
 
 
 def _function(call: Call) -> str:
@@ -145,10 +145,9 @@ def _row(call: Call) -> str:
 def files() -> dict[str, str]:
     lines = [
         f"/* {NOTICE} */",
-        '#include "commands.h"',
-        '#include "routine.h"\n',
+        '#include "blas/routine.h"\n',
         *map(_function, CALLS),
-        "const command routine_commands[] = {",
+        "PRIVATE const command routine_commands[] = {",
         *map(_row, CALLS),
         "    {.name = NULL},",
         "};\n",

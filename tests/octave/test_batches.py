@@ -1,4 +1,4 @@
-"""pagemtimes_cu makes few calls of the core, which logs one line for each."""
+"""pagemtimes_cu makes one call of the core, which logs one line for each."""
 
 import pytest
 
@@ -23,15 +23,15 @@ def test_a_million_pages_are_one_call(octave, gateway, backend):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "calls"),
+    "arguments",
     [
-        ("ones(2, 3, 4, 1, 5), ones(3, 2)", 1),
-        ("ones(2, 3), 'none', ones(2, 3, 4, 5), 'transpose'", 1),
-        ("ones(2, 3, 1, 40), ones(3, 2, 50)", 1),
-        ("ones(1, 1, 50), ones(3, 2, 50)", 1),
-        ("ones(2, 3, 4), ones(3, 2, 1, 50)", 4),
-        ("ones(2, 3, 5, 10), ones(3, 2, 1, 1, 2, 3)", 6),
+        "ones(2, 3, 4, 1, 5), ones(3, 2)",
+        "ones(2, 3), 'none', ones(2, 3, 4, 5), 'transpose'",
+        "ones(2, 3, 1, 40), ones(3, 2, 50)",
+        "ones(1, 1, 50), ones(3, 2, 50)",
+        "ones(2, 3, 4), ones(3, 2, 1, 50)",
+        "ones(2, 3, 5, 10), ones(3, 2, 1, 1, 2, 3)",
     ],
 )
-def test_only_what_strides_cannot_join_is_looped_over(octave, gateway, arguments, calls):
-    assert len(logged_calls(octave, gateway, "cpu", f"pagemtimes_cu({arguments});")) == calls
+def test_any_expansion_is_one_call(octave, gateway, arguments):
+    assert len(logged_calls(octave, gateway, "cpu", f"pagemtimes_cu({arguments});")) == 1

@@ -53,7 +53,7 @@ def as_for_matlab(request, mex_command, tmp_path_factory):
 def test_it_calls_only_the_documented_interface_standard_c_and_the_core(as_for_matlab):
     storage, folder = as_for_matlab
     names = imports(folder / "+blasgpu" / "+internal" / "gateway.mex")
-    assert {"mexLock", "malloc", "blasgpu_gemm_ex"} < names
+    assert {"mexLock", "malloc", "blasgpu_matmul"} < names
     allowed = [
         DOCUMENTED,
         ACCESSORS[storage],

@@ -23,7 +23,7 @@ def usage(path):
 
 
 def identifiers():
-    files = [*ROOT.glob("mex/src/*.[ch]"), *ROOT.glob("mex/**/*.m")]
+    files = [*ROOT.glob("mex/src/**/*.[ch]"), *ROOT.glob("mex/**/*.m")]
     return {name for path in files for name in re.findall(r"blasgpu:\w+", path.read_text())}
 
 

@@ -12,8 +12,8 @@ classdef (Sealed) array
     %   Products     A*B, dot(x, y), norm(x), norm(A, 'fro')
     %   Solves       A\B and B/A, where A is triangular; triu, tril
     %   Transposes   A', A.' and conj(A), which copy nothing
-    %   By element   +, -, .*, ./, .\, * and / with a scalar, sqrt, max(A, B),
-    %                real, imag, single, double
+    %   By element   +, -, .*, ./, .\, * and / with a scalar, real, imag, single,
+    %                double, and functions such as sqrt, exp and max(A, B)
     %   Ranges       A(i, j), A(i), and assignment to either, which may grow A
     %   Comparisons  ==, ~=, <, <=, >, >= and isequal give host logicals
     %   Questions    size, numel, ndims, length, isempty, isreal, underlyingType
@@ -22,7 +22,7 @@ classdef (Sealed) array
     %
     %   Either operand may be a host array, and single wins over double. The
     %   result is a blasgpu.array, even from dot and norm. Every _cu function
-    %   takes such arrays too.
+    %   takes such arrays too. methods('blasgpu.array') lists all operations.
     %
     %   Unlike for host arrays, sqrt gives NaN for a negative number. Octave
     %   takes every object for false, so write "if G ~= 0", and never "if G".
@@ -123,6 +123,8 @@ classdef (Sealed) array
     % Arithmetic
     methods
 
+        % The build adds a method here for each operator of cuda_src/routines/operators.py.
+
         function C = mtimes(A, B)
             C = blasgpu.internal.gateway('mtimes', A, B);
         end
@@ -135,28 +137,8 @@ classdef (Sealed) array
             C = blasgpu.internal.gateway('mrdivide', A, B);
         end
 
-        function C = plus(A, B)
-            C = blasgpu.internal.gateway('plus', A, B);
-        end
-
-        function C = minus(A, B)
-            C = blasgpu.internal.gateway('minus', A, B);
-        end
-
-        function C = times(A, B)
-            C = blasgpu.internal.gateway('times', A, B);
-        end
-
-        function C = rdivide(A, B)
-            C = blasgpu.internal.gateway('rdivide', A, B);
-        end
-
         function C = ldivide(A, B)
             C = blasgpu.internal.gateway('ldivide', A, B);
-        end
-
-        function C = uminus(A)
-            C = blasgpu.internal.gateway('uminus', A);
         end
 
         function C = ctranspose(A)
@@ -169,10 +151,6 @@ classdef (Sealed) array
 
         function C = conj(A)
             C = blasgpu.internal.gateway('conj', A);
-        end
-
-        function C = sqrt(A)
-            C = blasgpu.internal.gateway('sqrt', A);
         end
 
         function C = real(A)
@@ -197,10 +175,6 @@ classdef (Sealed) array
 
         function C = norm(varargin)
             C = blasgpu.internal.gateway('norm', varargin{:});
-        end
-
-        function C = max(varargin)
-            C = blasgpu.internal.gateway('max', varargin{:});
         end
 
         function C = triu(varargin)

@@ -104,6 +104,41 @@ function check_sums_and_products_by_element(gemm)
     expect_same(gathered(2 * blasgpu.array(X) - X .* -blasgpu.array(X)), 2 * X + X .* X);
 end
 
+function check_every_dimension_expands(gemm)
+    shapes = {[2, 3], [2, 3, 4]; [2, 1, 4], [1, 3]; [1, 1, 2], [3, 2, 1, 5]; [2, 1, 0], [1, 3];
+              [2, 1, 2, 1, 2, 1, 2, 1], [1, 3, 1, 3, 1, 3, 1, 3]};
+    for i = 1:size(shapes, 1)
+        [A, B] = deal(whole_numbers(gemm, shapes{i, 1}), whole_numbers(gemm, shapes{i, 2}));
+        [G, H] = deal(blasgpu.array(A), conj(blasgpu.array(conj(B))));
+        expect_same(gathered((G - H) .* H), (A - B) .* B);
+        expect_same(gathered(B + G), B + A);
+        expect_same(gathered(imag(H) + real(G)), imag(B) + real(A));
+    end
+    [A, B] = deal(whole_numbers(gemm, 3, 2), whole_numbers(gemm, 2, 3, 4));
+    expect_same(gathered(blasgpu.array(A)' + B), A' + B);
+end
+
+function check_exp(gemm)
+    % The host works in double: a higher precision for single, and other code for a GPU's double.
+    A = whole_numbers(gemm, 30, 40) / 3;
+    for form = device_forms(A)
+        G = exp(form{1});
+        expect_served('elementwise');
+        expect_same(underlyingType(G), class(A));
+        expected = exp(double(A));
+        assert(all(all(abs(double(gather(G)) - expected) <= 4 * eps(class(A)) * abs(expected))));
+    end
+end
+
+function check_exp_at_known_values()
+    % To 21 digits, from decimal arithmetic.
+    known = [2.71828182845904523536, 4.53999297624848515356e-5, 1.01423205473500450946e304];
+    assert(all(abs(gathered(exp(blasgpu.array([1, -10, 700]))) - known) <= eps(known)));
+    expect_same(gathered(exp(blasgpu.array([0, -Inf, Inf, NaN, 710, -750]))), [1, 0, Inf, NaN, Inf, 0]);
+    expect_same(gathered(exp(blasgpu.array(zeros(0, 2, 3)))), zeros(0, 2, 3));
+    assert(~isempty(strfind(get_help_text('blasgpu.array.exp'), 'e to the power A')));
+end
+
 function check_scaling_and_division(gemm)
     [A, s] = deal(whole_numbers(gemm, 3, 4), whole_numbers(gemm, 1, 1));
     expect_like_host(@mtimes, s, A);

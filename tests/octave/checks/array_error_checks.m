@@ -25,7 +25,9 @@ function check_mismatched_shapes()
         'A is 3 x 2 and B is 3 x 2', @(A, x) A' * ones(3, 2)
         'plus: B (argument 2) does not fit A: A is 2 x 3 and B is 4 x 1', @(A, x) A + x
         'A is 2 x 3 and B is 3 x 2', @(A, x) (2 * A) .* A'
-        'A is 2 x 3 and B is 2 x 3 x 2', @(A, x) A - ones(2, 3, 2)
+        'A is 2 x 3 and B is 2 x 2 x 2', @(A, x) A - ones(2, 2, 2)
+        'A is 2 x 3 x 2 and B is 1 x 1 x 3', @(A, x) (A + ones(1, 1, 2)) .* ones(1, 1, 3)
+        'at most 8 dimensions', @(A, x) A + ones([ones(1, 8), 2])
         'must be a matrix', @(A, x) A * ones(3, 2, 2)
         'must be a matrix', @(A, x) blasgpu.array(ones(2, 2, 2))'
         'A (argument 1) must be square', @(A, x) A \ [1; 2]
@@ -98,7 +100,7 @@ end
 
 function check_missing_operations_never_give_a_result()
     A = blasgpu.array(magic(3));
-    actions = {@sum, @abs, @inv, @exp, @isnan, @find, @sort, @diag, @det, @min, @int32, ...
+    actions = {@sum, @abs, @inv, @erf, @isnan, @find, @sort, @diag, @det, @min, @int32, ...
                @(A) A ^ 2, @(A) A .^ 2, @(A) A & A, @(A) [A, A], @(A) [1; A], @(A) 1:A(1)};
     for action = actions
         try

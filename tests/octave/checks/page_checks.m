@@ -109,6 +109,8 @@ end
 
 function check_very_many_dimensions()
     expect_pages(@dgemm_cu, [2, 3, ones(1, 100), 2], [3, 2, 3], 'none', 'none');
+    expect_pages(@dgemm_cu, [1, 1, 2], [3, 2, ones(1, 100), 3], 'none', 'transpose');
+    expect_error('blasgpu:shape', 'too many dimensions', @() pagemtimes_cu(ones(zeros(1, 70)), 2));
 end
 
 function check_the_type_follows_both_arrays()

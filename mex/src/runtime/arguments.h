@@ -1,0 +1,42 @@
+/* Reading and checking arguments. Each reader fails with the argument's name. */
+#ifndef BLASGPU_MEX_ARGUMENTS_H
+#define BLASGPU_MEX_ARGUMENTS_H
+
+#include "runtime/views.h"
+
+/* Checks for one full, numeric or logical element. `wanted` describes it in a message. */
+PRIVATE void require_number(argument arg, const char *wanted);
+
+/* A real or complex scalar of any numeric class, or a logical one. It waits for one on the device.
+ */
+PRIVATE scalar read_scalar(argument arg);
+PRIVATE int64_t read_integer(argument arg);
+
+/* A row of characters. The host frees it. */
+PRIVATE char *read_text(argument arg);
+
+/* These two check that the array is full, and numeric or logical. They touch no element. */
+PRIVATE shape read_matrix(argument arg);
+PRIVATE shape read_pages(argument arg);
+
+/* Fails unless that shape of the argument is a row, a column or 0 x 0. */
+PRIVATE size_t vector_length(argument arg, shape given);
+
+PRIVATE void require_real(argument arg);
+
+/* The rest answer alike for host arrays and for a blasgpu.array. */
+
+/* Both give 0 for an argument that was left out. */
+PRIVATE int is_single(argument arg);
+PRIVATE int is_complex(argument arg);
+PRIVATE float_type argument_type(argument arg);
+
+PRIVATE int is_scalar(argument arg);
+PRIVATE size_t rank_of(argument arg);
+PRIVATE const mwSize *extents_of(argument arg);
+/* Counts dimensions from 0, and gives 1 beyond the last. */
+PRIVATE size_t extent_of(argument arg, size_t dimension);
+/* "2 x 3", for a message. */
+PRIVATE const char *size_of(argument arg);
+
+#endif

@@ -1,0 +1,28 @@
+#include "runtime/blocks.h"
+
+#include <stdlib.h>
+
+static block *temporaries;
+
+block *create_block(blasgpu_context *context) {
+    block *made = malloc(sizeof *made);
+    if (made == NULL) return NULL;
+    *made = (block){.context = context, .references = 1, .next_temporary = temporaries};
+    temporaries = made;
+    return made;
+}
+
+void release_block(block *held) {
+    if (--held->references > 0) return;
+    /* A destructor has no one to tell of a failure, and a failed GPU fails the next call too. */
+    blasgpu_free_async(held->context, held->memory);
+    free(held);
+}
+
+void release_temporaries(void) {
+    while (temporaries != NULL) {
+        block *first = temporaries;
+        temporaries = first->next_temporary;
+        release_block(first);
+    }
+}

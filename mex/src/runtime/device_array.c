@@ -1,0 +1,166 @@
+#include "runtime/device_array.h"
+
+#include "runtime/handles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char class_name[] = "blasgpu.array";
+
+static block *allocate_block(const mex_call *call, size_t bytes) {
+    block *made = create_block(call->context);
+    if (made == NULL) fail_out_of_memory(call);
+    check_status(call, blasgpu_malloc_async(call->context, &made->memory, bytes, call->place));
+    made->place = call->place;
+    if (made->place == BLASGPU_DEFAULT_PLACE)
+        check_status(call, blasgpu_pointer_device(made->memory, &made->place));
+    return made;
+}
+
+device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
+                          float_type type) {
+    while (rank > 2 && extents[rank - 1] == 1) --rank;
+    if (rank > MAX_RANK)
+        fail(call, ID_SHAPE, "a %s has at most %d dimensions, so it cannot be %s", class_name,
+             MAX_RANK, size_text(rank, extents));
+    const size_t bytes = result_bytes(call, rank, extents, type);
+    /* Even an empty array gets an address, which tells its place. */
+    block *memory = allocate_block(call, bytes > 0 ? bytes : element_size(type));
+    device_array array = {.block = memory,
+                          .data = memory->memory,
+                          .type = type,
+                          .rank = rank,
+                          .row_step = 1,
+                          .column_step = extents[0] > 0 ? (int64_t)extents[0] : 1};
+    memcpy(array.extents, extents, rank * sizeof *extents);
+    return array;
+}
+
+device_array create_matrix(const mex_call *call, shape size, float_type type) {
+    const mwSize extents[] = {(mwSize)size.rows, (mwSize)size.columns};
+    return create_array(call, 2, extents, type);
+}
+
+device_array create_like(const mex_call *call, device_array model, float_type type) {
+    return create_array(call, model.rank, model.extents, type);
+}
+
+shape shape_of(device_array array) {
+    shape size = {(size_t)array.extents[0], 1};
+    for (size_t i = 1; i < array.rank; ++i) size.columns *= (size_t)array.extents[i];
+    return size;
+}
+
+int has_same_size(device_array one, device_array other) {
+    return one.rank == other.rank &&
+           memcmp(one.extents, other.extents, one.rank * sizeof *one.extents) == 0;
+}
+
+int is_dense(device_array array) {
+    const shape size = shape_of(array);
+    return count_of(size) == 0 || ((size.rows == 1 || array.row_step == 1) &&
+                                   (size.columns == 1 || array.column_step == (int64_t)size.rows));
+}
+
+device_array transposed(device_array matrix) {
+    device_array turned = matrix;
+    turned.extents[0] = matrix.extents[1];
+    turned.extents[1] = matrix.extents[0];
+    turned.row_step = matrix.column_step;
+    turned.column_step = matrix.row_step;
+    return turned;
+}
+
+device_array conjugated(device_array array) {
+    array.is_conjugated = array.type.is_complex && !array.is_conjugated;
+    return array;
+}
+
+device_array part_of(device_array matrix, size_t row, size_t column, shape size) {
+    const int64_t offset = (int64_t)row * matrix.row_step + (int64_t)column * matrix.column_step;
+    if (count_of(size) > 0) matrix.data += offset * (int64_t)element_size(matrix.type);
+    matrix.rank = 2;
+    matrix.extents[0] = (mwSize)size.rows;
+    matrix.extents[1] = (mwSize)size.columns;
+    return matrix;
+}
+
+/* ---- The objects that MATLAB holds ---- */
+
+static void destroy_array(void *array) {
+    release_block(((device_array *)array)->block);
+    free(array);
+}
+
+static const device_array *array_behind(const mex_call *call, int input) {
+    const size_t count = mxGetNumberOfElements(call->inputs[input]);
+    if (count > 1)
+        fail(call, ID_TYPE, "argument %d is an array of %zu objects, and not one %s", input + 1,
+             count, class_name);
+    mxArray *handle = mxGetProperty(call->inputs[input], 0, "handle");
+    const device_array *array = find_handle(handle, destroy_array);
+    if (handle != NULL) mxDestroyArray(handle);
+    if (array == NULL)
+        fail(call, ID_HANDLE,
+             "argument %d is a %s that has no memory: it was made in a captured function, or "
+             "outlived the gateway",
+             input + 1, class_name);
+    return array;
+}
+
+static void replace_by_empty_matrix(mex_call *call, int input) {
+    const size_t bytes = (size_t)call->input_count * sizeof *call->inputs;
+    const mxArray **inputs = memcpy(mxMalloc(bytes), call->inputs, bytes);
+    inputs[input] = mxCreateDoubleMatrix(0, 0, mxREAL);
+    call->inputs = inputs;
+}
+
+void find_device_arrays(mex_call *call) {
+    for (int i = 0; i < call->input_count; ++i) {
+        if (is_float(call->inputs[i]) || !mxIsClass(call->inputs[i], class_name)) continue;
+        if (call->arrays == NULL)
+            call->arrays = mxCalloc((size_t)call->input_count, sizeof *call->arrays);
+        /* For h(1) = G with no h, a host makes an array of no objects. Octave would crash if it
+         * were asked for a property of that. */
+        if (mxIsEmpty(call->inputs[i])) {
+            replace_by_empty_matrix(call, i);
+            continue;
+        }
+        call->arrays[i] = array_behind(call, i);
+
+        block *memory = call->arrays[i]->block;
+        if (memory->place >= 0 && call->place >= 0 && memory->place != call->place)
+            fail(call, ID_VALUE, "argument %d is on GPU %d, but an earlier one is on GPU %d", i + 1,
+                 memory->place, call->place);
+        /* A GPU outranks the host, which outranks the default. */
+        if (memory->place > call->place) call->place = memory->place;
+    }
+}
+
+mxArray *handle_for(const mex_call *call, device_array array) {
+    device_array *kept = malloc(sizeof *kept);
+    if (kept == NULL) fail_out_of_memory(call);
+    *kept = array;
+    ++array.block->references;
+    return create_handle(call, kept, destroy_array);
+}
+
+void make_objects(const mex_call *call, int count, const device_array *arrays, mxArray **objects) {
+    for (int i = 0; i < count; ++i) objects[i] = handle_for(call, arrays[i]);
+    for (int i = 0; i < count; ++i) {
+        mxArray *inputs[] = {mxCreateDoubleMatrix(0, 0, mxREAL), objects[i]};
+        mxArray *object = NULL;
+        if (mexCallMATLABWithTrap(1, &object, 2, inputs, class_name) != NULL) {
+            while (i < count) release_handle(objects[i++]);
+            fail(call, ID_INTERNAL, "cannot make a %s; is its folder still on the path?",
+                 class_name);
+        }
+        objects[i] = object;
+    }
+}
+
+mxArray *object_for(const mex_call *call, device_array array) {
+    mxArray *object = NULL;
+    make_objects(call, 1, &array, &object);
+    return object;
+}

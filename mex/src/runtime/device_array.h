@@ -1,0 +1,57 @@
+/* What a blasgpu.array stands for. Its elements never change once MATLAB can see it, so copies and
+ * transposes share a block, and yet behave as values. */
+#ifndef BLASGPU_MEX_DEVICE_ARRAY_H
+#define BLASGPU_MEX_DEVICE_ARRAY_H
+
+#include "runtime/storage.h"
+
+enum { MAX_RANK = 8 };
+
+/* Every array that MATLAB sees covers its block, by columns or by rows. Only the gateway's own
+ * parts of arrays have other steps. */
+typedef struct device_array {
+    block *block;
+    char *data;
+    float_type type;
+    size_t rank;
+    mwSize extents[MAX_RANK];
+    int64_t row_step; /* in elements, from one row to the next */
+    int64_t column_step;
+    int is_conjugated; /* the values are the conjugates of what `data` holds */
+} device_array;
+
+/* These three give temporaries, whose elements are not set. */
+PRIVATE device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
+                                  float_type type);
+PRIVATE device_array create_matrix(const mex_call *call, shape size, float_type type);
+PRIVATE device_array create_like(const mex_call *call, device_array model, float_type type);
+
+/* Further dimensions count as more columns. */
+PRIVATE shape shape_of(device_array array);
+PRIVATE int has_same_size(device_array one, device_array other);
+/* Whether the elements lie column by column, with no gaps. */
+PRIVATE int is_dense(device_array array);
+
+/* These move no element. */
+PRIVATE device_array transposed(device_array matrix);
+PRIVATE device_array conjugated(device_array array);
+PRIVATE device_array part_of(device_array matrix, size_t row, size_t column, shape size);
+
+/* Sets the call's `arrays` and `place`, and puts [] in place of an empty array of objects. Fails
+ * for a stale array, for several objects in one argument, or for arrays on different GPUs. */
+PRIVATE void find_device_arrays(mex_call *call);
+
+/* Makes the array last until the handle is released. */
+PRIVATE mxArray *handle_for(const mex_call *call, device_array array);
+
+/* Both give each array to a new blasgpu.array. Its constructor is MATLAB code, which a timer may
+ * interrupt with another call of the gateway. So no temporary can be used afterwards. */
+PRIVATE void make_objects(const mex_call *call, int count, const device_array *arrays,
+                          mxArray **objects);
+PRIVATE mxArray *object_for(const mex_call *call, device_array array);
+
+static inline void return_array(const mex_call *call, device_array array) {
+    call->outputs[0] = object_for(call, array);
+}
+
+#endif

@@ -1,0 +1,106 @@
+#include "runtime/views.h"
+
+void add_axis(view *grown, int64_t extent, int64_t stride) {
+    const int first = BLASGPU_MAX_RANK - ++grown->core.rank;
+    grown->shape[first] = extent;
+    grown->strides[first] = stride;
+    grown->core.shape = &grown->shape[first];
+    grown->core.strides = &grown->strides[first];
+}
+
+void add_dimension(view *grown, size_t extent) {
+    add_axis(grown, (int64_t)extent, (int64_t)grown->next_stride);
+    grown->next_stride *= extent;
+}
+
+void view_host_page(view *made, const void *data, blasgpu_type type, shape size) {
+    made->core = (blasgpu_view){.data = (void *)data, .type = type};
+    add_axis(made, (int64_t)size.columns, (int64_t)size.rows);
+    add_axis(made, (int64_t)size.rows, 1);
+    made->next_stride = count_of(size);
+}
+
+void view_device_page(view *made, const device_array *array) {
+    made->core = (blasgpu_view){
+        .data = array->data, .type = core_type(array->type), .conjugated = array->is_conjugated};
+    add_axis(made, (int64_t)array->extents[1], array->column_step);
+    add_axis(made, (int64_t)array->extents[0], array->row_step);
+    made->next_stride = (size_t)array->extents[1] * (size_t)array->column_step;
+}
+
+void view_array(view *made, device_array array) {
+    view_device_page(made, &array);
+    for (size_t i = 2; i < array.rank; ++i) add_dimension(made, (size_t)array.extents[i]);
+}
+
+void view_number(view *made, scalar number) {
+    const float_type type = {.is_complex = number.imaginary != 0};
+    made->number = number;
+    made->core = (blasgpu_view){.data = &made->number, .type = core_type(type)};
+}
+
+void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y, device_array to) {
+    view out;
+    view_array(&out, to);
+    const blasgpu_view *inputs[] = {&x->core, y == NULL ? NULL : &y->core};
+    check_status(call, blasgpu_map(call->context, op, y == NULL ? 1 : 2, inputs, &out.core));
+}
+
+void assign(const mex_call *call, device_array to, device_array from) {
+    view source;
+    view_array(&source, from);
+    map(call, BLASGPU_COPY, &source, NULL, to);
+}
+
+void fill(const mex_call *call, device_array to, scalar number) {
+    view source;
+    view_number(&source, number);
+    map(call, BLASGPU_COPY, &source, NULL, to);
+}
+
+device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
+                    const device_array *y, shape size, float_type type) {
+    const device_array totals = create_matrix(call, size, type);
+    view first, second, out;
+    view_array(&first, x);
+    if (y != NULL) view_array(&second, *y);
+    view_array(&out, totals);
+    const blasgpu_view *inputs[] = {&first.core, &second.core};
+    check_status(call, blasgpu_reduce(call->context, op, y == NULL ? 1 : 2, inputs, &out.core));
+    return totals;
+}
+
+device_array copy_as(const mex_call *call, device_array array, float_type type) {
+    const device_array copy = create_like(call, array, type);
+    assign(call, copy, array);
+    return copy;
+}
+
+device_array dense_as(const mex_call *call, device_array array, float_type type) {
+    const int will_do = is_dense(array) && !array.is_conjugated && is_same_type(array.type, type);
+    return will_do ? array : copy_as(call, array, type);
+}
+
+device_array reshaped(const mex_call *call, device_array array, shape size) {
+    if (!is_dense(array)) array = copy_as(call, array, array.type);
+    array.row_step = 1;
+    array.column_step = (int64_t)size.rows;
+    return part_of(array, 0, 0, size);
+}
+
+static void copy_elements(const mex_call *call, void *to, const void *from, device_array array) {
+    const size_t bytes = count_of(shape_of(array)) * element_size(array.type);
+    if (bytes > 0) check_status(call, blasgpu_copy(call->context, to, from, bytes));
+}
+
+void download(const mex_call *call, void *to, device_array array) {
+    if (call->is_captured)
+        fail(call, ID_CAPTURE,
+             "needs the values of a blasgpu.array on the host, which a captured function cannot "
+             "wait for");
+    copy_elements(call, to, dense_as(call, array, array.type).data, array);
+}
+
+void overwrite(const mex_call *call, device_array dense, const void *from) {
+    copy_elements(call, dense.data, from, dense);
+}

@@ -1,0 +1,50 @@
+/* Arrays as the core takes them, and its element-by-element work on device arrays. */
+#ifndef BLASGPU_MEX_VIEWS_H
+#define BLASGPU_MEX_VIEWS_H
+
+#include "runtime/device_array.h"
+
+/* The core pairs last axes, and finds matrices in the last two. So a view ends with the rows and
+ * the columns, and each further dimension goes in front. It points into itself: never copy it. */
+typedef struct view {
+    blasgpu_view core;
+    int64_t shape[BLASGPU_MAX_RANK];
+    int64_t strides[BLASGPU_MAX_RANK];
+    size_t next_stride; /* of the next dimension */
+    scalar number;
+} view;
+
+/* These two show only the first page. */
+PRIVATE void view_host_page(view *made, const void *data, blasgpu_type type, shape size);
+PRIVATE void view_device_page(view *made, const device_array *array);
+PRIVATE void add_axis(view *grown, int64_t extent, int64_t stride);
+PRIVATE void add_dimension(view *grown, size_t extent);
+
+PRIVATE void view_array(view *made, device_array array);
+/* It needs no memory on the device, and nothing waits for it. */
+PRIVATE void view_number(view *made, scalar number);
+
+/* `y` is NULL for an operator of one input. The inputs expand to fill `to`. */
+PRIVATE void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y,
+                 device_array to);
+PRIVATE void assign(const mex_call *call, device_array to, device_array from);
+PRIVATE void fill(const mex_call *call, device_array to, scalar number);
+
+/* A temporary of that size, whose extents of 1 are those that are reduced. `y` may be NULL. */
+PRIVATE device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
+                            const device_array *y, shape size, float_type type);
+
+/* Both give an array of that type that is dense and not conjugated. The first always makes a
+ * temporary, and the second only if it must. */
+PRIVATE device_array copy_as(const mex_call *call, device_array array, float_type type);
+PRIVATE device_array dense_as(const mex_call *call, device_array array, float_type type);
+
+/* Like MATLAB's reshape. It copies only a transposed matrix. */
+PRIVATE device_array reshaped(const mex_call *call, device_array array, shape size);
+
+/* Waits for the array, and writes it column by column. */
+PRIVATE void download(const mex_call *call, void *to, device_array array);
+/* The reverse, for a dense temporary. */
+PRIVATE void overwrite(const mex_call *call, device_array dense, const void *from);
+
+#endif
