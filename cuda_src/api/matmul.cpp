@@ -80,6 +80,27 @@ std::unique_ptr<PackedCopy> set_bias(Context &context, Matmul &problem, const Vi
     return copy;
 }
 
+// gemv is worth a copy of a vector that is conjugated or of another type. The result keeps it.
+std::unique_ptr<PackedCopy> suit_vector_to_gemv(Context &context, Matmul &problem) {
+    const bool is_column = problem.out.length(0) == 1;
+    const View &matrix = is_column ? problem.a : problem.b;
+    View &vector = is_column ? problem.b : problem.a;
+    const blasgpu_type type = problem.out.type;
+    if (vector.type == type && !vector.conjugated) return nullptr;
+    const bool is_gemv = vector.data && problem.out.length(is_column) > 1 &&
+                         vector.elements() == problem.a.length(0) && matrix.type == type;
+    if (!is_gemv) return nullptr;
+
+    const char *name = is_column ? "b" : "a";
+    find_device(vector, name);
+    context.fixed_placement({{name, vector.device}}); // refuses a GPU that the settings rule out
+    auto copy = std::make_unique<PackedCopy>(context, vector, type, vector.device,
+                                             PackedCopy::Form::kPlain);
+    copy->load();
+    vector = copy->view();
+    return copy;
+}
+
 Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                 const View &given_out, const blasgpu_matmul_desc *given_desc,
                 std::optional<blasgpu_status> &routed) {
@@ -114,8 +135,10 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                                   {bias, "bias"}})
         require_no_complex_to_real(x, name, problem.compute_type, compute_name);
 
-    const bool may_be_vector = out.length(0) == 1 || out.length(1) == 1;
-    if (!given_desc && may_be_vector && context.settings.backend != BLASGPU_BACKEND_OPENCL)
+    const bool may_be_vector = !given_desc && (out.length(0) == 1 || out.length(1) == 1) &&
+                               context.settings.backend != BLASGPU_BACKEND_OPENCL;
+    const auto kept_vector = may_be_vector ? suit_vector_to_gemv(context, problem) : nullptr;
+    if (may_be_vector)
         if (const Batches batches(problem);
             batches.count() == 1 && (routed = as_vector_routine(ctx, batches[0])))
             return Answer::kDone;

@@ -74,7 +74,8 @@ function check_each_shape_of_product_has_its_routine(gemm)
     product = G' * G;
     expect_kernel('', gemm);
     expect_same(gather(product(:, 1:100:end)), A' * A(:, 1:100:end));
-    for action = {@(A, x) A * x, @(A, x) A' * x, @(A, x) x.' * A}
+    for action = {@(A, x) A * x, @(A, x) A' * x, @(A, x) x.' * A, @(A, x) x' * A, ...
+                  @(A, x) conj(A) * conj(x), @(A, x) A * double(real(x))}
         product = action{1}(G, x);
         expect_served([routine.name(1), 'gemv']);
         expect_same(gather(product), action{1}(A, A(:, 1)));
