@@ -83,7 +83,7 @@ blasgpu_status blasgpu_set_option(blasgpu_context *ctx, const char *name, const 
     return guarded(__func__, [&] {
         require_pointer(name, "name");
         require_pointer(value, "value");
-        resolve(ctx).settings.set(name, value);
+        set_option(resolve(ctx).settings, name, value);
     });
 }
 
@@ -92,7 +92,7 @@ blasgpu_status blasgpu_get_option(blasgpu_context *ctx, const char *name, const 
         require_pointer(name, "name");
         require_pointer(value, "value");
         Context &context = resolve(ctx);
-        context.option_text = context.settings.get(name);
+        context.option_text = get_option(context.settings, name);
         *value = context.option_text.c_str();
     });
 }

@@ -1,6 +1,6 @@
 // Entry points for CUDA graphs.
 #include "cuda/runtime/graph.hpp"
-#include "cuda/runtime/usable.hpp"
+#include "cuda/usable.hpp"
 
 #include "api/boundary.hpp"
 #include "cuda/runtime/devices.hpp"
@@ -15,7 +15,7 @@ blasgpu_status blasgpu_capture_begin(blasgpu_context *ctx) {
             fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, "a graph needs a GPU, but ",
                  context.settings.backend == BLASGPU_BACKEND_AUTO
                      ? cuda::why_no_candidate(context.settings.device)
-                     : "backend is " + context.settings.get("backend"));
+                     : concat("backend is ", kBackendNames[context.settings.backend]));
         context.gpu.begin_capture(device);
     });
 }

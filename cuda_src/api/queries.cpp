@@ -2,7 +2,7 @@
 #include "api/boundary.hpp"
 #include "cpu/openblas.hpp"
 #include "cuda/runtime/devices.hpp"
-#include "cuda/runtime/usable.hpp"
+#include "cuda/usable.hpp"
 #include "opencl/devices.hpp"
 
 using namespace blasgpu;
@@ -12,7 +12,7 @@ namespace {
 const char *backend_for_large_calls(const Context &context) {
     try {
         const Placement placement = context.preferred_placement(/*starts_gpu=*/false);
-        if (!placement.is_cpu()) return placement.backend();
+        if (!placement.is_cpu()) return kBackendNames[placement.backend()];
         return cpu::OpenBlas::instance(context.settings.openblas).loaded() ? "cpu" : "none";
     } catch (const Error &) {
         return "none";
@@ -34,10 +34,7 @@ const char *blasgpu_last_kernel(blasgpu_context *ctx) {
 blasgpu_backend blasgpu_last_backend(blasgpu_context *ctx) {
     const Context *context = ctx ? ctx : Context::of_this_thread_if_any();
     if (!context || !context->last_routine) return BLASGPU_BACKEND_AUTO;
-    const std::string_view start(context->last_outcome.backend, 2);
-    return start == "cp"   ? BLASGPU_BACKEND_CPU
-           : start == "cu" ? BLASGPU_BACKEND_CUDA
-                           : BLASGPU_BACKEND_OPENCL;
+    return context->last_outcome.backend;
 }
 
 blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share) {

@@ -1,8 +1,9 @@
 // Entry points that say how the library is tuned, and what there is to tune.
-#include "dispatch/tuning.hpp"
-
 #include "api/boundary.hpp"
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/plan/plan.hpp"
+#include "cuda/runtime/devices.hpp"
+#include "dispatch/tuning_file.hpp"
 
 using namespace blasgpu;
 
@@ -44,7 +45,8 @@ blasgpu_status blasgpu_get_kernel_info(blasgpu_context *ctx, blasgpu_type comput
         check_shape(shape);
         const Settings &settings = resolve(ctx).settings;
         const cuda::DeviceProperties &gpu = cuda::properties(cuda::select_device(settings.device));
-        const auto [kernel, seconds] = cuda::candidate(index, shape, compute_type, settings, gpu);
+        const auto [kernel, seconds] =
+            cuda::candidate(index, shape, cuda::kernels_for(compute_type), settings, gpu);
         *info = {info->size, kernel ? kernel->name : nullptr, kShapeKinds[shape_kind_index(shape)],
                  seconds};
     });

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 
+#include "blasgpu.h"
+
 namespace blasgpu {
 
 // The bytes that crossed the link, and those of them that were also copied on the host.
@@ -12,7 +14,7 @@ struct Traffic {
 
 struct Outcome {
     const char *method = ""; // as blasgpu_last_kernel names it
-    const char *backend = "cpu";
+    blasgpu_backend backend = BLASGPU_BACKEND_CPU;
     bool split_k = false;         // some tile's sums were shared among multiprocessors
     bool symmetric = false;       // one triangle of a product is the mirror image of the other
     bool may_fall_back = false;   // the split kernel ran

@@ -1,8 +1,7 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 #include "blasgpu.h"
 
@@ -30,10 +29,6 @@ struct Settings {
 
     // More would only wait for the link.
     int most_threads() const { return threads == kAnyThreads ? 16 : threads; }
-
-    static Settings from_environment();
-    void set(std::string_view name, std::string_view value);
-    std::string get(std::string_view name) const;
 };
 
 } // namespace blasgpu

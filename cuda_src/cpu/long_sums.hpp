@@ -9,9 +9,6 @@
 
 namespace blasgpu::cpu {
 
-// For a product, whose kernels may keep a single running sum for each result.
-constexpr int64_t kMostFloatTerms = 1 << 16;
-
 // A sum in double for each referenced element of a result in floats.
 class WideTotals {
 public:

@@ -4,8 +4,7 @@
 
 namespace blasgpu::cpu {
 
-// As pipeline::Device::mirror describes it, but on host matrices of any strides and alignment.
-// A large one is shared among at most this many threads.
+// All columns of mirror_columns. A large matrix is shared among at most this many threads.
 void mirror(const Matrix &from, const Matrix &to, bool is_hermitian, int most_threads);
 
 } // namespace blasgpu::cpu

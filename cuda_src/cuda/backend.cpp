@@ -3,20 +3,38 @@
 #include <algorithm>
 #include <utility>
 
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/kernels/array/launches.hpp"
-#include "cuda/kernels/loading.hpp"
+#include "cuda/lanes.hpp"
+#include "cuda/loading.hpp"
 #include "cuda/ops/device_operation.hpp"
 #include "cuda/ops/device_product.hpp"
 #include "cuda/ops/gemm_kernel.hpp"
+#include "cuda/plan/tuned.hpp"
+#include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/graph.hpp"
+#include "cuda/runtime/mailbox.hpp"
+#include "cuda/runtime/pool.hpp"
 #include "cuda/runtime/queue.hpp"
-#include "dispatch/tuning.hpp"
 #include "pipeline/copy.hpp"
 #include "pipeline/host_operation.hpp"
 #include "pipeline/host_product.hpp"
 
 namespace blasgpu::cuda {
+
+// A queue, and what it needs for operands in host memory, which is made at its first use.
+class HostQueue : public Queue {
+public:
+    using Queue::Queue;
+
+    Mailbox &mailbox() { return mailbox_ ? *mailbox_ : mailbox_.emplace(device); }
+    Lanes &lanes() { return lanes_ ? *lanes_ : lanes_.emplace(*this); }
+
+private:
+    std::optional<Lanes> lanes_;
+    std::optional<Mailbox> mailbox_;
+};
 
 Backend::Backend(bool owns_stream) {
     if (!owns_stream) given_stream_ = nullptr;
@@ -24,12 +42,12 @@ Backend::Backend(bool owns_stream) {
 
 Backend::~Backend() = default;
 
-Queue &Backend::queue(int device) {
+HostQueue &Backend::queue(int device) {
     auto found = queues_.find(device);
     if (found == queues_.end())
-        found = queues_.emplace(device, std::make_unique<Queue>(device)).first;
+        found = queues_.emplace(device, std::make_unique<HostQueue>(device)).first;
     else if (found->second->home.is_lost())
-        found->second = std::make_unique<Queue>(device);
+        found->second = std::make_unique<HostQueue>(device);
     found->second->use_stream(given_stream_);
     return *found->second;
 }
@@ -93,6 +111,8 @@ void Backend::refuse_if_capturing(const char *what) {
 
 void Backend::begin_capture(int device) {
     if (is_capturing()) reject("the context's stream is being captured already");
+    const DeviceScope scope(device);
+    load_kernels(device);
     recording_ = std::make_unique<Graph>(device);
     stream_before_recording_ = std::exchange(given_stream_, recording_->stream());
 }
@@ -124,9 +144,9 @@ void Backend::reduce(const Settings &settings, const Reduction &problem) {
     Pass rehearsal = Pass::rehearsal(target, settings, ignored);
     queue_reduce(rehearsal, problem);
     target.workspace.reserve(rehearsal.workspace_bytes(), settings.memory_limit);
-    Pass pass(target, settings, ignored, target.workspace.begin_use(target.stream()));
+    Pass pass(target, settings, ignored, target.workspace.begin_use());
     queue_reduce(pass, problem);
-    target.workspace.end_use(target.stream());
+    target.workspace.end_use();
 }
 
 void Backend::copy(const Settings &settings, void *destination, int to, const void *source,
@@ -135,7 +155,7 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
     constexpr size_t least_pipelined_bytes = 1 << 20;
     const int device = select_device(to == kHost ? from : to);
     const DeviceScope scope(device);
-    Queue &target = queue(device);
+    HostQueue &target = queue(device);
     const bool crosses_link = to == kHost || from == kHost;
     if (crosses_link) refuse_if_capturing();
     if (crosses_link && bytes >= least_pipelined_bytes) {
@@ -160,13 +180,13 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
                    Progress &progress, Outcome &outcome) {
     const DeviceScope scope(device);
     load_kernels(device);
-    Queue &target = queue(device);
+    HostQueue &target = queue(device);
     if (problem.has_host_operand()) {
         refuse_if_capturing();
-        GemmKernel kernel(
-            target,
-            choose_kernel(problem.shape(), problem.compute_type, settings, properties(device)),
-            outcome);
+        GemmKernel kernel(target,
+                          choose_kernel(problem.shape(), kernels_for(problem.compute_type),
+                                        settings, properties(device)),
+                          outcome);
         pipeline::gemm(
             {target.lanes(), copying_for(settings, properties(device)), progress, outcome}, problem,
             kernel, settings.memory_limit, most_seconds);
@@ -182,7 +202,7 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
                       Progress &progress, Outcome &outcome, const Operation *update) {
     const DeviceScope scope(device);
     load_kernels(device);
-    Queue &target = queue(device);
+    HostQueue &target = queue(device);
     OperationKernels kernels(target, settings, outcome, update);
     if (operation.has_host_operand()) refuse_if_capturing();
     if (!operation.has_host_operand()) {

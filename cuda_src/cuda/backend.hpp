@@ -16,7 +16,7 @@
 namespace blasgpu::cuda {
 
 class Graph;
-class Queue;
+class HostQueue;
 
 class Backend {
 public:
@@ -55,10 +55,10 @@ public:
 
 private:
     // The GPU's queue, set to the context's stream. That GPU must be current.
-    Queue &queue(int device);
+    HostQueue &queue(int device);
 
     std::optional<void *> given_stream_; // without one, each queue makes its own
-    std::map<int, std::unique_ptr<Queue>> queues_;
+    std::map<int, std::unique_ptr<HostQueue>> queues_;
     std::unique_ptr<Graph> recording_;
     std::optional<void *> stream_before_recording_;
     int last_device_ = kHost;

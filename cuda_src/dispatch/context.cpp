@@ -5,7 +5,8 @@
 #include <cstdio>
 
 #include "base/error.hpp"
-#include "cuda/runtime/usable.hpp"
+#include "cuda/runtime/devices.hpp"
+#include "cuda/usable.hpp"
 
 namespace blasgpu {
 namespace {
@@ -73,8 +74,8 @@ std::optional<Placement>
 Context::fixed_placement(std::initializer_list<NamedLocation> operands) const {
     if (const NamedLocation *operand = device_operand(operands)) {
         if (settings.backend == BLASGPU_BACKEND_CPU || settings.backend == BLASGPU_BACKEND_OPENCL)
-            reject(operand->name, " is in device memory, but backend is ", settings.get("backend"),
-                   "; use auto or cuda");
+            reject(operand->name, " is in device memory, but backend is ",
+                   kBackendNames[settings.backend], "; use auto or cuda");
         if (settings.device != Settings::kAnyDevice && settings.device != operand->device)
             reject(operand->name, " is on GPU ", operand->device, ", but the device setting is ",
                    settings.device);
@@ -111,9 +112,10 @@ Placement Context::preferred_placement(bool starts_gpu) const {
 const char *Context::last_kernel() {
     const Outcome &last = last_outcome;
     if (last_routine)
-        std::snprintf(kernel_text, sizeof kernel_text, "%s %s %s%s%s%s%s", last.backend,
-                      last_routine, last.method, last.split_k ? " split-k" : "",
-                      last.symmetric ? " symmetric" : "", last.streamed ? " (streamed)" : "",
+        std::snprintf(kernel_text, sizeof kernel_text, "%s %s %s%s%s%s%s",
+                      kBackendNames[last.backend], last_routine, last.method,
+                      last.split_k ? " split-k" : "", last.symmetric ? " symmetric" : "",
+                      last.streamed ? " (streamed)" : "",
                       last.short_of_memory ? " (low memory on the GPU)" : "");
     return kernel_text;
 }

@@ -6,9 +6,9 @@
 
 #include "base/outcome.hpp"
 #include "base/progress.hpp"
-#include "base/settings.hpp"
 #include "cuda/backend.hpp"
 #include "dispatch/cost.hpp"
+#include "dispatch/options.hpp"
 #include "opencl/backend.hpp"
 
 namespace blasgpu {
@@ -30,7 +30,10 @@ struct Placement {
     const opencl::Device *opencl_device = nullptr; // which then runs in the CPU's place
 
     bool is_cpu() const { return device == kHost && !opencl_device; }
-    const char *backend() const { return device != kHost ? "cuda" : is_cpu() ? "cpu" : "opencl"; }
+    blasgpu_backend backend() const {
+        if (device != kHost) return BLASGPU_BACKEND_CUDA;
+        return opencl_device ? BLASGPU_BACKEND_OPENCL : BLASGPU_BACKEND_CPU;
+    }
 };
 
 struct Context {
@@ -57,7 +60,7 @@ struct Context {
     // Composed only when it is asked for, to keep small calls short.
     const char *last_kernel();
 
-    Settings settings = Settings::from_environment();
+    Settings settings = settings_from_environment();
     Observer observer;
     bool gpu_only = false;
     cuda::Backend gpu;

@@ -6,8 +6,9 @@
 
 #include "base/problems/symmetry.hpp"
 #include "cpu/openblas_needs.hpp"
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/plan/plan.hpp"
-#include "dispatch/tuning.hpp"
+#include "cuda/plan/tuned.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu {
@@ -77,6 +78,10 @@ double gpu_seconds(const Workload &work, const Settings &, const opencl::Device 
            cost * work.multiply_adds / (kOpenClShareOfPeak * gpu.peak_multiply_adds);
 }
 
+TunedGpu tuned(const Settings &settings, const opencl::Device &gpu) {
+    return {settings.tuning, "opencl device", gpu.name};
+}
+
 // The CPU's time, corrected so that the GPU just wins a square product of the crossover's side.
 template <class Gpu>
 double corrected_cpu_seconds(Workload work, int64_t crossover, const Settings &settings,
@@ -95,8 +100,8 @@ double corrected_cpu_seconds(Workload work, int64_t crossover, const Settings &s
 
 template <class Gpu>
 std::optional<double> compare(const Workload &work, const Settings &settings, const Gpu &gpu) {
-    const int64_t crossover = TunedGpu(settings, gpu).crossover(work.type);
-    if (crossover == Choices::kNever || (!crossover && is_brief(work))) return std::nullopt;
+    const int64_t crossover = tuned(settings, gpu).crossover(work.type);
+    if (crossover == TunedSection::kNever || (!crossover && is_brief(work))) return std::nullopt;
     const double on_cpu =
         crossover ? corrected_cpu_seconds(work, crossover, settings, gpu) : cpu_seconds(work);
     if (gpu_seconds(work, settings, gpu) >= on_cpu) return std::nullopt;
@@ -124,7 +129,8 @@ Workload workload_of(const Gemm &gemm, const Settings &settings) {
     if (!mirrors) add(gemm.b, gemm.compute_type);
     for (const Matrix *term : {&gemm.c, &gemm.d}) add(*term, gemm.result_type());
     work.kernel_seconds = [&](const cuda::DeviceProperties &gpu) {
-        return cuda::choose_kernel(gemm.shape(), gemm.compute_type, settings, gpu)
+        return cuda::choose_kernel(gemm.shape(), cuda::kernels_for(gemm.compute_type), settings,
+                                   gpu)
             .seconds(gemm.shape(), /*same_a=*/false);
     };
     return work;
@@ -144,7 +150,8 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
     work.kernel_seconds = [&, shape](const cuda::DeviceProperties &gpu) {
         const double steps = level_3.kind == Kind::kSolve ? double(shape.m) : 0;
         return steps * kSubstitutionSeconds +
-               cuda::choose_kernel(shape, level_3.type, settings, gpu).seconds(shape, false);
+               cuda::choose_kernel(shape, cuda::kernels_for(level_3.type), settings, gpu)
+                   .seconds(shape, false);
     };
     return work;
 }

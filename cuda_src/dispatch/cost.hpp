@@ -8,7 +8,7 @@
 
 #include "base/problems/operation.hpp"
 #include "base/settings.hpp"
-#include "cuda/runtime/devices.hpp"
+#include "cuda/plan/gpu.hpp"
 #include "opencl/devices.hpp"
 
 namespace blasgpu {

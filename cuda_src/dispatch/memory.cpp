@@ -9,6 +9,7 @@
 #include "base/matrix.hpp"
 #include "cuda/backend.hpp"
 #include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/pinned.hpp"
 #include "cuda/runtime/pool.hpp"
 #include "os/pages.hpp"
 #include "os/threads.hpp"

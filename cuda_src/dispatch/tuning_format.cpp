@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cuda/families/kernel_table.hpp"
 #include "os/pages.hpp"
 
 namespace blasgpu {
@@ -73,9 +74,10 @@ int64_t read_chunk(const std::string &value) {
     return bytes;
 }
 
-const cuda::Kernel &kernel_named(std::string_view name, size_t type) {
+// As the kernel table spells it.
+const char *kernel_name(std::string_view name, size_t type) {
     for (const cuda::Kernel &kernel : cuda::kernels_for(kTunedTypes[type]))
-        if (without_spaces(name) == without_spaces(kernel.name)) return kernel;
+        if (without_spaces(name) == without_spaces(kernel.name)) return kernel.name;
     reject("type ", kTunedTypeNames[type], " has no kernel called ", quoted(trimmed(name)));
 }
 
@@ -89,12 +91,12 @@ Weights read_weights(const std::string &value, size_t type) {
         if (!(number >> weight) || !number.eof() || weight < kLeastWeight || weight > kMostWeight)
             reject(quoted(entry), " must be a kernel, a colon, and a weight from ", kLeastWeight,
                    " to ", kMostWeight);
-        weights.listed[&kernel_named(entry.substr(0, colon), type)] = weight;
+        weights.listed[kernel_name(entry.substr(0, colon), type)] = weight;
     }
     return weights;
 }
 
-void read_choice(Choices &choices, std::string_view name, const std::string &value) {
+void read_choice(TunedSection &choices, std::string_view name, const std::string &value) {
     const std::vector<std::string> words = parts_of(name, " \t");
     const auto is = [&](const char *first, size_t count) {
         return words.size() == count && words[0] == first;
@@ -106,7 +108,7 @@ void read_choice(Choices &choices, std::string_view name, const std::string &val
         choices.chunk_bytes = read_chunk(value);
     } else if (is("crossover", 2)) {
         choices.crossover[type()] =
-            value == "never" ? Choices::kNever
+            value == "never" ? TunedSection::kNever
                              : read_count("crossover", value, kLargestCrossover, "default, never");
     } else if (is("kernels", 3)) {
         choices.weights[type()][index_in(kShapeKinds, words[2], "the kind of shape")] =
@@ -151,34 +153,10 @@ private:
         reject(quoted(line), " must be [device NAME], [architecture 9.0] or [opencl device NAME]");
     }
 
-    Choices *section_ = nullptr;
+    TunedSection *section_ = nullptr;
 };
 
 } // namespace
-
-size_t tuned_type_index(blasgpu_type compute_type) {
-    return std::find(kTunedTypes, kTunedTypes + kTunedTypeCount - 1, compute_type) - kTunedTypes;
-}
-
-size_t shape_kind_index(const GemmShape &shape) {
-    const double result = double(shape.m) * double(shape.n);
-    const bool is_of_kind[std::size(kShapeKinds)] = {shape.count > 1,
-                                                     shape.k / 4 >= std::max(shape.m, shape.n),
-                                                     std::min(shape.m, shape.n) < 128,
-                                                     shape.k < 256,
-                                                     result * double(shape.k) <= 1 << 26,
-                                                     result < 1 << 19,
-                                                     result < 1 << 22,
-                                                     true};
-    return std::find(std::begin(is_of_kind), std::end(is_of_kind), true) - is_of_kind;
-}
-
-std::string section_key(std::string_view title) {
-    std::string key;
-    for (const char letter : normalised(title))
-        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9')) key += letter;
-    return key;
-}
 
 Sections parse_tuning_file(std::string_view bytes) {
     const std::string text = decoded(bytes);

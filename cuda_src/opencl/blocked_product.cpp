@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "base/mirror.hpp"
 #include "base/problems/block_buffer.hpp"
 #include "base/problems/overlap.hpp"
 #include "base/problems/symmetry.hpp"
-#include "cpu/mirror.hpp"
 #include "opencl/call.hpp"
 #include "opencl/clblast.hpp"
 #include "opencl/kernels.hpp"
@@ -122,7 +122,7 @@ bool run_in_blocks(Session &session, const Gemm &whole, Progress &progress) {
         progress.output_changed = true;
         download(session, part.d, sums);
         if (!image.opposite.empty())
-            cpu::mirror(part.d, image.opposite, image.is_hermitian(), /*most_threads=*/1);
+            mirror_columns(part.d, image.opposite, image.is_hermitian(), 0, image.opposite.cols);
         done += share;
     };
     for_each_needed_part(whole, blocks.rows, blocks.cols, blocks.items, visit);

@@ -1,71 +1,19 @@
 #include "opencl/clblast.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "base/arithmetic.hpp"
 #include "base/elements.hpp"
 #include "base/error.hpp"
 #include "base/problems/scalar_value.hpp"
 #include "base/problems/symmetry.hpp"
-#include "cpu/long_sums.hpp"
-#include "opencl/session.hpp"
-#include "os/libraries.hpp"
+#include "opencl/clblast_library.hpp"
 
 namespace blasgpu::opencl {
 namespace {
 
 // A batch is one dimension of a kernel's grid, which some GPUs limit to 16 bits.
 constexpr int64_t kMostItems = 1 << 15;
-
-// Each starts with the layout, both transposes, m, n and k. An operand is a buffer, an offset, a
-// leading dimension and, in a batch, a stride.
-template <class T>
-struct Functions {
-    Status (*scratch_size)(int, int, int, size_t, size_t, size_t, size_t a_offset, size_t lda,
-                           size_t b_offset, size_t ldb, size_t c_offset, size_t ldc, Handle *queue,
-                           size_t *bytes);
-    Status (*gemm)(int, int, int, size_t, size_t, size_t, T alpha, Handle a, size_t, size_t,
-                   Handle b, size_t, size_t, T beta, Handle c, size_t, size_t, Handle *queue,
-                   Handle *event, Handle scratch);
-    Status (*batch)(int, int, int, size_t, size_t, size_t, T alpha, Handle a, size_t, size_t,
-                    size_t, Handle b, size_t, size_t, size_t, T beta, Handle c, size_t, size_t,
-                    size_t, size_t count, Handle *queue, Handle *event);
-};
-
-struct Library {
-    Library() {
-        std::string reason;
-        void *handle = os::open_library("libclblast.so.1", reason);
-        if (!handle) {
-            problem = concat("CLBlast cannot be loaded (", reason,
-                             "): install it, such as Debian's libclblast1");
-            return;
-        }
-        const auto find = [&](auto &function, char letter, const char *rest) {
-            const std::string name = concat("CLBlast", letter, rest);
-            os::bind_symbol(function, handle, name);
-            if (!function) problem = concat("CLBlast lacks ", name, ": install 1.5 or later");
-        };
-        const auto find_all = [&](auto &of_type, char letter) {
-            find(of_type.scratch_size, letter, "GemmTempBufferSize");
-            find(of_type.gemm, letter, "gemmWithTempBuffer");
-            find(of_type.batch, letter, "gemmStridedBatched");
-        };
-        auto &[s, d, c, z] = functions;
-        find_all(s, 'S'), find_all(d, 'D'), find_all(c, 'C'), find_all(z, 'Z');
-    }
-
-    std::tuple<Functions<float>, Functions<double>, Functions<Complex<float>>,
-               Functions<Complex<double>>>
-        functions{};
-    std::string problem;
-};
-
-const Library &library() {
-    static const Library *instance = new Library;
-    return *instance;
-}
 
 int transpose_of(const Matrix &factor) {
     if (!factor.row_major) return BLASGPU_NO_TRANS;
@@ -94,7 +42,7 @@ void multiply_in_halves(Session &session, const Gemm &whole) {
 
 template <class T>
 void multiply_as(Session &session, const Gemm &gemm) {
-    const Functions<T> &clblast = std::get<Functions<T>>(library().functions);
+    const ClblastFunctions<T> &clblast = std::get<ClblastFunctions<T>>(clblast_library().functions);
     const Place a = session.place_of(gemm.a), b = session.place_of(gemm.b),
                 d = session.place_of(gemm.d);
     const T alpha = value_of<T>(gemm.alpha), beta = value_of<T>(gemm.beta);
@@ -124,14 +72,10 @@ void multiply_as(Session &session, const Gemm &gemm) {
 
 } // namespace
 
-const char *why_no_clblast() {
-    return library().problem.empty() ? nullptr : library().problem.c_str();
-}
-
 void multiply(Session &session, const Gemm &on_device) {
     // CLBlast keeps one running sum for each result, which in floats would stop growing.
-    if (!is_double(on_device.d.type) && on_device.k() > cpu::kMostFloatTerms)
-        return multiply_in_slices(session, on_device, cpu::kMostFloatTerms);
+    if (!is_double(on_device.d.type) && on_device.k() > kMostFloatTerms)
+        return multiply_in_slices(session, on_device, kMostFloatTerms);
     with_sum_type(on_device.d.type,
                   [&](auto zero) { multiply_as<decltype(zero)>(session, on_device); });
 }

@@ -1,14 +1,10 @@
-// CLBlast's products, loaded at run time. Their operands lie in a session's buffers.
+// CLBlast's products. Their operands lie in a session's buffers.
 #pragma once
 
 #include "base/problems/gemm.hpp"
+#include "opencl/session.hpp"
 
 namespace blasgpu::opencl {
-
-class Session;
-
-// Why it cannot be loaded, or NULL.
-const char *why_no_clblast();
 
 // Queues d = alpha a b + beta d. No size may be 0, and a conjugated factor must be row-major.
 void multiply(Session &session, const Gemm &on_device);

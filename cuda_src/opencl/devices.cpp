@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/types.hpp"
-#include "opencl/clblast.hpp"
+#include "opencl/clblast_library.hpp"
 #include "os/gpus.hpp"
 #include "os/start.hpp"
 

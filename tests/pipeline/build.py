@@ -26,10 +26,8 @@ COMMON_HEADERS = (
 def library_sources():
     """All that needs no CUDA header. gpu/ stands in for the rest."""
     folders = ("api", "array", "base", "cpu", "dispatch", "opencl", "os", "pipeline")
-    return [
-        *(s for folder in folders for s in sorted((CORE / folder).rglob("*.cpp"))),
-        *(CORE / f"cuda/plan/{name}.cpp" for name in ("estimate", "kernel_table", "plan")),
-    ]
+    folders += ("cuda/families", "cuda/ops", "cuda/plan")
+    return [s for folder in folders for s in sorted((CORE / folder).rglob("*.cpp"))]
 
 
 def sources_over_cuda():
@@ -92,7 +90,7 @@ class Build:
         ]
         sources = [*sources_over_cuda(), *sorted(MOCK_CUDA.glob("*.cpp"))]
         objects = compile_all(sources, flags, self._folder / "mock_cuda")
-        replaced = ("cases_", "fuzz_", "gpu_backend", "gpu_devices")
+        replaced = ("cases_", "fuzz_", "gpu_backend", "gpu_devices", "gpu_launchers", "gpu_queue")
         objects += [o for o in self._tests if not o.name.startswith(replaced)]
         # The mock has only what its cases reach.
         return self._link(

@@ -174,14 +174,14 @@ def test_no_count_is_made_up(kernel, phrase, capsys):
 
 
 def test_the_tiles_are_those_of_the_core():
-    table = (ROOT / "cuda_src/cuda/plan/kernel_table.cpp").read_text()
+    table = (ROOT / "cuda_src/cuda/families/kernel_table.cpp").read_text()
     types = {"Single": "s", "Double": "d", "ComplexSingle": "c", "ComplexDouble": "z"}
     rows = [
         (types.get(group, "h"), name, tuple(map(int, tile)))
         for group, body in re.findall(r"Kernel k(\w+)\[\] = \{(.*?)\n\};", table, re.DOTALL)
-        for name, *tile in re.findall(r'"(.*)", +Method::\w+, +(\d+), +(\d+), +(\d+)', body)
+        for name, *tile in re.findall(r'"(.*)", +&k\w+, +(\d+), +(\d+), +(\d+)', body)
     ]
-    assert len(rows) == table.count("Method::") > 50
+    assert len(rows) == table.count(" &k") - table.count("Kernel &k") > 50
     for type_name, name, tile in rows:
         work = tensor_work(Product(1, 1, 1, type=type_name), f"cuda {type_name}gemm {name}")
         assert (work and work.sides) == (tile if "sm90" in name else None), name

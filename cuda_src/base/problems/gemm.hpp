@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/gemm_shape.hpp"
 #include "base/matrix.hpp"
 
 namespace blasgpu {
@@ -16,11 +17,8 @@ struct Scalar {
     Scalar conjugate() const { return {re, -im, on_device, type, device, !conjugated}; }
 };
 
-// `count` products of an m x k and a k x n matrix.
-struct GemmShape {
-    int64_t m, n, k;
-    int64_t count = 1;
-};
+// The most terms of a product in floats, whose kernels may keep one running sum for each result.
+constexpr int64_t kMostFloatTerms = 1 << 16;
 
 // Whether kernels that take `type` must get a copy of an operand, or of a part of one.
 inline bool needs_copy(const Matrix &operand, blasgpu_type type) {

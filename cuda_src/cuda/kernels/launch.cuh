@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/kernels/kernel_call.hpp"
 #include "cuda/kernels/numbers.cuh"
 #include "cuda/runtime/calls.hpp"
 
@@ -24,7 +24,7 @@ void load(void (*kernel)(Parameters...), int shared_bytes = 0) {
             "preparing a kernel");
 }
 
-// The instances of a family. Each has an Element, kMethod, kRows, kCols and kStep, by which a row
+// The instances of a family. Each has an Element, kRows, kCols and kStep, by which a row
 // of the kernel table names it.
 template <class... Instance>
 struct Instances {
@@ -44,7 +44,7 @@ private:
     static bool is(const KernelChoice &choice) {
         const Kernel &kernel = *choice.kernel;
         return kernel.rows == I::kRows && kernel.cols == I::kCols && kernel.step == I::kStep &&
-               kernel.method == I::kMethod && is_type<typename I::Element>(choice.type);
+               is_type<typename I::Element>(choice.type);
     }
 };
 

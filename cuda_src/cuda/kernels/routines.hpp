@@ -2,7 +2,7 @@
 // which no output overlaps an input.
 #pragma once
 
-#include "cuda/ops/pass.hpp"
+#include "cuda/kernels/pass.hpp"
 
 namespace blasgpu::cuda {
 

@@ -1,10 +1,10 @@
 // Operands as the kernels beside GEMM's see them, and what else those kernels share.
 #pragma once
 
+#include "cuda/kernels/enlisted.hpp"
 #include "cuda/kernels/factor.cuh"
 #include "cuda/kernels/guarded_access.cuh"
 #include "cuda/kernels/launch.cuh"
-#include "cuda/kernels/loading.hpp"
 #include "cuda/kernels/routines.hpp"
 #include "cuda/kernels/warp.cuh"
 

@@ -1,7 +1,7 @@
 #include "cuda/ops/device_operation.hpp"
 
+#include "cuda/kernels/blas/copy.hpp"
 #include "cuda/kernels/routines.hpp"
-#include "cuda/ops/copy.hpp"
 #include "cuda/ops/level3.hpp"
 
 namespace blasgpu::cuda {
@@ -15,7 +15,7 @@ void rescale(Pass &pass, const Operation &operation) {
     pass.outcome.method = "scale";
 }
 
-void choose_family(Pass &pass, const Operation &operation) {
+void queue_kernels(Pass &pass, const Operation &operation) {
     if (makes_rotation(operation.kind)) return queue_rotation(pass, operation);
     if (is_reduction(operation.kind)) return queue_reduction(pass, operation);
     switch (operation.kind) {
@@ -49,7 +49,7 @@ void copy(Pass &pass, Operand from, Operand to) {
 }
 
 // The kernels get copies of inputs that would be overwritten, and of misaligned complex arrays.
-void run(Pass &pass, const Operation &given) {
+void queue_on_usable_operands(Pass &pass, const Operation &given) {
     Operation usable = given;
     for (Operand *operand : usable.operands()) {
         if (operand->empty()) continue;
@@ -62,7 +62,7 @@ void run(Pass &pass, const Operation &given) {
         *operand = original.dense_at(pass.take(original.memory().bytes()), pass.queue.device);
         if (original.is_read) copy(pass, original, *operand);
     }
-    choose_family(pass, usable);
+    queue_kernels(pass, usable);
     for (size_t i = 0; i < given.operands().size(); ++i) {
         const Operand &original = *given.operands()[i], &used = *usable.operands()[i];
         if (original.is_written && used.matrix.data != original.matrix.data)
@@ -73,7 +73,7 @@ void run(Pass &pass, const Operation &given) {
 } // namespace
 
 void OperationKernels::walk(Pass &pass, const Operation &operation) const {
-    if (!update_) return run(pass, operation);
+    if (!update_) return queue_on_usable_operands(pass, operation);
     if (update_->kind == Kind::kAdd) return queue_add_and_reduce(pass, *update_, operation);
     queue_matrix_vector_and_dot(pass, *update_, operation);
 }
@@ -94,8 +94,8 @@ void OperationKernels::launch_in_workspace(const Operation &operation) {
     const size_t bytes = scratch_bytes(operation);
     if (bytes == 0) return launch(operation, nullptr);
     queue_.workspace.reserve(bytes, settings_.memory_limit);
-    launch(operation, queue_.workspace.begin_use(queue_.stream()));
-    queue_.workspace.end_use(queue_.stream());
+    launch(operation, queue_.workspace.begin_use());
+    queue_.workspace.end_use();
 }
 
 } // namespace blasgpu::cuda

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cuda/ops/pass.hpp"
+#include "cuda/kernels/pass.hpp"
 #include "pipeline/device.hpp"
 
 namespace blasgpu::cuda {

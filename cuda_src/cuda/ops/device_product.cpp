@@ -1,11 +1,12 @@
 #include "cuda/ops/device_product.hpp"
 
 #include "base/arithmetic.hpp"
+#include "base/error.hpp"
 #include "base/problems/symmetry.hpp"
+#include "cuda/families/kernel_table.hpp"
+#include "cuda/kernels/blas/copy.hpp"
 #include "cuda/kernels/blas/mirror.hpp"
-#include "cuda/ops/copy.hpp"
 #include "cuda/ops/gemm_kernel.hpp"
-#include "cuda/plan/estimate.hpp"
 
 namespace blasgpu::cuda {
 namespace {
@@ -42,13 +43,13 @@ public:
         return staged;
     }
 
-    void load(cudaStream_t stream, const Gemm &staged) const {
+    void load(Stream stream, const Gemm &staged) const {
         if (a_) queue_copy(stream, {problem_.a, staged.a});
         if (b_) queue_copy(stream, {problem_.b, staged.b});
         if (c_) queue_copy(stream, {problem_.c, staged.c});
     }
 
-    void store(cudaStream_t stream, const Gemm &staged) const {
+    void store(Stream stream, const Gemm &staged) const {
         if (d_) queue_copy(stream, {staged.d, problem_.d});
     }
 
@@ -85,7 +86,7 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
         return false;
     }
 
-    char *memory = bytes > 0 ? workspace.begin_use(queue.stream()) : nullptr;
+    char *memory = bytes > 0 ? workspace.begin_use() : nullptr;
     const Gemm staged = staging.in(memory);
     staging.load(queue.stream(), staged);
     kernel.launch_whole(staged, memory + staging.bytes());
@@ -93,12 +94,12 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
         launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
                       symmetry == Symmetry::kHermitian);
     staging.store(queue.stream(), staged);
-    if (bytes > 0) workspace.end_use(queue.stream());
+    if (bytes > 0) workspace.end_use();
     return true;
 }
 
 double seconds_of(const KernelChoice &choice, const GemmShape &shape) {
-    return Estimate(choice, shape, /*same_a=*/false).seconds(choice.division);
+    return choice.estimate(shape).seconds(choice.division);
 }
 
 // The kernel for just the triangle that is mirrored, if there is one and that is faster.
@@ -108,8 +109,9 @@ std::optional<KernelChoice> choice_for_triangle(Queue &queue, const Gemm &proble
     const GemmShape shape = problem.shape();
     // A list of tiles has no items, and counts k in 32 bits.
     if (!is_mirrored(problem) || shape.count > 1 || shape.k > INT32_MAX) return std::nullopt;
-    const KernelChoice &choice = queue.recent_choices.choose(
-        shape, problem.compute_type, settings, *for_whole.gpu, {Triangle::kInResult, true});
+    const KernelChoice &choice =
+        queue.recent_choices.choose(shape, kernels_for(problem.compute_type), settings,
+                                    *for_whole.gpu, {Triangle::kInResult, true});
     const double listing = kOverheads.launch_seconds;
     if (listing + seconds_of(choice, shape) >= seconds_of(for_whole, shape)) return std::nullopt;
     return choice;
@@ -124,8 +126,8 @@ void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outco
     const auto attempt = [&](const KernelChoice &choice, bool is_last) {
         return try_queue(queue, staging, choice, is_last, settings.memory_limit, outcome);
     };
-    const KernelChoice best =
-        queue.recent_choices.choose(problem.shape(), problem.compute_type, settings, gpu);
+    const KernelChoice best = queue.recent_choices.choose(
+        problem.shape(), kernels_for(problem.compute_type), settings, gpu);
     if (const auto triangle = choice_for_triangle(queue, problem, settings, best)) {
         if (attempt(*triangle, false)) return;
         outcome.short_of_memory = true;
@@ -133,9 +135,9 @@ void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outco
     if (attempt(best, false)) return;
 
     outcome.short_of_memory = true;
-    // In half precision, nothing else comes near the tensor cores, even with idle multiprocessors.
-    if (best.kernel->method == Method::kWgmma && attempt(best.uncut(), false)) return;
-    attempt(choose_kernel_without_workspace(problem.shape(), problem.compute_type, settings, gpu),
+    if (best.kernel->family->is_best_even_uncut() && attempt(best.uncut(), false)) return;
+    attempt(choose_kernel_without_workspace(problem.shape(), kernels_for(problem.compute_type),
+                                            settings, gpu),
             true);
 }
 

@@ -4,6 +4,7 @@
 #include "base/outcome.hpp"
 #include "cuda/plan/plan.hpp"
 #include "cuda/runtime/queue.hpp"
+#include "pipeline/device.hpp"
 
 namespace blasgpu::cuda {
 
@@ -24,13 +25,12 @@ public:
     void launch(const Gemm &tile, char *scratch, bool same_a) override;
 
 private:
-    size_t packed_bytes(const KernelChoice &choice, const Gemm &gemm) const;
     void launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch, bool same_a);
 
     Queue &queue_;
     const KernelChoice choice_;
     Outcome &outcome_;
-    int64_t split_work_ = 0;
+    int64_t counted_work_ = 0; // of which the family has counted what fell back
 };
 
 } // namespace blasgpu::cuda

@@ -1,6 +1,7 @@
 #include "cuda/ops/level3.hpp"
 
 #include "base/problems/halves.hpp"
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/kernels/routines.hpp"
 #include "cuda/ops/gemm_kernel.hpp"
 
@@ -14,7 +15,7 @@ void multiply(Pass &pass, const Operation &product, Triangle triangle = {}) {
         if (triangle.place == Triangle::kInA) triangle.place = Triangle::kInB;
     }
     const KernelChoice &choice = pass.queue.recent_choices.choose(
-        gemm.shape(), gemm.compute_type, pass.settings, pass.gpu, triangle);
+        gemm.shape(), kernels_for(gemm.compute_type), pass.settings, pass.gpu, triangle);
     GemmKernel kernel(pass.queue, choice, pass.outcome);
     char *scratch = pass.borrow(kernel.scratch_bytes_of_whole(gemm));
     if (!pass.is_rehearsal) kernel.launch_whole(gemm, scratch);
@@ -31,8 +32,8 @@ Operand spelled_out(Pass &pass, const Operand &x) {
 }
 
 // The method is named after the largest product.
-void run_parts(Pass &pass, const std::vector<Operation> &parts,
-               void (*on_diagonal)(Pass &, const Operation &)) {
+void queue_parts(Pass &pass, const std::vector<Operation> &parts,
+                 void (*on_diagonal)(Pass &, const Operation &)) {
     const char *method = "";
     for (const Operation &part : parts) {
         if (!part.is_gemm()) {
@@ -55,20 +56,20 @@ bool is_thin(const Operation &product) {
 void solve_by_halves(Pass &pass, const Operation &solve) {
     if (solve.a.rows() <= most_block_order(size_of(solve.type)))
         return queue_block_solve(pass, solve);
-    run_parts(pass, halves_of_triangle(solve), solve_by_halves);
+    queue_parts(pass, halves_of_triangle(solve), solve_by_halves);
 }
 
 } // namespace
 
 void queue_mirrored_product(Pass &pass, const Operation &operation) {
-    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_mirrored_product);
+    if (is_thin(operation)) return queue_parts(pass, halves(operation), queue_mirrored_product);
     Operation product = operation;
     product.a = spelled_out(pass, operation.a);
     multiply(pass, product);
 }
 
 void queue_triangular_product(Pass &pass, const Operation &operation) {
-    if (is_thin(operation)) return run_parts(pass, halves(operation), queue_triangular_product);
+    if (is_thin(operation)) return queue_parts(pass, halves(operation), queue_triangular_product);
     Operation product = operation;
     product.kind = Kind::kProduct;
     product.a = spelled_out(pass, operation.a);

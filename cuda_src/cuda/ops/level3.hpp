@@ -1,7 +1,7 @@
 // Level 3 on device operands, by way of the GEMM kernels.
 #pragma once
 
-#include "cuda/ops/pass.hpp"
+#include "cuda/kernels/pass.hpp"
 
 namespace blasgpu::cuda {
 

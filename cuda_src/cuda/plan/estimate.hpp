@@ -1,34 +1,62 @@
-// The model of a kernel's time, whose constants are in the kernel table.
+// The model of a kernel's time, whose constants for each kernel are in the kernel table.
 #pragma once
 
-#include "cuda/plan/plan.hpp"
+#include "cuda/plan/family.hpp"
 
 namespace blasgpu::cuda {
 
+// What a call costs beside its tiles. Rates are in bytes a second.
+struct Overheads {
+    double launch_seconds; // on the host, for each kernel
+    double start_seconds, memory_rate, cache_bytes;
+    double summing_seconds, summing_rate; // of the parts of cut tiles
+    double packing_seconds, packing_rate;
+};
+
+extern const Overheads kOverheads;
+
+// Tiles that would leave multiprocessors idle are cut along k: all of them if there are few, and
+// else those of the last wave. Their parts wait in the workspace, and are summed in a fixed order.
+struct Division {
+    static constexpr int64_t kMostPartialTiles = 1024;
+
+    int64_t whole_tiles = 0, cut_tiles = 0;
+    int64_t parts = 1;
+    int64_t part_depth = 0;
+
+    int64_t tiles() const { return whole_tiles + cut_tiles; }
+    int64_t partial_tiles() const { return cut_tiles * parts; }
+    int64_t pieces() const { return whole_tiles + partial_tiles(); }
+};
+
 double operand_bytes(const GemmShape &shape, blasgpu_type type);
-// The most that the kernel copies of A and B into the workspace, padding included.
-double packed_bytes(const Kernel &kernel, const GemmShape &shape, blasgpu_type type, bool same_a);
+
+inline bool are_sides_multiples_of(int bytes, const GemmShape &shape, blasgpu_type type) {
+    return uint64_t(shape.m | shape.n | shape.k) * size_of(type) % bytes == 0;
+}
 
 class Estimate {
 public:
-    // The choice's division is ignored.
-    Estimate(const KernelChoice &choice, const GemmShape &shape, bool same_a);
+    Estimate(const Kernel &kernel, const DeviceProperties &gpu, const GemmShape &shape,
+             blasgpu_type type, Triangle triangle, bool same_a);
 
     double seconds(const Division &division) const;
     // No division that cuts tiles takes less.
     double least_seconds_if_cut() const;
 
-    int64_t tiles, steps;
+    Tiles tiles;
     int64_t masked_tiles = 0; // those of them that the diagonal of a triangular result crosses
-    int64_t groups;           // of multiprocessors, that each work on a tile
+    const int64_t groups;     // of multiprocessors, that each work on a tile
 
 private:
     double tile_seconds(int64_t count, double step_count) const;
     double call_seconds(double in_tiles, double partial_bytes) const;
 
-    const KernelChoice choice_;
-    double step_length_ = 1; // as a share of the table's time
-    double memory_seconds_, packed_bytes_;
+    const Kernel &kernel_;
+    const blasgpu_type type_;
+    const bool has_triangular_factor_;
+    const double slowdown_, packed_bytes_;
+    double memory_seconds_;
 };
 
 } // namespace blasgpu::cuda

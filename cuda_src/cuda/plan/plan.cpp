@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "cuda/plan/estimate.hpp"
-#include "cuda/plan/split_plan.hpp"
-#include "cuda/plan/tiny_plan.hpp"
-#include "dispatch/tuning.hpp"
+#include "cuda/plan/tuned.hpp"
 
 namespace blasgpu::cuda {
 namespace {
@@ -16,8 +13,6 @@ constexpr double kMostShare = 2, kMostRealPackedShare = 1.4; // a complex A doub
 constexpr double kMostPartialShare = 0.5, kSpareBytes = 4 << 20;
 // Parts of host products have their operands in the workspace too.
 constexpr double kMostPartialShareOfPart = 0.125;
-// Hopper's kernels count in 32 bits.
-constexpr int64_t kMostHopperSide = int64_t(1) << 29;
 
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
@@ -26,51 +21,32 @@ struct Timed {
     double seconds;
 };
 
-size_t partial_tile_bytes(const KernelChoice &choice) {
-    return size_t(choice.kernel->rows) * choice.kernel->cols * size_of(sum_type_of(choice.type));
-}
-
-bool is_allowed(Method method, const Settings &settings, const DeviceProperties &gpu) {
-    if (method == Method::kFma || method == Method::kTiny) return true;
-    if (!gpu.is_hopper() || settings.portable_kernels) return false;
-    if (method == Method::kWgmmaTf32 || method == Method::kFp64Mma3m)
-        return settings.accuracy == BLASGPU_ACCURACY_FAST;
-    return settings.accuracy != BLASGPU_ACCURACY_STRICT;
-}
-
-bool can_serve(const Kernel &kernel, const GemmShape &shape, blasgpu_type type, Triangle triangle) {
-    if (kernel.method == Method::kFma) return true;
-    if (shape.k == 0) return false;
-    if (kernel.method == Method::kTiny) return !triangle && TinyGroup(shape, type).items > 0;
-    return std::max({shape.m, shape.n, shape.k, shape.count}) <= kMostHopperSide;
-}
-
 // The best division for this kernel. It looks at none that cannot take less than `to_beat`.
 Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double most_partial_bytes,
              double to_beat) {
     const Kernel &kernel = *choice.kernel;
-    const Estimate estimate(choice, shape, same_a);
+    const Estimate estimate = choice.estimate(shape, same_a);
+    const int64_t tiles = estimate.tiles.count, steps = estimate.tiles.steps;
     const int64_t masked = estimate.masked_tiles;
-    choice.division = {estimate.tiles - masked, masked, 1, estimate.steps * kernel.step};
+    choice.division = {tiles - masked, masked, 1, steps * kernel.step};
     Timed best{choice, estimate.seconds(choice.division)};
-    if (kernel.method == Method::kTiny ||
+    if (!kernel.family->can_cut_tiles() ||
         estimate.least_seconds_if_cut() >= std::min(best.seconds, to_beat))
         return best;
 
-    const int64_t wave = choice.tiles_in_progress(), last_wave = estimate.tiles % wave;
+    const int64_t wave = choice.tiles_in_progress(), last_wave = tiles % wave;
     const int64_t cut = last_wave + round_up(std::max<int64_t>(masked - last_wave, 0), wave);
     // With a triangular factor, the last tiles are the shortest anyway.
-    if (cut == 0 || (choice.triangle.is_in_factor() && cut < estimate.tiles)) return best;
-    const auto room = int64_t(std::min<double>(most_partial_bytes / partial_tile_bytes(choice),
-                                               Division::kMostPartialTiles));
+    if (cut == 0 || (choice.triangle.is_in_factor() && cut < tiles)) return best;
+    const auto room = int64_t(std::min<double>(
+        most_partial_bytes / kernel.partial_tile_bytes(choice.type), Division::kMostPartialTiles));
     // The parts should just fill a whole number of waves, or else half of one.
     for (const int half_waves : {1, 2, 4, 6, 8, 12}) {
         const int64_t wanted =
-            std::min(std::min(half_waves * estimate.groups / 2, room) / cut, estimate.steps / 2);
+            std::min(std::min(half_waves * estimate.groups / 2, room) / cut, steps / 2);
         if (wanted < 2) continue;
-        const int64_t steps_each = ceil_div(estimate.steps, wanted);
-        choice.division = {estimate.tiles - cut, cut, ceil_div(estimate.steps, steps_each),
-                           steps_each * kernel.step};
+        const int64_t steps_each = ceil_div(steps, wanted);
+        choice.division = {tiles - cut, cut, ceil_div(steps, steps_each), steps_each * kernel.step};
         const double seconds = estimate.seconds(choice.division);
         if (seconds < best.seconds) best = {choice, seconds};
     }
@@ -79,23 +55,22 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
 
 // Calls `visit` with each kernel that may serve, and with a function that divides it.
 template <class Visit>
-void for_each_candidate(const GemmShape &shape, blasgpu_type type, const Settings &settings,
+void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
                         const DeviceProperties &gpu, bool has_workspace, Triangle triangle,
                         Visit visit) {
+    const blasgpu_type type = kernels.type;
     const double bytes = operand_bytes(shape, type);
     const auto allowed = [&](double share) {
         return has_workspace ? share * bytes + kSpareBytes : 0;
     };
-    for (const Kernel &kernel : kernels_for(type)) {
-        if (!is_allowed(kernel.method, settings, gpu) || !can_serve(kernel, shape, type, triangle))
+    for (const Kernel &kernel : kernels) {
+        const Family &family = *kernel.family;
+        if (!family.runs_on(gpu) || !family.is_allowed_by(settings) ||
+            !family.can_serve(shape, type, triangle))
             continue;
-        double packed = packed_bytes(kernel, shape, type, false), per_partial_byte = 1;
-        if (!is_complex(type) && packed > allowed(kMostRealPackedShare)) continue;
-        if (kernel.method == Method::kSplitFp16) {
-            packed = SplitPlan(shape, type).bytes(0);
-            per_partial_byte += double(SplitPlan::kTileNoteBytes) / SplitPlan::kTileBytes;
-        }
-        const double room = (allowed(kMostShare) - packed) / per_partial_byte;
+        if (!is_complex(type) && family.packed_bytes(shape, type) > allowed(kMostRealPackedShare))
+            continue;
+        const double room = family.room_for_partials(shape, type, allowed(kMostShare));
         if (room < 0) continue;
         const double most_partial_bytes = std::min(allowed(kMostPartialShare), room);
         visit(kernel, [&](double to_beat) {
@@ -105,14 +80,14 @@ void for_each_candidate(const GemmShape &shape, blasgpu_type type, const Setting
     }
 }
 
-KernelChoice choose(const GemmShape &shape, blasgpu_type type, const Settings &settings,
+KernelChoice choose(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
                     const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
     // Only whole products are tuned.
-    const Weights weights = triangle ? Weights{} : TunedGpu(settings, gpu).weights(type, shape);
+    const Weights *weights = triangle ? nullptr : tuned(settings, gpu).weights(kernels.type, shape);
     Timed best{{}, kNever};
-    for_each_candidate(shape, type, settings, gpu, has_workspace, triangle,
+    for_each_candidate(shape, kernels, settings, gpu, has_workspace, triangle,
                        [&](const Kernel &kernel, auto divided) {
-                           const double weight = weights.of(kernel);
+                           const double weight = weights ? weights->of(kernel.name) : 1;
                            const Timed timed = divided(best.seconds / weight);
                            if (weight * timed.seconds < best.seconds)
                                best = {timed.choice, weight * timed.seconds};
@@ -122,60 +97,53 @@ KernelChoice choose(const GemmShape &shape, blasgpu_type type, const Settings &s
 
 } // namespace
 
-size_t KernelChoice::partial_bytes() const {
-    return division.partial_tiles() * partial_tile_bytes(*this);
-}
-
-KernelChoice KernelChoice::uncut() const { return {kernel, type, gpu, {division.tiles()}}; }
-
 KernelChoice KernelChoice::for_part(const GemmShape &part) const {
     return divide(*this, part, false, double(most_partial_bytes(part)), kNever).choice;
 }
 
 size_t KernelChoice::most_partial_bytes(const GemmShape &part) const {
-    if (kernel->method == Method::kTiny) return 0;
+    if (!kernel->family->can_cut_tiles()) return 0;
     const double input_bytes =
         (double(part.m) + double(part.n)) * double(part.k) * double(part.count) * size_of(type);
     const double two_waves = 2.0 * tiles_in_progress();
-    const size_t each = partial_tile_bytes(*this);
+    const size_t each = kernel->partial_tile_bytes(type);
     return each * size_t(std::min(kMostPartialShareOfPart * input_bytes / each, two_waves));
 }
 
 double KernelChoice::seconds(const GemmShape &part, bool same_a) const {
-    const bool keeps_a = same_a && kernel->method == Method::kSplitFp16;
-    return divide(*this, part, keeps_a, double(most_partial_bytes(part)), kNever).seconds;
+    return divide(*this, part, same_a, double(most_partial_bytes(part)), kNever).seconds;
 }
 
-KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
+KernelChoice choose_kernel(const GemmShape &shape, const KernelList &kernels,
                            const Settings &settings, const DeviceProperties &gpu,
                            Triangle triangle) {
-    return choose(shape, compute_type, settings, gpu, true, triangle);
+    return choose(shape, kernels, settings, gpu, true, triangle);
 }
 
-KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
+KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const KernelList &kernels,
                                              const Settings &settings,
                                              const DeviceProperties &gpu) {
-    return choose(shape, compute_type, settings, gpu, false);
+    return choose(shape, kernels, settings, gpu, false);
 }
 
-Candidate candidate(int index, const GemmShape &shape, blasgpu_type compute_type,
+Candidate candidate(int index, const GemmShape &shape, const KernelList &kernels,
                     const Settings &settings, const DeviceProperties &gpu) {
     Candidate found{};
-    for_each_candidate(shape, compute_type, settings, gpu, true, {},
+    for_each_candidate(shape, kernels, settings, gpu, true, {},
                        [&](const Kernel &kernel, auto divided) {
                            if (index-- == 0) found = {&kernel, divided(kNever).seconds};
                        });
     return found;
 }
 
-const KernelChoice &RecentChoices::choose(const GemmShape &shape, blasgpu_type compute_type,
+const KernelChoice &RecentChoices::choose(const GemmShape &shape, const KernelList &kernels,
                                           const Settings &settings, const DeviceProperties &gpu,
                                           Triangle triangle) {
     const Question question{shape.m,
                             shape.n,
                             shape.k,
                             shape.count,
-                            compute_type,
+                            kernels.type,
                             settings.accuracy,
                             settings.portable_kernels,
                             settings.tuning,
@@ -186,7 +154,7 @@ const KernelChoice &RecentChoices::choose(const GemmShape &shape, blasgpu_type c
     for (int i = 0; i < kKept; ++i)
         if (questions_[i] == question) return answers_[i];
     const int place = oldest_;
-    answers_[place] = choose_kernel(shape, compute_type, settings, gpu, triangle);
+    answers_[place] = choose_kernel(shape, kernels, settings, gpu, triangle);
     questions_[place] = question;
     oldest_ = (oldest_ + 1) % kKept;
     return answers_[place];

@@ -4,27 +4,9 @@
 
 #include <tuple>
 
-#include "base/problems/gemm.hpp"
-#include "base/settings.hpp"
-#include "cuda/plan/kernel_table.hpp"
-#include "cuda/plan/triangle.hpp"
-#include "cuda/runtime/devices.hpp"
+#include "cuda/plan/estimate.hpp"
 
 namespace blasgpu::cuda {
-
-// Tiles that would leave multiprocessors idle are cut along k: all of them if there are few, and
-// else those of the last wave. Their parts wait in the workspace, and are summed in a fixed order.
-struct Division {
-    static constexpr int64_t kMostPartialTiles = 1024;
-
-    int64_t whole_tiles = 0, cut_tiles = 0;
-    int64_t parts = 1;
-    int64_t part_depth = 0;
-
-    int64_t tiles() const { return whole_tiles + cut_tiles; }
-    int64_t partial_tiles() const { return cut_tiles * parts; }
-    int64_t pieces() const { return whole_tiles + partial_tiles(); }
-};
 
 struct KernelChoice {
     static constexpr size_t kListedTileBytes = 16;
@@ -38,9 +20,15 @@ struct KernelChoice {
     int tiles_in_progress() const {
         return std::max(1, gpu->multiprocessors / kernel->multiprocessors) * kernel->resident;
     }
-    size_t partial_bytes() const;
+    size_t partial_bytes() const {
+        return division.partial_tiles() * kernel->partial_tile_bytes(type);
+    }
     size_t tile_list_bytes() const { return triangle ? division.tiles() * kListedTileBytes : 0; }
-    KernelChoice uncut() const;
+    KernelChoice uncut() const { return {kernel, type, gpu, {division.tiles()}}; }
+    // Of any division.
+    Estimate estimate(const GemmShape &shape, bool same_a = false) const {
+        return {*kernel, *gpu, shape, type, triangle, same_a};
+    }
 
     // The rest are for a part of the product, as the host pipeline cuts it.
     KernelChoice for_part(const GemmShape &part) const;
@@ -50,10 +38,10 @@ struct KernelChoice {
     double seconds(const GemmShape &part, bool same_a) const;
 };
 
-KernelChoice choose_kernel(const GemmShape &shape, blasgpu_type compute_type,
+KernelChoice choose_kernel(const GemmShape &shape, const KernelList &kernels,
                            const Settings &settings, const DeviceProperties &gpu,
                            Triangle triangle = {});
-KernelChoice choose_kernel_without_workspace(const GemmShape &shape, blasgpu_type compute_type,
+KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const KernelList &kernels,
                                              const Settings &settings, const DeviceProperties &gpu);
 
 // One of the kernels among which choose_kernel chooses, and its estimate before any tuning.
@@ -62,13 +50,13 @@ struct Candidate {
     double seconds;
 };
 
-Candidate candidate(int index, const GemmShape &shape, blasgpu_type compute_type,
+Candidate candidate(int index, const GemmShape &shape, const KernelList &kernels,
                     const Settings &settings, const DeviceProperties &gpu);
 
 // Programs repeat their shapes, and choosing can take as long as a launch.
 class RecentChoices {
 public:
-    const KernelChoice &choose(const GemmShape &shape, blasgpu_type compute_type,
+    const KernelChoice &choose(const GemmShape &shape, const KernelList &kernels,
                                const Settings &settings, const DeviceProperties &gpu,
                                Triangle triangle = {});
 

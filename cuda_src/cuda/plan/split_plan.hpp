@@ -28,14 +28,17 @@ struct SplitPlan {
         k_blocks = ceil_div(real.k, kBlockDepth), count = real.count;
     }
 
-    // In doubles, since the planner asks about products of any size.
+    // These are in doubles, since the planner asks about products of any size.
+    double lines(bool without_a = false) const {
+        return double((without_a ? 0 : a_panels) + b_panels) * kPanelLines * double(count);
+    }
+    double packed_bytes(bool without_a = false) const {
+        return lines(without_a) * double(k_blocks) * kBlockDepth * sizeof(float);
+    }
     double bytes(size_t partial_bytes) const {
-        const double panel_bytes =
-            kPanelLines * (double(k_blocks) * kBlockDepth * sizeof(float) + kLineNoteBytes);
         const double tiles = double(round_up(a_panels, kClusterBlocks)) * b_panels * count +
                              double(partial_bytes / kTileBytes);
-        return kHeaderBytes + double(a_panels + b_panels) * count * panel_bytes +
-               tiles * kTileNoteBytes;
+        return kHeaderBytes + packed_bytes() + lines() * kLineNoteBytes + tiles * kTileNoteBytes;
     }
 };
 

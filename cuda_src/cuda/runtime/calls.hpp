@@ -4,7 +4,6 @@
 #include <cuda_runtime.h>
 
 #include "base/error.hpp"
-#include "cuda/runtime/primary_context.hpp"
 
 namespace blasgpu::cuda {
 

@@ -31,7 +31,7 @@ Registry &registry() {
 
 std::shared_ptr<void> owner_of(int device, void *pointer) {
     return {pointer, [device, home = Home::of(device)](void *memory) {
-                if (!home.is_lost()) deallocate(device, memory);
+                if (!home.is_lost()) Capture::free_when_unused(device, memory);
             }};
 }
 
@@ -101,6 +101,11 @@ bool Capture::leave_to_those_in_progress(int device, void *pointer) {
     return bool(owner);
 }
 
+void Capture::free_when_unused(int device, void *pointer) noexcept {
+    if (!lost_by_fork() && !leave_to_those_in_progress(device, pointer))
+        release_when_idle(device, cudaFree, pointer);
+}
+
 Block Capture::allocate(int device, size_t bytes) {
     if (const auto spare = spares_.lower_bound(bytes);
         spare != spares_.end() && spare->first / 2 < bytes && spare->second.device == device)
@@ -121,6 +126,18 @@ void Capture::deallocate(Block block) {
         block.owner ? block.owner : owner_of(block.device, block.pointer);
     const std::lock_guard lock(registry().mutex);
     inputs_.insert(owner);
+}
+
+void release_when_idle(int device, cudaError_t (*release)(void *), void *memory) noexcept {
+    if (lost_by_fork()) return;
+    try {
+        const DeviceScope scope(device);
+        // Releasing alone is not promised to wait.
+        if (!Capture::is_any_in_progress()) cudaDeviceSynchronize();
+        release(memory);
+    } catch (const std::exception &) {
+        // CUDA has shut down or failed, and its hold on the memory went with it.
+    }
 }
 
 } // namespace blasgpu::cuda

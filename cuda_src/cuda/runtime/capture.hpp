@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "cuda/runtime/block.hpp"
 #include "cuda/runtime/calls.hpp"
-#include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
 
@@ -24,8 +24,8 @@ public:
     // A wait for the whole GPU would spoil a capture. These track the ones that the library began.
     void note_in_progress(bool in_progress);
     static bool is_any_in_progress();
-    // Returns whether they took the memory, in place of its being freed now.
-    static bool leave_to_those_in_progress(int device, void *pointer);
+    // Frees device memory now, or leaves that to the captures in progress, which may have used it.
+    static void free_when_unused(int device, void *pointer) noexcept;
 
     explicit Capture(Id id) : id(id) {}
     Block allocate(int device, size_t bytes);
@@ -35,11 +35,16 @@ public:
 
 private:
     static Capture *find_or_add(cudaStream_t stream);
+    // Returns whether there were any.
+    static bool leave_to_those_in_progress(int device, void *pointer);
 
     std::set<std::shared_ptr<void>> own_, inputs_;
     // Those of its own that are free again, from here on in the stream's order.
     std::multimap<size_t, Block> spares_;
 };
+
+// Waits for the GPU first, unless that would spoil a capture.
+void release_when_idle(int device, cudaError_t (*release)(void *), void *memory) noexcept;
 
 // Lets this thread allocate and load while a stream is being captured, which CUDA forbids
 // otherwise.

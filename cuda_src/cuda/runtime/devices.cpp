@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "cuda/runtime/calls.hpp"
-#include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/driver.hpp"
 #include "os/gpus.hpp"
 #include "os/start.hpp"
@@ -43,7 +42,7 @@ Inventory none_because(cudaError_t result) {
 
 // Why this build has no kernels for a GPU, or "".
 std::string why_too_old(const DeviceProperties &gpu) {
-    if (gpu.capability_major * 10 + gpu.capability_minor >= BLASGPU_OLDEST_ARCHITECTURE) return "";
+    if (gpu.architecture() >= BLASGPU_OLDEST_ARCHITECTURE) return "";
     return concat(gpu.name, " has compute capability ", gpu.capability_major, ".",
                   gpu.capability_minor, ", but this build needs ", BLASGPU_OLDEST_ARCHITECTURE / 10,
                   ".", BLASGPU_OLDEST_ARCHITECTURE % 10);
@@ -83,34 +82,6 @@ const Inventory &inventory() {
     return *found;
 }
 
-void release_when_idle(int device, cudaError_t (*release)(void *), void *memory) noexcept {
-    if (lost_by_fork()) return;
-    try {
-        const DeviceScope scope(device);
-        // Releasing alone is not promised to wait.
-        if (!Capture::is_any_in_progress()) cudaDeviceSynchronize();
-        release(memory);
-    } catch (const std::exception &) {
-        // CUDA has shut down or failed, and its hold on the memory went with it.
-    }
-}
-
-// Of a byte of host memory.
-struct Pinning {
-    unsigned memory_type = 0;
-    CUdeviceptr on_gpu = 0, range_start = 0;
-
-    explicit Pinning(uintptr_t address) {
-        CUpointer_attribute wanted[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
-                                        CU_POINTER_ATTRIBUTE_DEVICE_POINTER,
-                                        CU_POINTER_ATTRIBUTE_RANGE_START_ADDR};
-        void *answers[] = {&memory_type, &on_gpu, &range_start};
-        loaded_driver()->get_pointer_attributes(3, wanted, answers, address);
-    }
-
-    explicit operator bool() const { return memory_type == CU_MEMORYTYPE_HOST && on_gpu; }
-};
-
 } // namespace
 
 bool lost_by_fork() { return Start::was_cut_by_fork(); }
@@ -143,6 +114,14 @@ int device_count() { return lost_by_fork() ? 0 : static_cast<int>(inventory().de
 
 const DeviceProperties &properties(int device) { return inventory().devices.at(device); }
 
+int current_device() {
+    const Driver &driver = *loaded_driver();
+    CUcontext context = nullptr;
+    CUdevice device = 0;
+    driver.get_current_context(&context);
+    return context && driver.get_current_device(&device) == CUDA_SUCCESS ? device : 0;
+}
+
 int existing_device(int device) {
     if (device >= device_count())
         reject("device is ", device, ", but must be below the number of GPUs, ", device_count());
@@ -156,57 +135,6 @@ int select_device(int wanted) {
     if (const std::string problem = why_too_old(properties(wanted)); !problem.empty())
         fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, problem);
     return wanted;
-}
-
-size_t free_bytes(int device) {
-    const DeviceScope scope(device);
-    size_t free = 0, total = 0;
-    check(cudaMemGetInfo(&free, &total), "asking for free memory");
-    return free;
-}
-
-void *allocate(int device, size_t bytes) {
-    const DeviceScope scope(device);
-    void *pointer = nullptr;
-    cudaError_t result = cudaMalloc(&pointer, bytes);
-    if (result == cudaErrorMemoryAllocation && trim_pool(device))
-        result = cudaMalloc(&pointer, bytes);
-    if (result == cudaErrorMemoryAllocation)
-        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "out of memory on GPU ", device, " for ", bytes,
-             " bytes");
-    check(result, "allocating memory");
-    return pointer;
-}
-
-void deallocate(int device, void *pointer) noexcept {
-    if (!lost_by_fork() && !Capture::leave_to_those_in_progress(device, pointer))
-        release_when_idle(device, cudaFree, pointer);
-}
-
-void pin(int device, void *memory, size_t bytes) {
-    const DeviceScope scope(device);
-    const cudaError_t result =
-        cudaHostRegister(memory, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped);
-    // A limit on locked memory has several codes. A broken GPU will show in the next call to it.
-    if (result != cudaSuccess)
-        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "cannot pin ", bytes,
-             " bytes of host memory: ", cudaGetErrorString(result));
-}
-
-void unpin(int device, void *memory) noexcept {
-    release_when_idle(device, cudaHostUnregister, memory);
-}
-
-bool is_pinned(AddressRange range) {
-    const Pinning first(range.begin);
-    if (!first) return false;
-    // CUDA refuses a copy that crosses the end of one pinned range, even into another.
-    const Pinning last(range.end - 1);
-    return last && last.range_start == first.range_start;
-}
-
-void *address_on_gpu(const void *pinned) {
-    return reinterpret_cast<void *>(Pinning(reinterpret_cast<uintptr_t>(pinned)).on_gpu);
 }
 
 } // namespace blasgpu::cuda

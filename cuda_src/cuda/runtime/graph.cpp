@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "cuda/kernels/loading.hpp"
 #include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/devices.hpp"
 
@@ -10,7 +9,6 @@ namespace blasgpu::cuda {
 
 Graph::Graph(int device) : device(device), home_(Home::of(device)) {
     const DeviceScope scope(device);
-    load_kernels(device);
     // Both choices leave other threads free to use the GPU and the default stream meanwhile.
     stream_ = create("creating a stream", cudaStreamCreateWithFlags, cudaStreamNonBlocking);
     try {

@@ -3,7 +3,6 @@
 
 #include "cuda/runtime/primary_context.hpp"
 
-struct CUstream_st;
 struct CUgraphExec_st;
 
 namespace blasgpu::cuda {
@@ -28,8 +27,8 @@ private:
     void *end_capture() noexcept;
 
     const Home home_;
-    CUstream_st *stream_ = nullptr; // until the capture ends
-    Capture *capture_ = nullptr;    // likewise
+    Stream stream_ = nullptr;    // until the capture ends
+    Capture *capture_ = nullptr; // likewise
     unsigned long long id_ = 0;
     CUgraphExec_st *instance_ = nullptr;
 };

@@ -106,6 +106,26 @@ Block allocate_from_driver(int device, cudaStream_t stream, size_t bytes) {
 
 } // namespace
 
+size_t free_bytes(int device) {
+    const DeviceScope scope(device);
+    size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for free memory");
+    return free;
+}
+
+void *allocate(int device, size_t bytes) {
+    const DeviceScope scope(device);
+    void *pointer = nullptr;
+    cudaError_t result = cudaMalloc(&pointer, bytes);
+    if (result == cudaErrorMemoryAllocation && trim_pool(device))
+        result = cudaMalloc(&pointer, bytes);
+    if (result == cudaErrorMemoryAllocation)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "out of memory on GPU ", device, " for ", bytes,
+             " bytes");
+    check(result, "allocating memory");
+    return pointer;
+}
+
 Block allocate_block(int device, size_t bytes) {
     const DeviceScope scope(device);
     return {device, allocate(device, bytes), bytes, false, nullptr, Home::current()};
@@ -131,6 +151,8 @@ void deallocate_in_order(Block block, void *stream) {
     const BesideCapture beside;
     check(cudaFreeAsync(block.pointer, static_cast<cudaStream_t>(stream)), "freeing memory");
 }
+
+void deallocate(int device, void *pointer) noexcept { Capture::free_when_unused(device, pointer); }
 
 void deallocate(Block block) noexcept {
     if (!block.owner && !block.home.is_lost()) deallocate(block.device, block.pointer);

@@ -101,11 +101,6 @@ Home Home::of(int device) {
 
 bool Home::is_lost() const { return lost_by_fork() || (context_ && id_of(context_) != id_); }
 
-int current_device() {
-    CUdevice device = 0;
-    return current_context() && driver().get_current_device(&device) == CUDA_SUCCESS ? device : 0;
-}
-
 bool is_foreign_stream(void *stream) {
     const auto handle = static_cast<CUstream>(stream);
     if (!handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD) return false;

@@ -3,8 +3,11 @@
 #pragma once
 
 struct CUctx_st;
+struct CUstream_st;
 
 namespace blasgpu::cuda {
+
+using Stream = CUstream_st *; // which is cudaStream_t
 
 // Makes a GPU's primary context current for a scope, and gives the caller's back afterwards.
 class DeviceScope {
@@ -35,8 +38,6 @@ private:
     unsigned long long id_ = 0;
 };
 
-// The GPU that the calling thread has selected, or else the first.
-int current_device();
 // Whether a cudaStream_t belongs to a context that is no GPU's primary one.
 bool is_foreign_stream(void *stream);
 

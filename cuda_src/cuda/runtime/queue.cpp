@@ -1,5 +1,7 @@
 #include "cuda/runtime/queue.hpp"
 
+#include "cuda/runtime/capture.hpp"
+
 namespace blasgpu::cuda {
 
 Queue::~Queue() {
@@ -11,7 +13,7 @@ Queue::~Queue() {
 void Queue::use_stream(std::optional<void *> given) {
     if (!given && !own_stream_) own_stream_ = create("creating a stream", cudaStreamCreate);
     stream_ = given ? static_cast<cudaStream_t>(*given) : own_stream_;
-    workspace.set_capture(Capture::of(stream_));
+    workspace.use_stream(stream_);
 }
 
 void Queue::wait_for(cudaStream_t other) {
@@ -22,5 +24,7 @@ void Queue::wait_for(cudaStream_t other) {
     other_stream_done_.record(other);
     other_stream_done_.hold_back(stream_);
 }
+
+void Queue::synchronize() { check(cudaStreamSynchronize(stream_), "waiting for the stream"); }
 
 } // namespace blasgpu::cuda

@@ -1,12 +1,10 @@
-// What one context holds on one GPU: streams and a workspace.
+// What one context holds on one GPU: a stream and a workspace. Needs no CUDA header.
 #pragma once
 
 #include <optional>
 
 #include "cuda/plan/plan.hpp"
-#include "cuda/runtime/calls.hpp"
-#include "cuda/runtime/lanes.hpp"
-#include "cuda/runtime/mailbox.hpp"
+#include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/workspace.hpp"
 
 namespace blasgpu::cuda {
@@ -19,14 +17,11 @@ public:
 
     // Without a given stream, it uses one of its own.
     void use_stream(std::optional<void *> given);
-    cudaStream_t stream() const { return stream_; }
+    Stream stream() const { return stream_; }
     // Unlike stream(), it is never one that has been destroyed since. It may be NULL.
-    cudaStream_t own_stream() const { return own_stream_; }
-    void wait_for(cudaStream_t other);
-    void synchronize() { check(cudaStreamSynchronize(stream_), "waiting for the stream"); }
-    // Made at their first use.
-    Mailbox &mailbox() { return mailbox_ ? *mailbox_ : mailbox_.emplace(device); }
-    Lanes &lanes() { return lanes_ ? *lanes_ : lanes_.emplace(*this); }
+    Stream own_stream() const { return own_stream_; }
+    void wait_for(Stream other);
+    void synchronize();
 
     const int device;
     const Home home = Home::current();
@@ -34,11 +29,9 @@ public:
     RecentChoices recent_choices;
 
 private:
-    cudaStream_t stream_ = nullptr;
-    cudaStream_t own_stream_ = nullptr;
+    Stream stream_ = nullptr;
+    Stream own_stream_ = nullptr;
     Event other_stream_done_;
-    std::optional<Lanes> lanes_;
-    std::optional<Mailbox> mailbox_;
 };
 
 } // namespace blasgpu::cuda

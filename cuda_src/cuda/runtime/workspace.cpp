@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
+#include "cuda/runtime/capture.hpp"
+#include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
 
 Workspace::~Workspace() {
     if (memory_ && !home_.is_lost()) deallocate(device_, memory_);
 }
+
+void Workspace::use_stream(Stream stream) { stream_ = stream, capture_ = Capture::of(stream); }
 
 void Workspace::reserve(size_t bytes, size_t limit) {
     if (bytes > limit)
@@ -35,18 +39,18 @@ void Workspace::release() {
     size_ = 0;
 }
 
-char *Workspace::begin_use(cudaStream_t stream) {
+char *Workspace::begin_use() {
     if (capture_) return static_cast<char *>(of_graph_);
-    const bool follows_anyway = !stream && last_was_on_default_stream_;
-    if (!follows_anyway) last_use().hold_back(stream);
+    const bool follows_anyway = !stream_ && last_was_on_default_stream_;
+    if (!follows_anyway) last_use().hold_back(stream_);
     fallbacks_ = nullptr;
     return static_cast<char *>(memory_);
 }
 
-void Workspace::end_use(cudaStream_t stream) {
+void Workspace::end_use() {
     if (capture_) return;
-    last_was_on_default_stream_ = !stream;
-    if (stream) last_use_.record(stream);
+    last_was_on_default_stream_ = !stream_;
+    if (stream_) last_use_.record(stream_);
 }
 
 Event &Workspace::last_use() {

@@ -1,20 +1,22 @@
 // One device buffer that grows to the largest need, and serves call after call.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
-#include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/event.hpp"
 
 namespace blasgpu::cuda {
+
+class Capture;
 
 class Workspace {
 public:
     explicit Workspace(int device) : device_(device) {}
     ~Workspace();
 
-    // Calls that are being captured get memory that stays with their graph.
-    void set_capture(Capture *capture) { capture_ = capture; }
+    // For the calls from now on. Those that are captured get memory that stays with their graph.
+    void use_stream(Stream stream);
     bool is_capturing() const { return capture_; }
 
     // Makes sure of `bytes`, or fails with BLASGPU_ERROR_OUT_OF_MEMORY.
@@ -23,8 +25,8 @@ public:
     size_t size() const { return size_; }
 
     // These two enclose the work of one call, which may be on another stream than the last one.
-    char *begin_use(cudaStream_t stream);
-    void end_use(cudaStream_t stream);
+    char *begin_use();
+    void end_use();
 
     // The split kernel counts here how much of the result fell back.
     void note_fallbacks(const unsigned long long *count, int64_t out_of) {
@@ -41,6 +43,7 @@ private:
     const Home home_ = Home::current();
     void *memory_ = nullptr;
     size_t size_ = 0;
+    Stream stream_ = nullptr;
     Capture *capture_ = nullptr;
     void *of_graph_ = nullptr;
     Event last_use_;

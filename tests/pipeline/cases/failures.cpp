@@ -223,7 +223,7 @@ CASE(failures_in_a_routine_that_is_halved) {
     Wishes wishes{700, 700, {Where::kPageable}, {{"incx", 1}, {"incy", 1}, {"alpha", 2}}};
     for (const char *name : {"zaxpy", "zdotc"})
         sweep_everything(RoutineCall(routine_named(name), random, wishes), 18 << 10, 1);
-    wishes.arguments.insert({{"side", BLASGPU_LEFT}, {"m", 26}, {"n", 3}});
+    wishes.arguments.insert({{"side", BLASGPU_LEFT}, {"m", 36}, {"n", 3}});
     sweep_everything(RoutineCall(routine_named("ztrsm"), random, wishes), 18 << 10, 1);
 }
 

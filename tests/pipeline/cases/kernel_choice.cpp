@@ -5,8 +5,9 @@
 #include "../../c/support/kernel_cases.h"
 #include "base/arithmetic.hpp"
 #include "base/error.hpp"
-#include "cuda/plan/estimate.hpp"
-#include "cuda/plan/split_plan.hpp"
+#include "cuda/families/families.hpp"
+#include "cuda/families/kernel_table.hpp"
+#include "dispatch/options.hpp"
 #include "support/check.hpp"
 #include "support/random.hpp"
 
@@ -31,11 +32,11 @@ KernelChoice on_h100(const GemmShape &shape, blasgpu_type type,
                      blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD) {
     trying =
         concat(shape.m, " x ", shape.n, " x ", shape.k, " x ", shape.count, ", type ", int(type));
-    return choose_kernel(shape, type, with_accuracy(accuracy), reference_gpu());
+    return choose_kernel(shape, kernels_for(type), with_accuracy(accuracy), reference_gpu());
 }
 
 bool is_plain(const KernelChoice &choice) {
-    return choice.kernel->method == Method::kFma || choice.kernel->method == Method::kTiny;
+    return choice.kernel->family == &kFma || choice.kernel->family == &kTiny;
 }
 
 // Each side is log-uniform, and a quarter of the shapes are batches.
@@ -62,7 +63,7 @@ void check_parts(const KernelChoice &choice, const GemmShape &shape) {
 void check_covers_once(const KernelChoice &choice, const GemmShape &shape) {
     const Kernel &kernel = *choice.kernel;
     const int64_t whole = choice.division.whole_tiles, cut = choice.division.cut_tiles;
-    if (kernel.method == Method::kTiny) return CHECK(cut == 0);
+    if (kernel.family == &kTiny) return CHECK(cut == 0);
     CHECK(whole + cut ==
           ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) * shape.count);
     if (cut > 0) check_parts(choice, shape);
@@ -95,15 +96,15 @@ std::pair<int64_t, int64_t> count_tiles_of_triangle(const KernelChoice &choice, 
 CASE(large_products_take_the_tensor_cores_of_their_type) {
     for_random_shapes(2000, 1024, [](GemmShape shape, blasgpu_type type) {
         shape.count = std::min<int64_t>(shape.count, 9);
-        const bool is_double = alignment_of(type) == 8;
-        CHECK(on_h100(shape, type).kernel->method == (is_half(type) ? Method::kWgmma
-                                                      : is_double   ? Method::kFp64Mma
-                                                                    : Method::kSplitFp16));
+        const Family *family = on_h100(shape, type).kernel->family;
+        CHECK(is_half(type)     ? family == &kWgmma
+              : is_double(type) ? family == &kFp64Mma
+                                : family == &kSplitFp16);
     });
     const GemmShape large{4096, 4096, 4096};
-    CHECK(on_h100(large, kS, BLASGPU_ACCURACY_FAST).kernel->method == Method::kWgmmaTf32);
-    CHECK(on_h100(large, kC, BLASGPU_ACCURACY_FAST).kernel->method == Method::kWgmmaTf32);
-    CHECK(on_h100(large, kZ, BLASGPU_ACCURACY_FAST).kernel->method == Method::kFp64Mma3m);
+    CHECK(on_h100(large, kS, BLASGPU_ACCURACY_FAST).kernel->family == &kWgmmaTf32);
+    CHECK(on_h100(large, kC, BLASGPU_ACCURACY_FAST).kernel->family == &kWgmmaTf32);
+    CHECK(on_h100(large, kZ, BLASGPU_ACCURACY_FAST).kernel->family == &kFp64Mma3m);
 }
 
 CASE(kinds_of_shape_get_kernels_that_suit_them) {
@@ -114,9 +115,9 @@ CASE(kinds_of_shape_get_kernels_that_suit_them) {
     for (const blasgpu_type type : kTypes) {
         const Division deep = on_h100({16, 16, 1 << 20}, type).division;
         CHECK(deep.whole_tiles == 0 && deep.parts >= 64);
-        CHECK(on_h100({8, 8, 8, 1 << 20}, type).kernel->method == Method::kTiny);
+        CHECK(on_h100({8, 8, 8, 1 << 20}, type).kernel->family == &kTiny);
         CHECK(on_h100({64, 64, 64}, type).division.cut_tiles == 0); // a second launch costs more
-        CHECK(on_h100({300, 200, 0}, type).kernel->method == Method::kFma);
+        CHECK(on_h100({300, 200, 0}, type).kernel->family == &kFma);
     }
     // 72 pairs of tiles for 66 pairs of multiprocessors.
     const Division last_wave = on_h100({1536, 1536, 4096}, kS).division;
@@ -127,18 +128,19 @@ CASE(settings_and_gpus_get_only_the_methods_that_they_allow) {
     Settings portable = with_accuracy(BLASGPU_ACCURACY_FAST);
     portable.portable_kernels = true;
     for_random_shapes(3000, 1, [&](const GemmShape &shape, blasgpu_type type) {
-        const Method standard = on_h100(shape, type).kernel->method;
-        CHECK(standard != Method::kWgmmaTf32 && standard != Method::kFp64Mma3m);
+        const Family *standard = on_h100(shape, type).kernel->family;
+        CHECK(standard != &kWgmmaTf32 && standard != &kFp64Mma3m);
         CHECK(is_plain(on_h100(shape, type, BLASGPU_ACCURACY_STRICT)));
-        CHECK(is_plain(choose_kernel(shape, type, portable, reference_gpu())));
-        CHECK(is_plain(choose_kernel(shape, type, with_accuracy(BLASGPU_ACCURACY_FAST), kTuring)));
+        CHECK(is_plain(choose_kernel(shape, kernels_for(type), portable, reference_gpu())));
+        CHECK(is_plain(choose_kernel(shape, kernels_for(type), with_accuracy(BLASGPU_ACCURACY_FAST),
+                                     kTuring)));
     });
 }
 
 CASE(divisions_cover_each_product_once_in_bounded_workspace) {
     for_random_shapes(3000, 1, [](const GemmShape &shape, blasgpu_type type) {
         for (const DeviceProperties *gpu : {&reference_gpu(), &kTuring, &kSmallHopper}) {
-            const KernelChoice choice = choose_kernel(shape, type, {}, *gpu);
+            const KernelChoice choice = choose_kernel(shape, kernels_for(type), {}, *gpu);
             check_covers_once(choice, shape);
             check_covers_once(choice.uncut(), shape);
             CHECK(choice.partial_bytes() <= operand_bytes(shape, type) / 2 + (4 << 20));
@@ -148,10 +150,11 @@ CASE(divisions_cover_each_product_once_in_bounded_workspace) {
             CHECK(choice.for_part(part).partial_bytes() <= choice.most_partial_bytes(part));
             CHECK(choice.most_partial_bytes(part) <= choice.most_partial_bytes(shape));
 
-            const KernelChoice bare = choose_kernel_without_workspace(shape, type, {}, *gpu);
+            const KernelChoice bare =
+                choose_kernel_without_workspace(shape, kernels_for(type), {}, *gpu);
             check_covers_once(bare, shape);
             CHECK(bare.partial_bytes() == 0);
-            CHECK(is_plain(bare) || bare.kernel->method == Method::kFp64Mma);
+            CHECK(is_plain(bare) || bare.kernel->family == &kFp64Mma);
         }
     });
 }
@@ -160,7 +163,7 @@ CASE(the_split_kernel_takes_at_most_twice_its_operands) {
     int split = 0;
     const auto check = [&](const GemmShape &shape, blasgpu_type type) {
         const KernelChoice choice = on_h100(shape, type);
-        if (choice.kernel->method != Method::kSplitFp16) return;
+        if (choice.kernel->family != &kSplitFp16) return;
         const double bytes = SplitPlan(shape, type).bytes(choice.partial_bytes());
         CHECK(bytes + choice.partial_bytes() <= 2 * operand_bytes(shape, type) + (4 << 20));
         ++split;
@@ -182,9 +185,9 @@ CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {
         for (const DeviceProperties *gpu : {&reference_gpu(), &kTuring, &kSmallHopper}) {
             trying = concat(shape.m, " x ", shape.n, " x ", shape.k, ", type ", int(type),
                             ", place ", int(triangle.place), " on ", gpu->name);
-            const KernelChoice choice = choose_kernel(shape, type, {}, *gpu, triangle);
+            const KernelChoice choice = choose_kernel(shape, kernels_for(type), {}, *gpu, triangle);
             const Division &division = choice.division;
-            CHECK(choice.kernel->method != Method::kTiny && division.whole_tiles >= 0);
+            CHECK(choice.kernel->family != &kTiny && division.whole_tiles >= 0);
             CHECK(choice.tile_list_bytes() == division.tiles() * KernelChoice::kListedTileBytes);
             if (triangle.is_in_factor()) {
                 check_covers_once(choice, shape);
@@ -218,8 +221,8 @@ CASE(a_remembered_choice_is_the_one_that_would_be_made_anew) {
         Triangle triangle;
         if (shape.m == shape.n && shape.n == shape.k && shape.count == 1)
             triangle = {Triangle::Place(random.below(4)), random.one_in(2), random.one_in(2)};
-        const KernelChoice kept = recent.choose(shape, type, settings, gpu, triangle);
-        const KernelChoice anew = choose_kernel(shape, type, settings, gpu, triangle);
+        const KernelChoice kept = recent.choose(shape, kernels_for(type), settings, gpu, triangle);
+        const KernelChoice anew = choose_kernel(shape, kernels_for(type), settings, gpu, triangle);
         CHECK(kept.kernel == anew.kernel && kept.division.pieces() == anew.division.pieces());
         CHECK(kept.triangle.place == triangle.place && kept.triangle.is_lower == triangle.is_lower);
         CHECK(kept.triangle.has_real_diagonal == triangle.has_real_diagonal);
@@ -231,7 +234,7 @@ CASE(the_cases_that_run_on_a_gpu_reach_every_kernel) {
     std::set<std::pair<blasgpu_type, const Kernel *>> reached;
     for (const auto &[types, accuracy, sides, count, method] : KERNEL_CASES) {
         Settings settings;
-        settings.set("accuracy", accuracy);
+        set_option(settings, "accuracy", accuracy);
         for (const char letter : std::string(types)) {
             for (const int less : {0, 1}) {
                 const blasgpu_type type = kTypes[letters.find(letter)];
@@ -266,7 +269,8 @@ CASE(older_and_newer_gpus_are_rated_near_their_real_rates) {
     constexpr GemmShape shape{8192, 8192, 8192};
     for (const auto &[gpu, single, in_double] : published)
         for (const auto &[type, peak] : {std::pair{kS, single}, {kD, in_double}}) {
-            const double seconds = choose_kernel(shape, type, {}, gpu).seconds(shape, false);
+            const double seconds =
+                choose_kernel(shape, kernels_for(type), {}, gpu).seconds(shape, false);
             const double share = 2 * std::pow(8192, 3) / seconds / 1e12 / peak;
             trying = concat(gpu.name, ", type ", int(type), ": ", share);
             CHECK(0.5 < share && share <= 1);

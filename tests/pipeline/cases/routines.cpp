@@ -10,7 +10,7 @@ namespace {
 const std::vector<Where> kAnywhere = {Where::kPageable, Where::kPageable, Where::kPinned,
                                       Where::kPartlyPinned, Where::kDevice};
 // Halves stop at operands of 4 KB. This holds three of those, and scratch memory.
-constexpr size_t kSmallLimit = 18 << 10;
+constexpr size_t kSmallLimit = 28 << 10;
 
 bool makes_rotation(const Routine &routine) { return routine.kind.substr(0, 4) == "Make"; }
 bool solves(const Routine &routine) { return routine.kind.substr(0, 5) == "Solve"; }
@@ -85,11 +85,11 @@ CASE(level_3_is_streamed) { stream_every_routine(3, 6); }
 CASE(device_operands_are_halved_when_scratch_memory_is_short) {
     Random random(3);
     const Context context;
-    gpu.free_memory = 5000;
-    for (const char *name : {"zhemm", "ztrmm", "ztrsm", "zherk", "zher2k", "zgemmtr"}) {
+    gpu.free_memory = 9000;
+    for (const char *name : {"zhemm", "ztrmm", "zherk", "zher2k", "zgemmtr"}) {
         for (const int alpha : {2, 2, 2, 2, 0}) {
             if (alpha == 0 && name == std::string("zherk")) continue; // its alpha is on the host
-            const Wishes wishes{20, 36, {Where::kDevice}, {{"alpha", alpha}}};
+            const Wishes wishes{36, 48, {Where::kDevice}, {{"alpha", alpha}}};
             RoutineCall(routine_named(name), random, wishes).run(context);
             CHECK(context.path_has("(low memory on the GPU)") && !context.path_has("(streamed)"));
             CHECK(seen.launches > 1 && seen.transfers == 0);

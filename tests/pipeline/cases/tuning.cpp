@@ -5,8 +5,9 @@
 #include <iterator>
 
 #include "api/boundary.hpp"
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/plan/plan.hpp"
-#include "dispatch/tuning.hpp"
+#include "cuda/plan/tuned.hpp"
 #include "support/product.hpp"
 #include "support/random.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 using blasgpu::GemmShape;
 using blasgpu::Settings;
+using blasgpu::cuda::kernels_for;
 using std::string;
 
 constexpr blasgpu_type kS = BLASGPU_TYPE_F32, kD = BLASGPU_TYPE_F64;
@@ -34,14 +36,15 @@ string file_with(const string &bytes) {
 
 Settings tuned_by(const string &sections) {
     Settings settings;
-    settings.set("tuning", file_with("version = 1\n" + sections));
+    set_option(settings, "tuning", file_with("version = 1\n" + sections));
     trying = settings.tuning->problem;
     CHECK(settings.tuning->is_in_use);
     return settings;
 }
 
 string kernel_for(const Settings &settings, GemmShape shape, blasgpu_type type = kS) {
-    return blasgpu::cuda::choose_kernel(shape, type, settings, gpu.properties).kernel->name;
+    return blasgpu::cuda::choose_kernel(shape, kernels_for(type), settings, gpu.properties)
+        .kernel->name;
 }
 
 bool goes_to_gpu(const Settings &settings, GemmShape shape, blasgpu_type type = kS) {
@@ -62,7 +65,7 @@ GemmShape square(int64_t n) { return {n, n, n}; }
 
 CASE(the_first_version_of_the_tuning_file_keeps_its_meaning) {
     Settings settings;
-    settings.set("tuning", file_with(first_version()));
+    set_option(settings, "tuning", file_with(first_version()));
     const auto copying = copying_for(settings, gpu.properties);
     CHECK(settings.tuning->is_in_use && copying.most_threads == 3 && copying.chunk_bytes == 65536);
     CHECK(kernel_for(settings, square(4096)) == "fma 64x32");
@@ -96,9 +99,9 @@ CASE(no_weight_lets_in_a_kernel_that_the_settings_forbid) {
     Settings settings = tuned_by("[device simulated]\nkernels s large = wgmma-tf32 128x128 sm90: "
                                  "1e-6, split-fp16 sm90: 1e-3");
     CHECK(kernel_for(settings, square(4096)) == "split-fp16 sm90");
-    settings.set("accuracy", "fast");
+    set_option(settings, "accuracy", "fast");
     CHECK(kernel_for(settings, square(4096)) == "wgmma-tf32 128x128 sm90");
-    settings.set("kernels", "portable");
+    set_option(settings, "kernels", "portable");
     CHECK(kernel_for(settings, square(4096)) == "fma 128x128");
 }
 
@@ -142,7 +145,7 @@ CASE(each_choice_falls_back_from_device_to_architecture_to_default) {
     CHECK(has("other", 8, 16, 0, "fma 128x128"));
 
     Settings named = settings;
-    named.set("threads", "2");
+    set_option(named, "threads", "2");
     gpu.properties.name = "simulated";
     CHECK(copying_for(named, gpu.properties).most_threads == 2);
 }
@@ -152,7 +155,8 @@ CASE(a_new_tuning_file_replaces_remembered_choices) {
     for (const string name : {"fma 64x64", "fma 64x32", "fma 64x64"}) {
         const Settings settings =
             tuned_by("[device simulated]\nkernels s large = " + name + ": 1e-6");
-        CHECK(recent.choose(square(4096), kS, settings, gpu.properties).kernel->name == name);
+        CHECK(recent.choose(square(4096), kernels_for(kS), settings, gpu.properties).kernel->name ==
+              name);
     }
 }
 
@@ -229,7 +233,7 @@ CASE(any_tuning_file_is_used_whole_or_not_at_all) {
         if (trial % 7 == 0) text.resize(random.between(0, text.size()));
         trying = text;
         Settings settings;
-        settings.set("tuning", file_with(text));
+        set_option(settings, "tuning", file_with(text));
         const blasgpu::Tuning &tuning = *settings.tuning;
         CHECK(tuning.is_in_use == tuning.problem.empty() && tuning.problem.size() < 600);
         CHECK(tuning.is_in_use || tuning.sections.empty());

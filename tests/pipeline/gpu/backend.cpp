@@ -2,9 +2,13 @@
 #include "cuda/backend.hpp"
 
 #include "base/error.hpp"
+#include "cuda/families/kernel_table.hpp"
+#include "cuda/ops/device_operation.hpp"
+#include "cuda/ops/device_product.hpp"
+#include "cuda/plan/tuned.hpp"
 #include "cuda/runtime/graph.hpp"
+#include "cuda/runtime/pinned.hpp"
 #include "cuda/runtime/pool.hpp"
-#include "dispatch/tuning.hpp"
 #include "gpu/arrays.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/kernel.hpp"
@@ -19,8 +23,10 @@ namespace blasgpu::cuda {
 
 using simulated::seen;
 
-class Queue : public simulated::Device {
+class HostQueue : public simulated::Device, public Queue {
 public:
+    HostQueue() : Queue(0) { use_stream(static_cast<simulated::Device *>(this)); }
+
     // So that the next call has earlier work to wait for.
     template <class Work>
     void leave_queued(Work work) {
@@ -33,8 +39,39 @@ namespace {
 
 // However a call on host memory ends, it must leave nothing running.
 struct EndsIdle {
-    Queue &queue;
+    HostQueue &queue;
     ~EndsIdle() { CHECK(queue.lanes.has_only_earlier_work()); }
+};
+
+// A call on device memory returns with its work queued, for the next call to wait for.
+struct LeavesWorkQueued {
+    HostQueue &queue;
+    explicit LeavesWorkQueued(HostQueue &queue) : queue(queue) {
+        queue.lanes.leaves_work_queued = true;
+    }
+    ~LeavesWorkQueued() { queue.lanes.leaves_work_queued = false; }
+};
+
+// The real ones. All kernels of an operation count as one launch, which fails whole or not at all.
+struct CountedKernels : pipeline::OperationKernels {
+    cuda::OperationKernels &real;
+
+    explicit CountedKernels(cuda::OperationKernels &real) : real(real) {}
+    size_t scratch_bytes(const Operation &operation) override {
+        return real.scratch_bytes(operation);
+    }
+    void launch(const Operation &operation, char *scratch) override {
+        CHECK(uintptr_t(scratch) % 256 == 0);
+        count([&] { real.launch(operation, scratch); });
+    }
+
+    template <class Launch>
+    static void count(Launch launch) {
+        const simulated::Unfailing unfailing;
+        simulated::pass(simulated::Site::kLaunch);
+        launch();
+        ++seen.launches;
+    }
 };
 
 } // namespace
@@ -42,10 +79,10 @@ struct EndsIdle {
 Backend::Backend(bool) {}
 Backend::~Backend() = default;
 
-Queue &Backend::queue(int device) {
+HostQueue &Backend::queue(int device) {
     const simulated::Unfailing unfailing;
-    std::unique_ptr<Queue> &found = queues_[device];
-    if (!found) found = std::make_unique<Queue>();
+    std::unique_ptr<HostQueue> &found = queues_[device];
+    if (!found) found = std::make_unique<HostQueue>();
     found->lanes.reorder(simulated::gpu.order);
     return *found;
 }
@@ -87,15 +124,16 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     ++seen.products;
     seen.m = problem.m(), seen.k = problem.k();
     outcome.method = "simulated";
-    Queue &target = queue(device);
+    HostQueue &target = queue(device);
     if (!problem.has_host_operand()) {
-        target.leave_queued([=] { simulated::multiply(problem, nullptr, false); });
-        return target.spoil_workspace();
+        const LeavesWorkQueued call(target);
+        return queue_gemm(target, problem, settings, outcome);
     }
     const EndsIdle call{target};
-    simulated::Kernel kernel(
-        target, choose_kernel(problem.shape(), problem.compute_type, settings, properties(device)),
-        problem.compute_type);
+    simulated::Kernel kernel(target,
+                             choose_kernel(problem.shape(), kernels_for(problem.compute_type),
+                                           settings, properties(device)),
+                             problem.compute_type);
     pipeline::gemm({call.queue, copying_for(settings, properties(device)), progress, outcome},
                    problem, kernel, settings.memory_limit, most_seconds);
 }
@@ -103,14 +141,16 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
 void Backend::perform(int device, const Settings &settings, const Operation &operation,
                       Progress &progress, Outcome &outcome, const Operation *update) {
     outcome.method = update ? "simulated fused" : "simulated";
-    Queue &target = queue(device);
-    simulated::OperationKernels kernels(target, update);
+    HostQueue &target = queue(device);
+    OperationKernels real(target, settings, outcome, update);
+    CountedKernels kernels(real);
     if (operation.has_host_operand()) {
         const EndsIdle call{target};
         pipeline::perform({target, copying_for(settings, properties(device)), progress, outcome},
                           operation, kernels, settings.memory_limit);
     } else {
-        kernels.launch_in_workspace(operation, settings.memory_limit);
+        const LeavesWorkQueued call(target);
+        kernels.count([&] { real.launch_in_workspace(operation); });
     }
     progress.output_changed = true;
 }
@@ -133,7 +173,7 @@ Block allocate_in_order(int device, void *, size_t bytes) {
 
 // Work that the stream does not wait for then meets freed memory.
 void deallocate_in_order(Block block, void *stream) {
-    static_cast<Queue *>(stream)->leave_queued([=] { deallocate(block); });
+    static_cast<HostQueue *>(stream)->leave_queued([=] { deallocate(block); });
 }
 
 void deallocate(Block block) noexcept { deallocate(block.device, block.pointer); }

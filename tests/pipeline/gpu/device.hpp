@@ -1,6 +1,7 @@
 // The pipeline's device, on the host.
 #pragma once
 
+#include "cuda/runtime/pinned.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/lanes.hpp"
 #include "support/elements.hpp"
@@ -23,6 +24,8 @@ void copy_now(const blasgpu::Copy &copy);
 class Device : public blasgpu::pipeline::Device {
 public:
     ~Device() override { release_workspace(); }
+
+    static Device &of(void *stream) { return *static_cast<Device *>(stream); }
 
     int index() const override { return 0; }
     blasgpu::pipeline::Grain grain() const override;

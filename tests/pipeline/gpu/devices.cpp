@@ -1,6 +1,9 @@
-// Stands in for cuda/runtime/devices.cpp and cuda/runtime/usable.cpp.
+// Stands in for cuda/usable.cpp, and for the devices and the memory of cuda/runtime.
+#include "cuda/runtime/devices.hpp"
 #include "base/error.hpp"
-#include "cuda/runtime/usable.hpp"
+#include "cuda/runtime/pinned.hpp"
+#include "cuda/runtime/pool.hpp"
+#include "cuda/usable.hpp"
 #include "gpu/faults.hpp"
 #include "gpu/gpu.hpp"
 #include "gpu/memory.hpp"

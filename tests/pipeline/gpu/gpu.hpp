@@ -1,7 +1,7 @@
 // The simulated GPU as a test sees it: how it behaves, and what it has been asked to do.
 #pragma once
 
-#include "cuda/runtime/devices.hpp"
+#include "cuda/plan/gpu.hpp"
 #include "pipeline/device.hpp"
 
 namespace simulated {
@@ -37,7 +37,8 @@ struct Seen {
     int products = 0;  // that reached the back end
     int64_t m = 0, k = 0, tile_rows = 0, tile_depth = 0, tile_items = 0;
     int launches = 0, launches_with_same_a = 0, mirrors = 0;
-    int estimates = 0; // of the kernel's time
+    int gemm_kernels = 0, block_solves = 0; // that cuda/ops has queued
+    int estimates = 0;                      // of the kernel's time
     int transfers = 0, transfers_with_gaps = 0;
     bool wide_sums = false; // a slab was added to sums of a wider type
     size_t uploaded = 0, downloaded = 0;

@@ -9,6 +9,7 @@ namespace {
 
 using blasgpu::Gemm;
 using blasgpu::GemmShape;
+using blasgpu::cuda::Triangle;
 
 size_t packed_bytes(const GemmShape &shape, blasgpu_type type) {
     return width_of(type) * (shape.m + shape.n) * shape.k * shape.count;
@@ -48,11 +49,20 @@ void check_usable(const Device &device, const Matrix &x, blasgpu_type type, int6
     CHECK(x.address() % (device.is_workspace(x.data) ? 256 : width_of(type)) == 0);
 }
 
+// The real kernels skip that part, but only in whole tiles.
+void check_other_triangle_is_zero(const Elements &x, bool is_lower) {
+    x.for_each([&](int64_t row, int64_t col) {
+        if (is_lower ? row < col : row > col) CHECK(x.get(row, col) == 0.0);
+    });
+}
+
 } // namespace
 
-void multiply(const Gemm &tile, char *scratch, bool same_a) {
+void multiply(const Gemm &tile, char *scratch, bool same_a, Triangle triangle) {
     Elements a = reach(tile.a), b = reach(tile.b);
     const Elements c = reach(tile.c), d = reach(tile.d);
+    if (triangle.is_in_factor())
+        check_other_triangle_is_zero(triangle.place == Triangle::kInA ? a : b, triangle.is_lower);
     if (scratch) {
         char *memory = reach(scratch, packed_bytes(tile.shape(), tile.compute_type));
         a = pack(a, memory, same_a);
@@ -61,8 +71,10 @@ void multiply(const Gemm &tile, char *scratch, bool same_a) {
     const Value alpha = tile.a.empty() ? 0 : value_of(tile.alpha);
     const Value beta = tile.c.empty() ? 0 : value_of(tile.beta);
     d.for_each([&](int64_t row, int64_t col) {
+        if (!triangle.holds(row, col)) return;
         const Value product = alpha == 0.0 ? 0 : alpha * sum_of_products(tile, a, b, row, col);
-        const Value sum = product + (beta == 0.0 ? 0 : beta * c.get(row, col));
+        Value sum = product + (beta == 0.0 ? 0 : beta * c.get(row, col));
+        if (triangle.has_real_diagonal && row == col) sum.imag(0);
         d.set(row, col, finished(sum, tile.epilogue, d, row, col));
     });
 }

@@ -23,6 +23,7 @@ private:
 
 // With `scratch`, it multiplies the copy of A that is there, which `same_a` keeps from last time.
 // Without, it reads its inputs while it writes, so that an overlap does harm.
-void multiply(const blasgpu::Gemm &tile, char *scratch, bool same_a);
+void multiply(const blasgpu::Gemm &tile, char *scratch, bool same_a,
+              blasgpu::cuda::Triangle triangle = {});
 
 } // namespace simulated

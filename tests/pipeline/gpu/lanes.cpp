@@ -19,7 +19,7 @@ void Lanes::reorder(unsigned seed) {
 }
 
 void Lanes::add(Lane lane, std::function<void()> work) {
-    push(lane, {gpu.dry_run ? nullptr : std::move(work)});
+    push(lane, {gpu.dry_run ? nullptr : std::move(work), 0, 0, leaves_work_queued});
 }
 
 void Lanes::add_earlier(std::function<void()> work) {

@@ -25,6 +25,9 @@ public:
     void drain();
     bool has_only_earlier_work() const;
 
+    // While it is set, `add` adds earlier work.
+    bool leaves_work_queued = false;
+
 private:
     enum Pace { kEager, kFitful, kStarved };
     struct Item {

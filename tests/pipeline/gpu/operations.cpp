@@ -3,12 +3,10 @@
 #include "gpu/operations.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "base/elements.hpp"
 #include "base/problems/make_rotation.hpp"
-#include "gpu/faults.hpp"
 #include "gpu/memory.hpp"
 #include "support/check.hpp"
 
@@ -146,6 +144,23 @@ void multiply(Value alpha, const Operand &a, const Operand &b, Value beta, const
     });
 }
 
+void update_rank(const Operation &operation, Value alpha, bool has_two_terms) {
+    const Operand &a = operation.a, &b = operation.b.empty() ? a : operation.b, &c = operation.c;
+    CHECK(a.rows() == c.rows() && b.rows() == c.cols() && a.cols() == b.cols());
+    Dense x(a), y(b);
+    const auto mirrored = [&](Value value) { return c.is_hermitian() ? conj(value) : value; };
+    const auto term = [&](int64_t row, int64_t col) {
+        Value sum = 0;
+        for (int64_t i = 0; i < a.cols(); ++i) sum += x(row, i) * mirrored(y(col, i));
+        return alpha * sum;
+    };
+    update(c, 1, [&](int64_t row, int64_t col) {
+        return term(row, col) + (has_two_terms ? mirrored(term(col, row)) : 0);
+    });
+}
+
+} // namespace
+
 void solve(Value alpha, const Operand &a, const Operand &c) {
     CHECK(a.rows() == c.rows() && a.cols() == c.rows() && !a.is_general());
     const Rows rows = rows_of(a);
@@ -161,18 +176,26 @@ void solve(Value alpha, const Operand &a, const Operand &c) {
     }
 }
 
-void update_rank(const Operation &operation, Value alpha, Value beta, bool has_two_terms) {
-    const Operand &a = operation.a, &b = operation.b.empty() ? a : operation.b, &c = operation.c;
-    CHECK(a.rows() == c.rows() && b.rows() == c.cols() && a.cols() == b.cols());
-    Dense x(a), y(b);
-    const auto mirrored = [&](Value value) { return c.is_hermitian() ? conj(value) : value; };
-    const auto term = [&](int64_t row, int64_t col) {
+void pack(Value alpha, Operand from, Operand to) {
+    CHECK(from.rows() == to.rows() && from.cols() == to.cols());
+    from.is_read = to.is_written = true, to.matrix.conjugated = false;
+    std::vector<Value> values(to.rows() * to.cols());
+    const Rows rows = alpha == 0.0 ? Rows() : rows_of(from);
+    for (size_t row = 0; row < rows.size(); ++row)
+        for (const auto &[col, value] : rows[row])
+            values[row * to.cols() + col] = alpha == 1.0 ? value : alpha * value;
+    for_each_stored(
+        to, [&](int64_t row, int64_t col) { write(to, row, col, values[row * to.cols() + col]); });
+}
+
+void repair(const Operation &product) {
+    Rows rows;
+    for_each_stored(product.c, [&](int64_t row, int64_t col) {
+        if (!std::isnan(norm(read(product.c, row, col)))) return;
+        if (rows.empty()) rows = rows_of(product.a);
         Value sum = 0;
-        for (int64_t i = 0; i < a.cols(); ++i) sum += x(row, i) * mirrored(y(col, i));
-        return alpha * sum;
-    };
-    update(c, beta, [&](int64_t row, int64_t col) {
-        return term(row, col) + (has_two_terms ? mirrored(term(col, row)) : 0);
+        for (const Entry &entry : rows[row]) sum += entry.value * read(product.b, entry.col, col);
+        write(product.c, row, col, value_of(product.alpha) * sum);
     });
 }
 
@@ -193,50 +216,13 @@ void perform(const Operation &operation) {
     case Kind::kRotateScaled: return rotate_scaled(operation);
     case Kind::kScale: return add(alpha, c, 0, c);
     case Kind::kAdd: return add(alpha, a, beta, c);
-    case Kind::kMatrixCopy: return add(alpha, a, 0, c);
-    case Kind::kMatrixVector:
-    case Kind::kProduct: return multiply(alpha, a, b, beta, c);
+    case Kind::kMatrixVector: return multiply(alpha, a, b, beta, c);
     case Kind::kTriangularVector: return multiply(1, a, c, 0, c);
-    case Kind::kTriangularProduct: return multiply(alpha, a, c, 0, c);
     case Kind::kSolveVector: return solve(1, a, c);
-    case Kind::kSolve: return solve(alpha, a, c);
-    case Kind::kRank1: return update_rank(operation, alpha, 1, false);
-    case Kind::kRank2: return update_rank(operation, alpha, 1, true);
-    case Kind::kRankK: return update_rank(operation, alpha, beta, false);
-    case Kind::kRank2K: return update_rank(operation, alpha, beta, true);
-    default: CHECK(!"a kind that the simulated GPU knows");
+    case Kind::kRank1: return update_rank(operation, alpha, false);
+    case Kind::kRank2: return update_rank(operation, alpha, true);
+    default: CHECK(!"a kind that has a kernel of its own");
     }
-}
-
-} // namespace
-
-size_t OperationKernels::scratch_bytes(const Operation &operation) {
-    return gpu.packs_operands && is_level_3(operation.kind) ? operation.a.matrix.bytes() : 0;
-}
-
-std::function<void()> OperationKernels::work_for(const Operation &operation, char *scratch) {
-    pass(Site::kLaunch);
-    CHECK(!operation.has_host_operand() && uintptr_t(scratch) % 256 == 0);
-    ++seen.launches;
-    CHECK(!update_ || !update_->has_host_operand());
-    const auto update = update_ ? std::optional(*update_) : std::nullopt;
-    return [=, bytes = scratch_bytes(operation)] {
-        const Unfailing unfailing;
-        if (bytes > 0) std::memset(reach(scratch, bytes), kPoison, bytes);
-        if (update) perform(*update);
-        perform(operation);
-    };
-}
-
-void OperationKernels::launch(const Operation &operation, char *scratch) {
-    const Unfailing unfailing;
-    device_.lanes.add(blasgpu::pipeline::kCompute, work_for(operation, scratch));
-}
-
-void OperationKernels::launch_in_workspace(const Operation &operation, size_t memory_limit) {
-    const Unfailing unfailing;
-    char *scratch = device_.reserve(scratch_bytes(operation), memory_limit);
-    device_.lanes.add_earlier(work_for(operation, scratch));
 }
 
 } // namespace simulated

@@ -1,7 +1,7 @@
 // Stands in for the portable kernels of a product.
 #include "cuda/kernels/blas/combine.hpp"
 #include "cuda/kernels/blas/mirror.hpp"
-#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/runtime/calls.hpp"
 #include "gpu/kernel.hpp"
 #include "mock_cuda/machine.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gpu/memory.hpp"
 #include "support/hiding.hpp"
 
 const Routine &routine_named(std::string_view name) {
@@ -109,6 +110,7 @@ void RoutineCall::lay_out_matrix(Pointee &x, Random &random) {
     const int64_t least_ld = is_band ? before + after + 1 : std::max<int64_t>(length, 1);
     const int64_t ld =
         is_packed ? 0 : pass(std::string("ld") + parameter.name, least_ld + random.pick({0, 0, 3}));
+    if (is_band) x.band_length = runs * ld;
     for (int64_t j = 0; j < runs; ++j) {
         for (int64_t i = std::max<int64_t>(j - before, 0); i < length && i <= j + after; ++i) {
             const int64_t offset = is_packed ? x.length : j * ld + (is_band ? before + i - j : i);
@@ -135,8 +137,11 @@ void RoutineCall::allocate(Random &random, const Wishes &wishes) {
         return array;
     };
     int64_t shared_bytes = 0;
-    for (const Pointee &x : pointees_)
-        if (is_shared(x)) shared_bytes = std::max(shared_bytes, x.bytes() + 32);
+    for (Pointee &x : pointees_) {
+        if (!is_shared(x)) continue;
+        x.length = std::max(x.length, x.band_length);
+        shared_bytes = std::max(shared_bytes, x.bytes() + 32);
+    }
     const auto shared =
         shared_bytes > 0 ? new_array(shared_bytes,
                                      wishes.scalars_in_device_output ? Where::kDevice : any_place())
@@ -148,6 +153,8 @@ void RoutineCall::allocate(Random &random, const Wishes &wishes) {
         if (is_shared(x) && !random.one_in(4))
             x.first += random.between(0, int((shared_bytes - x.bytes()) / width)) * width;
         arguments_[x.position].pointer = x.array->for_library(x.first);
+        x.is_copied_whole = is_shared(x) && x.band_length > 0 &&
+                            simulated::is_device_address(arguments_[x.position].pointer);
     }
 }
 
@@ -168,6 +175,12 @@ void RoutineCall::fill(const Pointee &x, Random &random) const {
     if (!has("diag", BLASGPU_UNIT))
         for (const int64_t offset : x.diagonal)
             elements.set(offset, 0, random.pick<Value>({1, -2, is_complex ? Value(0, 1) : -1}));
+    // Where the reference returns at once, an alpha in device memory leaves a real diagonal.
+    if (routine_.kind == "Rank2K" && x.is_written() && routine_.name[1] == 'h' && has("alpha", 0) &&
+        has("beta", 1) &&
+        simulated::is_device_address(arguments_[pointees_.front().position].pointer))
+        for (int64_t offset = 0; offset < x.length; offset += numbers_.at("ldc") + 1)
+            elements.set(offset, 0, part());
     if (routine_.kind == "RotateScaled" && parameter.role == "values")
         elements.set(0, 0, random.between(-2, 1));
     if (routine_.kind == "Largest" && !x.stored.empty()) // or else it would be among the first
@@ -206,6 +219,7 @@ void RoutineCall::hide_unreferenced(bool hides) const {
                 __asan_unpoison_memory_region(x.first + offset * width, width);
         };
         show(x.stored);
+        if (x.is_copied_whole) __asan_unpoison_memory_region(x.first, x.bytes());
         // There, a unit diagonal is copied with its neighbours. Its NaN shows if it is used.
         if (x.parameter->storage != "dense") show(x.diagonal);
     }

@@ -42,6 +42,8 @@ private:
         const Parameter *parameter;
         size_t position;
         int64_t length = 0;
+        int64_t band_length = 0;      // with the corners, which a caller must own too
+        bool is_copied_whole = false; // as the GPU does with a band that its output overlaps
         std::vector<int64_t> stored{}, diagonal{}; // a unit diagonal is not among the stored
         std::shared_ptr<Array> array{};
         char *first = nullptr;

@@ -3,7 +3,7 @@
 
 #include "array/map.hpp"
 #include "array/reduction.hpp"
-#include "cuda/ops/pass.hpp"
+#include "cuda/kernels/pass.hpp"
 
 namespace blasgpu::cuda {
 

@@ -2,9 +2,8 @@
 // pinned memory.
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include "base/problems/gemm.hpp"
+#include "cuda/runtime/primary_context.hpp"
 
 namespace blasgpu::cuda {
 
@@ -12,7 +11,7 @@ void load_combine();
 
 // to = alpha x + beta y, in double precision. A factor of 0 or an empty matrix leaves out its term.
 // With an epilogue, `to` must be column-major.
-void launch_combine(cudaStream_t stream, Scalar alpha, const Matrix &x, Scalar beta,
-                    const Matrix &y, const Matrix &to, const Epilogue &epilogue = {});
+void launch_combine(Stream stream, Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y,
+                    const Matrix &to, const Epilogue &epilogue = {});
 
 } // namespace blasgpu::cuda

@@ -1,4 +1,5 @@
 #include "cuda/kernels/gemm/fma.cuh"
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/launch.cuh"
 
 namespace blasgpu::cuda {

@@ -16,7 +16,6 @@ template <class T, int Rows, int Cols, int Step, int Slices, int PatchRows, int 
 struct Tiling {
     using Element = T;
     using Sum = SumOf<T>;
-    static constexpr Method kMethod = Method::kFma;
     static constexpr int kRows = Rows, kCols = Cols, kStep = Step, kSlices = Slices;
     static constexpr int kPatchRows = PatchRows, kPatchCols = PatchCols;
     // A warp is 8 x 4 threads.

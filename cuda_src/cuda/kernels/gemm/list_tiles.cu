@@ -1,5 +1,6 @@
 // Lists the tiles of a product with a triangle, in the order in which the GEMM kernels take them.
 // So those kernels need to know nothing of triangles.
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/gemm/pieces.cuh"
 #include "cuda/kernels/launch.cuh"
 

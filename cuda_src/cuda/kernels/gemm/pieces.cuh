@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "cuda/kernels/divisor.cuh"
-#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/kernels/kernel_call.hpp"
 
 namespace blasgpu::cuda {
 

@@ -1,4 +1,5 @@
 // Adds up the parts of cut tiles, in double precision and in a fixed order, and writes the result.
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/gemm/target.cuh"
 #include "cuda/kernels/launch.cuh"
 

@@ -4,6 +4,7 @@
 // and reads and writes their elements in the order in which they lie, whatever the shape.
 #include <cuda_pipeline_primitives.h>
 
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/gemm/target.cuh"
 #include "cuda/kernels/launch.cuh"
 #include "cuda/plan/tiny_plan.hpp"

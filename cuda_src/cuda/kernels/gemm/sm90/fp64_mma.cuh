@@ -17,10 +17,10 @@ namespace blasgpu::cuda::sm90::fp64 {
 // A small tile has too few patches to occupy a block, so its warps form several slices, which each
 // take a part of every step and add up their sums at the end.
 template <class T, int Rows, int Cols, int Step, int PatchRows, int PatchCols, int Slices,
-          int Stages, int Blocks, int MmaDepth = 8, Method Kind = Method::kFp64Mma>
+          int Stages, int Blocks, int MmaDepth = 8, bool ThreeProducts = false>
 struct Tiling {
     using Element = T;
-    static constexpr Method kMethod = Kind;
+    static constexpr bool kHasThreeProducts = ThreeProducts;
     static constexpr int kRows = Rows, kCols = Cols, kPatchRows = PatchRows, kPatchCols = PatchCols;
     static constexpr int kSlices = Slices, kStep = Step, kSliceDepth = Step / Slices;
     static constexpr int kMmaDepth = MmaDepth;

@@ -14,7 +14,7 @@ class Patch {
     static constexpr int kAtoms = I::kMmaDepth / kAtomDepth;
     using Factors = fp64::Factors<T, kDown, kAcross, kAtoms>;
     using Sums = std::conditional_t<
-        I::kMethod == Method::kFp64Mma3m, ThreeProductSums<kDown, kAcross>,
+        I::kHasThreeProducts, ThreeProductSums<kDown, kAcross>,
         std::conditional_t<kIsComplex<T>, ComplexSums<kDown, kAcross>, RealSums<kDown, kAcross>>>;
 
 public:

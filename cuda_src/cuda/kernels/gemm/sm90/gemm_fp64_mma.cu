@@ -1,4 +1,5 @@
 #include "cuda/kernels/gemm/sm90/fp64_mma.cuh"
+#include "cuda/kernels/gemm/sm90/launchers.hpp"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
@@ -39,28 +40,29 @@ using Tilings = Instances<
     Tiling<ComplexFloat,   16,  64,  16, 16, 16, 1, 6, 2>,
     Tiling<ComplexFloat,   16,  16,  32, 16, 16, 4, 6, 2>,
     Tiling<ComplexDouble,  64,  64,  16, 16, 32, 1, 4, 1>,
-    Tiling<ComplexDouble,  64,  64,  16, 16, 32, 1, 4, 1, 4, Method::kFp64Mma3m>,
     Tiling<ComplexDouble,  64,  16,  16, 16, 16, 1, 3, 2>,
     Tiling<ComplexDouble,  32,  32,  16, 16, 16, 1, 4, 2>,
     Tiling<ComplexDouble,  16,  64,  16, 16, 16, 1, 3, 2>,
     Tiling<ComplexDouble,  16,  16,  32, 16, 16, 4, 4, 2>>;
+using ThreeProductTilings = Instances<
+    Tiling<ComplexDouble,  64,  64,  16, 16, 32, 1, 4, 1, 4, true>>;
 // clang-format on
 
 // With this much, no two blocks fit on a multiprocessor.
 template <class I>
 constexpr int kLoneBlockBytes = std::max<int>(sizeof(typename I::SharedMemory), 115 * 1024);
 
-} // namespace
-
-void load_fp64_mma() {
-    Tilings::for_each([](auto tiling) {
+template <class List>
+void load_each() {
+    List::for_each([](auto tiling) {
         using I = decltype(tiling);
         load(fp64::gemm_fp64_mma<I>, kLoneBlockBytes<I>);
     });
 }
 
-void launch_fp64_mma(const KernelCall &call) {
-    Tilings::with_chosen(call.choice, [&](auto tiling) {
+template <class List>
+void launch_chosen(const KernelCall &call) {
+    List::with_chosen(call.choice, [&](auto tiling) {
         using I = decltype(tiling);
         const DeviceGemm<typename I::Element> gemm(call);
         const int multiprocessors = call.choice.gpu->multiprocessors;
@@ -74,5 +76,13 @@ void launch_fp64_mma(const KernelCall &call) {
             fp64::gemm_fp64_mma<I>, gemm, fp64::maps_of<I>(call.gemm));
     });
 }
+
+} // namespace
+
+void load_fp64_mma() { load_each<Tilings>(); }
+void launch_fp64_mma(const KernelCall &call) { launch_chosen<Tilings>(call); }
+
+void load_fp64_mma_3m() { load_each<ThreeProductTilings>(); }
+void launch_fp64_mma_3m(const KernelCall &call) { launch_chosen<ThreeProductTilings>(call); }
 
 } // namespace blasgpu::cuda::sm90

@@ -1,24 +1,12 @@
 // Queues the kernels of the split-precision product: pack, multiply and mend.
-#include <utility>
-
-#include "cuda/kernels/gemm/sm90/split_format.cuh"
+#include "cuda/kernels/gemm/sm90/launchers.hpp"
+#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
 
-template <class Item>
-Item *take(char *&room, int64_t count) {
-    return reinterpret_cast<Item *>(std::exchange(room, room + count * sizeof(Item)));
-}
-
-PackedOperand take_operand(char *&room, int64_t panels, int64_t k_blocks, int64_t items) {
-    const int64_t lines = panels * items * kPanelLines;
-    return {take<PackedBlock>(room, panels * items * k_blocks), take<LineInfo>(room, lines),
-            take<LineRange>(room, lines), int(panels), int(items)};
-}
-
 template <class T>
-Fallbacks launch(const KernelCall &call, Reuse reuse) {
+Fallbacks launch(const KernelCall &call) {
     const Gemm &gemm = call.gemm;
     const SplitPlan plan(gemm.shape(), call.choice.type);
     SplitGemm<T> split{DeviceGemm<T>(call), call.choice.triangle};
@@ -32,12 +20,12 @@ Fallbacks launch(const KernelCall &call, Reuse reuse) {
     split.findings = take<Findings>(room, 1);
     split.fallbacks = {take<unsigned long long>(room, 1),
                        elements * kRealsIn<T> * kFallbacksPerSum};
-    split.continues_fallback_count = reuse.fallback_count;
+    split.continues_fallback_count = call.reuse.fallback_count;
 
     room = call.packed + SplitPlan::kHeaderBytes;
     split.a = take_operand(room, plan.a_panels, plan.k_blocks, gemm.a.count);
-    split.a_panels_to_pack = reuse.packed_a ? 0 : split.a.panels * split.a.items;
-    if (!kIsComplex<T> && !reuse.packed_a && same_view(gemm.a, gemm.b.transposed())) {
+    split.a_panels_to_pack = call.reuse.packed_a ? 0 : split.a.panels * split.a.items;
+    if (!kIsComplex<T> && !call.reuse.packed_a && same_view(gemm.a, gemm.b.transposed())) {
         split.b = split.a;
     } else {
         split.b = take_operand(room, plan.b_panels, plan.k_blocks, gemm.b.count);
@@ -62,9 +50,8 @@ void load_split() {
     load_mend();
 }
 
-Fallbacks launch_split(const KernelCall &call, Reuse reuse) {
-    return is_complex(call.choice.type) ? launch<ComplexFloat>(call, reuse)
-                                        : launch<float>(call, reuse);
+Fallbacks launch_split(const KernelCall &call) {
+    return is_complex(call.choice.type) ? launch<ComplexFloat>(call) : launch<float>(call);
 }
 
 } // namespace blasgpu::cuda::sm90

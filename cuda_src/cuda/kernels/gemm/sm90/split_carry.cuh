@@ -5,7 +5,7 @@
 // Whole floats would not fit there beside the ring of operands.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_format.cuh"
+#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
 
 namespace blasgpu::cuda::sm90 {
 

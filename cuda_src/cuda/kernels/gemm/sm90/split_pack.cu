@@ -3,7 +3,7 @@
 // A line's scale depends on all of it, so the data is swept twice. A cluster takes a bundle of
 // lines, and its blocks share out the k range, so that each block's part is still in cache for the
 // second sweep and the operands are read from memory little more than once.
-#include "cuda/kernels/gemm/sm90/split_survey.cuh"
+#include "cuda/kernels/gemm/sm90/split_bundle.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
@@ -12,32 +12,6 @@ using namespace pack;
 
 constexpr int kBatchChunks = 4; // a thread has this many loads of a chunk in flight
 constexpr int kBlockBatchChunks = kThreadsPerLine * kBatchChunks;
-
-// `hi_of(i, scaled)` gives what is rounded to hi.
-template <class HiOf>
-__device__ void split_chunk(const float (&values)[kChunkDepth], float inverse_root, Chunk &hi_out,
-                            Chunk &lo_out, HiOf hi_of) {
-    Chunk hi, lo;
-#pragma unroll
-    for (int i = 0; i < kChunkDepth; i += 2) {
-        const float x = values[i] * inverse_root * inverse_root;
-        const float y = values[i + 1] * inverse_root * inverse_root;
-        hi.pairs[i / 2] = __floats2half2_rn(hi_of(i, x), hi_of(i + 1, y));
-        const float2 rounded = __half22float2(hi.pairs[i / 2]);
-        lo.pairs[i / 2] = __floats2half2_rn((x - rounded.x) * kLoScale, (y - rounded.y) * kLoScale);
-    }
-    *reinterpret_cast<uint4 *>(&hi_out) = *reinterpret_cast<const uint4 *>(&hi);
-    *reinterpret_cast<uint4 *>(&lo_out) = *reinterpret_cast<const uint4 *>(&lo);
-}
-
-// A hi that is finite, has the value's sign, and is zero only for zero. So lo takes any Inf or NaN,
-// and since lo meets only the other line's hi, the tensor cores put those where IEEE arithmetic
-// does.
-__device__ float careful_hi(float value, float scaled) {
-    constexpr float least_half = 0x1p-24f, above_any_scaled = 0x1p15f;
-    const float magnitude = fminf(fmaxf(fabsf(scaled), least_half), above_any_scaled);
-    return value == 0 ? 0 : copysignf(magnitude, value);
-}
 
 template <class T, bool KMajor>
 __device__ void pack_bundle(const SplitGemm<T> &split, const Grid &grid, Side side, unsigned bundle,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cuda/kernels/gemm/fma.cuh"
-#include "cuda/kernels/gemm/sm90/split_format.cuh"
+#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
 
 namespace blasgpu::cuda::sm90::plain {
 

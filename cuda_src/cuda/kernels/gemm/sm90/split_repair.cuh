@@ -1,7 +1,7 @@
 // Repairs the listed elements, each by a dot product in double precision of the caller's own lines.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_format.cuh"
+#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
 #include "cuda/kernels/warp.cuh"
 
 namespace blasgpu::cuda::sm90 {

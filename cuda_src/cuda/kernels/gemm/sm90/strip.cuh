@@ -1,8 +1,8 @@
 // Writing the strip of 16 real lines of A that one warp holds in an Accumulator.
 #pragma once
 
+#include "cuda/kernels/gemm/formats/real_lines.cuh"
 #include "cuda/kernels/gemm/sm90/main_loop.cuh"
-#include "cuda/kernels/gemm/sm90/real_lines.cuh"
 #include "cuda/kernels/gemm/target.cuh"
 
 namespace blasgpu::cuda::sm90 {

@@ -19,7 +19,6 @@ struct WgmmaRecipe {
     using Problem = MappedGemm<T>;
     using Element = T;
     using Real = RealOf<T>;
-    static constexpr Method kMethod = kIsHalf<T> ? Method::kWgmma : Method::kWgmmaTf32;
     static constexpr int kRows = ClusterBlocks * kBlockLines / kRealsIn<T>, kCols = Cols;
     static constexpr int kClusterBlocks = ClusterBlocks;
     static constexpr int kDepth = kBoxRunBytes / sizeof(T), kStep = kDepth;

@@ -1,30 +1,19 @@
-#include "cuda/kernels/loading.hpp"
+#include "cuda/loading.hpp"
 
 #include <map>
 #include <mutex>
-#include <vector>
 
+#include "cuda/families/kernel_table.hpp"
 #include "cuda/kernels/blas/combine.hpp"
 #include "cuda/kernels/blas/mirror.hpp"
-#include "cuda/kernels/gemm/families.hpp"
+#include "cuda/kernels/enlisted.hpp"
+#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/runtime/calls.hpp"
 #include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
-namespace {
-
-std::vector<const void *> &enlisted_kernels() {
-    static auto *kernels = new std::vector<const void *>;
-    return *kernels;
-}
-
-} // namespace
-
-bool enlist_kernel(const void *kernel) {
-    enlisted_kernels().push_back(kernel);
-    return true;
-}
 
 void load_kernels(int device) {
     const Home home = Home::current();
@@ -41,8 +30,6 @@ void load_kernels(int device) {
     cudaFree(allocate(device, ample_room));
 
     load_combine();
-    load_fma();
-    load_tiny();
     load_list_tiles();
     load_sum_parts();
     load_mirror();
@@ -50,11 +37,7 @@ void load_kernels(int device) {
         cudaFuncAttributes unused;
         check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");
     }
-    if (properties(device).is_hopper()) {
-        sm90::load_fp64_mma();
-        sm90::load_wgmma();
-        sm90::load_split();
-    }
+    load_families(properties(device));
     latest = loaded[device] = home;
 }
 

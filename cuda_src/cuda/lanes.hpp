@@ -1,12 +1,12 @@
 // A queue as the pipeline's device. The compute lane is the context's own stream.
 #pragma once
 
-#include "cuda/runtime/event.hpp"
+#include "cuda/runtime/calls.hpp"
+#include "cuda/runtime/pinned.hpp"
+#include "cuda/runtime/queue.hpp"
 #include "pipeline/device.hpp"
 
 namespace blasgpu::cuda {
-
-class Queue;
 
 class Lanes final : public pipeline::Device {
 public:

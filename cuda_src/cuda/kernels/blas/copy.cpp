@@ -1,10 +1,10 @@
-#include "cuda/ops/copy.hpp"
+#include "cuda/kernels/blas/copy.hpp"
 
 #include <algorithm>
 
 #include "cuda/kernels/blas/combine.hpp"
 #include "cuda/runtime/calls.hpp"
-#include "cuda/runtime/devices.hpp"
+#include "cuda/runtime/pinned.hpp"
 
 namespace blasgpu::cuda {
 namespace {

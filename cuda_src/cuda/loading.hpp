@@ -8,7 +8,4 @@ namespace blasgpu::cuda {
 // unusable for the rest of the process, even after memory is freed.
 void load_kernels(int device);
 
-// Adds a kernel to those, while the library is being loaded. Returns true.
-bool enlist_kernel(const void *kernel);
-
 } // namespace blasgpu::cuda

@@ -1,10 +1,10 @@
-#include "cuda/runtime/usable.hpp"
+#include "cuda/usable.hpp"
 
 #include <algorithm>
 #include <atomic>
 
 #include "base/error.hpp"
-#include "cuda/kernels/loading.hpp"
+#include "cuda/loading.hpp"
 #include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/primary_context.hpp"
 

@@ -1,4 +1,4 @@
-// A and B as lines of real numbers, which is all that wgmma takes.
+// A and B as lines of real numbers, which is all that tensor cores take.
 //
 // A complex product is a real one with twice the k. A line of B becomes (re, im, re, im, ...), and
 // a line of A becomes two: (re, -im, ...) for the real part of the result, and (im, re, ...) for
@@ -8,7 +8,7 @@
 #include "cuda/kernels/gemm/operands.cuh"
 #include "cuda/plan/split_plan.hpp"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 template <class T>
 using RealOf = std::conditional_t<kIsComplex<T>, float, T>;
@@ -98,4 +98,4 @@ private:
     int depth_;
 };
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

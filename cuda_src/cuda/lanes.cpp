@@ -1,9 +1,9 @@
-#include "cuda/runtime/lanes.hpp"
+#include "cuda/lanes.hpp"
 
 #include "cuda/kernels/blas/combine.hpp"
+#include "cuda/kernels/blas/copy.hpp"
 #include "cuda/kernels/blas/mirror.hpp"
-#include "cuda/ops/copy.hpp"
-#include "cuda/runtime/queue.hpp"
+#include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
 
@@ -16,7 +16,7 @@ size_t Lanes::free_memory() { return free_bytes(queue_.device); }
 char *Lanes::reserve(size_t bytes, size_t limit) {
     queue_.workspace.reserve(bytes, limit);
     // No end_use follows, because the pipeline leaves no work behind.
-    return queue_.workspace.begin_use(queue_.stream());
+    return queue_.workspace.begin_use();
 }
 
 void Lanes::copy(Lane lane, const Copy &copy) { queue_copy(stream(lane), copy); }

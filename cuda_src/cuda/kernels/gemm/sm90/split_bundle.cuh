@@ -2,7 +2,8 @@
 // becomes each line's scale and notes.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_format.cuh"
+#include "cuda/kernels/gemm/formats/split_packing.cuh"
+#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
 
 namespace blasgpu::cuda::sm90::pack {
 
@@ -11,43 +12,6 @@ constexpr int kBundleLines = 32;
 constexpr int kPanelBundles = kPanelLines / kBundleLines;
 constexpr int kThreadsPerLine = kThreads / kBundleLines;
 constexpr int kMostClusterBlocks = 8;
-
-// Magnitudes are compared as bits, which order like integers with Inf and NaN on top.
-constexpr uint32_t kInfinityBits = 0x7f800000, kExponentUnit = 1 << 23;
-
-// What the first sweep finds in a line, or in a part of one.
-struct alignas(16) Survey {
-    int largest_finite; // plus kExponentUnit, which makes Inf and NaN negative
-    uint32_t below_least_nonzero;
-    uint32_t nonzeros;
-    float norm;
-
-    __device__ static Survey of_nothing() { return {kExponentUnit, ~0u, 0, 0}; }
-
-    __device__ void add(const Survey &part) {
-        largest_finite = max(largest_finite, part.largest_finite);
-        below_least_nonzero = min(below_least_nonzero, part.below_least_nonzero);
-        nonzeros += part.nonzeros, norm += part.norm;
-    }
-    __device__ void add(float value) {
-        const uint32_t bits = __float_as_uint(value) & 0x7fffffff;
-        add({int(bits + kExponentUnit), bits - 1, bits != 0, fabsf(value)});
-    }
-
-    __device__ float root_scale() const {
-        if (nonzeros == 0) return 0;
-        int exponent; // the largest magnitude is in [2^(exponent - 1), 2^exponent)
-        frexpf(__uint_as_float(largest_finite - kExponentUnit), &exponent);
-        // The least root leaves no subnormal tiny, and keeps a product of two roots above 0.
-        return ldexpf(1, max((exponent - 1 - kLeastTopExponent) >> 1, -68));
-    }
-    __device__ float least_nonzero() const { return __uint_as_float(below_least_nonzero + 1); }
-    // The weight of that entry's last bit.
-    __device__ float grain() const {
-        return __uint_as_float(max((below_least_nonzero + 1) & kInfinityBits, kExponentUnit)) *
-               0x1p-23f;
-    }
-};
 
 // Divisions by these would take the registers that the values need.
 struct Grid {

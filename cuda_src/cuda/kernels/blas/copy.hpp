@@ -1,13 +1,12 @@
 #pragma once
 
-#include <cuda_runtime.h>
-
 #include "base/matrix.hpp"
+#include "cuda/runtime/primary_context.hpp"
 
 namespace blasgpu::cuda {
 
 // Each side is in device or pinned memory. A copy engine serves where it can, and else a kernel
 // that converts. Padding is neither read nor written.
-void queue_copy(cudaStream_t stream, const Copy &copy);
+void queue_copy(Stream stream, const Copy &copy);
 
 } // namespace blasgpu::cuda

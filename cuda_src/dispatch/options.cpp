@@ -1,17 +1,16 @@
-#include "base/settings.hpp"
+#include "dispatch/options.hpp"
 
 #include <climits>
 #include <cstdlib>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "dispatch/tuning.hpp"
+#include "dispatch/tuning_file.hpp"
 
 namespace blasgpu {
 namespace {
 
 // In the order of the values that they stand for, which for a switch alternate.
-constexpr const char *kBackends[] = {"auto", "cuda", "opencl", "cpu"};
 constexpr const char *kAccuracies[] = {"standard", "strict", "fast"};
 constexpr const char *kKernels[] = {"auto", "portable"};
 constexpr const char *kOpenBlasCopies[] = {"auto", "bundled", "numpy"};
@@ -60,7 +59,7 @@ std::string show_number(const Settings &settings) {
 }
 
 bool parse_tuning(Settings &settings, std::string_view text) {
-    settings.tuning = &Tuning::named_by(text);
+    settings.tuning = &tuning_named_by(text);
     return true;
 }
 
@@ -91,8 +90,8 @@ constexpr Option word_option(const char *name, const char *variable, const char 
 }
 
 constexpr Option kOptions[] = {
-    word_option<&Settings::backend, kBackends>("backend", "BLASGPU_BACKEND",
-                                               "auto, cuda, opencl or cpu"),
+    word_option<&Settings::backend, kBackendNames>("backend", "BLASGPU_BACKEND",
+                                                   "auto, cuda, opencl or cpu"),
     word_option<&Settings::accuracy, kAccuracies>("accuracy", "BLASGPU_ACCURACY",
                                                   "standard, strict or fast"),
     word_option<&Settings::portable_kernels, kKernels>("kernels", "BLASGPU_KERNELS",
@@ -124,20 +123,22 @@ const Option &find_option(std::string_view name) {
 
 } // namespace
 
-Settings Settings::from_environment() {
+Settings settings_from_environment() {
     Settings settings;
     for (const Option &option : kOptions)
         if (const char *value = std::getenv(option.variable))
             option.assign(settings, value, option.variable);
-    if (!settings.tuning) settings.set("tuning", "auto");
+    if (!settings.tuning) set_option(settings, "tuning", "auto");
     return settings;
 }
 
-void Settings::set(std::string_view name, std::string_view value) {
+void set_option(Settings &settings, std::string_view name, std::string_view value) {
     const Option &option = find_option(name);
-    option.assign(*this, value, option.name);
+    option.assign(settings, value, option.name);
 }
 
-std::string Settings::get(std::string_view name) const { return find_option(name).show(*this); }
+std::string get_option(const Settings &settings, std::string_view name) {
+    return find_option(name).show(settings);
+}
 
 } // namespace blasgpu

@@ -1,0 +1,13 @@
+// The kernels that can serve a product, and the measured times by which one is chosen.
+#pragma once
+
+#include "cuda/plan/family.hpp"
+
+namespace blasgpu::cuda {
+
+KernelList kernels_for(blasgpu_type compute_type);
+
+// Puts those that run on the current GPU on it.
+void load_families(const DeviceProperties &gpu);
+
+} // namespace blasgpu::cuda

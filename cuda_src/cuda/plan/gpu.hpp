@@ -1,0 +1,22 @@
+// All that a plan knows of a GPU.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace blasgpu::cuda {
+
+struct DeviceProperties {
+    std::string name;
+    size_t memory_bytes;
+    int capability_major;
+    int capability_minor;
+    int multiprocessors;
+    double link_rate; // in bytes a second, one way
+
+    int architecture() const { return 10 * capability_major + capability_minor; }
+    // sm_90a code runs on compute capability 9.0 and on no later one.
+    bool is_hopper() const { return architecture() == 90; }
+};
+
+} // namespace blasgpu::cuda

@@ -1,0 +1,138 @@
+// Stands in for the kernels that the real cuda/ops queues, and checks what it promises them.
+#include <cstring>
+
+#include "cuda/families/families.hpp"
+#include "cuda/kernels/blas/copy.hpp"
+#include "cuda/kernels/blas/mirror.hpp"
+#include "cuda/kernels/routines.hpp"
+#include "gpu/faults.hpp"
+#include "gpu/kernel.hpp"
+#include "gpu/memory.hpp"
+#include "gpu/operations.hpp"
+#include "support/check.hpp"
+
+namespace blasgpu::cuda {
+namespace {
+
+using simulated::seen;
+
+template <class Work>
+void queue_work(Stream stream, Work work) {
+    const simulated::Unfailing unfailing;
+    simulated::Device::of(stream).lanes.add(pipeline::kCompute, [work] {
+        const simulated::Unfailing unfailing;
+        work();
+    });
+}
+
+template <class Work>
+void queue_work(Pass &pass, Work work) {
+    if (!pass.is_rehearsal) queue_work(pass.queue.stream(), work);
+}
+
+// A kernel spoils its scratch memory first, so that it shows if anything else lives there.
+void spoil(Stream stream, void *scratch, size_t bytes) {
+    if (bytes == 0) return;
+    CHECK(uintptr_t(scratch) % 16 == 0);
+    queue_work(stream, [=] { std::memset(simulated::reach(scratch, bytes), kPoison, bytes); });
+}
+
+void queue_whole(Pass &pass, const Operation &operation) {
+    if (pass.is_rehearsal) return; // whose addresses are made up
+    for (const Operand *x : operation.operands()) {
+        CHECK(!x->on_host() && !operation.overwrites(*x));
+        const bool is_single_value =
+            makes_rotation(operation.kind) || (is_reduction(operation.kind) && x->is_written);
+        CHECK(x->empty() || is_single_value || x->matrix.address() % size_of(x->matrix.type) == 0);
+    }
+    queue_work(pass, [=] { simulated::perform(operation); });
+}
+
+void multiply(const KernelCall &call) {
+    const KernelChoice &choice = call.choice;
+    const Gemm &gemm = call.gemm;
+    CHECK(!gemm.copies_a() && !gemm.copies_b() && !gemm.copies_c() && !gemm.copies_d());
+    CHECK(!gemm.d.row_major && choice.type == gemm.compute_type);
+    ++seen.gemm_kernels;
+    spoil(call.stream, call.packed,
+          choice.kernel->family->scratch_bytes(gemm, choice.partial_bytes()));
+    spoil(call.stream, call.partials, choice.partial_bytes());
+    queue_work(call.stream, [gemm, triangle = choice.triangle] {
+        simulated::multiply(gemm, nullptr, false, triangle);
+    });
+}
+
+} // namespace
+
+// ---- GEMM ----
+
+void launch_list_tiles(const KernelCall &call) {
+    spoil(call.stream, call.tile_list, call.choice.tile_list_bytes());
+}
+void launch_fma(const KernelCall &call) { multiply(call); }
+void launch_tiny(const KernelCall &call) { multiply(call); }
+void sm90::launch_fp64_mma(const KernelCall &call) { multiply(call); }
+void sm90::launch_fp64_mma_3m(const KernelCall &call) { multiply(call); }
+void sm90::launch_wgmma(const KernelCall &call) { multiply(call); }
+Fallbacks sm90::launch_split(const KernelCall &call) { return multiply(call), Fallbacks{}; }
+// The simulated product finishes its cut tiles, and packs nothing for TMA.
+void launch_sum_parts(const KernelCall &) {}
+size_t sm90::wgmma_packed_bytes(const Gemm &) { return 0; }
+size_t sm90::most_wgmma_packed_bytes(const GemmShape &, blasgpu_type) { return 0; }
+
+void load_fma() {}
+void load_tiny() {}
+void sm90::load_fp64_mma() {}
+void sm90::load_fp64_mma_3m() {}
+void sm90::load_wgmma() {}
+void sm90::load_split() {}
+
+// ---- The others ----
+
+void queue_copy(Stream stream, const Copy &copy) {
+    queue_work(stream, [=] { simulated::copy_now(copy); });
+}
+
+void launch_mirror(Stream stream, const DeviceProperties &, const Matrix &from, const Matrix &to,
+                   bool is_hermitian) {
+    simulated::Device::of(stream).mirror(from, to, is_hermitian);
+}
+
+void queue_rotation(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+void queue_vector_pairs(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+void queue_reduction(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+void queue_matrix_vector(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+void queue_rank_update(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+void queue_vector_solve(Pass &pass, const Operation &operation) { queue_whole(pass, operation); }
+
+void queue_add_and_reduce(Pass &pass, const Operation &update, const Operation &reduction) {
+    queue_whole(pass, update);
+    queue_whole(pass, reduction);
+}
+
+void queue_matrix_vector_and_dot(Pass &pass, const Operation &update, const Operation &dot) {
+    queue_add_and_reduce(pass, update, dot);
+}
+
+void queue_block_solve(Pass &pass, const Operation &solve) {
+    CHECK(solve.a.rows() <= most_block_order(size_of(solve.type)));
+    seen.block_solves += !pass.is_rehearsal;
+    queue_work(pass, [=] { simulated::solve(simulated::value_of(solve.alpha), solve.a, solve.c); });
+}
+
+void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to) {
+    CHECK(from.storage == Storage::kDense && to.storage == Storage::kDense);
+    queue_work(pass, [=] { simulated::pack(simulated::value_of(alpha), from, to); });
+}
+
+void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result) {
+    queue_work(pass, [=] {
+        if (simulated::value_of(alpha) == 0.0) simulated::pack(0, result, result);
+    });
+}
+
+void queue_repair(Pass &pass, const Operation &product) {
+    queue_work(pass, [=] { simulated::repair(product); });
+}
+
+} // namespace blasgpu::cuda
