@@ -52,7 +52,7 @@ void view_input(multiplication *work, view *made, argument arg) {
 static int are_one_array(argument left, argument right, elements a, elements b) {
     if (a.type != b.type || (a.data != b.data && !is_complex(left))) return 0;
     const size_t count = mxGetNumberOfElements(left.value);
-    if (count != mxGetNumberOfElements(right.value)) return 0;
+    if (count == 0 || count != mxGetNumberOfElements(right.value)) return 0;
     return a.data == b.data || memcmp(a.data, b.data, count * a.element_size) == 0;
 }
 

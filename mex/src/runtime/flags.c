@@ -18,10 +18,15 @@ static const choices choices_by_kind[] = {
     [FLAG_DIAG] = {BLASGPU_NON_UNIT, "nu", "'N' or 'U'"},
 };
 
-int is_text(argument arg) { return mxIsChar(arg.value) || mxIsClass(arg.value, "string"); }
+/* The last test is the slow one. */
+static int is_string(const mxArray *value) {
+    return !mxIsChar(value) && !is_float(value) && mxIsClass(value, "string");
+}
+
+int is_text(argument arg) { return mxIsChar(arg.value) || is_string(arg.value); }
 
 argument with_string_as_char(argument arg) {
-    if (mxIsClass(arg.value, "string")) {
+    if (is_string(arg.value)) {
         mxArray *string = (mxArray *)arg.value;
         mxArray *characters = NULL;
         if (mexCallMATLABWithTrap(1, &characters, 1, &string, "char") == NULL)

@@ -9,30 +9,27 @@
 #endif
 
 static blasgpu_type real_type(const mxArray *array) {
+    /* Octave finds the class by comparing names, which takes far longer than these two. */
+    if (mxIsDouble(array)) return BLASGPU_TYPE_F64;
+    if (mxIsSingle(array)) return BLASGPU_TYPE_F32;
     switch (mxGetClassID(array)) {
-    case mxSINGLE_CLASS: return BLASGPU_TYPE_F32;
     case mxINT8_CLASS: return BLASGPU_TYPE_I8;
-    case mxLOGICAL_CLASS: /* one byte, holding 0 or 1 */
-    case mxUINT8_CLASS: return BLASGPU_TYPE_U8;
     case mxINT16_CLASS: return BLASGPU_TYPE_I16;
     case mxUINT16_CLASS: return BLASGPU_TYPE_U16;
     case mxINT32_CLASS: return BLASGPU_TYPE_I32;
     case mxUINT32_CLASS: return BLASGPU_TYPE_U32;
     case mxINT64_CLASS: return BLASGPU_TYPE_I64;
     case mxUINT64_CLASS: return BLASGPU_TYPE_U64;
-    default: return BLASGPU_TYPE_F64; /* the readers of arguments admit nothing else */
+    default: return BLASGPU_TYPE_U8; /* or logical; the readers of arguments admit nothing else */
     }
 }
 
 int is_float(const mxArray *array) { return mxIsDouble(array) || mxIsSingle(array); }
 
-/* In the interleaved interface, MathWorks documents mxGetData only for what is not numeric. */
+/* In the interleaved interface, MathWorks documents mxGetData only for what is not numeric. Octave
+ * has no such rule, and version 7's mxGetComplexSingles refuses complex singles. */
 void *data_of(const mxArray *array) {
-#if defined(HAVE_OCTAVE)
-    /* Octave 7's mxGetComplexSingles refuses complex singles. */
-    if (mxIsSingle(array) && mxIsComplex(array)) return mxGetData(array);
-#endif
-#if MX_HAS_INTERLEAVED_COMPLEX
+#if MX_HAS_INTERLEAVED_COMPLEX && !defined(HAVE_OCTAVE)
     switch (mxGetClassID(array)) {
     case mxDOUBLE_CLASS:
         return mxIsComplex(array) ? (void *)mxGetComplexDoubles(array) : mxGetDoubles(array);

@@ -48,3 +48,8 @@ function check_arrays_that_differ_only_at_the_end(gemm)
     B(end) = B(end) + 1;
     expect_product(gemm('N', 'C', 1, 0, A, B), 1, 0, A, B', zeros(9));
 end
+
+function check_empty_arrays_are_not_taken_for_one(gemm)
+    product = gemm('T', 'N', blasgpu.array(1), 0, zeros(0, 3), zeros(0, 5));
+    expect_same(gathered(product), zeros(3, 5));
+end
