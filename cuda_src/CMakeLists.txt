@@ -103,5 +103,10 @@ set_target_properties(blasgpu PROPERTIES SOVERSION 1 LINKER_LANGUAGE CXX LINK_DE
                       PUBLIC_HEADER "include/blasgpu.h;include/blasgpu_routines.h")
 install(TARGETS blasgpu EXPORT blasgpu INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
+# The Python package's generated modules, which must match the tables that the library was built from.
+blasgpu_generate(python_modules python/forwarding.py)
+add_custom_target(python_modules ALL DEPENDS ${PROJECT_BINARY_DIR}/generated/python/forwarding.py)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/generated/python DESTINATION share/blasgpu)
+
 add_subdirectory(compat)
 include(cmake/Package.cmake)

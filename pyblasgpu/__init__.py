@@ -1,12 +1,12 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
 from pyblasgpu import blas
-from pyblasgpu._array import arithmetic as _arithmetic  # noqa: F401 (Array calls them)
-from pyblasgpu._array import comparison as _comparison  # noqa: F401 (Array calls them)
-from pyblasgpu._array.array import Array
+from pyblasgpu._array import functions as _functions
+from pyblasgpu._array.array import Array, asarray
 from pyblasgpu._array.capture import capture
-from pyblasgpu._array.creation import asarray, empty, zeros
+from pyblasgpu._array.creation import empty, zeros
 from pyblasgpu._array.dot import dot, vdot
+from pyblasgpu._array.functions import *  # noqa: F403 (from the operator table)
 from pyblasgpu._array.linear_operator import aslinearoperator
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.norm import norm
@@ -65,3 +65,4 @@ __all__ = [
     "workspace_size",
     "zeros",
 ]
+__all__ += _functions.__all__

@@ -15,7 +15,7 @@ def constants(family: Family, arguments: list[Argument]) -> list[str]:
     """Statements for the maker, whose variables are quicker to read than attributes."""
     if not _is_level_1(family, arguments):
         return []
-    lines = ["dtype, packed = host.dtype, (host.dtype.itemsize,)"]
+    lines = ["dtype = host.dtype"]
     return lines + ["by_value = host.by_value"] * bool(_scalars(arguments))
 
 
@@ -49,12 +49,12 @@ def _from_the_start(names: str) -> list[str]:
 
 def _conditions(vectors: list[Vector]) -> list[str]:
     names = "".join(p.name for p in vectors)
-    writable = [f"{p.name}._writable" for p in vectors if is_written(p)]
+    writable = [f"{p.name}._form.writable" for p in vectors if is_written(p)]
     lines = [
         [f"type({name}) is Array" for name in names],
         ["n is None", *_from_the_start(names)],
-        ["x._dtype is dtype", "x._strides == packed", "not x._other_stream"],
-        ["(x._form is y._form or is_plain_vector(y, x._shape, dtype))"] * ("y" in names),
+        ["(form := x._form).is_plain_vector", "form.dtype is dtype", "not recordings"],
+        ["(y._form is form or is_plain_vector(y, form.shape, dtype))"] * ("y" in names),
         writable,
     ]
     return [" and ".join(line) for line in lines if line]
@@ -62,7 +62,7 @@ def _conditions(vectors: list[Vector]) -> list[str]:
 
 def _calls(family: Family, scalars: dict[str, str], vectors: list[Vector]) -> Iterator[str]:
     def passed(prefix: str) -> str:
-        forms = {Size: "x._shape[0]", Vector: "{}._pointer, 1", Scalar: prefix + "{}"}
+        forms = {Size: "form.shape[0]", Vector: "{}._pointer, 1", Scalar: prefix + "{}"}
         kept = (p for p in family.parameters if p is not family.result)
         return ", ".join(forms[type(p)].format(scalars.get(p.name, p.name)) for p in kept)
 

@@ -2,117 +2,80 @@
 
 from __future__ import annotations
 
-import functools
-import math
 import operator
 from collections.abc import Callable, Iterator
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-import pyblasgpu  # for the modules that compute, which themselves need this one
-from pyblasgpu._array.form import Form, form_of, keep_plan, packed_form
+from pyblasgpu._array import arithmetic, comparison, sharing
+from pyblasgpu._array.base import (
+    ArrayBase,
+    allocate,
+    conjugate_view,
+    has_fortran_order,
+    maker,
+    region_of,
+)
+from pyblasgpu._array.copying import ASSIGNMENT, assign, cleared, converted, copy, download
 from pyblasgpu._array.indexing import select
-from pyblasgpu._core.bfloat16 import is_bfloat16
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib
-from pyblasgpu._core.memory import (
-    HOST,
-    address_of,
-    device_at,
-    name_of_place,
-    pointer_to,
-    size_in_bytes,
-)
-from pyblasgpu._core.pool import DEFAULT_PLACE, share_block, take_block
-from pyblasgpu._core.region import Region
-from pyblasgpu._core.streams import (
-    DEFAULT_STREAM,
-    NO_ORDER,
-    current_stream,
-    finish_before,
-    is_capturing,
-)
-from pyblasgpu._core.strides import Shape, Strides, c_strides, is_fortran
-from pyblasgpu._core.transfer import copy
-from pyblasgpu._core.types import (
-    DType,
-    is_integral,
-    name_of,
-    native,
-    numeric_dtype,
-    part_size,
-    real_type,
-)
-from pyblasgpu._core.warning import pass_on_warnings
-from pyblasgpu._interop import dlpack as _dlpack
+from pyblasgpu._array.multiplying import matmul_as
+from pyblasgpu._array.operands import is_order_f, to_store_as
+from pyblasgpu._array.plans import find, plans
+from pyblasgpu._core.streams import is_capturing
+from pyblasgpu._core.types import is_integral, name_of, native, numeric_dtype, real_type
 from pyblasgpu._interop.loan import Loan
 
-if TYPE_CHECKING:
-    import pyblasgpu._array.arithmetic
-    import pyblasgpu._array.assignment
-    import pyblasgpu._array.comparison
-    import pyblasgpu._array.integers
-    import pyblasgpu._array.norm
-
-_new_object, _elementwise, _NULL = object.__new__, lib.blasgpu_elementwise, ffi.NULL
 _MOST_PRINTED = 1000  # elements
 
 _Operator = Callable[["Array", object], "Array"]
 
 
-def _operator(symbol: str, reflected: bool = False) -> _Operator:
-    """Makes a method that costs one lookup where its operands are of a familiar form."""
-    plans: dict[object, Callable[[Any, Any], Array]] = {}
+def _operators(symbol: str) -> tuple[_Operator, _Operator, _Operator]:
+    """Makes the plain, reflected and in-place methods. Each spells out `find`, to save a call."""
+    label, update = f"a {symbol} b", f"a {symbol}= b"
+    results, updates = plans[label], plans[update]
 
-    def method(self: Array, other: Any) -> Array:
-        kind = type(other)
-        plan = plans.get((self._form, other._form if kind is Array else kind))
-        if plan is None:
-            return pyblasgpu._array.arithmetic.operate(symbol, reflected, self, other, plans)
-        return plan(self, other)
-
-    return method
-
-
-def _update(symbol: str) -> _Operator:
-    """Like `_operator`, with a still shorter way for two Arrays of one form, as in a small axpy."""
-    general, label = _operator(symbol), f"a {symbol} b"
-    arguments: dict[Form, tuple[Any, Any]] = {}
-
-    def method(self: Array, other: Any) -> Array:
-        form = self._form
-        if type(other) is not Array or other._form is not form:
-            return general(self, other)
+    def plain(a: Array, b: Any) -> Any:
         try:
-            desc, beta = arguments[form]
+            plan = results[a._form][b._form if type(b) is Array else type(b)]
         except KeyError:
             pass
         else:
-            y = self._pointer
-            if status := _elementwise(DEFAULT_CONTEXT, desc, _NULL, y, beta, other._pointer, y):
-                check_as(status, label, "a")
-            return self
-        general(self, other)  # which refuses a bad form
-        if known := pyblasgpu._array.arithmetic.update_arguments(symbol, form):
-            keep_plan(arguments, form, known)
-        return self
+            return plan(a, b, None)
+        return arithmetic.binary(label, a, b)
 
-    return method
+    def reflected(b: Array, a: Any) -> Any:
+        try:
+            plan = results[type(a)][b._form]
+        except KeyError:
+            pass
+        else:
+            return plan(a, b, None)
+        return arithmetic.binary(label, b, a, reflected=True)
+
+    def in_place(a: Array, b: Any) -> Any:
+        try:
+            plan = updates[a._form][b._form if type(b) is Array else type(b)]
+        except KeyError:
+            pass
+        else:
+            return plan(a, b, a)
+        return arithmetic.binary(update, a, b)
+
+    return plain, reflected, in_place
 
 
 def _comparison(function: Callable[[Any, Any], Any]) -> Callable[[Array, object], Any]:
     def method(self: Array, other: object) -> Any:
-        return pyblasgpu._array.comparison.compare(function, self, other)
+        return comparison.compare(function, self, other)
 
     return method
 
 
-_square_root, _square_root_in_place = _operator("**"), _operator("**=")
-
-
-class Array:
+class Array(ArrayBase):
     """An array that stays in GPU memory between calls, or in host memory where there is no GPU.
 
     `asarray`, `zeros` and `empty` make one, and `get` copies one to the host. Its operators queue
@@ -120,89 +83,28 @@ class Array:
     """
 
     __module__ = "pyblasgpu"
-    __slots__ = (
-        "__weakref__",
-        "_device",
-        "_dtype",
-        "_form",
-        "_other_stream",
-        "_owner",
-        "_pointer",
-        "_shape",
-        "_strides",
-        "_writable",
-    )
-
-    _pointer: Any  # to the first element, for cffi
-    _owner: Any  # keeps the memory alive: a block of the pool, or a Loan
-    _form: Form
-    # The form's own, one step nearer.
-    _shape: Shape
-    _strides: Strides
-    _dtype: DType
-    _device: int
-    _writable: bool
-    _other_stream: bool  # whether the owner may touch the memory from a stream other than ours
+    __slots__ = ()
 
     def __init__(self) -> None:
         raise TypeError("make an Array with pyblasgpu.asarray, zeros or empty")
 
-    @property
-    def shape(self) -> tuple[int, ...]:
-        """The length of each dimension."""
-        return self._shape
-
-    @property
-    def strides(self) -> tuple[int, ...]:
-        """The step along each dimension, in bytes."""
-        return self._strides
-
-    @property
-    def dtype(self) -> DType:
-        """The type of the elements. Without ml_dtypes, bfloat16 is a record of its 16 bits."""
-        return self._dtype
-
-    @property
-    def ndim(self) -> int:
-        """The number of dimensions."""
-        return len(self._shape)
-
-    @property
-    def size(self) -> int:
-        """The number of elements."""
-        return math.prod(self._shape)
-
-    @property
-    def nbytes(self) -> int:
-        """The bytes of all the elements."""
-        return self._form.nbytes
-
-    @property
-    def device(self) -> str:
-        """Where the memory is: "cpu", or a GPU such as "cuda:0"."""
-        return name_of_place(self._device)
-
-    @property
-    def _address(self) -> int:
-        return address_of(self._pointer)
-
     def __len__(self) -> int:
-        if not self._shape:
+        if not self.shape:
             raise TypeError("an Array of no dimensions has no length")
-        return self._shape[0]
+        return self.shape[0]
 
     # Views
 
     @property
     def T(self) -> Array:  # noqa: N802 (NumPy's name)
         """A view of the same memory with the dimensions reversed."""
-        return self._view(self._shape[::-1], self._strides[::-1])
+        return self._view(self.shape[::-1], self.strides[::-1])
 
     @property
     def mT(self) -> Array:  # noqa: N802 (NumPy's name)
         """A view of the same memory with each matrix of a batch transposed."""
         if self.ndim < 2:
-            raise ValueError(f"mT needs at least 2 dimensions, but the shape is {self._shape}")
+            raise ValueError(f"mT needs at least 2 dimensions, but the shape is {self.shape}")
         transposed = region_of(self).with_matrices_transposed()
         return self._view(transposed.shape, transposed.strides)
 
@@ -214,58 +116,34 @@ class Array:
     @property
     def real(self) -> Array:
         """A view of the real parts."""
-        return self._view(self._shape, self._strides, dtype=real_type(self._dtype))
+        return self._view(self.shape, self.strides, dtype=real_type(self.dtype))
 
     @property
     def imag(self) -> Array:
         """A view of the imaginary parts, or a new Array of zeros for a real type."""
-        if self._dtype.kind != "c":
-            return pyblasgpu._array.assignment.cleared(
-                result_maker(self._shape, self._dtype, self)()
-            )
-        part = real_type(self._dtype)
-        stored = self._view(self._shape, self._strides, part.itemsize, part)
+        if self.dtype.kind != "c":
+            zeros: Array = maker(self.shape, self.dtype, self)()
+            return cleared(zeros)
+        part = real_type(self.dtype)
+        stored = self._view(self.shape, self.strides, part.itemsize, part)
         return -stored if self._form.conjugated else stored
 
     def __getitem__(self, key: object) -> Array:
-        return self._view(*select(self._shape, self._strides, key))
+        return self._view(*select(self.shape, self.strides, key))
 
     def __setitem__(self, key: object, value: object) -> None:
-        pyblasgpu._array.assignment.assign(self if key is ... else self[key], value)
+        target = self if key is ... else self[key]
+        assign(target, to_store_as(Array, self.dtype, value, f"{ASSIGNMENT}: b"))
 
     def __iter__(self) -> Iterator[Array]:
         return map(self.__getitem__, range(len(self)))
-
-    def _view(
-        self,
-        shape: Shape,
-        strides: Strides,
-        offset: int = 0,
-        dtype: DType | None = None,
-        conjugated: bool | None = None,
-    ) -> Array:
-        whole, pointer = self._form, self._pointer + offset
-        dtype = whole.dtype if dtype is None else dtype
-        conjugated = dtype.kind == "c" and (whole.conjugated if conjugated is None else conjugated)
-        size = part_size(dtype)
-        aligned = whole.aligned if offset % size == 0 else address_of(pointer) % size == 0
-        form = form_of(
-            shape,
-            strides,
-            dtype,
-            whole.device,
-            whole.writable,
-            whole.other_stream,
-            aligned,
-            conjugated,
-        )
-        return _wrap(ConjugatedArray if conjugated else Array, form, pointer, self._owner)
 
     # Copies
 
     def copy(self, order: Literal["C", "F"] = "C") -> Array:
         """Returns a new, packed Array in the same place."""
-        return pyblasgpu._array.assignment.converted(self, self._dtype, is_order_f(order, "copy"))
+        twin: Array = converted(self, self.dtype, is_order_f(order, "copy"))
+        return twin
 
     def astype(self, dtype: DTypeLike, *, copy: bool = True) -> Array:
         """Returns a new Array of another type, in the same place. Fortran order is kept.
@@ -275,83 +153,80 @@ class Array:
             copy: If false, an Array that has the type already is itself the result.
         """
         element = native(numeric_dtype(dtype, "astype: dtype"))
-        if not copy and element == self._dtype:
+        if not copy and element == self.dtype:
             return self
-        return pyblasgpu._array.assignment.converted(self, element, has_fortran_order(self))
+        twin: Array = converted(self, element)
+        return twin
 
     def conj(self) -> Array:
         """Returns a new Array of the conjugates. As in NumPy, a real Array is its own conjugate."""
-        return conjugate_view(self).astype(self._dtype) if self._dtype.kind == "c" else self
+        return conjugate_view(self).astype(self.dtype) if self.dtype.kind == "c" else self
 
     def get(self) -> NDArray[Any]:
         """Returns a copy in host memory, once the work queued on the array has finished.
 
         Without ml_dtypes, bfloat16 values come as float32, which holds them exactly.
         """
-        return pyblasgpu._array.assignment.download(self)
+        return download(self)
 
     def __copy__(self) -> Array:
-        return self.astype(self._dtype)
+        return self.astype(self.dtype)
 
     def __deepcopy__(self, memo: object) -> Array:
-        return self.astype(self._dtype)
+        return self.astype(self.dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pyblasgpu.asarray, (self.get(), native(self._dtype))
+        return asarray, (self.get(), native(self.dtype))
 
     # Arithmetic
 
-    __add__, __radd__, __iadd__ = _operator("+"), _operator("+", True), _update("+=")
-    __sub__, __rsub__, __isub__ = _operator("-"), _operator("-", True), _update("-=")
-    __mul__, __rmul__, __imul__ = _operator("*"), _operator("*", True), _update("*=")
-    __truediv__, __rtruediv__, __itruediv__ = _operator("/"), _operator("/", True), _update("/=")
+    __add__, __radd__, __iadd__ = _operators("+")
+    __sub__, __rsub__, __isub__ = _operators("-")
+    __mul__, __rmul__, __imul__ = _operators("*")
+    __truediv__, __rtruediv__, __itruediv__ = _operators("/")
 
     def __neg__(self) -> Array:
-        if is_integral(self._dtype):
-            return pyblasgpu._array.integers.elementwise("-a", operator.neg, self)
-        return self * -1
+        return arithmetic.unary("-a", self)
 
     def __pos__(self) -> Array:
-        return self.astype(self._dtype)
+        return self.astype(self.dtype)
 
     def __pow__(self, exponent: float) -> Array:
         if not _is_square(exponent):
-            return _square_root(self, 0.5)
-        if is_integral(self._dtype):
-            return self._squared_integers(exponent)
-        return self * self
+            return arithmetic.unary("a ** b", self)
+        if not is_integral(self.dtype):
+            return self * self
+        if not isinstance(exponent, Integral):
+            return (self * type(exponent)(1)) ** 2
+        square: Array = arithmetic.on_host("a ** b", operator.pow, self, exponent)
+        return square
 
     def __ipow__(self, exponent: float) -> Array:
         if not _is_square(exponent):
-            return _square_root_in_place(self, 0.5)
-        if self._dtype.kind == "b" or (
-            self._dtype.kind in "iu" and not isinstance(exponent, Integral)
-        ):
+            return arithmetic.unary("a **= b", self)
+        kind = self.dtype.kind
+        if kind == "b" or (kind in "iu" and not isinstance(exponent, Integral)):
             raise TypeError(
-                f"a **= b: a is {self._dtype}, which cannot hold a power of {exponent!r}"
+                f"a **= b: a is {self.dtype}, which cannot hold a power of {exponent!r}"
             )
         return self.__imul__(self)
 
-    def _squared_integers(self, exponent: float) -> Array:
-        if isinstance(exponent, Integral):
-            return pyblasgpu._array.integers.elementwise("a ** b", operator.pow, self, exponent)
-        return (self * type(exponent)(1)) ** 2
-
     def __abs__(self) -> Array:
         self._check_single("abs")
-        if is_integral(self._dtype):
-            return pyblasgpu._array.integers.elementwise("abs", operator.abs, self)
-        return pyblasgpu._array.norm.magnitude(self)
+        return arithmetic.unary("abs", self)
 
     def __matmul__(self, other: object) -> Array:
-        return pyblasgpu.matmul(self, other)
+        plan = find("matmul", self, other)
+        product: Array = plan(self, other, None) if plan else matmul_as(Array, self, other, None)
+        return product
 
     def __rmatmul__(self, other: object) -> Array:
-        product: Array = pyblasgpu.matmul(other, self)
+        product: Array = matmul_as(Array, other, self, None)
         return product
 
     def __imatmul__(self, other: object) -> Array:
-        return pyblasgpu.matmul(self, other, self)
+        matmul_as(Array, self, other, self)
+        return self
 
     __array_ufunc__ = None  # makes NumPy leave `ndarray + Array` and the like to us
 
@@ -383,7 +258,7 @@ class Array:
     def _check_single(self, purpose: str) -> None:
         if self.size != 1:
             raise ValueError(
-                f"{purpose} needs an Array of one element, but the shape is {self._shape}: "
+                f"{purpose} needs an Array of one element, but the shape is {self.shape}: "
                 "call .get() and use NumPy"
             )
 
@@ -394,7 +269,7 @@ class Array:
     __eq__, __ne__ = _comparison(operator.eq), _comparison(operator.ne)
 
     def __hash__(self) -> int:
-        if not self._shape:  # it equals a number, which a set would then miss
+        if not self.shape:  # it equals a number, which a set would then miss
             raise TypeError("an Array of no dimensions is unhashable: use .item(), or id()")
         return object.__hash__(self)
 
@@ -404,7 +279,7 @@ class Array:
     # Other libraries
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        return (_dlpack.CPU, 0) if self._device == HOST else (_dlpack.CUDA, self._device)
+        return sharing.dlpack_device(self)
 
     def __dlpack__(
         self,
@@ -415,55 +290,22 @@ class Array:
         copy: bool | None = None,
     ) -> object:
         device = self.__dlpack_device__()
-        if not isinstance(dl_device, tuple | list | None):
-            raise TypeError(f"__dlpack__: dl_device must be a pair, not {type(dl_device).__name__}")
-        if stream is not None and not NO_ORDER <= (stream := operator.index(stream)) < 2**64:
-            raise ValueError(f"__dlpack__: stream is {stream}, which is not a cudaStream_t")
-        if dl_device is not None and tuple(dl_device) != device:
-            if tuple(dl_device) != (_dlpack.CPU, 0) or copy is False:
-                raise BufferError(
-                    f"__dlpack__: dl_device is {dl_device}, but an Array on {self.device} can only "
-                    "be shared there, or copied to the host"
-                )
-            values = Region.of(self.get())
-            return _dlpack.to_capsule(values, True, True, (_dlpack.CPU, 0), max_version)
-        x = self.astype(self._dtype) if copy else self
-        x._share()
-        if device[0] == _dlpack.CUDA and stream != NO_ORDER:
-            finish_before(stream or DEFAULT_STREAM)
-        return _dlpack.to_capsule(region_of(x), x._writable, bool(copy), device, max_version)
+        return sharing.to_dlpack(self, device, stream, max_version, dl_device, copy)
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
-        if self._device == HOST and self._pointer:
-            raise AttributeError("this Array is in host memory, and has no CUDA array interface")
-        self._share()
-        packed = self._strides == c_strides(self._shape, self._dtype.itemsize)
-        return {
-            "version": 3,
-            "shape": self._shape,
-            "strides": None if packed else self._strides,
-            "typestr": "<V2" if is_bfloat16(self._dtype) else self._dtype.str,  # as in PyTorch
-            "data": (self._address if self.size else 0, not self._writable),
-            "stream": current_stream(),
-        }
-
-    def _share(self) -> None:
-        if self._form.conjugated:
-            raise BufferError("no protocol can share a conjugated view: share its .copy()")
-        if not isinstance(self._owner, Loan):
-            share_block(self._owner)
+        return sharing.cuda_array_interface(self)
 
     def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
         # Otherwise NumPy would read it as a sequence, an element at a time.
         raise TypeError("an Array is never copied to the host implicitly: call .get()")
 
     def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
-        return pyblasgpu._array.comparison.call_numpy(func, types, args, kwargs)
+        return comparison.call_numpy(func, types, args, kwargs)
 
     def __repr__(self) -> str:
-        facts = f"shape={self._shape}, dtype={name_of(self._dtype)}, device='{self.device}'"
-        if not (self._shape or is_capturing()):
+        facts = f"shape={self.shape}, dtype={name_of(self.dtype)}, device='{self.device}'"
+        if not (self.shape or is_capturing()):
             facts += f", value={self.get()!s}"
         return f"pyblasgpu.Array({facts})"
 
@@ -471,90 +313,33 @@ class Array:
         return repr(self) if self.size > _MOST_PRINTED or is_capturing() else str(self.get())
 
 
-class ConjugatedArray(Array):
-    """Stands for the conjugates of its memory. Paths that test for `Array` itself pass it by."""
+def asarray(x: Any, dtype: DTypeLike | None = None) -> Array:
+    """Returns `x` as an Array in GPU memory, or in host memory where there is no GPU.
 
-    __slots__ = ()
+    Host data is copied. A device array of another library is shared, unless `dtype` converts it.
+
+    Args:
+        x: A NumPy array, anything that NumPy can make one from, or a device array.
+        dtype: The type of the elements, which may be "bfloat16". The default is that of `x`.
+    """
+    wanted = None if dtype is None else numeric_dtype(dtype, "asarray: dtype")
+    operand = to_store_as(Array, wanted, x, "asarray: x")
+    target = operand.dtype if wanted is None else wanted
+    if not isinstance(operand, Array):
+        array = allocate(Array, operand.shape, native(target), has_fortran_order(operand))
+        copy("asarray", array, operand)
+        return array
+    if operand.dtype != target:
+        return operand.astype(target)
+    if operand is not x and isinstance(operand._owner, Loan):
+        operand._owner.prolong()
+    return operand
+
+
+asarray.__module__ = "pyblasgpu"  # which pickles name
 
 
 def _is_square(exponent: object) -> bool:
     if not isinstance(exponent, int | float | np.number) or exponent not in (2, 0.5):
         raise ValueError(f"a ** b: b is {exponent!r}, but must be the number 2 or 0.5")
     return exponent == 2
-
-
-def _wrap(kind: type[Array], form: Form, pointer: Any, owner: object) -> Array:
-    array = _new_object(kind)
-    array._owner = owner
-    array._pointer = pointer
-    array._form = form
-    array._shape = form.shape
-    array._strides = form.strides
-    array._dtype = form.dtype
-    array._device = form.device
-    array._writable = form.writable and not form.conjugated
-    array._other_stream = form.other_stream
-    return array
-
-
-def new_array(form: Form) -> Array:
-    """Allocates an array of a `packed_form`. This is the quickest way."""
-    block = take_block(form.nbytes, form.device)
-    return _wrap(Array, form, block, block)
-
-
-def empty(shape: Shape, dtype: DType, fortran: bool = False) -> Array:
-    """Allocates an array where the settings say."""
-    block = take_block(size_in_bytes(shape, dtype), DEFAULT_PLACE)
-    pass_on_warnings()
-    return _wrap(Array, packed_form(shape, dtype, device_at(block), fortran), block, block)
-
-
-def result_maker(
-    shape: Shape, dtype: DType, *operands: object, fortran: bool = False
-) -> Callable[[], Array]:
-    """Returns a function that allocates a result where the Array operands are."""
-    devices = [x._device for x in operands if isinstance(x, Array) and x._pointer]
-    if not devices:
-        return functools.partial(empty, shape, dtype, fortran)
-    return functools.partial(new_array, packed_form(shape, dtype, max(devices), fortran))
-
-
-def borrow(memory: Region, loan: Loan, writable: bool) -> Array:
-    """Returns an Array over another library's memory, ordered after the work queued on it."""
-    pointer, dtype = pointer_to(memory.address), memory.dtype
-    aligned = memory.address % (part_size(dtype) or 1) == 0
-    facts = device_at(pointer), writable, loan.begin(), aligned, False
-    return _wrap(Array, form_of(memory.shape, memory.strides, dtype, *facts), pointer, loan)
-
-
-def part_of(whole: Array, part: Region) -> Array:
-    """Returns the view that a region of an Array describes."""
-    return whole._view(part.shape, part.strides, part.address - whole._address)
-
-
-def conjugate_view(x: Array) -> Array:
-    return x._view(x._shape, x._strides, conjugated=not x._form.conjugated)
-
-
-def upload(source: NDArray[Any], dtype: DType, *beside: object) -> Array:
-    """Copies to a new Array, which lies where any Arrays `beside` do. Fortran order is kept."""
-    array = result_maker(source.shape, native(dtype), *beside, fortran=has_fortran_order(source))()
-    copy(region_of(array), Region.of(source))
-    return array
-
-
-def has_fortran_order(x: NDArray[Any] | Array) -> bool:
-    return x.ndim > 1 and is_fortran(x.shape, x.strides, x.dtype.itemsize)
-
-
-def is_order_f(order: object, routine: str) -> bool:
-    if order not in ("C", "F"):
-        raise ValueError(f"{routine}: order is {order!r}, but must be 'C' or 'F'")
-    return order == "F"
-
-
-def region_of(x: NDArray[Any] | Array) -> Region:
-    if isinstance(x, Array):
-        return Region(x._address, x._shape, x._strides, x._dtype, x._owner, on_host=False)
-    return Region.of(x)

@@ -1,8 +1,6 @@
 """Records a function's calls in a CUDA graph, which replays them all at the cost of one."""
 
 import functools
-import threading
-import weakref
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -10,6 +8,8 @@ from pyblasgpu._array.array import Array
 from pyblasgpu._core.info import backend_in_use
 from pyblasgpu._core.job import add_note
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib
+from pyblasgpu._core.pool import free_dropped_blocks
+from pyblasgpu._core.recording import Recording
 from pyblasgpu._core.scope import Scope, Undo
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._interop.loan import Loan
@@ -44,18 +44,9 @@ def capture(
     return _Step(call) if backend_in_use() == "cuda" else call
 
 
-class _Usage:
-    """The owners of the memory that a thread's calls have touched, by their identity."""
-
-    def __init__(self) -> None:
-        self.earlier: dict[int, object] = {}
-        # The graph itself keeps this memory, and reuses what is dropped during the capture.
-        self.allocated: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
-
-
 class _Step:
     def __init__(self, call: Callable[[], Any]) -> None:
-        self._call, self._usage, graph = call, _Usage(), ffi.new(_GRAPH)
+        self._call, self._recording, graph = call, Recording(), ffi.new(_GRAPH)
         with Scope(self._begin):
             try:
                 self._result = call()
@@ -64,13 +55,16 @@ class _Step:
                 raise
             check_as(lib.blasgpu_capture_end(DEFAULT_CONTEXT, graph), "capture", None)
         self._graph = ffi.gc(graph[0], lib.blasgpu_graph_destroy)
-        self._loans = [owner for owner in self._usage.earlier.values() if isinstance(owner, Loan)]
+        self._loans = [
+            owner for owner in self._recording.earlier.values() if isinstance(owner, Loan)
+        ]
         for loan in self._loans:
             loan.prolong()
 
     def _begin(self, undo: Undo) -> None:
         if not is_capturing():  # or else the core refuses, and the outer capture goes on
-            _note_usage(self._usage, undo)
+            free_dropped_blocks()  # which the graph need not keep
+            self._recording.begin(undo)
             undo(lib.blasgpu_capture_end, DEFAULT_CONTEXT, ffi.NULL)  # unless it has ended
         check_as(lib.blasgpu_capture_begin(DEFAULT_CONTEXT), "capture", None)
 
@@ -87,7 +81,7 @@ class _Step:
     def _detached(self, x: Any) -> Any:
         """Copies the Arrays that the next launch would overwrite and a new call would not."""
         if isinstance(x, Array):
-            return x.astype(x._dtype) if id(x._owner) in self._usage.allocated else x
+            return x.astype(x.dtype) if id(x._owner) in self._recording.allocated else x
         if type(x) is dict:
             return {key: self._detached(value) for key, value in x.items()}
         if type(x) in (list, tuple):
@@ -95,43 +89,3 @@ class _Step:
         if isinstance(x, tuple) and hasattr(x, "_make"):  # a named tuple
             return x._make(map(self._detached, x))
         return x
-
-
-_usages: dict[int, _Usage] = {}  # of each thread that is capturing
-_lock = threading.RLock()
-_ARRAY_CLASS: Any = Array
-_POINTER_SLOT = _ARRAY_CLASS._pointer
-
-
-def _note_usage(usage: _Usage, undo: Undo) -> None:
-    """Any call on an Array reads its pointer, so a property stands in for that slot meanwhile.
-
-    That costs the calls nothing at other times, and none of them can forget to report.
-    """
-    thread = threading.get_ident()
-    undo(_restore_slot)
-    undo(_usages.pop, thread, None)
-    with _lock:
-        _usages[thread] = usage
-        _ARRAY_CLASS._pointer = property(_get_pointer, _set_pointer)
-
-
-def _restore_slot() -> None:
-    with _lock:
-        if not _usages:
-            _ARRAY_CLASS._pointer = _POINTER_SLOT
-
-
-def _get_pointer(array: Array) -> Any:
-    if not _usages:  # Ctrl+C came just as the last capture ended
-        _restore_slot()
-    usage, owner = _usages.get(threading.get_ident()), array._owner
-    if usage and id(owner) not in usage.allocated:
-        usage.earlier[id(owner)] = owner
-    return _POINTER_SLOT.__get__(array)
-
-
-def _set_pointer(array: Array, pointer: Any) -> None:
-    if pointer is array._owner and (usage := _usages.get(threading.get_ident())):
-        usage.allocated[id(pointer)] = pointer
-    _POINTER_SLOT.__set__(array, pointer)

@@ -1,37 +1,15 @@
-"""The functions that make an Array."""
+"""The functions that make an Array of a given shape."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyblasgpu._array import array as _array
-from pyblasgpu._array.array import Array, is_order_f, upload
-from pyblasgpu._array.assignment import cleared
-from pyblasgpu._array.operands import ShapeLike, as_shape, to_store_as
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import allocate
+from pyblasgpu._array.copying import cleared
+from pyblasgpu._array.operands import ShapeLike, as_shape, is_order_f
 from pyblasgpu._core.types import native, numeric_dtype
-from pyblasgpu._interop.loan import Loan
-
-
-def asarray(x: Any, dtype: DTypeLike | None = None) -> Array:
-    """Returns `x` as an Array in GPU memory, or in host memory where there is no GPU.
-
-    Host data is copied. A device array of another library is shared, unless `dtype` converts it.
-
-    Args:
-        x: A NumPy array, anything that NumPy can make one from, or a device array.
-        dtype: The type of the elements, which may be "bfloat16". The default is that of `x`.
-    """
-    wanted = None if dtype is None else numeric_dtype(dtype, "asarray: dtype")
-    operand = to_store_as(wanted, x, "asarray: x")
-    target = operand.dtype if wanted is None else wanted
-    if not isinstance(operand, Array):
-        return upload(operand, target)
-    if operand.dtype != target:
-        return operand.astype(target)
-    if operand is not x and isinstance(operand._owner, Loan):
-        operand._owner.prolong()
-    return operand
 
 
 def empty(shape: ShapeLike, dtype: DTypeLike = np.float64, order: Literal["C", "F"] = "C") -> Array:
@@ -53,4 +31,4 @@ def zeros(shape: ShapeLike, dtype: DTypeLike = np.float64, order: Literal["C", "
 def _new(routine: str, shape: ShapeLike, dtype: DTypeLike, order: str) -> Array:
     lengths = as_shape(shape, f"{routine}: shape")
     element = native(numeric_dtype(dtype, f"{routine}: dtype"))
-    return _array.empty(lengths, element, is_order_f(order, routine))
+    return allocate(Array, lengths, element, is_order_f(order, routine))

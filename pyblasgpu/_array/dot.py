@@ -1,22 +1,28 @@
 """`dot` and `vdot` in NumPy's convention."""
 
-import math
+import functools
 from typing import Any, TypeVar, overload
 
 import numpy as np
 
-from pyblasgpu._array import vectors as _vectors
-from pyblasgpu._array.array import Array, region_of
-from pyblasgpu._array.matmul import checked_output, factors, maker, matmul_as, scalar_if_on_host
-from pyblasgpu._array.operands import Operand, finish_with
-from pyblasgpu._array.product import multiply
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import ArrayBase, Operand, finish_with, maker, region_of
+from pyblasgpu._array.copying import converted, usable
+from pyblasgpu._array.multiplying import factors, multiply, regions_of
+from pyblasgpu._array.operands import as_output, check_output
+from pyblasgpu._array.plans import find, keep
+from pyblasgpu._array.preparing import (
+    giving_scalars,
+    prepare,
+)
 from pyblasgpu._array.subclasses import has_own_rules, wrapped
-from pyblasgpu._array.vector_products import CONJUGATING_DOT, DOT, vector_product
-from pyblasgpu._core.descriptor import Product
+from pyblasgpu._core.calls import reduce_call
+from pyblasgpu._core.integers import multiply_any
+from pyblasgpu._core.library import lib
+from pyblasgpu._core.product import Product
 from pyblasgpu._core.region import Region
-from pyblasgpu._core.strides import Shape
-from pyblasgpu._core.types import LETTERS, DType, promote, real_type
-from pyblasgpu.blas._lookup import ROUTINES
+from pyblasgpu._core.strides import Shape, c_strides
+from pyblasgpu._core.types import is_integral, promote
 
 _Out = TypeVar("_Out")
 
@@ -42,37 +48,21 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
         `out` if it is given, else an Array if either operand is a device array, else an ndarray or
         a NumPy scalar.
     """
-    if out is None and isinstance(a, Array) and isinstance(b, Array):
-        product = vector_product("dot", a, b)
-        if product is not None:
-            return product
-    if out is None and (letter := _vectors.plain_letter(a, b)):
-        return a.dtype.type(ROUTINES[DOT[letter]](a, b))
-    (left, a_flag), (right, b_flag) = factors("dot", a, b)
+    if plan := find("dot", a, b, out):
+        return plan(a, b, out)
+    left, right, conjugated = factors(Array, "dot", a, b)
     is_converted = left is not a or right is not b  # as any subclass is
     if is_converted and has_own_rules(a, b):
         return np.dot(a, b, out=out)
-    shape, dimensions = _result_shape(left, right), (left.ndim, right.ndim)
-    if shape and 0 not in dimensions and (left.ndim == 1 or right.ndim <= 2):
-        result = matmul_as("dot", a if a_flag else left, b if b_flag else right, out)
-        return wrapped(result, a, b) if is_converted and out is None else result
-
-    compute, output = promote(left.dtype, right.dtype), None if out is None else "out"
-    if out is None:
-        target = maker(shape, compute, left, right)()
+    shape = _result_shape(left, right)
+    target = None if out is None else as_output(Array, out, "dot")
+    if left.ndim and right.ndim and (left.ndim == 1 or right.ndim <= 2):
+        result = multiply("dot", left, right, conjugated, target)
     else:
-        target = checked_output("dot", out, shape, compute)
-    x, y, d, conjugated = region_of(left), region_of(right), region_of(target), a_flag + b_flag
-    try:
-        if dimensions == (1, 1):
-            _sum_products("dot", output, Product(compute, x, y, d, conjugated=conjugated))
-        else:
-            multiply("dot", output, _as_batch(Product(compute, x, y, d, conjugated=conjugated)))
-    finally:
-        finish_with(left, right, target)
+        result = _unlike_matmul(left, right, conjugated, shape, target)
     if out is not None:
         return out
-    return wrapped(scalar_if_on_host(target), a, b) if is_converted else scalar_if_on_host(target)
+    return wrapped(result, a, b) if is_converted else result
 
 
 @overload
@@ -90,34 +80,30 @@ def vdot(a: Any, b: Any) -> Any:
     Returns:
         An Array of no dimensions if either operand is a device array, else a NumPy scalar.
     """
-    if isinstance(a, Array) and isinstance(b, Array):
-        product = vector_product("vdot", a, b)
-        if product is not None:
-            return product
-    if letter := _vectors.plain_letter(a, b):
-        return a.dtype.type(ROUTINES[CONJUGATING_DOT[letter]](a, b))
-    (left, a_flag), (right, b_flag) = factors("vdot", a, b)
+    if plan := find("vdot", a, b):
+        return plan(a, b, None)
+    left, right, conjugated = factors(Array, "vdot", a, b)
     if (left is not a or right is not b) and has_own_rules(a, b):
         return np.vdot(a, b)
-    if math.prod(left.shape) != math.prod(right.shape):
+    if left.size != right.size:
         raise ValueError(
             f"vdot: a has shape {left.shape} and b has shape {right.shape}, "
             "but they must have the same number of elements"
         )
-    compute = promote(left.dtype, right.dtype)
-    target = maker((), compute, left, right)()
-    conjugated = ("a" if left.dtype.kind == "c" and not a_flag else "") + b_flag
-    x, y = region_of(left), region_of(right)
-    if left.shape == right.shape and left.ndim > 1:
-        x, y = _vectors.in_memory_order(x, y)
-    try:
-        x, y = _flattened(x, compute, left), _flattened(y, compute, right)
-        _sum_products(
-            "vdot", None, Product(compute, x, y, region_of(target), conjugated=conjugated)
-        )
-    finally:
-        finish_with(left, right)
-    return scalar_if_on_host(target)
+    dtype = promote(left.dtype, right.dtype)
+    if is_integral(dtype):
+        return multiply("vdot", _reshaped(left, (left.size,)), _reshaped(right, (left.size,)))
+    shape = max(left.shape, right.shape, key=len)
+    left, right = usable(_reshaped(left, shape)), usable(_reshaped(right, shape))
+    key = "vdot", left, right, None, conjugated or None
+    if not (plan := find(*key)):
+        make, (x, y) = maker((), dtype, left, right), regions_of(left, right, conjugated)
+        result = make()
+        layouts = (region.without_memory() for region in (x.conj(), y, region_of(result)))
+        describe = functools.partial(reduce_call, lib.BLASGPU_SUM_OF_PRODUCTS, *layouts)
+        plan = prepare(describe, (left, right, result), make, "vdot", None)
+        plan = keep(giving_scalars(plan, result), *key)
+    return plan(left, right, None)
 
 
 def _result_shape(a: Operand, b: Operand) -> Shape:
@@ -132,35 +118,43 @@ def _result_shape(a: Operand, b: Operand) -> Shape:
     return a.shape[:-1] + b.shape[:axis] + b.shape[axis + 1 :]
 
 
-def _flattened(x: Region, compute: DType, place: Operand) -> Region:
-    dtype = compute if x.dtype.kind == "c" else real_type(compute)
-    return _vectors.as_vector(x) or _vectors.packed(x, dtype, place)
+def _reshaped(x: Operand, shape: Shape) -> Operand:
+    """Keeps the C order, and copies only elements that are not evenly spaced."""
+    if not isinstance(x, ArrayBase):
+        return x.reshape(shape)
+    if x.shape == shape:
+        return x
+    lengths = tuple(length for length in x.shape if length > 1)
+    steps = tuple(step for length, step in zip(x.shape, x.strides, strict=True) if length > 1)
+    step = steps[-1] if steps else x.dtype.itemsize
+    if steps != c_strides(lengths, step):
+        return _reshaped(converted(x, x.dtype, fortran=False), shape)
+    return x._view(shape, c_strides(shape, step))
 
 
-def _sum_products(routine: str, output: str | None, product: Product) -> None:
-    """Multiplies two vectors. What level 1 cannot take is a row times a column, with no copy."""
-    (compute, a, b, d, *_), conjugated = product, product.conjugated
-    if conjugated != "ab" and all(_vectors.suits_blas(x, compute) for x in (a, b, d)):
-        name = (CONJUGATING_DOT if conjugated else DOT)[LETTERS[compute]]
-        vectors = (b, a) if conjugated == "b" else (a, b)
-        _vectors.call(routine, name, d, *vectors)
-    else:
-        row, column = a.view((1, *a.shape), (0, *a.strides)), b.view((*b.shape, 1), (*b.strides, 0))
-        multiply(routine, output, product._replace(a=row, b=column, d=d.view((1, 1), (0, 0))))
+def _unlike_matmul(a: Operand, b: Operand, conjugated: str, shape: Shape, out: Any) -> Any:
+    compute = promote(a.dtype, b.dtype)
+    if out is not None:
+        check_output("dot", out, shape, compute)
+    result = maker(shape, compute, a, b)() if out is None else out
+    try:
+        batch = _as_batch(*regions_of(a, b, conjugated), region_of(result))
+        multiply_any("dot", None if out is None else "out", Product(compute, *batch))
+    finally:
+        finish_with(a, b, result)
+    return result if shape or isinstance(result, ArrayBase) else result[()]
 
 
-def _as_batch(product: Product) -> Product:
+def _as_batch(a: Region, b: Region, d: Region) -> tuple[Region, Region, Region]:
     """Describes a product with a scalar, or of each matrix of `a` with each of `b`."""
-    (compute, a, b, d, *_), conjugated = product, product.conjugated
-    if not b.shape:
-        return _vectors.scaling(compute, a, b, d)._replace(conjugated=conjugated)
-    if not a.shape:
-        exchanged = conjugated.translate(str.maketrans("ab", "ba"))
-        return _vectors.scaling(compute, b, a, d)._replace(conjugated=exchanged)
+    if not (a.shape and b.shape):
+        x, number = (b, a) if b.shape else (a, b)
+        return x.with_new_axis(-1), number.with_new_axis(-1), d
     outer, inner = len(a.shape) - 2, len(b.shape) - 2
     batch, steps = a.shape[:-2] + b.shape[:-2], d.strides[:outer] + d.strides[outer + 1 : -1]
-    return product._replace(
-        a=a.view(batch + a.shape[-2:], a.strides[:-2] + (0,) * inner + a.strides[-2:]),
-        b=b.view(batch + b.shape[-2:], (0,) * outer + b.strides),
-        d=d.view((*batch, a.shape[-2], b.shape[-1]), (*steps, d.strides[outer], d.strides[-1])),
+    a_shape = a.shape[:-2] + (1,) * inner + a.shape[-2:]
+    return (
+        a.view(a_shape, a.strides[:-2] + (0,) * inner + a.strides[-2:]),
+        b,
+        d.view((*batch, a.shape[-2], b.shape[-1]), (*steps, d.strides[outer], d.strides[-1])),
     )

@@ -3,15 +3,10 @@
 import functools
 import math
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from pyblasgpu._core.memory import HOST, size_in_bytes
 from pyblasgpu._core.strides import Shape, Strides, c_strides
 from pyblasgpu._core.types import DType
-
-_Key = TypeVar("_Key")
-_Plan = TypeVar("_Plan")
-_MOST_PLANS = 1024
 
 
 @dataclass(slots=True, eq=False)
@@ -23,13 +18,17 @@ class Form:
     dtype: DType
     device: int
     writable: bool
-    other_stream: bool
+    other_stream: bool  # whether the owner may touch the memory from a stream other than ours
     aligned: bool  # as the core needs it on a GPU
     conjugated: bool
     nbytes: int = field(init=False)
+    is_plain: bool = field(init=False)  # whether BLAS may take its pointer, with no more ado
+    is_plain_vector: bool = field(init=False)  # and it is a vector with no gaps
 
     def __post_init__(self) -> None:
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
+        self.is_plain = self.aligned and not (self.other_stream or self.conjugated)
+        self.is_plain_vector = self.is_plain and self.strides == (self.dtype.itemsize,)
 
 
 # Equal forms are one object. One that is forgotten and made again only costs new plans.
@@ -45,17 +44,9 @@ def packed_form(shape: Shape, dtype: DType, device: int, fortran: bool = False) 
     return form_of(shape, strides, dtype, device, True, False, True, False)
 
 
-def common_device(label: str, a: Form, b: Form) -> int:
+def check_one_gpu(label: str, a: Form, b: Form, names: str = "ab") -> None:
     if a.device != b.device and HOST not in (a.device, b.device):
         raise ValueError(
-            f"{label}: a is on GPU {a.device} and b is on GPU {b.device}, but they must be on one"
+            f"{label}: {names[0]} is on GPU {a.device} and {names[1]} is on GPU {b.device}, "
+            "but they must be on one"
         )
-    return max(a.device, b.device)
-
-
-def keep_plan(plans: dict[_Key, _Plan], key: _Key, plan: _Plan) -> _Plan:
-    """Adds to a table, which must not grow for ever in a loop over new shapes."""
-    if len(plans) >= _MOST_PLANS:
-        plans.clear()
-    plans[key] = plan
-    return plan

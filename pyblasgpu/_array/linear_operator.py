@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pyblasgpu._array.creation import asarray
+from pyblasgpu._array.array import Array, asarray
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.operands import as_operand
 from pyblasgpu._core.types import floating, sum_type
@@ -27,7 +27,7 @@ def aslinearoperator(a: Any) -> Any:
     except ImportError as error:
         message = "aslinearoperator needs SciPy, which `pip install scipy` provides"
         raise ImportError(message, name="scipy") from error
-    given = as_operand(a, "aslinearoperator: a", keep_conjugated=True)
+    given = as_operand(Array, a, "aslinearoperator: a")
     if given.ndim != 2:
         raise ValueError(f"aslinearoperator: a has shape {given.shape}, but must be a matrix")
     matrix = asarray(a, sum_type(floating(given.dtype)))

@@ -6,14 +6,12 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pyblasgpu._array.array import is_order_f, region_of
-from pyblasgpu._array.operands import ShapeLike, as_operand, as_shape, to_store_as
+from pyblasgpu._array.base import ArrayBase, has_fortran_order
+from pyblasgpu._array.copying import copy
+from pyblasgpu._array.operands import ShapeLike, as_shape, is_order_f, to_store_as
 from pyblasgpu._core.bfloat16 import STAND_IN
 from pyblasgpu._core.library import ffi, lib
 from pyblasgpu._core.memory import allocate
-from pyblasgpu._core.region import Region
-from pyblasgpu._core.strides import is_fortran
-from pyblasgpu._core.transfer import copy
 from pyblasgpu._core.types import host_type, native, numeric_dtype
 from pyblasgpu._core.warning import pass_on_warnings
 
@@ -53,12 +51,11 @@ def as_pinned(x: Any, dtype: DTypeLike | None = None) -> NDArray[Any]:
         dtype: The type of the elements. The default is that of `x`, in native byte order.
     """
     wanted = None if dtype is None else numeric_dtype(dtype, "as_pinned: dtype")
-    source = region_of(as_operand(to_store_as(wanted, x, "as_pinned: x"), "as_pinned: x"))
-    fortran = is_fortran(source.shape, source.strides, source.dtype.itemsize)
+    source = to_store_as(ArrayBase, wanted, x, "as_pinned: x")
     if dtype is None:
         dtype = native(host_type(source.dtype))
-    array = _new("as_pinned", source.shape, dtype, "F" if fortran else "C")
-    copy(Region.of(array), source)
+    array = _new("as_pinned", source.shape, dtype, "F" if has_fortran_order(source) else "C")
+    copy("as_pinned", array, source)
     return array
 
 

@@ -1,6 +1,6 @@
-"""One call of a routine, which may take many calls into the core.
+"""One call of a routine, which reports its progress, and which signals may stop.
 
-It sums their progress, lets signals stop them, and knows what a stop leaves in the output.
+It knows what a stop leaves in the output. Converted operands take several calls of the core.
 """
 
 import itertools
@@ -9,13 +9,13 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from pyblasgpu._core.descriptor import Descriptor
 from pyblasgpu._core.hook import run_hooked
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, lib
+from pyblasgpu._core.library import check_as, lib
+from pyblasgpu._core.pool import free_dropped_blocks
 from pyblasgpu._core.progress import new_reporter
 from pyblasgpu._core.warning import pass_on_warnings
 
-_UNCHANGED = "is unchanged"
+UNCHANGED = "is unchanged"
 _SPOILT = "is partly overwritten, and must be discarded"
 _COMPLETE = "holds the complete result"
 
@@ -29,8 +29,8 @@ class Job:
     def __init__(self, routine: str, output: str | None, work: int) -> None:
         self._routine = routine
         self._output = output
-        self._state = _UNCHANGED
-        self._work = work
+        self._state = UNCHANGED
+        self._work = work or 1
         self._work_done = 0
         self._work_in_hand = 0
         self._reporter = new_reporter(routine)
@@ -52,20 +52,15 @@ class Job:
         """To be called before writing to the output in any way but `call`."""
         self._state = _SPOILT
 
-    def call(self, descriptor: Descriptor, writes: bool) -> None:
-        """Calls the core for a product, which either `writes` the output or fills a temporary."""
-        arguments, work = (descriptor.pointer,), descriptor.work
-        self.call_function(lib.blasgpu_gemm_ex, arguments, work, descriptor.is_short, writes)
-
-    def call_function(
-        self, function: Any, arguments: tuple[Any, ...], work: int, is_short: bool, writes: bool
-    ) -> None:
-        """Like `call`, for any routine of the core, with the arguments that follow its context."""
+    def call(self, function: Callable[[], int], work: int, is_short: bool, writes: bool) -> None:
+        """Makes a call of the core, which either `writes` the output or fills a temporary."""
+        if not is_short:
+            free_dropped_blocks()  # for its workspace
         self._work_in_hand = work
         interval = self._hook_interval(is_short)
         # A signal would come between `status = function()` and its assignment. With no bytecode
         # between the call and the list, the status survives.
-        calls = itertools.starmap(function, [(DEFAULT_CONTEXT, *arguments)])
+        calls = itertools.starmap(function, [()])
         statuses: list[int] = []
         try:
             if interval is None:

@@ -56,9 +56,7 @@ class _Library:
         # Never unloaded: the destructors of its per-thread contexts may run after Python has ended.
         mode = os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE
         declared, self._symbols = ffi.dlopen(str(path), mode), ctypes.CDLL(str(path), mode)
-        vars(self).update(
-            {name: getattr(declared, name) for name in dir(declared) if hasattr(declared, name)}
-        )
+        vars(self).update({name: getattr(declared, name) for name in dir(declared)})
 
     def __getattr__(self, name: str) -> Any:
         prototype = re.search(rf"blasgpu_status {name}(\(.*?\));", _declarations(_ROUTINES), re.S)
@@ -83,6 +81,7 @@ quick_ffi: Any = _cffi_backend.FFI()
 
 DEFAULT_CONTEXT = ffi.NULL
 
+_OUTPUT = re.compile(r"\b(c|d|out(?! of))\b")  # the core's names for one
 _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.BLASGPU_ERROR_INVALID_ARGUMENT: ValueError,
     lib.BLASGPU_ERROR_OUT_OF_MEMORY: MemoryError,
@@ -105,7 +104,8 @@ def check(status: int) -> None:
 def check_as(status: int, routine: str, output: str | None) -> None:
     """Like `check`, but in the names that the Python caller knows."""
     if status:
-        message = re.sub(r"\b[cd]\b", output or "the result", text(lib.blasgpu_last_error()))
+        message = _OUTPUT.sub(output or "the result", text(lib.blasgpu_last_error()))
+        message = message.replace("inputs[0]", "a").replace("inputs[1]", "b")
         raise _EXCEPTIONS.get(status, BlasGpuError)(re.sub(r"^blasgpu_\w+", routine, message))
 
 

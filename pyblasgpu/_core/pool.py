@@ -1,45 +1,54 @@
 """The memory of Arrays, which comes from the core's stream-ordered pool.
 
-A block goes back in the order of one stream, with no wait. That is safe while all our work is on
-CUDA's default stream. The rest of this module serves blocks that other streams may have touched.
+A dropped block goes into a queue, since a destructor written in Python would swallow Ctrl+C. The
+next allocation frees it in the order of one stream, with no wait. That is safe while all our work
+is on CUDA's default stream. With other streams in use, the freeing is first ordered after them all.
 """
 
 import collections
+import contextlib
 import functools
 import threading
 import weakref
 from typing import Any
 
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib, quick_ffi
-from pyblasgpu._core.memory import address_of, owning, pointer_to
+from pyblasgpu._core.memory import HOST, address_of, device_at, owning, pointer_to
+from pyblasgpu._core.recording import note_allocation, recordings
 from pyblasgpu._core.scope import Undo
 
 DEFAULT_PLACE: int = lib.BLASGPU_DEFAULT_PLACE
 
 _CELL = ffi.typeof("void **")
-_malloc, _free, _gc = lib.blasgpu_malloc_async, lib.blasgpu_free_async, quick_ffi.gc
+_malloc, _gc = lib.blasgpu_malloc_async, quick_ffi.gc
+_free = functools.partial(lib.blasgpu_free_async, DEFAULT_CONTEXT)
 _idle_cells: list[Any] = []  # for malloc's result: a new one would cost half as much as the call
 
 _lock = threading.RLock()
 streams_in_use: dict[object, int] = {}  # by any thread, beside the default stream
-# With such streams, a dropped block waits here. Ordering the streams once then serves several.
 _dropped: collections.deque[Any] = collections.deque()
-_MOST_DROPPED = 16
+_drop = _dropped.append
+_MOST_DROPPED = 16  # while such streams are in use, so that ordering them once serves several
 _LARGE_BLOCK = 2**20
-
-# The destructor of every block. Like `_memory._free`, it runs no Python code. Blocks that exist
-# already must follow a change of policy, so that is made in place.
-_release: Any = functools.partial(_free, DEFAULT_CONTEXT)
-_AT_ONCE = _free, (DEFAULT_CONTEXT,), None, None
-_LATER = _dropped.append, (), None, None
 
 _shared: dict[weakref.ref[Any], Any] = {}  # holds each shared block's new owner while it is in use
 
 
 def take_block(size: int, place: int) -> Any:
     """Returns a pointer that owns `size` bytes, made up to whole words of 4."""
-    if _dropped and (size >= _LARGE_BLOCK or len(_dropped) >= _MOST_DROPPED):
-        free_dropped_blocks()
+    if streams_in_use:
+        if size >= _LARGE_BLOCK or len(_dropped) >= _MOST_DROPPED:
+            free_dropped_blocks()
+    else:
+        try:
+            while _dropped:
+                block = _dropped.popleft()
+                if streams_in_use:  # since just now, on another thread
+                    _drop(block)
+                    break
+                _free(block)
+        except IndexError:  # another thread took the last
+            pass
     try:
         cell = _idle_cells.pop()
     except IndexError:
@@ -47,8 +56,12 @@ def take_block(size: int, place: int) -> Any:
     # An empty array gets a word too, so that it has a place.
     if status := _malloc(DEFAULT_CONTEXT, cell, size + -size % 4 or 4, place):
         check(status)
-    block = _gc(cell[0], _release)
+    # Host memory is in no stream's order, and the rest of the program may need it.
+    is_urgent = size >= _LARGE_BLOCK and device_at(cell[0]) == HOST
+    block = _gc(cell[0], _free if is_urgent else _drop)
     _idle_cells.append(cell)
+    if recordings:
+        note_allocation(block)
     return block
 
 
@@ -66,7 +79,6 @@ def hold_blocks(stream: int, undo: Undo) -> None:
     undo(streams_in_use.pop, use, None)
     with _lock:
         streams_in_use[use] = stream
-        _release.__setstate__(_LATER)
 
 
 def has_dropped_blocks() -> bool:
@@ -81,12 +93,15 @@ def wait_for_our_streams() -> None:
 
 
 def free_dropped_blocks() -> None:
-    """Also ends the holding, once no stream is in use. If Ctrl+C comes first, a later call does."""
-    with _lock:
-        if not streams_in_use:
-            _release.__setstate__(_AT_ONCE)
-        count = len(_dropped)  # those that come later may have work that the wait misses
-        if count:
+    """Frees those that are there now. Later ones may have work that the wait misses."""
+    blocks: list[Any] = []
+    try:
+        with contextlib.suppress(IndexError):
+            while True:
+                blocks.append(_dropped.popleft())
+        if blocks and streams_in_use:
             wait_for_our_streams()
-        for _ in range(count):
-            check(_free(DEFAULT_CONTEXT, _dropped.popleft()))
+        while blocks:
+            _free(blocks.pop())
+    finally:
+        _dropped.extend(blocks)

@@ -11,7 +11,7 @@ from pyblasgpu._core.scope import Scope, Undo
 _FOR_EVER = 1e300  # seconds
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Watcher:
     callback: Callable[[float], object]
     interval: float
@@ -23,6 +23,7 @@ class _ThreadState(threading.local):
 
 
 this_thread = _ThreadState()
+watchers: set[_Watcher] = set()  # of all threads. It is quicker to see that this is empty
 
 
 def progress(callback: Callable[[float], object], interval: float = 0.1) -> Scope:
@@ -42,8 +43,11 @@ def progress(callback: Callable[[float], object], interval: float = 0.1) -> Scop
         raise ValueError(f"progress: interval is {interval}, but must be at least 0")
 
     def begin(undo: Undo) -> None:
+        watcher = _Watcher(callback, float(min(interval, _FOR_EVER)))
+        undo(watchers.discard, watcher)
         undo(setattr, this_thread, "watcher", this_thread.watcher)
-        this_thread.watcher = _Watcher(callback, float(min(interval, _FOR_EVER)))
+        watchers.add(watcher)
+        this_thread.watcher = watcher
 
     return Scope(begin)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,19 +25,36 @@ class Region:
     dtype: np.dtype[Any]
     owner: object  # keeps the memory alive
     on_host: bool  # False wherever it may be on a GPU
+    conjugated: bool = False  # the values are the conjugates of what the memory holds
 
     @classmethod
     def of(cls, array: NDArray[Any]) -> Region:
         return cls(array.ctypes.data, array.shape, array.strides, array.dtype, array, True)
 
     def view(self, shape: Shape, strides: Strides, offset: int = 0) -> Region:
-        return Region(self.address + offset, shape, strides, self.dtype, self.owner, self.on_host)
+        address = self.address + offset
+        return Region(
+            address, shape, strides, self.dtype, self.owner, self.on_host, self.conjugated
+        )
+
+    def conj(self) -> Region:
+        return replace(self, conjugated=self.dtype.kind == "c" and not self.conjugated)
+
+    def without_memory(self) -> Region:
+        """The same layout, for a plan, which must keep no array alive."""
+        return Region(0, self.shape, self.strides, self.dtype, None, self.on_host, self.conjugated)
 
     def cut(self, axis: int, start: int, length: int) -> Region:
         """Keeps at most `length` indices of one axis, from `start`."""
         shape = list(self.shape)
         shape[axis] = min(length, shape[axis] - start)
         return self.view(tuple(shape), self.strides, start * self.strides[axis])
+
+    def with_new_axis(self, axis: int) -> Region:
+        """Adds one of length 1, at a place that counts from the end."""
+        at = max(len(self.shape) + 1 + axis, 0)
+        shape, strides = self.shape, self.strides
+        return self.view((*shape[:at], 1, *shape[at:]), (*strides[:at], 0, *strides[at:]))
 
     def with_matrices_transposed(self) -> Region:
         *batch, rows, columns = self.shape

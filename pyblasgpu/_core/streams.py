@@ -31,13 +31,8 @@ def wait_for_stream(stream: int) -> None:
 def finish_before(stream: int) -> None:
     """Makes what follows on another stream wait for this thread's queued work."""
 
-    def visit(undo: Undo) -> None:
-        undo(free_dropped_blocks)
-        hold_blocks(stream, undo)  # the cycle collector may drop an Array at any moment
-        _move_to(stream, undo)
-
     if stream != current_stream() and not is_capturing():
-        with Scope(visit):
+        with Scope(functools.partial(_move_to, stream)):
             pass
 
 
@@ -54,7 +49,7 @@ def use_stream(stream: object) -> Scope:
     handle = _handle_of(stream) or DEFAULT_STREAM
 
     def begin(undo: Undo) -> None:
-        undo(free_dropped_blocks)
+        free_dropped_blocks()  # which a graph on that stream need not keep
         undo(_free_dropped_blocks_on, handle)
         _switch_to(handle, undo)
 

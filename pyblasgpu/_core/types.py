@@ -1,8 +1,6 @@
 """Element types: which ones the core knows, and which one a product is computed in."""
 
 import functools
-import struct
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,8 +10,6 @@ from pyblasgpu._core.bfloat16 import STAND_IN, bfloat16, is_bfloat16
 from pyblasgpu._core.library import lib
 
 DType: TypeAlias = np.dtype[Any]
-
-LETTERS: dict[DType, str] = dict(zip(map(np.dtype, "fdFD"), "sdcz", strict=True))  # of BLAS
 
 _FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 _KINDS = "buifc"  # each can hold those before it
@@ -99,22 +95,6 @@ def real_type(dtype: DType) -> DType:
 def sum_type(compute: DType) -> DType:
     """The type of a product's sums and scalars."""
     return _FLOAT32 if compute.itemsize == 2 and not is_integral(compute) else compute
-
-
-@functools.lru_cache
-def number_packer(compute: DType, negates: bool = False) -> Callable[[Any], bytes]:
-    """Returns a function that lays out any number as a scalar of the core, for such a type."""
-    sums = sum_type(compute)
-    pack = struct.Struct(real_type(sums).char * (2 if sums.kind == "c" else 1)).pack
-
-    def pack_real(number: Any) -> bytes:
-        return pack(-float(number) if negates else float(number))
-
-    def pack_complex(number: Any) -> bytes:
-        value = -complex(number) if negates else complex(number)
-        return pack(value.real, value.imag)
-
-    return pack_complex if sums.kind == "c" else pack_real
 
 
 @functools.lru_cache

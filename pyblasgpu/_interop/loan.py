@@ -1,14 +1,14 @@
 """Keeps our work on another library's memory in order with that library's own."""
 
-import sys
 import weakref
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 from pyblasgpu._core.context import synchronize
 from pyblasgpu._core.library import DEFAULT_CONTEXT, lib
 from pyblasgpu._core.pool import streams_in_use, wait_for_our_streams
+from pyblasgpu._core.region import Region
 from pyblasgpu._core.streams import (
-    DEFAULT_STREAM,
     current_stream,
     finish_before,
     is_capturing,
@@ -16,23 +16,26 @@ from pyblasgpu._core.streams import (
 )
 
 
-def torch_stream(x: Any) -> int | None:
-    """Returns PyTorch's current stream if `x` is a CUDA tensor, for neither protocol names it."""
-    torch = sys.modules.get("torch")
-    if torch and isinstance(x, torch.Tensor) and x.is_cuda:
-        return int(torch.cuda.current_stream(x.device).cuda_stream) or DEFAULT_STREAM
-    return None
-
-
 class Loan:
-    """The owner of an Array over the memory of `lender`, which may come in a DLPack capsule."""
+    """The owner of an Array over the memory of `lender`.
 
-    __slots__ = ("__weakref__", "_capsule", "_lender", "_stream")
+    Args:
+        stream: The lender's at the start, or None if that is unknown.
+        stream_of: Asks the lender for it again, since the first may have been destroyed.
+        holder: Whatever else keeps the memory, such as a DLPack capsule.
+    """
 
-    def __init__(self, lender: Any, stream: int | None, capsule: object = None) -> None:
-        self._lender = lender
-        self._stream = stream  # the lender's at the start, if it is known
-        self._capsule = capsule
+    __slots__ = ("__weakref__", "_holder", "_lender", "_stream", "_stream_of")
+
+    def __init__(
+        self,
+        lender: Any,
+        stream: int | None,
+        stream_of: Callable[[Any], int | None],
+        holder: object = None,
+    ) -> None:
+        self._lender, self._holder = lender, holder
+        self._stream, self._stream_of = stream, stream_of
 
     def begin(self) -> bool:
         """Waits for the lender's queued work. Returns whether that may be on another stream."""
@@ -55,13 +58,13 @@ class Loan:
 
     def prolong(self) -> None:
         """For a loan that outlasts a call, and so may end after work on any stream."""
-        weakref.finalize(self, _end, self._stream, self._lender, self._capsule).atexit = False
+        weakref.finalize(self, _end, self._stream, self._lender, self._holder).atexit = False
 
     def _present_stream(self) -> int | None:
-        """Asks anew, since the first stream may have been destroyed."""
-        if self._stream is None:
-            return None
-        return torch_stream(self._lender) or self._lender.__cuda_array_interface__.get("stream")
+        return None if self._stream is None else self._stream_of(self._lender)
+
+
+Lent: TypeAlias = tuple[Region, bool, Loan]  # the memory, whether it is writable, and its owner
 
 
 def _end(stream: int | None, *memory: object) -> None:

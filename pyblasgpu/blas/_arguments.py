@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.operands import MALFORMED, Operand, as_operand
+from pyblasgpu._array.operands import as_operand
 from pyblasgpu._core.types import DType
 from pyblasgpu._interop.dlpack import HOST_DEVICE_TYPES
+from pyblasgpu._interop.reading import MALFORMED
 from pyblasgpu.blas._flags import COMPLEX_CHOICES, MEANINGS, REAL_CHOICES
 
 DTYPES: dict[str, DType] = dict(zip("sdcz", map(np.dtype, "fdFD"), strict=True))
@@ -17,6 +18,7 @@ _LARGEST = 2**63 - 1
 _HOST_TYPES = {np.ndarray, list, tuple, type(None), int, float, complex}
 
 HostArray: TypeAlias = NDArray[Any]
+Operand: TypeAlias = HostArray | Array
 # The elements of an array in a row, the offset of the first that counts, and the increment.
 Vector: TypeAlias = tuple[HostArray, int, int]
 
@@ -113,11 +115,12 @@ class Arguments:
         raise self.error(name, f"is {value!r}, but must be {', '.join(others)} or {last}")
 
     def operand(self, name: str, value: Any) -> Operand:
-        """Reads an array of any numeric type."""
+        """Reads an array of any numeric type. A conjugated view is copied."""
         try:
-            return as_operand(value, f"{self.name}: {name}")
+            x = as_operand(Array, value, f"{self.name}: {name}")
         except (TypeError, ValueError) as error:
             raise type(error)(f"{error} {self._position(name)}") from error.__cause__
+        return x.astype(x.dtype) if isinstance(x, Array) and x._form.conjugated else x
 
     def array(self, name: str, value: Any) -> HostArray:
         """The same. It is an Array only in a DeviceCall, which overrides all that would mind."""
@@ -176,7 +179,7 @@ class Arguments:
 
 def _only_element(value: Any) -> Any:
     needs_checks = any_on_device(value) or hasattr(value, "_mask")
-    operand = as_operand(value, "") if needs_checks else np.asarray(value)
+    operand = as_operand(Array, value, "") if needs_checks else np.asarray(value)
     if isinstance(operand, Array):
         return operand.item() if operand.size == 1 else None
     return operand.item()

@@ -1,26 +1,23 @@
 """One call of a routine with device arrays, whose conversions and results stay on the device."""
 
-import functools
 import operator
 from typing import Any
 
 import numpy as np
 
-from pyblasgpu._array.array import Array, region_of, upload
-from pyblasgpu._array.assignment import assign, cleared
-from pyblasgpu._array.elementwise import core_can_address
-from pyblasgpu._array.operands import Operand, finish_with
-from pyblasgpu._core import transfer as _transfer
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import finish_with, is_writable, region_of
+from pyblasgpu._array.copying import cleared, converted, copy
 from pyblasgpu._core.memory import HOST
-from pyblasgpu._core.strides import Shape, c_strides, has_whole_steps
+from pyblasgpu._core.strides import Shape, c_strides
+from pyblasgpu._core.usable import core_can_read
 from pyblasgpu._interop.loan import Loan
-from pyblasgpu.blas._arguments import HostArray, any_on_device
+from pyblasgpu.blas._arguments import HostArray, Operand, any_on_device
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 from pyblasgpu.blas._plain import new_beside
 from pyblasgpu.blas._routine import Routine, leading_dimension
 
-_can_address = functools.lru_cache(core_can_address)
-_DEVICE = operator.attrgetter("_device")
+_DEVICE = operator.attrgetter("_form.device")
 
 
 class DeviceCall(Routine):
@@ -35,7 +32,7 @@ class DeviceCall(Routine):
         self._given = {id(x): routine.operand(n, x) for n, x in arrays.items() if x is not None}
         self._arrays = [x for x in self._given.values() if type(x) is Array]
         self._place = max(self._arrays, key=_DEVICE)  # results go beside it
-        if any(x._device not in (HOST, self._place._device) for x in self._arrays):
+        if any(_DEVICE(x) not in (HOST, _DEVICE(self._place)) for x in self._arrays):
             raise self._two_gpus(arrays)
         self._temporaries: list[Array] = []  # a pointer does not keep its memory
         self._overwritten: list[tuple[HostArray, Array]] = []
@@ -43,7 +40,7 @@ class DeviceCall(Routine):
 
     def _two_gpus(self, arrays: dict[str, Any]) -> Exception:
         given = ((name, self._given.get(id(value))) for name, value in arrays.items())
-        names = {x._device: name for name, x in given if type(x) is Array and x._device != HOST}
+        names = {_DEVICE(x): name for name, x in given if type(x) is Array and _DEVICE(x) != HOST}
         (first_gpu, first), (gpu, name), *_ = names.items()
         return self.error(name, f"is on GPU {gpu}, but {first} is on GPU {first_gpu}")
 
@@ -80,11 +77,6 @@ class DeviceCall(Routine):
             return super().matrix(name, matrix)
         return matrix if self._suits(matrix) else self._copy(matrix, self.layout)
 
-    def in_whole_steps(self, matrix: Any) -> Any:
-        """Copies a matrix whose strides are no multiples of its item size."""
-        is_whole = has_whole_steps(matrix.shape, matrix.strides, self.dtype.itemsize)
-        return matrix if is_whole else self._copy(matrix, self.layout)
-
     def flattened(self, name: str, value: Any) -> Any:
         array = self.operand(name, value)
         if type(array) is not Array:
@@ -108,10 +100,12 @@ class DeviceCall(Routine):
         return self._replacement(array, may_overwrite, self.layout)
 
     def _suits(self, array: Array) -> bool:
-        return array._dtype == self.dtype and _can_address(array._form)
+        return array.dtype == self.dtype and (
+            array._form.is_plain_vector or core_can_read(region_of(array))
+        )
 
     def _may_write(self, array: Operand) -> bool:
-        return type(array) is Array and array._writable and self._suits(array)
+        return type(array) is Array and is_writable(array) and self._suits(array)
 
     def _replacement(self, array: Operand, may_overwrite: bool, layout: int) -> Array:
         result = self._copy(array, layout)
@@ -130,14 +124,15 @@ class DeviceCall(Routine):
 
     def _copy(self, source: Operand, layout: int) -> Array:
         target = self.new_array(source.shape, layout)
-        if isinstance(source, Array):
-            if source._dtype.kind == "c" and not self.is_complex:
-                np.zeros(1, source._dtype).astype(self.dtype)  # for the warning that SciPy gives
-                source = source.real
-            assign(target, source)
-        else:
-            _transfer.copy(region_of(target), region_of(source))
+        copy(self.name, target, self.without_imaginary_part(source))
         return target
+
+    def without_imaginary_part(self, x: Operand) -> Operand:
+        """For a real routine. NumPy drops that of a host array itself."""
+        if self.is_complex or x.dtype.kind != "c" or not isinstance(x, Array):
+            return x
+        np.zeros(1, x.dtype).astype(self.dtype)  # for the warning that SciPy gives
+        return x.real
 
     def address(self, values: Any, offset: int) -> Any:
         if type(values) is not Array:
@@ -185,14 +180,17 @@ class DeviceCall(Routine):
         return result
 
     def no_index(self) -> Array:
-        return upload(np.array(super().no_index()), self.result_dtype, self._place)
+        index: Array = converted(
+            np.array(super().no_index()), self.result_dtype, beside=self._place
+        )
+        return index
 
     def run(self, call: Any, *arguments: Any) -> None:
         """Makes the call, and gives the operands back to their owners."""
         try:
             call(*arguments)
             for array, result in self._overwritten:
-                _transfer.copy(region_of(array), region_of(result))
+                copy(self.name, array, result)
         finally:
             finish_with(*self._arrays)
 

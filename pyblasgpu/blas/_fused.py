@@ -2,11 +2,13 @@
 
 from typing import Any, overload
 
-from pyblasgpu._array.array import Array, region_of
-from pyblasgpu._array.operands import Operand, is_lazy, is_writable
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import is_writable, region_of
 from pyblasgpu._core.memory import pointer_to
+from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.types import DType, name_of
-from pyblasgpu.blas._arguments import DTYPES, Arguments, any_on_device
+from pyblasgpu._interop.reading import is_lazy, is_lent
+from pyblasgpu.blas._arguments import DTYPES, Arguments, Operand, any_on_device
 from pyblasgpu.blas._device import DeviceCall
 from pyblasgpu.blas._flags import NO_TRANS
 from pyblasgpu.blas._plain import is_plain_vector, new_beside, plain_layout
@@ -55,7 +57,15 @@ def axpy_dot(alpha: Any, x: Any, y: Any, z: Any = None, *, out: Any = None) -> A
         at_alpha, result = r.point_at(alpha), _plain_result(r, out, y)
         if at_alpha and result is not None:
             r.call(
-                y._shape[0], at_alpha, x._pointer, 1, y._pointer, 1, z._pointer, 1, result._pointer
+                y._form.shape[0],
+                at_alpha,
+                x._pointer,
+                1,
+                y._pointer,
+                1,
+                z._pointer,
+                1,
+                result._pointer,
             )
             return result
     step = _Step(_AXPY_DOT, y, out, x=x, z=z)
@@ -76,7 +86,7 @@ def axpy_nrm2(alpha: Any, x: Any, y: Any, *, out: Any = None) -> Any:
     if r and _is_like(x, y):
         at_alpha, result = r.point_at(alpha), _plain_result(r, out, y)
         if at_alpha and result is not None:
-            r.call(y._shape[0], at_alpha, x._pointer, 1, y._pointer, 1, result._pointer)
+            r.call(y._form.shape[0], at_alpha, x._pointer, 1, y._pointer, 1, result._pointer)
             return result
     step = _Step(_AXPY_NRM2, y, out, x=x)
     at_x = step.vector("x", x, step.length)
@@ -119,10 +129,10 @@ def gemv_dot(
     """
     r, paired = _plain_routine(_GEMV_DOT, y), x if z is None else z
     if r and (stored := plain_layout(a, r.dtype)) and _is_like(paired, y):
-        (layout, leading), (m, n) = stored, a._shape
+        (layout, leading), (m, n) = stored, a._form.shape
         at_alpha, at_beta = r.point_at(alpha), r.point_at(beta)
         result = _plain_result(r, out, y)
-        fits = m == y._shape[0] and is_plain_vector(x, (n,), r.dtype)
+        fits = m == y._form.shape[0] and is_plain_vector(x, (n,), r.dtype)
         if fits and at_alpha and at_beta and result is not None:
             vectors = x._pointer, 1, at_beta, y._pointer, 1, paired._pointer, 1, result._pointer
             r.call(layout, NO_TRANS, m, n, at_alpha, a._pointer, leading, *vectors)
@@ -141,20 +151,20 @@ def gemv_dot(
 
 def _plain_routine(routines: _Routines, y: Any) -> Routine | None:
     """Returns the routine for `y`, if that is an Array which it can update as it is."""
-    if type(y) is Array and y._writable and not y._other_stream:
-        return routines.get(y._dtype) if y._strides == (y._dtype.itemsize,) else None
+    if type(y) is Array and y._form.is_plain_vector and y._form.writable and not recordings:
+        return routines.get(y._form.dtype)
     return None
 
 
 def _is_like(x: Any, y: Array) -> bool:
-    return (type(x) is Array and x._form is y._form) or is_plain_vector(x, y._shape, y._dtype)
+    return (type(x) is Array and x._form is y._form) or is_plain_vector(x, y.shape, y.dtype)
 
 
 def _plain_result(r: Routine, out: Any, y: Array) -> Array | None:
     if out is None:
         return new_beside(y, (), r.result_dtype)
-    if type(out) is Array and out._dtype is r.result_dtype and out._writable:
-        return None if out._shape or out._other_stream else out
+    if type(out) is Array and out._form.is_plain and out._form.writable:
+        return out if out._form.dtype is r.result_dtype and not out._form.shape else None
     return None
 
 
@@ -231,11 +241,15 @@ class _Step:
 
 def _output(r: Arguments, name: str, value: Any) -> Operand:
     # Anything else would be copied by the conversion, and the result lost with the copy.
-    if not (hasattr(value, "__dlpack__") or hasattr(value, "__cuda_array_interface__")):
+    if not is_lent(value):
         fault = f"must be a NumPy or device array, not {type(value).__name__}"
         raise r.error(name, fault, TypeError)
     array = r.operand(name, value)
-    if not is_writable(array) or is_lazy(value, "conj") or is_lazy(value, "neg"):
+    if (
+        not is_writable(value if isinstance(value, Array) else array)
+        or is_lazy(value, "conj")
+        or is_lazy(value, "neg")
+    ):
         raise r.error(name, "is read-only")
     return array
 

@@ -6,18 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pyblasgpu._array.array import Array, region_of
-from pyblasgpu._array.fast_path import remember_update, repeat_update
-from pyblasgpu._array.product import multiply
-from pyblasgpu._core.descriptor import Descriptor, Product
-from pyblasgpu._core.job import Job
-from pyblasgpu._core.progress import this_thread
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import maker, region_of
+from pyblasgpu._array.plans import find, keep
+from pyblasgpu._array.preparing import prepare_product
+from pyblasgpu._core.product import Product, multiply
 from pyblasgpu._core.region import Region
 from pyblasgpu.blas._arguments import Arguments, any_on_device
 from pyblasgpu.blas._device import DeviceCall
 from pyblasgpu.blas._flags import COL_MAJOR, CONJ_TRANS, NO_TRANS
-from pyblasgpu.blas._plain import plain_gemm
+from pyblasgpu.blas._plain import is_zero
 from pyblasgpu.blas._routine import Routine
+
+_FLAG_TYPES = {int, bool}
 
 
 def make_gemm(routine: Routine) -> Callable[..., Any]:
@@ -50,56 +51,75 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
             trans_b: Likewise for `b`.
             overwrite_c: Allows the result to replace `c`, if that is {dtype} in Fortran order.
         """
-        if type(a) is Array and this_thread.watcher is None:
-            plain = plain_gemm(routine, alpha, a, b, beta, c, trans_a, trans_b, overwrite_c)
-            if plain is not None:
-                return plain
+        flags, scalars = (trans_a, trans_b, overwrite_c), _pointers(routine, alpha, a, beta, c)
+        may_repeat = scalars and _FLAG_TYPES.issuperset(map(type, flags))
+        if may_repeat and (plan := find(name, a, b, c, flags)):
+            return plan(a, b, c, scalars)
+
         if any_on_device(a, b, c):
             call = DeviceCall(routine, a=a, b=b, c=c)
-            return _on_device(call, alpha, a, b, beta, c, trans_a, trans_b, overwrite_c)
-
-        alpha, beta = routine.number("alpha", alpha), routine.number("beta", beta, 0.0)
-        left, a_flag = _operation(routine, "a", a, trans_a)
-        right, b_flag = _operation(routine, "b", b, trans_b)
-        shape = _result_shape(routine, left, right)
-        overwrite = routine.switch("overwrite_c", overwrite_c)
-        given = None if c is None else _checked_c(routine, c, shape)
-        if given is not None and overwrite and routine.can_hold_result(given):
-            result = given
+            result, product = _on_device(call, alpha, a, b, beta, c, *flags)
         else:
-            result = np.empty(shape if given is None else given.shape, dtype, order="F")
-
-        returned = c if result is given and isinstance(c, np.ndarray) else result  # a subclass too
-        addend, conjugated = _addend(beta, given, result), a_flag + b_flag
-        d = routine.as_matrix("c", result)
-        beta = 0 if addend is None else beta
-        is_update = addend is None or result is given
-        if is_update and repeat_update(name, conjugated, alpha, left, right, beta, d):
-            return returned
-
-        regions = Region.of(left), Region.of(right), Region.of(d)
-        c_region = None if addend is None else Region.of(routine.as_matrix("c", addend))
-        product = Product(dtype, *regions, alpha, beta, c_region, conjugated)
-        descriptor = multiply(name, "c" if result is given else None, product)
-        if descriptor and is_update:
-            remember_update(name, conjugated, left, right, d, descriptor)
-        return returned
+            result, product = _on_host(routine, alpha, a, b, beta, c, *flags)
+        if may_repeat and (c is None or result is c) and _are_read_in_place(product, a, b, c):
+            make = maker(product.d.shape, dtype, a, b, fortran=True)
+            scaled, output = product._replace(alpha=0, beta=0, c=None), None if c is None else "c"
+            keep(prepare_product(scaled, (a, b, result), make, name, output), name, a, b, c, flags)
+        return result
 
     return gemm
 
 
-def _on_device(r: DeviceCall, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *flags: int) -> Array:
+def _pointers(r: Routine, alpha: Any, a: Any, beta: Any, c: Any) -> tuple[Any, Any] | None:
+    """Points at alpha and beta, unless they need more care than a plan takes."""
+    is_fetched = type(a) is not Array and Array in (type(alpha), type(beta))
+    if is_fetched or (c is None and not is_zero(beta)):
+        return None
+    at_alpha, at_beta = r.point_at(alpha), r.point_at(beta)
+    return (at_alpha, at_beta) if at_alpha and at_beta else None
+
+
+def _are_read_in_place(product: Product, a: Any, b: Any, c: Any) -> bool:
+    for x in (a, b, c):
+        if not (
+            x is None or type(x) is np.ndarray or (type(x) is Array and not x._form.conjugated)
+        ):
+            return False
+    return product.is_usable() and (product.a.dtype, product.b.dtype) == (a.dtype, b.dtype)
+
+
+def _on_host(
+    r: Routine, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *flags: int
+) -> tuple[Any, Product]:
     trans_a, trans_b, overwrite_c = flags
-    first, second = _readable_factors(r, a, b)
-    left, a_flag = _operation(r, "a", first, trans_a)
-    right, b_flag = _operation(r, "b", second, trans_b)
+    alpha, beta = r.number("alpha", alpha), r.number("beta", beta, 0.0)
+    left, right = _factor(r, "a", a, trans_a), _factor(r, "b", b, trans_b)
     shape, overwrite = _result_shape(r, left, right), r.switch("overwrite_c", overwrite_c)
-    scalars = [
+    given = None if c is None else _checked_c(r, c, shape)
+    if given is not None and overwrite and r.can_hold_result(given):
+        result = given
+    else:
+        result = np.empty(shape if given is None else given.shape, r.dtype, order="F")
+    # By pointer, even an alpha of 1 keeps it a gemm, as it is in a plan.
+    product = Product(r.dtype, left, right, Region.of(r.as_matrix("c", result)), r.point_at(alpha))
+    if (addend := _addend(beta, given, result)) is not None:
+        product = product._replace(beta=beta, c=Region.of(r.as_matrix("c", addend)))
+    multiply(r.name, "c" if result is given else None, product)
+    return c if result is given and isinstance(c, np.ndarray) else result, product  # a subclass too
+
+
+def _on_device(
+    r: DeviceCall, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *flags: int
+) -> tuple[Any, Product]:
+    trans_a, trans_b, overwrite_c = flags
+    left = _factor(r, "a", r.without_imaginary_part(r.operand("a", a)), trans_a)
+    right = _factor(r, "b", r.without_imaginary_part(r.operand("b", b)), trans_b)
+    shape, overwrite = _result_shape(r, left, right), r.switch("overwrite_c", overwrite_c)
+    at_alpha, at_beta = (
         r.device_scalar(name, x) if any_on_device(x) else r.point_at(r.number(name, x, default))
         for name, x, default in (("alpha", alpha, None), ("beta", beta, 0.0))
-    ]
-    r.layout = COL_MAJOR
-    result: Array
+    )
+    result: Any
     if c is not None:
         _checked_c(r, c, shape)
         result = r.matrix_result("c", c, overwrite)
@@ -107,36 +127,21 @@ def _on_device(r: DeviceCall, alpha: Any, a: Any, b: Any, beta: Any, c: Any, *fl
         result = r.new_zeros(shape)
     else:
         result = r.new_array(shape, COL_MAJOR)
-
-    regions = map(region_of, (left, right, r.as_matrix("c", result)))
-    x, y, d = (region.view((1, *region.shape), (0, *region.strides)) for region in regions)
-    descriptor = Descriptor(Product(r.dtype, x, y, d, c=d, conjugated=a_flag + b_flag))
-    descriptor.pointer.alpha, descriptor.pointer.beta = scalars
-    job = Job(r.name, r.name_if_callers("c", c, result), descriptor.work)
-    r.run(job.run, job.call, descriptor, True)
-    return result
+    d = region_of(r.as_matrix("c", result))
+    product = Product(r.dtype, left, right, d, at_alpha, at_beta, c=d)
+    r.run(multiply, r.name, r.name_if_callers("c", c, result), product)
+    return result, product
 
 
-def _readable_factors(r: DeviceCall, a: Any, b: Any) -> tuple[Any, Any]:
-    """One array is converted once, so that the core can tell a product with its own transpose."""
-    first = r.in_whole_steps(r.matrix("a", a))
-    if b is a:
-        return first, first
-    are_matrices = type(a) is type(b) is Array and a.ndim == b.ndim == 2
-    if are_matrices and region_of(a).is_transpose_of(region_of(b)):
-        return first, first.T
-    return first, r.in_whole_steps(r.matrix("b", b))
+def _factor(r: Arguments, name: str, value: Any, trans: int) -> Region:
+    matrix = region_of(r.as_matrix(name, r.array(name, value)))
+    flag = r.flag("trans_" + name, trans, "trans")
+    if flag == NO_TRANS:
+        return matrix
+    return (matrix.conj() if flag == CONJ_TRANS else matrix).with_matrices_transposed()
 
 
-def _operation(routine: Arguments, name: str, value: Any, flag: int) -> tuple[NDArray[Any], str]:
-    """Returns a factor, with its name if its conjugate is meant and else with ""."""
-    matrix = routine.as_matrix(name, routine.array(name, value))
-    flag = routine.flag("trans_" + name, flag, "trans")
-    conjugated = flag == CONJ_TRANS and matrix.dtype.kind == "c"
-    return matrix if flag == NO_TRANS else matrix.T, name if conjugated else ""
-
-
-def _result_shape(routine: Arguments, left: NDArray[Any], right: NDArray[Any]) -> tuple[int, int]:
+def _result_shape(routine: Arguments, left: Region, right: Region) -> tuple[int, int]:
     (m, k), (rows, n) = left.shape, right.shape
     if k != rows:
         raise routine.error(

@@ -7,11 +7,12 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import DTypeLike
 
+from pyblasgpu._array.array import Array
 from pyblasgpu._array.operands import as_operand
+from pyblasgpu._core.generated import load_generated
 from pyblasgpu._core.types import DType, as_dtype
 from pyblasgpu.blas._arguments import DTYPES, any_on_device
 from pyblasgpu.blas._device import is_packed_by_columns
-from pyblasgpu.blas._forwarding import FAMILIES, Maker
 from pyblasgpu.blas._routine import Routine
 
 _Function = Callable[..., Any]
@@ -32,7 +33,7 @@ class _Blas:
     """
 
 
-def _define(make: Maker, name: str, types: str, summary: str) -> _Function:
+def _define(make: Callable[[Routine], _Function], name: str, types: str, summary: str) -> _Function:
     routine = Routine(name, types)
     function = make(routine)
     routine.parameters = function.__code__.co_varnames[1 : function.__code__.co_argcount]
@@ -57,7 +58,7 @@ def _define(make: Maker, name: str, types: str, summary: str) -> _Function:
 
 ROUTINES = {
     name: _define(make, name, types, summary)
-    for make, routines, summary in FAMILIES
+    for make, routines, summary in load_generated("forwarding").FAMILIES
     for name, types in routines.items()
 }
 
@@ -124,7 +125,7 @@ def find_best_blas_type(
 def _operands(arrays: Iterable[Any]) -> list[Any]:
     """Another library may have dtypes of its own."""
     return [
-        x if _has_numpy_type(x) else as_operand(x, "get_blas_funcs: an array", keep_conjugated=True)
+        x if _has_numpy_type(x) else as_operand(Array, x, "get_blas_funcs: an array")
         for x in arrays
     ]
 

@@ -1,40 +1,42 @@
-"""Short ways to `gemv` and `gemm`, for Arrays that the core can take just as they are.
+"""Short ways to levels 1 and 2, for Arrays that the core can take just as they are.
 
-Each returns None, with nothing done, for any other call and for any bad one.
+A capture must hear of every Array that is used, so none is taken while there are `recordings`.
 """
 
 from typing import Any
 
-from pyblasgpu._array.array import Array, new_array
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import new_array
 from pyblasgpu._array.form import packed_form
+from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import DType
-from pyblasgpu.blas._flags import COL_MAJOR, CONJ_TRANS, MIRRORED, NO_TRANS, ROW_MAJOR
+from pyblasgpu.blas._flags import COL_MAJOR, NO_TRANS, ROW_MAJOR
 from pyblasgpu.blas._routine import Routine
 
 
 def new_beside(x: Array, shape: Shape, dtype: DType, fortran: bool = True) -> Array:
     """Allocates a result where `x` is."""
-    return new_array(packed_form(shape, dtype, x._device, fortran))
+    return new_array(Array, packed_form(shape, dtype, x._form.device, fortran))
 
 
 def is_plain_vector(x: Any, shape: Shape, dtype: DType) -> bool:
-    return (
-        type(x) is Array
-        and x._dtype is dtype
-        and x._shape == shape
-        and x._strides == (dtype.itemsize,)
-        and not x._other_stream
-    )
+    if type(x) is not Array:
+        return False
+    form = x._form
+    return form.is_plain_vector and form.dtype is dtype and form.shape == shape
 
 
 def plain_layout(a: Any, dtype: DType) -> tuple[int, int] | None:
     """Returns the layout and the leading dimension of a packed matrix."""
-    if type(a) is Array and a._dtype is dtype and len(a._shape) == 2 and not a._other_stream:
-        (rows, columns), size = a._shape, dtype.itemsize
-        if rows and columns and a._strides == (columns * size, size):
+    if type(a) is not Array or recordings:
+        return None
+    form = a._form
+    if form.is_plain and form.dtype is dtype and len(form.shape) == 2 and form.nbytes:
+        (rows, columns), size = form.shape, dtype.itemsize
+        if form.strides == (columns * size, size):
             return ROW_MAJOR, columns
-        if rows and columns and a._strides == (size, rows * size):
+        if form.strides == (size, rows * size):
             return COL_MAJOR, rows
     return None
 
@@ -42,17 +44,19 @@ def plain_layout(a: Any, dtype: DType) -> tuple[int, int] | None:
 def plain_gemv(
     r: Routine, alpha: Any, a: Array, x: Any, beta: Any, y: Any, trans: Any, overwrite: Any
 ) -> Array | None:
+    """Returns None, with nothing done, for any other call and for any bad one."""
     dtype = r.dtype
-    stored, flag = plain_layout(a, dtype), _flag(r, trans)
+    stored = plain_layout(a, dtype)
+    flag = r.choices["trans"].get(trans) if type(trans) in (int, bool) else None
     if not (stored and flag and type(overwrite) in (int, bool)):
         return None
-    (layout, leading), (m, n) = stored, a._shape
+    (layout, leading), (m, n) = stored, a._form.shape
     x_shape, y_shape = ((n,), (m,)) if flag == NO_TRANS else ((m,), (n,))
     if not is_plain_vector(x, x_shape, dtype):
         return None
-    if y is None and _is_zero(beta):
+    if y is None and is_zero(beta):
         y = new_beside(a, y_shape, dtype)
-    elif not (overwrite and is_plain_vector(y, y_shape, dtype) and y._writable):
+    elif not (overwrite and is_plain_vector(y, y_shape, dtype) and y._form.writable):
         return None
     call = r.call
     if not (type(alpha) in r.by_value and type(beta) in r.by_value):
@@ -67,49 +71,5 @@ def plain_gemv(
     return result
 
 
-def plain_gemm(
-    r: Routine, alpha: Any, a: Array, b: Any, beta: Any, c: Any, *flags: Any
-) -> Array | None:
-    trans_a, trans_b, overwrite = flags
-    output = (COL_MAJOR, 0) if c is None else plain_layout(c, r.dtype)
-    if not (output and type(overwrite) in (int, bool)):
-        return None
-    layout, ldc = output
-    left, right = _factor(r, a, trans_a, layout), _factor(r, b, trans_b, layout)
-    if not (left and right):
-        return None
-    (a_flag, m, k, lda), (b_flag, rows, n, ldb) = left, right
-    if k != rows:
-        return None
-    if c is None and _is_zero(beta):
-        c, ldc = new_beside(a, (m, n), r.dtype), m
-    elif c is None or not (overwrite and c._writable and c._shape == (m, n)):
-        return None
-    if not (type(alpha) in r.by_value and type(beta) in r.by_value):
-        alpha, beta = r.point_at(alpha), r.point_at(beta)
-        if not (r.is_complex and alpha and beta):
-            return None
-    factors = a._pointer, lda, b._pointer, ldb
-    try:
-        r.call(layout, a_flag, b_flag, m, n, k, alpha, *factors, beta, c._pointer, ldc)
-    except OverflowError:
-        return None
-    result: Array = c
-    return result
-
-
-def _is_zero(number: Any) -> bool:
+def is_zero(number: Any) -> bool:
     return type(number) in (int, float) and not number
-
-
-def _flag(r: Routine, trans: Any) -> int | None:
-    return r.choices["trans"].get(trans) if type(trans) in (int, bool) else None
-
-
-def _factor(r: Routine, x: Any, trans: Any, layout: int) -> tuple[int, int, int, int] | None:
-    """Returns the flag for a call in that layout, the shape after it, and the leading dimension."""
-    stored, flag = plain_layout(x, r.dtype), _flag(r, trans)
-    if not (stored and flag) or (stored[0] != layout and flag == CONJ_TRANS):
-        return None
-    rows, columns = x._shape if flag == NO_TRANS else x._shape[::-1]
-    return flag if stored[0] == layout else MIRRORED[flag], rows, columns, stored[1]

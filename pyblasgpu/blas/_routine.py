@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.operands import Operand
 from pyblasgpu._core.job import Job
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
 from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.strides import Shape, blas_layout
 from pyblasgpu._core.warning import pass_on_warnings
-from pyblasgpu.blas._arguments import DTYPES, Arguments, HostArray, Vector
+from pyblasgpu.blas._arguments import DTYPES, Arguments, HostArray, Operand, Vector
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 
 _C_TYPES = {"s": "float", "d": "double", "c": "float", "z": "double", "i": "int64_t"}
@@ -76,7 +76,8 @@ class Routine(Arguments):
         """Points at a scalar on either side, or returns None if it needs checks or conversion."""
         kind = type(number)
         if kind is Array:
-            is_plain = number._dtype is self.dtype and not (number._shape or number._other_stream)
+            form = number._form
+            is_plain = form.is_plain and form.dtype is self.dtype and not (form.shape or recordings)
             return number._pointer if is_plain else None
         if kind in _REAL_NUMBERS or (self.is_complex and kind in _COMPLEX_NUMBERS):
             try:
@@ -107,7 +108,8 @@ class Routine(Arguments):
             Routine.call(self, *arguments)
             return pass_on_warnings()
         job = Job(self.name, output, 1)
-        job.run(job.call_function, self._declared(), arguments, 1, is_short, True)
+        call = functools.partial(self._declared(), DEFAULT_CONTEXT, *arguments)
+        job.run(job.call, call, 1, is_short, True)
 
     def scalar(self, name: str, value: Any, default: float | None = None) -> Any:
         """Reads a scalar of the routine's type, as `function` takes it."""

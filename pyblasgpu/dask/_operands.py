@@ -34,10 +34,10 @@ def _checked(x: Any, name: str) -> Any:
     if isinstance(x, da.Array):
         if hasattr(x._meta, "nnz"):
             raise TypeError(f"{label} has sparse blocks: make them dense with map_blocks")
-        readable(np.empty(0, x.dtype), label)
+        readable(Array, np.empty(0, x.dtype), label)
     elif is_dask_collection(x):  # which NumPy's conversion would compute
         raise TypeError(f"{label} must be a Dask or NumPy array, not {type(x).__name__}")
-    elif isinstance(x := readable(x, label), Array):
+    elif isinstance(x := readable(Array, x, label), Array):
         raise TypeError(f"{label} is a device array, which no worker can reach: pass a host copy")
     if not x.ndim:
         raise ValueError(f"{label} is a scalar, but must be at least 1-D")

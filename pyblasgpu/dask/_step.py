@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyblasgpu._array.batch import fold
-from pyblasgpu._array.matmul import _result_shape, _stacks
-from pyblasgpu._array.operands import Operand, as_operand, finish_with
-from pyblasgpu._array.product import _parts, multiply
-from pyblasgpu._core.descriptor import Product
-from pyblasgpu._core.job import _UNCHANGED
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import Operand, finish_with, region_of
+from pyblasgpu._array.multiplying import product_shape
+from pyblasgpu._array.operands import as_operand
+from pyblasgpu._core.integers import multiply_any
+from pyblasgpu._core.job import UNCHANGED
+from pyblasgpu._core.product import Product
 from pyblasgpu._core.settings import options
 from pyblasgpu._core.types import DType, can_hold, is_integral, kind_of, sum_type
 from pyblasgpu.dask._gpus import gpu_of_this_worker
@@ -45,8 +46,9 @@ def add_product(step: Step, a: Any, b: Any, total: PartialSum | None = None) -> 
             if total is None:
                 # Half types keep their sums in float32, and are rounded once.
                 dtype = step.dtype if step.is_last else sum_type(step.dtype)
-                values = np.empty(_result_shape(*factors), dtype)
-                multiply(ROUTINE, None, Product(step.dtype, *_stacks(*factors, values)))
+                values = np.empty(product_shape(*(x.shape for x in factors)), dtype)
+                x, y, d = map(region_of, (*factors, values))
+                multiply_any(ROUTINE, None, Product(step.dtype, x, y, d))
                 total = PartialSum(values, 1)
             else:
                 values = total.include(step.term, partial(_accumulate, step.dtype, *factors))
@@ -59,10 +61,10 @@ def add_product(step: Step, a: Any, b: Any, total: PartialSum | None = None) -> 
     return block if block.ndim else block[()]
 
 
-def _operand(block: Any, name: str, part: Part, compute: DType) -> Operand:
+def _operand(block: Any, name: str, part: Part, compute: DType) -> NDArray[Any] | Array:
     """Checks what only the computed block can show: Dask takes a shape and a type on trust."""
     label = f"{ROUTINE}: block {part.key[1:]} of {name}"
-    x = as_operand(block, label)
+    x = as_operand(Array, block, label)
     lengths = zip(x.shape, part.shape, strict=False)
     if x.ndim != len(part.shape) or any(n != due and not math.isnan(due) for n, due in lengths):
         raise ValueError(f"{label} has shape {x.shape}, but its chunks say {part.shape}")
@@ -77,11 +79,10 @@ def _accumulate(compute: DType, a: Operand, b: Operand, sums: NDArray[Any]) -> N
     """Does `sums += a @ b` in the kernel, with no temporary."""
     if not sums.size:
         return
-    # `multiply` adds to one strided batch at most, and only if that needs no more folding.
-    for done, part in enumerate(_parts(Product(compute, *fold(*_stacks(a, b, sums))), 3)):
-        try:
-            multiply(ROUTINE, _OUTPUT, part._replace(beta=1, c=part.d))
-        except Exception as error:
-            if not done and any(x.endswith(_UNCHANGED) for x in getattr(error, "__notes__", ())):
-                raise UntouchedError(error) from error
-            raise
+    x, y, total = map(region_of, (a, b, sums))
+    try:
+        multiply_any(ROUTINE, _OUTPUT, Product(compute, x, y, total, beta=1, c=total))
+    except Exception as error:
+        if any(note.endswith(UNCHANGED) for note in getattr(error, "__notes__", ())):
+            raise UntouchedError(error) from error
+        raise

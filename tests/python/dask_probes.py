@@ -14,7 +14,7 @@ import pyblasgpu
 from pyblasgpu._core.settings import get_setting
 from pyblasgpu.dask import _claims, _step
 
-_multiply = _step.multiply
+_multiply = _step.multiply_any
 
 
 class Probe:
@@ -71,6 +71,6 @@ def lazy(rows, columns, seed=0, side=8):
 
 
 def dask_setup(worker):
-    _step.multiply = PROBE.multiply
+    _step.multiply_any = PROBE.multiply
     _claims.usable_gpu_count = lambda: 2
     _claims._NAMESPACE = f"pyblasgpu-test-{worker.scheduler.address}"

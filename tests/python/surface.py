@@ -4,6 +4,7 @@ import argparse
 import importlib
 import inspect
 import typing
+from collections import ChainMap
 from pathlib import Path
 
 import pyblasgpu
@@ -45,8 +46,9 @@ def _of_module(module):
 
 
 def _of_class(path, kind):
-    yield f"{path} derives from {kind.__base__.__name__}"
-    for name, member in vars(kind).items():
+    private = [base for base in kind.__mro__[1:] if base.__module__.startswith("pyblasgpu._")]
+    yield f"{path} derives from {kind.__mro__[1 + len(private)].__name__}"
+    for name, member in ChainMap(*map(vars, (kind, *private))).items():
         is_special = name.startswith("__")
         if (name.startswith("_") and not is_special) or name in _REFUSALS:
             continue

@@ -95,6 +95,12 @@ def test_types_promote_as_in_numpy_2(backend):
         assert_result(asarray(a) - 2j, operator.sub, a, 2j, complex_)
 
 
+def test_an_array_of_no_dimensions_keeps_its_precision(backend):
+    x = asarray([2.0**100], "f")
+    x *= asarray(2.0**-200)
+    assert x.item() == 2.0**-100
+
+
 def test_bfloat16(backend):
     x = asarray([1, 2, 3], type_named("bfloat16"))
     y = 2 * x - x / 4
@@ -181,7 +187,7 @@ def test_a_familiar_form_needs_no_planning(backend, monkeypatch):
         return (1 - y).get().tolist()
 
     assert step(asarray([1.0, 1.0]), asarray([0.0, 5.0])) == [1, -4]
-    monkeypatch.delattr(_arithmetic, "operate")
+    monkeypatch.delattr(_arithmetic, "binary")
     assert step(asarray([2.0, 0.0]), asarray([1.0, 3.0])) == [-1, -2]
 
 
@@ -196,7 +202,7 @@ def test_repeated_updates_by_an_array_of_the_same_form(backend, dtype):
 def on_gpu(index):
     """An Array that claims to be on a GPU. Any call must refuse it before it is read."""
     x = asarray(np.ones(3))
-    x._form, x._device = dataclasses.replace(x._form, device=index), index
+    x._form = dataclasses.replace(x._form, device=index)
     return x
 
 

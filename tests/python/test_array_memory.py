@@ -10,6 +10,7 @@ import pyblasgpu
 from pyblasgpu import asarray, dot, memory_info, use_stream, zeros
 from pyblasgpu._core import memory as _memory
 from pyblasgpu._core import pool as _pool
+from pyblasgpu._core.library import ask, ffi, lib
 
 
 def allocated():
@@ -81,8 +82,15 @@ def test_among_several_streams_a_block_is_freed_after_a_wait_for_all(backend, mo
         for _ in range(100):
             zeros(9)
         assert 100 / 20 <= len(waits) <= 100 / 10 and len(_pool._dropped) <= 20
-    zeros(9)
-    assert not _pool._dropped and allocated() < before
+    kept = zeros(9)
+    assert not _pool._dropped and allocated() == before and not kept.get().any()
+
+
+def test_large_host_memory_goes_back_at_once():
+    with pyblasgpu.options(backend="cpu"):
+        before = allocated()
+        pyblasgpu.empty(2**20)
+        assert ask(lib.blasgpu_get_memory_info, ffi.NULL).allocated_bytes == before
 
 
 def test_threads_share_plans_and_the_pool(backend):

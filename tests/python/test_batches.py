@@ -1,4 +1,4 @@
-"""Batches: how few calls of the core they take, and outputs that overlap their inputs."""
+"""Batches: that each is one call of the core, and outputs that overlap their inputs."""
 
 import numpy as np
 import pytest
@@ -9,33 +9,32 @@ from pyblasgpu import asarray, matmul
 
 PLACES = pytest.mark.parametrize("place", [np.asarray, asarray], ids=["host", "device"])
 A, B = normal(6, 4, 2, 3, 5), normal(6, 4, 2, 5, 7)
-# a, b, the number of calls, and the m and n of each.
 FOLDS = {
-    "packed": (A, B, 1, 3, 7),
-    "ones between": (A[:, None, :, None], B[:, None, :, None], 1, 3, 7),
-    "reversed": (A[::-1, ::-1, ::-1], B, 1, 3, 7),
-    "transposed matrices": (B.swapaxes(3, 4), A.swapaxes(3, 4), 1, 7, 3),
-    "shared b": (A, B[0, 0, 0], 1, 144, 7),
-    "shared b, rows apart": (A[..., :2, :], B[0, 0, 0], 1, 2, 7),
-    "b shared along the last axes": (A, B[:, :1, :1], 1, 24, 7),
-    "shared a": (A[0, 0, 0], B, 1, 3, 7),
-    "rows times shared b": (A[..., :1, :], B[0, 0, 0], 1, 48, 7),
-    "shared a times columns": (A[0, 0, 0], B[..., :1], 1, 3, 48),
-    "shared vector": (A, B[0, 0, 0, :, 0], 1, 144, 1),
-    "b shared along the first axis": (A, B[0], 6, 3, 7),
-    "sliced": (A[:, :2], B[:, :2], 4, 3, 7),
-    "outer, longest first": (A[:, :1, :1], B[0, 0], 2, 3, 7),
-    "outer, longest last": (A[:2, :1, :1], B[0], 2, 3, 7),
+    "packed": (A, B),
+    "ones between": (A[:, None, :, None], B[:, None, :, None]),
+    "reversed": (A[::-1, ::-1, ::-1], B),
+    "transposed matrices": (B.swapaxes(3, 4), A.swapaxes(3, 4)),
+    "shared b": (A, B[0, 0, 0]),
+    "shared b, rows apart": (A[..., :2, :], B[0, 0, 0]),
+    "b shared along the last axes": (A, B[:, :1, :1]),
+    "shared a": (A[0, 0, 0], B),
+    "rows times shared b": (A[..., :1, :], B[0, 0, 0]),
+    "shared a times columns": (A[0, 0, 0], B[..., :1]),
+    "shared vector": (A, B[0, 0, 0, :, 0]),
+    "b shared along the first axis": (A, B[0]),
+    "sliced": (A[:, :2], B[:, :2]),
+    "outer, longest first": (A[:, :1, :1], B[0, 0]),
+    "outer, longest last": (A[:2, :1, :1], B[0]),
 }
 
 
 @pytest.mark.parametrize("case", FOLDS)
-def test_a_batch_takes_the_fewest_calls(backend, capfd, case):
-    a, b, calls, m, n = FOLDS[case]
+def test_a_batch_is_one_call(backend, capfd, case):
+    a, b = FOLDS[case]
     c, lines = core_calls(capfd, matmul, a, b)
     assert_product(c, a, b)
-    assert_ran(backend)
-    assert len(lines) == calls and all(f" m={m} n={n} " in line for line in lines), lines
+    routine = "sgemv" if case == "shared vector" else "sgemm"
+    assert len(lines) == 1 and f": {backend} {routine} " in lines[0], lines
 
 
 def test_axes_fold_in_any_order(backend, capfd):

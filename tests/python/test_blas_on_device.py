@@ -1,5 +1,7 @@
 """pyblasgpu.blas on Arrays and on other libraries' device arrays."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from python.helpers import assert_product, core_calls, factors, normal
@@ -9,7 +11,7 @@ from python.routine_calls import ARRAY_ROUTINES, Call, as_tuple
 import pyblasgpu
 from pyblasgpu import Array, asarray, blas
 from pyblasgpu._core import transfer as _transfer
-from pyblasgpu.blas import _device, _forwarding, _gemm
+from pyblasgpu.blas import _device
 
 SCALARS = ("alpha", "beta", "a", "b", "c", "s", "sb")
 # One routine of each family, in complex double where it has that.
@@ -183,8 +185,7 @@ def test_reductions_feed_the_next_call_without_a_wait(no_waits, letter, step):
 
 @pytest.fixture
 def short_way_only(monkeypatch):
-    for module in (_forwarding, _gemm):
-        monkeypatch.setattr(module, "DeviceCall", None)
+    monkeypatch.setattr(_device.DeviceCall, "__init__", None)
 
 
 @pytest.mark.parametrize("dtype", "fdFD")
@@ -211,10 +212,9 @@ def test_the_short_way_in_level_1(backend, short_way_only, dtype):
 
 @pytest.mark.parametrize("dtype", ["float32", "complex128"])
 @pytest.mark.parametrize("order", "CF")
-def test_the_short_way_to_products(backend, short_way_only, dtype, order):
-    a, b = factors(70, 45, 33, dtype)
-    gemv, gemm = blas.get_blas_funcs(("gemv", "gemm"), [a])
-    x, y = b[:, 0].copy(), normal(len(a), dtype=dtype)
+def test_the_short_way_to_gemv(backend, short_way_only, dtype, order):
+    a, x, y = normal(70, 33, dtype=dtype), normal(33, dtype=dtype), normal(70, dtype=dtype)
+    gemv = blas.get_blas_funcs("gemv", [a])
     for trans, stored in enumerate([a, a.T, a.T.conj()]):
         left = asarray(stored.copy(order))
         assert_product(gemv(2, left, asarray(x), trans=trans).get(), a, x, 2, compute=dtype)
@@ -223,14 +223,24 @@ def test_the_short_way_to_products(backend, short_way_only, dtype, order):
             gemv(asarray(2, dtype), left, asarray(x), 3, given, trans=trans, overwrite_y=1) is given
         )
         assert_product(given.get(), a, x, 2, 3, y, dtype)
-        if (order, trans) != ("C", 2):
-            result = gemm(2, left, asarray(b.T.copy(order)), trans_a=trans, trans_b=1).get()
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex128"])
+@pytest.mark.parametrize("order", "CF")
+def test_a_familiar_gemm_takes_new_scalars(backend, request, dtype, order):
+    a, b = factors(70, 45, 33, dtype)
+    gemm = blas.get_blas_funcs("gemm", [a])
+    for alpha in (2, 5):
+        for trans, stored in enumerate([a, a.T, a.T.conj()]):
+            left = asarray(stored.copy(order))
+            result = gemm(alpha, left, asarray(b.T.copy(order)), trans_a=trans, trans_b=1).get()
             assert pyblasgpu.last_kernel().startswith(f"{backend} {gemm.__name__} ")
-            assert_product(result, a, b, 2, compute=dtype)
+            assert_product(result, a, b, alpha, compute=dtype)
             assert result.flags.f_contiguous
-        given = asarray(result.copy(order))
-        assert gemm(2, left, asarray(b), -3, given, trans_a=trans, overwrite_c=1) is given
-        assert_product(given.get(), a, b, 2, -3, result, dtype)
+            given, beta = asarray(result.copy(order)), asarray(-alpha, dtype)
+            assert gemm(3, left, asarray(b), beta, given, trans_a=trans, overwrite_c=1) is given
+            assert_product(given.get(), a, b, 3, -alpha, result, dtype)
+        request.getfixturevalue("short_way_only")
 
 
 def test_the_short_way_minds_what_sets_two_vectors_apart(backend):
@@ -361,6 +371,6 @@ def test_the_short_way_names_a_scalar_beyond_floating_point(backend, letter, fam
 
 def test_operands_on_two_gpus_are_refused(backend):
     x, y = asarray([1, 2]), asarray([3.0, 4])
-    x._device, y._device = 0, 1
+    x._form, y._form = replace(x._form, device=0), replace(y._form, device=1)
     with pytest.raises(ValueError, match="daxpy: y is on GPU 1, but x is on GPU 0"):
         blas.daxpy(x, y)

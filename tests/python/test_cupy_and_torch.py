@@ -49,6 +49,14 @@ def test_torch_both_ways(torch, sizes):
         matmul(left.to(torch.float8_e5m2), right)
 
 
+def test_a_copy_by_dlpack_stays_on_the_gpu_for_those_that_work_there(cupy, torch):
+    x = asarray([1.0, 2.0])
+    tensor, array = torch.from_dlpack(x, copy=True), cupy.from_dlpack(x, copy=True)
+    on_host = np.from_dlpack(x, copy=True)
+    x[...] = 0
+    assert tensor.is_cuda and tensor.tolist() == array.tolist() == on_host.tolist() == [1, 2]
+
+
 SLOW_FILL = """
 extern "C" __global__ void slow_fill(float *x, long long count) {
     for (long long start = clock64(); clock64() - start < 200000000;) {}

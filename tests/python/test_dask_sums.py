@@ -23,7 +23,7 @@ from pyblasgpu.dask import _step, matmul  # noqa: E402
 @pytest.fixture(autouse=True)
 def probe(monkeypatch):
     PROBE.reset()
-    monkeypatch.setattr(_step, "multiply", PROBE.multiply)
+    monkeypatch.setattr(_step, "multiply_any", PROBE.multiply)
 
 
 class Chain:
@@ -87,12 +87,12 @@ def test_a_sum_on_its_way_to_another_worker_is_left_alone(backend, terms, read_o
         chain.assert_finishes(pickle.loads(message, buffers=frames), 1)
 
 
-def fail_once(monkeypatch, call, after_writing):
-    """Makes a call of the core fail, and leaves it to the job to say what that did."""
+def fail_once(monkeypatch, after_writing):
+    """Makes the next call of the core fail, and leaves it to the job to say what that did."""
     real, calls = _job.Job.call, iter(range(1000))
 
     def failing(job, *arguments):
-        if next(calls) != call:
+        if next(calls):
             return real(job, *arguments)
         if after_writing:
             job.begin_writing()
@@ -105,19 +105,17 @@ def fail_once(monkeypatch, call, after_writing):
 def test_a_task_that_failed_before_it_wrote_can_be_retried(backend, monkeypatch):
     chain = Chain()
     first = chain.run(0)
-    fail_once(monkeypatch, 0, after_writing=False)
+    fail_once(monkeypatch, after_writing=False)
     with pytest.raises(MemoryError, match="injected"):
         chain.run(1, first)
     chain.assert_finishes(first, 1)
 
 
-@pytest.mark.parametrize(
-    ("batches", "call", "after_writing"), [([], 0, True), ([(3, 1), (4,)], 1, False)]
-)
-def test_a_half_written_sum_is_never_used(backend, monkeypatch, batches, call, after_writing):
+@pytest.mark.parametrize("batches", [[], [(3, 1), (4,)]], ids=str)
+def test_a_half_written_sum_is_never_used(backend, monkeypatch, batches):
     chain = Chain(*batches)
     first = chain.run(0)
-    fail_once(monkeypatch, call, after_writing)
+    fail_once(monkeypatch, after_writing=True)
     with pytest.raises(MemoryError, match="injected"):
         chain.run(1, first)
     for total in (first, pickle.loads(pickle.dumps(first))):

@@ -65,13 +65,14 @@ def test_vectors_go_to_level_1(backend, letter, n):
     x, y = normal(2, 3 * n, dtype=BLAS_TYPES[letter])
     suffixes = ("dotu", "dotc") if letter in "cz" else ("dot", "dot")
     for (ours, theirs), suffix in zip([(dot, np.dot), (vdot, np.vdot)], suffixes, strict=True):
+        expected = f"{backend} {letter}{suffix} " if n else backend  # no elements need no routine
         lefts, rights = placed(lambda v: v[::-3], x), placed(lambda v: v[n : 2 * n], y)
         for a, b in itertools.product(lefts, rights):
             result = ours(a, b)
-            assert last_kernel().startswith(f"{backend} {letter}{suffix} ")
+            assert last_kernel().startswith(expected)
             assert_sum(value_of(result, a, b), theirs, lefts[0], rights[0], x.dtype)
         assert_sum(ours(x, y), theirs, x, y, x.dtype)
-        assert last_kernel().startswith(f"{backend} {letter}{suffix} ")
+        assert last_kernel().startswith(expected)
 
 
 @pytest.mark.parametrize(
@@ -169,12 +170,13 @@ def test_bfloat16(backend):
         assert results == [25, 25, 5] and {result.dtype for result in results} == {x.dtype}
 
 
-def test_evenly_spaced_elements_are_not_copied(backend):
+def test_no_view_is_copied(backend):
     x = normal(300, 400, 2, dtype="d")
     norm(x), vdot(x, x)  # a first call also prepares the routine
-    for view in (x, x.T, x.transpose(1, 0, 2), x[::-1, :, 0], x.ravel()[::-3]):
+    even = [(view, "dnrm2") for view in (x, x.T, x.transpose(1, 0, 2), x.ravel()[::-3])]
+    for view, routine in [*even, (x[::-1, :, 0], "reduce"), (x[::7, :99], "reduce")]:
         result, peak = traced(norm, view)
-        assert peak < 50_000 and last_kernel().startswith(f"{backend} dnrm2 ")
+        assert peak < 50_000 and last_kernel().startswith(f"{backend} {routine} ")
         assert result == pytest.approx(np.sqrt(np.sum(wide(view) ** 2)), rel=1e-13)
     assert traced(vdot, x.T, x.T)[1] < 50_000
 

@@ -8,7 +8,7 @@ from python.helpers import assert_ran, core_calls, integers
 from python.storage import swapped
 
 from pyblasgpu import Array, asarray, matmul
-from pyblasgpu._array import matmul as _matmul
+from pyblasgpu._core import calls
 
 
 def operands(a_shape, b_shape, bias_shape, dtype=np.float32, seed=0):
@@ -34,9 +34,9 @@ def test_it_is_one_call_of_the_core(backend, capfd, sizes, place, dtype):
     for shape, activation in [((n,), "relu"), ((m, 1), None)]:
         a, b, bias = operands((m, k), (k, n), shape, dtype)
         given = {"bias": place(bias), "activation": activation}
-        result, calls = core_calls(capfd, lambda x, y: matmul(x, y, **given), place(a), place(b))  # noqa: B023
+        result, lines = core_calls(capfd, lambda x, y: matmul(x, y, **given), place(a), place(b))  # noqa: B023
         assert_ran(backend, sizes, dtype)
-        assert result.dtype == dtype and sum("gemm" in call for call in calls) == 1
+        assert result.dtype == dtype and sum("gemm" in line for line in lines) == 1
         assert_layer(result, a, b, bias, activation)
 
 
@@ -78,7 +78,7 @@ def test_a_familiar_form_takes_each_new_bias(backend, monkeypatch, place, bias_t
         assert_layer(matmul(x, y, out, bias=z[::-2], activation="relu"), a, b, bias[::-2], "relu")
         assert_layer(matmul(x, y, activation="relu"), a, b, 0 * bias[:5], "relu")
         assert_layer(matmul(x, y), a, b, 0 * bias[:5], None)
-        monkeypatch.setattr(_matmul, "_multiply_afresh", None)
+        monkeypatch.setattr(calls, "_view", None)
 
 
 @pytest.mark.parametrize("shape", [(333,), (301, 1)], ids=str)

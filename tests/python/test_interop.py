@@ -15,9 +15,6 @@ from python.storage import half_a_step_apart, unaligned
 
 from pyblasgpu import (
     Array,
-    _dlpack,
-    _loan,
-    _streams,
     asarray,
     dot,
     info,
@@ -26,6 +23,9 @@ from pyblasgpu import (
     options,
     vdot,
 )
+from pyblasgpu._core import streams as _streams
+from pyblasgpu._interop import dlpack as _dlpack
+from pyblasgpu._interop import loan as _loan
 
 PROTOCOLS = pytest.mark.parametrize("protocol", [CudaInterface, DLPack, OldDLPack])
 VIEWS = {

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from python.helpers import output_of, run_python
 
-from pyblasgpu import Array, capture, options, progress, use_stream, zeros
+from pyblasgpu import capture, options, progress, use_stream, zeros
 from pyblasgpu._core import pool as _pool
 from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.settings import get_setting
 from pyblasgpu._core.streams import current_stream, is_capturing
 
@@ -24,7 +25,7 @@ MANAGERS = {
 def state():
     settings = get_setting("accuracy"), get_setting("kernels")
     streams = current_stream(), list(_pool.streams_in_use.values()), is_capturing()
-    return settings, this_thread.watcher, streams
+    return settings, this_thread.watcher, streams, list(recordings)
 
 
 def assert_restored_after_every_interruption(function):
@@ -58,10 +59,10 @@ def test_a_block_interrupted_at_each_moment(backend, name):
 
 
 def test_a_capture_interrupted_at_each_moment(gpu):
-    x, slot = zeros(3), vars(Array)["_pointer"]
+    x = zeros(3)
     x += 1
     assert_restored_after_every_interruption(lambda: capture(x.__iadd__, 1))
-    assert x.get().tolist() == [1, 1, 1] and vars(Array)["_pointer"] is slot
+    assert x.get().tolist() == [1, 1, 1]
 
 
 @pytest.mark.parametrize("name", MANAGERS)

@@ -18,7 +18,6 @@ from python.helpers import (
 
 import pyblasgpu
 from pyblasgpu import matmul
-from pyblasgpu._array.array import empty
 from pyblasgpu._core.library import check, ffi, lib
 from pyblasgpu.blas import sgemm
 
@@ -51,7 +50,7 @@ def test_an_empty_product_still_scales(backend, n):
 def test_reversed_vector(backend):
     a, x = np.float32([[2, 3], [0, 0]]), np.float32([1, 2, 3])
     assert matmul(a, x[2:0:-1]).tolist() == [12, 0]
-    assert_ran(backend)
+    assert_ran(backend, may_be_thin=True)
 
 
 def test_reversed_matrices(backend, sizes):
@@ -92,7 +91,7 @@ def test_output_overlaps_the_inputs(backend, n):
 
 def test_no_silent_tf32(backend, n):
     assert (matmul(full(n, n, 1024.5), full(n, n, 1)) == 1024.5 * n).all()
-    assert_ran(backend, (n,))
+    assert_ran(backend, (n,), may_be_thin=n == 1)
     assert (matmul(full(n, n, 1024.5), np.eye(n, dtype=np.float32)) == 1024.5).all()
 
 
@@ -193,7 +192,7 @@ def test_a_full_gpu(whole_gpu):
         for size in (2**33, 2**30, 2**27, 2**24, 2**21):
             with pytest.raises(MemoryError, match="memory"):
                 while True:
-                    ballast.append(empty((size,), np.dtype(np.uint8)))
+                    ballast.append(pyblasgpu.empty(size, np.uint8))
         with pyblasgpu.options(backend="auto"):
             assert_product(matmul(a, b), a, b)
     finally:

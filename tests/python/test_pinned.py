@@ -10,7 +10,6 @@ from python.helpers import assert_product, assert_ran, factors, normal, output_o
 from python.storage import swapped
 
 from pyblasgpu import (
-    _memory,
     as_pinned,
     asarray,
     last_transfer,
@@ -19,6 +18,7 @@ from pyblasgpu import (
     pinned_empty,
     pinned_zeros,
 )
+from pyblasgpu._core import memory as _memory
 from pyblasgpu.blas import sgemm
 
 # No side needs padding, so the bytes on the link are exactly those of the matrices.

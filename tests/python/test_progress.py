@@ -38,7 +38,7 @@ def note_of(caught):
 
 
 def four_calls():
-    """Factors whose batch of 4 x 5 does not fold, so that each row of it is a call of the core."""
+    """Factors whose batch of 4 x 5 does not fold, so that each row of it is a step in the core."""
     return normal(4, 1, 3, 3), normal(5, 3, 3)
 
 
@@ -226,7 +226,7 @@ def test_calls_work_where_callbacks_are_forbidden(backend, monkeypatch):
     (a, b), reports = four_calls(), []
     with progress(reports.append, interval=0):
         assert_product(matmul(a, b), a, b)
-    assert reports == [0.25, 0.5, 0.75, 1]
+    assert reports == [1]
 
 
 @pytest.mark.parametrize(

@@ -68,17 +68,19 @@ def test_copies_have_the_values_and_their_own_memory(backend, how, dtype):
         assert (type(twin), twin.dtype, twin.device) == (Array, x.dtype, x.device)
         assert_array_equal(twin.get(), view.get(), strict=True)
         assert twin._owner is not x._owner
+    assert b"pyblasgpu._" not in pickle.dumps(x)
 
 
 @pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="needs NumPy 2.1")
 def test_dlpack_copies_on_request(backend):
     a = normal(3, 4, dtype="D")
     x = asarray(a)
-    # NumPy reads only host memory, and must ask for that from a GPU.
-    copied = np.from_dlpack(x.H, copy=True, device=None if backend == "cpu" else "cpu")
-    assert_array_equal(copied, a.conj().T)
-    copied[...] = 0
-    capsule = x.__dlpack__(copy=True, max_version=(1, 0))
+    for device in (None, "cpu"):
+        copied = np.from_dlpack(x.H, copy=True, device=device)
+        assert_array_equal(copied, a.conj().T)
+        copied[...] = 0
+    np.from_dlpack(x, copy=True)[...] = 0
+    capsule = x.__dlpack__(stream=1, copy=True, max_version=(1, 0))
     tensor, writable = pyblasgpu._interop.dlpack._open(capsule)
     assert writable and tensor.data != x._address
     assert (tensor.device_type, tensor.device_id) == x.__dlpack_device__()
@@ -86,6 +88,16 @@ def test_dlpack_copies_on_request(backend):
     if backend == "cuda":
         with pytest.raises(BufferError, match="can only be shared there"):
             np.from_dlpack(x, copy=False, device="cpu")
+
+
+@pytest.mark.skipif(np.lib.NumpyVersion(np.__version__) < "2.1.0", reason="needs NumPy 2.1")
+def test_a_copy_is_on_the_host_unless_the_consumer_names_a_stream_or_the_gpu(monkeypatch):
+    monkeypatch.setattr(Array, "__dlpack_device__", lambda _: (2, 0))
+    x = asarray([1.0, 2.0])
+    assert np.from_dlpack(x, copy=True).tolist() == [1, 2]
+    for request in ({"stream": 1, "copy": True}, {"dl_device": (2, 0), "copy": True}, {}):
+        capsule = x.__dlpack__(max_version=(1, 0), **request)
+        assert pyblasgpu._interop.dlpack._open(capsule)[0].device_type == 2
 
 
 class LikeJax(OldDLPack):

@@ -77,7 +77,7 @@ def test_the_docs_name_all_of_it():
     text = "\n".join((ROOT / "docs" / page).read_text() for page in PAGES)
     code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.DOTALL))
     documented = set(re.findall(r"[\w-]+", code))
-    wanted = {*pyblasgpu.__all__, *(name for name in vars(Array) if not name.startswith("_"))}
+    wanted = {*pyblasgpu.__all__, *(name for name in dir(Array) if not name.startswith("_"))}
     for line in surface.listing():
         if line.startswith("$"):
             wanted.update(x for x in line.split()[1:] if re.fullmatch(r"(?!takes)[a-z\d-]+", x))

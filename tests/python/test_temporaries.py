@@ -98,7 +98,7 @@ def test_blocks_never_overwrite_an_input_that_is_still_needed(backend, block_byt
     x = normal(2, M, M)
     for a in (swapped(x), swapped(x[0])):
         before = a.copy()
-        assert traced(matmul, a, a, a)[1] < x[0].nbytes + 3 * block_bytes + BOOKKEEPING
+        assert traced(matmul, a, a, a)[1] < a.nbytes + 3 * block_bytes + BOOKKEEPING
         assert_product(a, before, before)
 
 

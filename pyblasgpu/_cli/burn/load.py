@@ -35,7 +35,7 @@ class Load:
         self._queued = 0
 
         matmul(self._a, self._b, self._as_matrix(self._reference))
-        self.kernel, self.device = last_kernel(), self._a._device
+        self.kernel, self.device = last_kernel(), self._a._form.device
 
     def _as_matrix(self, words: Array) -> Array:
         shape, dtype = self._a.shape, self._a.dtype

@@ -27,6 +27,7 @@ from numpy.typing import ArrayLike
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as
+from pyblasgpu._core.recording import recordings
 from pyblasgpu.blas._arguments import any_on_device
 from pyblasgpu.blas._device import DeviceCall
 from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, UNTURNED
@@ -35,10 +36,8 @@ from pyblasgpu.blas._plain import is_plain_vector, new_beside, plain_gemv
 from pyblasgpu.blas._rotations import make_rotg, make_rotmg
 from pyblasgpu.blas._routine import Routine, reachable, whole_steps
 
-Maker = Callable[[Routine], Callable[..., Any]]
 _ZERO, _ONE = 0, 1  # for `is`, which is the quickest test of a default and cannot raise
 
-# fmt: off
 '''
 _STUBS_HEAD = f"""# {NOTICE}
 
@@ -58,11 +57,7 @@ from pyblasgpu.blas._lookup import get_blas_funcs as get_blas_funcs
 """
 
 
-def files() -> dict[str, str]:
-    return {"pyblasgpu/blas/_forwarding.py": _forwarding(), "pyblasgpu/blas/__init__.pyi": _stubs()}
-
-
-def _forwarding() -> str:
+def forwarding() -> str:
     makers: dict[str, str] = {}  # by their text, since families of one form share one
     rows = []
     for family in FAMILIES:
@@ -84,7 +79,7 @@ def _forwarding() -> str:
         ]
     lines += [
         "# Each family's maker, its routines with their types, and its summary.",
-        "FAMILIES: tuple[tuple[Maker, dict[str, str], str], ...] = (",
+        "FAMILIES = (",
     ]
     return "\n".join([*lines, *rows, ")\n"])
 
@@ -104,7 +99,7 @@ def _function(family: Family) -> str:
     return "\n".join(lines + [_wrapped(line, 8) for line in body.lines()])
 
 
-def _stubs() -> str:
+def stubs() -> str:
     lines = [_STUBS_HEAD]
     for family in FAMILIES:
         arguments = ", ".join(argument.declaration() for argument in signature(family))

@@ -1,4 +1,4 @@
-"""Results of integer and boolean types, which the core cannot write. They are made on the host.
+"""Products of integer and boolean types, which the core cannot write. They are made on the host.
 
 A large product is still the core's work, in doubles, which hold every integer up to 2^53. Factors
 that could give a larger sum are cut into fields of a few bits, and the products of those are added
@@ -6,55 +6,31 @@ with NumPy's wrapping.
 """
 
 import math
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyblasgpu._array.array import Array, upload
-from pyblasgpu._core import transfer as _transfer
-from pyblasgpu._core.descriptor import Product
+from pyblasgpu._core import transfer
 from pyblasgpu._core.job import Job
-from pyblasgpu._core.progress import this_thread
+from pyblasgpu._core.product import Product, multiply, multiply_in
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._core.types import FLOAT64, is_integral
 
 _EXACT_BITS = 53
-_MOST_WORK_FOR_NUMPY = 2**16  # multiply-adds, of about a nanosecond each
+MOST_WORK_FOR_NUMPY = 2**16  # multiply-adds, of about a nanosecond each
 
 
-def elementwise(label: str, function: Callable[..., Any], *operands: Any) -> Array:
-    """Applies an operator such as `operator.add` to Arrays, ndarrays and numbers."""
-    _refuse_capture(label)
-    try:
-        values = function(*(x.get() if isinstance(x, Array) else x for x in operands))
-    except OverflowError as error:
-        raise OverflowError(f"{label}: {error}") from None
-    return upload(np.asarray(values), values.dtype, *operands)
-
-
-def is_small_product(a: Any, b: Any) -> bool:
-    """Whether the operands of a `matmul` can go straight to NumPy."""
-    return (
-        type(a) is type(b) is np.ndarray
-        and is_integral(a.dtype)
-        and a.dtype == b.dtype
-        and (a.ndim == 2 and 0 < b.ndim <= 2 and a.shape[1] == len(b))
-        and len(a) * b.size <= _MOST_WORK_FOR_NUMPY
-        and this_thread.watcher is None
-    )
-
-
-def multiply(
-    routine: str, output: str | None, product: Product, in_doubles: Callable[[Job, Product], None]
-) -> None:
-    """Computes a product with an alpha of 1, and a beta of 0 or 1."""
-    _refuse_capture(routine)
+def multiply_any(routine: str, output: str | None, product: Product) -> None:
+    """Like `multiply`, but also for integers, with an alpha of 1 and a beta of 0 or 1."""
+    if not is_integral(product.compute):
+        return multiply(routine, output, product)
+    refuse_capture(routine)
+    product = product.as_matrices()
     # A vector on the host costs more to convert than to multiply.
     is_thin = 1 in product.d.shape[-2:] and product.a.on_host and product.b.on_host
-    is_small = product.work <= _MOST_WORK_FOR_NUMPY or 0 in product.a.shape + product.b.shape
+    is_small = product.work <= MOST_WORK_FOR_NUMPY or 0 in product.a.shape + product.b.shape
     terms = [] if is_thin or is_small else _terms(product)
     job = Job(routine, output, product.work * max(len(terms), 1))
 
@@ -62,7 +38,7 @@ def multiply(
         total = np.zeros(product.d.shape, product.compute)
         for a, b, shift in terms:
             sums = np.empty(total.shape, FLOAT64)
-            in_doubles(job, Product(FLOAT64, a, b, Region.of(sums)))
+            multiply_in(job, Product(FLOAT64, a, b, Region.of(sums)), is_output=False)
             whole = sums.astype(np.int64)
             whole <<= shift
             np.add(total, whole, out=total, dtype=total.dtype, casting="unsafe")
@@ -70,12 +46,12 @@ def multiply(
             np.matmul(_on_host(product.a), _on_host(product.b), out=total, dtype=total.dtype)
         result = _finished(total, product)
         job.begin_writing()
-        _transfer.copy(product.d, Region.of(result))
+        transfer.copy(product.d, Region.of(result))
 
     job.run(run)
 
 
-def _refuse_capture(label: str) -> None:
+def refuse_capture(label: str) -> None:
     if is_capturing():
         raise ValueError(
             f"{label}: an integer or boolean result is made on the host, which a capture cannot "
@@ -129,17 +105,15 @@ def _on_host(x: Region) -> NDArray[Any]:
     if x.on_host and 0 not in x.shape:
         return x.as_numpy()
     values = np.empty(x.shape, x.dtype)
-    _transfer.copy(Region.of(values), x)
+    transfer.copy(Region.of(values), x)
     return values
 
 
 def _finished(total: NDArray[Any], product: Product) -> NDArray[Any]:
     if product.c:
         total += _on_host(product.c)
-    if product.epilogue:
-        bias, per_row, relu = product.epilogue
-        if bias:
-            total = total + (_on_host(bias)[:, None] if per_row else _on_host(bias))
-        if relu:
-            np.maximum(total, total.dtype.type(0), out=total)
+    if product.bias:
+        total = total + _on_host(product.bias)
+    if product.relu:
+        np.maximum(total, total.dtype.type(0), out=total)
     return total

@@ -1,0 +1,8 @@
+"""The functions that the operator table gives, such as `exp`."""
+
+from pyblasgpu._core.generated import load_generated
+
+_functions = load_generated("functions").FUNCTIONS
+
+globals().update(_functions)
+__all__ = sorted(_functions)

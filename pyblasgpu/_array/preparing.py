@@ -1,0 +1,176 @@
+"""Makes plans, each of which puts new addresses into the same views and calls the core."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyblasgpu._array.base import ArrayBase, finish_with, note_uses, region_of
+from pyblasgpu._array.plans import Plan
+from pyblasgpu._core.calls import Call
+from pyblasgpu._core.job import Job
+from pyblasgpu._core.library import check_as, ffi, quick_ffi
+from pyblasgpu._core.memory import HOST
+from pyblasgpu._core.product import Product
+from pyblasgpu._core.progress import this_thread, watchers
+from pyblasgpu._core.recording import recordings
+from pyblasgpu._core.region import Region
+from pyblasgpu._core.warning import pass_on_warnings
+
+_MOST_WORK_FOR_CPU_ALONE = 2**12  # so little that `auto` never looks for a GPU
+_REAL, _COMPLEX = map(ffi.typeof, ("double *", "double _Complex *"))
+
+
+def prepare_simple(
+    verb: Callable[..., Call],
+    operation: int,
+    inputs: Sequence[Any],
+    routine: str,
+    make: Callable[[], Any] | None = None,
+    out: Any = None,
+    output: str | None = None,
+) -> Plan:
+    """Plans a `map_call` or a `reduce_call`, into what `make` allocates or an array like `out`.
+
+    With neither, it updates the first input. Errors name `routine`, and `output` is the caller's
+    name for an array that it gave.
+    """
+    layouts = list(map(_layout_of, inputs))
+    if make or out is not None:
+        result = make() if make else out
+        describe = functools.partial(verb, operation, *layouts, _layout_of(result))
+    else:
+        result, describe = inputs[0], functools.partial(verb, operation, *layouts, layouts[0])
+    plan = prepare(describe, (inputs[0], inputs[-1], result), make, routine, output)
+    return giving_scalars(plan, result) if make else plan
+
+
+def prepare_product(
+    product: Product,
+    operands: Sequence[Any],
+    make: Callable[[], Any] | None,
+    routine: str,
+    output: str | None,
+    reports: bool = True,
+) -> Plan:
+    """Plans a product that the core takes as it is. `reports` makes it count for `progress`."""
+    is_queued = all(isinstance(x, ArrayBase) and x._form.device != HOST for x in operands)
+    is_short, work = is_queued or product.is_short, product.work
+
+    def run_as_job(run: Callable[[], int]) -> None:
+        job = Job(routine, output, 1)
+        job.run(job.call, run, 1, is_short, True)
+
+    def and_warn(*arguments: Any) -> Any:
+        result = plan(*arguments)
+        pass_on_warnings()
+        return result
+
+    describe, job = product.without_memory().describe, run_as_job if reports else None
+    plan = prepare(describe, operands, make, routine, output, job, not is_short)
+    return plan if is_queued or work <= _MOST_WORK_FOR_CPU_ALONE else and_warn
+
+
+def prepare(
+    describe: Callable[[], Call],
+    operands: Sequence[Any],
+    make: Any,
+    routine: str,
+    output: str | None,
+    run_as_job: Callable[[Callable[[], int]], None] | None = None,
+    is_long: bool = False,
+) -> Plan:
+    """The first `operands` are like a, b and the output, and each view begins where one does."""
+    locate_a, locate_b, locate_out = map(_locator, operands[:3])
+    # A call leaves this list while in use, so that no other thread or signal handler can change it.
+    idle: list[Call] = []
+
+    def on_arrays(a: Any, b: Any, out: Any) -> Any:
+        """`on_any`, less what Arrays do not need. A small call has no time to spare."""
+        if out is None:
+            out = make()
+        try:
+            call = idle.pop()
+        except IndexError:
+            call = describe()
+        run, first, second, result, _more, _memory = call
+        first.data = a._pointer
+        if second is not first:
+            second.data = b._pointer
+        if result is not first:
+            result.data = out._pointer
+        if recordings:
+            note_uses(a, b, out)
+        if status := run():
+            check_as(status, routine, output)
+        idle.append(call)
+        return out
+
+    def on_any(a: Any, b: Any, out: Any, pointers: Sequence[Any] = ()) -> Any:
+        if out is None:
+            out = make()
+        try:
+            call = idle.pop()
+        except IndexError:
+            call = describe()
+        run, first, second, result, more, _memory = call
+        # The names keep a number's memory alive.
+        first.data = _at_a = locate_a(a) if locate_a else a._pointer
+        second.data = _at_b = locate_b(b) if locate_b else b._pointer
+        result.data = locate_out(out) if locate_out else out._pointer
+        if pointers:
+            for (struct, field), pointer in zip(more, pointers, strict=True):
+                setattr(struct, field, pointer)
+        if recordings:
+            note_uses(a, b, out)
+        if run_as_job and (is_long or (watchers and this_thread.watcher)):
+            run_as_job(run)
+        elif status := run():
+            check_as(status, routine, output)
+        idle.append(call)
+        return out
+
+    def and_hand_back(a: Any, b: Any, out: Any, *rest: Any) -> Any:
+        try:
+            return plan(a, b, out, *rest)
+        finally:
+            finish_with(a, None if b is a else b, None if out is a else out)
+
+    plan: Plan = on_any if locate_a or locate_b or locate_out or run_as_job else on_arrays
+    is_lent = any(isinstance(x, ArrayBase) and x._form.other_stream for x in operands)
+    return and_hand_back if is_lent else plan
+
+
+def giving_scalars(plan: Plan, result: object) -> Plan:
+    """As in NumPy, a new host result of no dimensions becomes a scalar."""
+    if isinstance(result, np.ndarray) and not result.shape:
+        return lambda *arguments: plan(*arguments)[()]
+    return plan
+
+
+def pointer_of(x: Any) -> Any:
+    locate = _locator(x)
+    return locate(x) if locate else x._pointer
+
+
+def _layout_of(x: Any) -> Region:
+    """Describes an array, or a number as a double, but not where it is."""
+    if not isinstance(x, np.ndarray | ArrayBase):
+        return Region(0, (), (), np.dtype("D" if np.iscomplexobj(x) else "d"), None, True)
+    layout = region_of(x).without_memory()
+    # In host memory, an Array of no dimensions would count as a number, and be rounded.
+    return layout.with_new_axis(-1) if isinstance(x, ArrayBase) and not x.shape else layout
+
+
+def _locator(x: Any) -> Callable[[Any], Any] | None:
+    """Returns what points at the first element of such an operand. An Array has that at hand."""
+    if isinstance(x, ArrayBase):
+        return None
+    if not isinstance(x, np.ndarray):
+        return functools.partial(quick_ffi.new, _COMPLEX if np.iscomplexobj(x) else _REAL)
+    locate: Callable[[Any], Any] = quick_ffi.from_buffer
+    if x.flags.c_contiguous:
+        return locate
+    first = (*[0] * x.ndim, ...)
+    return lambda view: locate(view[first])  # several times quicker than view.ctypes.data

@@ -1,0 +1,81 @@
+"""Describes regions to the core's three verbs for arrays of any rank."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, quick_ffi
+from pyblasgpu._core.memory import pointer_to
+from pyblasgpu._core.region import Region
+from pyblasgpu._core.types import DType, core_type
+
+_VIEW, _VIEWS, _LENGTHS, _DESC = map(
+    ffi.typeof, ("blasgpu_view *", "blasgpu_view *[]", "int64_t[]", "blasgpu_matmul_desc *")
+)
+_DESC_SIZE = ffi.sizeof(_DESC.item)
+
+
+# A plain tuple, which is the quickest to take apart:
+# - a function that calls the core, and gives its status;
+# - the views of the first input, the last one and the output, which new `data` aims elsewhere;
+# - the struct and the field of each further pointer;
+# - the memory that those point into, which a pointer in a struct does not keep alive.
+Call: TypeAlias = tuple[Callable[[], int], Any, Any, Any, list[tuple[Any, str]], list[Any]]
+
+
+def map_call(operator: int, *regions: Region) -> Call:
+    """Takes one or two inputs, and then the output."""
+    return _call(lib.blasgpu_map, operator, regions)
+
+
+def reduce_call(reduction: int, *regions: Region) -> Call:
+    return _call(lib.blasgpu_reduce, reduction, regions)
+
+
+def matmul_call(
+    compute: DType,
+    a: Region,
+    b: Region,
+    d: Region,
+    scalars: list[Any],
+    c: Region | None,
+    bias: Region | None,
+    relu: bool,
+) -> Call:
+    """`scalars` is empty, or points at alpha and beta. Those and any bias are further pointers."""
+    memory = [*scalars]
+    left, right, out = _view(a, memory), _view(b, memory), _view(d, memory)
+    more: list[tuple[Any, str]] = []
+    desc = ffi.NULL  # only with no desc may the core choose dot or gemv
+    if scalars or relu or bias or d.dtype != compute:
+        desc = quick_ffi.new(_DESC)
+        desc.size, desc.compute_type = _DESC_SIZE, core_type(compute)
+        desc.activation = lib.BLASGPU_ACTIVATION_RELU if relu else lib.BLASGPU_ACTIVATION_NONE
+    if scalars:
+        desc.alpha, desc.beta = scalars
+        more += (desc, "alpha"), (desc, "beta")
+    if bias:
+        desc.bias = added = _view(bias, memory)
+        more.append((added, "data"))
+    if c:
+        desc.c = _view(c, memory)
+    run = functools.partial(lib.blasgpu_matmul, DEFAULT_CONTEXT, left, right, out, desc)
+    return run, left, right, out, more, memory
+
+
+def _call(verb: Any, operation: int, regions: Sequence[Region]) -> Call:
+    memory: list[Any] = []
+    inputs = [_view(x, memory) for x in regions[:-1]]
+    out = inputs[0] if regions[-1] is regions[0] else _view(regions[-1], memory)
+    arguments = operation, len(inputs), quick_ffi.new(_VIEWS, inputs), out
+    run = functools.partial(verb, DEFAULT_CONTEXT, *arguments)
+    return run, inputs[0], inputs[-1], out, [], memory
+
+
+def _view(x: Region, memory: list[Any]) -> Any:
+    rank, size = len(x.shape), x.dtype.itemsize
+    lengths = quick_ffi.new(_LENGTHS, [*x.shape, *[stride // size for stride in x.strides]])
+    fields = pointer_to(x.address), core_type(x.dtype), x.conjugated, rank, lengths, lengths + rank
+    view = quick_ffi.new(_VIEW, fields)
+    memory += lengths, view
+    return view
