@@ -1,4 +1,4 @@
-"""blasgpu_map on views of any rank. test_elementwise.py has the special values of the arithmetic."""
+"""blasgpu_map on views of any rank. test_elementwise.py has the special values."""
 
 import numpy as np
 import pytest
