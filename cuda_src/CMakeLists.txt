@@ -30,7 +30,6 @@ option(BLASGPU_WERROR "Treat warnings, and register spills in Hopper's kernels, 
 include(GNUInstallDirs)
 include(cmake/Generate.cmake)
 include(cmake/Matlab.cmake)
-include(cmake/OpenBlas.cmake)
 find_package(Threads REQUIRED)
 
 set(CMAKE_CXX_STANDARD 17)
@@ -48,6 +47,8 @@ if(BLASGPU_WERROR)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
                         "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
 endif()
+
+include(cmake/OpenBlas.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      api/*.cpp array/*.cpp base/*.cpp cpu/*.cpp cuda/*.cpp cuda/*.cu dispatch/*.cpp opencl/*.cpp

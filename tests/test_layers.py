@@ -11,7 +11,7 @@ CORE = ROOT / "cuda_src"
 
 # From the bottom up. A folder may include itself and earlier layers, but no other of its layer.
 LAYERS = [
-    {"include": "the public header"},
+    {"include": "the public header", "loader": "a library of its own, which loads OpenBLAS"},
     {"base": "types, views, errors, settings and conversion"},
     {
         "base/problems": "a product or another routine, with checked arguments, and how to cut it",

@@ -20,7 +20,7 @@ constexpr Real exponential(Real x) {
 #else
 // With x = n ln 2 + r, it is 2^n times Taylor's series for e^r.
 template <class Real>
-Real exponential(Real x) {
+[[gnu::always_inline]] inline Real exponential(Real x) {
     using element::same_bits;
     using Limits = std::numeric_limits<Real>;
     using Bits = std::conditional_t<sizeof x == 4, uint32_t, uint64_t>;

@@ -30,3 +30,18 @@ else()
     endif()
 endif()
 message(STATUS "OpenBLAS: ${openblas_path}")
+
+add_library(blasgpu_loader MODULE loader/loader.cpp)
+if(BLASGPU_BUNDLE_OPENBLAS)
+    set(openblas_file "${PROJECT_BINARY_DIR}/${openblas_path}")
+    set(openblas_folder "$ORIGIN")
+else()
+    set(openblas_file "${openblas_path}")
+    cmake_path(GET openblas_path PARENT_PATH openblas_folder)
+endif()
+# It calls nothing in OpenBLAS. The old kind of search path comes ahead of LD_LIBRARY_PATH.
+target_link_libraries(blasgpu_loader PRIVATE -Wl,--push-state,--no-as-needed "${openblas_file}"
+                      -Wl,--pop-state,--as-needed,--disable-new-dtags)
+set_target_properties(blasgpu_loader PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY openblas
+                      INSTALL_RPATH "${openblas_folder}" BUILD_WITH_INSTALL_RPATH ON)
+install(TARGETS blasgpu_loader DESTINATION "${CMAKE_INSTALL_LIBDIR}/openblas")

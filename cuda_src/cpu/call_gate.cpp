@@ -8,6 +8,7 @@
 #include <new>
 #include <utility>
 
+#include "os/libraries.hpp"
 #include "os/threads.hpp"
 
 namespace blasgpu::cpu {
@@ -55,11 +56,11 @@ struct alignas(64) Seat {
 } seats[kMostSeats];
 std::atomic<int> usable_seats{kMostSeats}, busy_pool_threads{0};
 
-std::atomic<int> closings{0};
+std::atomic<int> closings{0}, held_back{0};
 std::atomic<Clock::time_point> reopens_at{Clock::time_point::max()};
 
 thread_local struct {
-    int seat, calls, closings, pool_threads;
+    int seat, calls, closings, held_back, pool_threads;
 } own;
 
 // A thread tries its last seat first.
@@ -93,6 +94,9 @@ bool is_closed() { return closings > 0 && own.closings == 0 && Clock::now() < re
 bool is_own(const Seat &seat) { return own.calls > 0 && &seat == &seats[own.seat]; }
 
 void close_gate() {
+    // Those who waited for the last fork go first, or forks without pause would starve them.
+    while (own.closings == 0 && held_back > own.held_back)
+        std::this_thread::sleep_for(kPollInterval);
     ++own.closings, ++closings;
     for (const Seat &seat : seats)
         while (seat.is_taken && !is_own(seat)) std::this_thread::sleep_for(kPollInterval);
@@ -101,20 +105,33 @@ void close_gate() {
 void reopen_in_parent() { --own.closings, --closings; }
 
 void reopen_in_child() {
-    closings = --own.closings;
+    closings = --own.closings, held_back = own.held_back;
     for (Seat &seat : seats) seat.is_taken = is_own(seat);
     busy_pool_threads = own.pool_threads;
     // The threads that were waiting in them are gone.
     for (Queue *queue : {&seat_queue, &pool_queue}) new (queue) Queue;
 }
 
-std::atomic<int> guarded_copies{0};
+std::atomic<int> guards{1};
 
-// Each copy has closed the gate once, unless the fork began before its load had ended.
+// Each guard has closed the gate once, unless the fork began before a load had ended.
 void note_missed_guard() {
-    if (own.closings < guarded_copies) OpenBlasLoad::count_as_cut();
+    if (own.closings < guards) OpenBlasLoad::count_as_cut();
 }
-const bool is_first_in_children = (os::call_in_forked_children(note_missed_guard), true);
+
+// The first guard is for a copy that the program had loaded before us.
+const bool is_guarded =
+    (os::call_in_forked_children(note_missed_guard),
+     os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child), true);
+
+void (*run_handlers_of_openblas)(int moment);
+
+void guard_forks_with(void *loader) {
+    os::bind_symbol(run_handlers_of_openblas, loader, "blasgpu_run_fork_handlers");
+    os::call_around_forks([] { close_gate(), run_handlers_of_openblas(0); },
+                          [] { run_handlers_of_openblas(1), reopen_in_parent(); },
+                          [] { run_handlers_of_openblas(2), reopen_in_child(); });
+}
 
 void close_for_exit() {
     reopens_at = Clock::time_point::max();
@@ -138,7 +155,9 @@ OpenBlasCall::OpenBlasCall(PoolShare share) {
         seat_queue.wait_for(try_to_sit);
         if (!is_closed()) return;
         stand_up();
+        ++own.held_back, ++held_back;
         while (is_closed()) std::this_thread::sleep_for(kPollInterval);
+        --held_back, --own.held_back;
     }
 }
 
@@ -149,10 +168,13 @@ OpenBlasCall::~OpenBlasCall() {
         stand_up();
 }
 
-void guard_calls(int most_at_once, bool was_loaded_by_host) {
+void guard_calls(int most_at_once, bool was_loaded_by_host, void *loader) {
     usable_seats = std::min<int>(usable_seats, most_at_once);
-    os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child);
-    ++guarded_copies;
+    if (loader)
+        guard_forks_with(loader);
+    else
+        os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child);
+    ++guards;
     // As late as can be, since the host's exit handlers may join threads that still compute.
     if (was_loaded_by_host)
         std::atexit(close_for_exit);

@@ -27,6 +27,7 @@ public:
 using OpenBlasLoad = os::Start<class OpenBlas>;
 
 // To be called after each copy of OpenBLAS is loaded, so that our handlers run ahead of its own.
-void guard_calls(int most_at_once, bool was_loaded_by_host);
+// Those of a copy that came through loader/ are run by ours.
+void guard_calls(int most_at_once, bool was_loaded_by_host, void *loader);
 
 } // namespace blasgpu::cpu

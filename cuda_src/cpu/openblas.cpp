@@ -16,6 +16,8 @@ namespace {
 // Wheels add a hash to the name of each library that they hold.
 constexpr const char *kNumpyLibrary = "libscipy_openblas64_-";
 
+constexpr const char *kLoader = "openblas/blasgpu_loader.so";
+
 // Builds of OpenBLAS decorate their names in these ways.
 constexpr struct {
     const char *prefix;
@@ -185,7 +187,9 @@ const OpenBlas *OpenBlas::shared_with(const char *owner, const std::string &path
 
 OpenBlas::OpenBlas(const std::string &path, const char *owner) {
     require_room_for_openblas(path);
-    std::string problem = path + " lacks OpenBLAS's CBLAS functions";
+    std::string unused, problem = path + " lacks OpenBLAS's CBLAS functions";
+    void *loader =
+        owner ? nullptr : os::open_private_library(os::path_from_library_folder(kLoader), unused);
     if ((library_ = os::open_private_library(path, problem))) {
         for (const auto &[prefix, suffix] : kDecorations) {
             prefix_ = prefix, suffix_ = suffix;
@@ -200,7 +204,7 @@ OpenBlas::OpenBlas(const std::string &path, const char *owner) {
             count_threads_ = reinterpret_cast<int (*)()>(find("openblas_get_num_threads"));
             description_ = reinterpret_cast<const char *(*)()>(get_config)();
             if (owner && !(loaded_ = is_worth_sharing(description_))) return;
-            guard_calls(most_calls_at_once(description_), /*was_loaded_by_host=*/owner);
+            guard_calls(most_calls_at_once(description_), /*was_loaded_by_host=*/owner, loader);
             wide_integers_ = mentions(description_, "USE64BITINT");
             const std::array<int, 3> version = version_in(description_);
             overreads_ = version >= std::array{0, 3, 21} && version <= std::array{0, 3, 23};

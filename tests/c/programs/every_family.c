@@ -271,6 +271,32 @@ static void elementwise(void) {
     }
 }
 
+/* Along each axis in turn, and long enough to be cut into parts. */
+static void check_sums(blasgpu_type type, int64_t rows, int64_t cols) {
+    const array x = make_array(type, rows * cols, false);
+    const int64_t shape[] = {rows, cols}, strides[] = {cols, 1}, packed[] = {1, 1};
+    for (int axis = 0; axis < 2; axis++) {
+        describe("type %d, %d x %d, axis %d", type, (int)rows, (int)cols, axis);
+        const int64_t kept[] = {axis == 0 ? 1 : rows, axis == 0 ? cols : 1};
+        const array sums = make_array(type, kept[0] * kept[1], false);
+        blasgpu_view in = {x.device, type, 0, 2, shape, strides};
+        blasgpu_view out = {sums.device, type, 0, 2, kept, packed};
+        const blasgpu_view *inputs[] = {&in};
+        CHECK_OK(blasgpu_reduce(NULL, BLASGPU_SUM, 1, inputs, &out));
+        CHECK_KERNEL(NULL, on_gpu() ? "cuda reduce reduce" : "cpu ");
+        in.data = x.host, out.data = sums.host;
+        CHECK_OK(blasgpu_reduce(on_cpu, BLASGPU_SUM, 1, inputs, &out));
+        check_same(type, sums, 0);
+        free_array(sums);
+    }
+    free_array(x);
+}
+
+static void reductions(void) {
+    check_sums(BLASGPU_TYPE_F32, 67, 35);
+    check_sums(BLASGPU_TYPE_COMPLEX_F64, 3, 9001);
+}
+
 int main(int argc, char **argv) {
     brief = argc > 1 && strcmp(argv[1], "--brief") == 0;
     on_cpu = context_with("backend", "cpu");
@@ -278,6 +304,7 @@ int main(int argc, char **argv) {
     RUN(level_2);
     RUN(level_3);
     RUN(elementwise);
+    RUN(reductions);
     CHECK_OK(blasgpu_context_destroy(on_cpu));
     return finish();
 }

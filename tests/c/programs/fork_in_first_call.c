@@ -4,12 +4,13 @@
 #include "check.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { N = 700, FORKS = 12, HANG_SECONDS = 60 };
+enum { N = 700, FORKS = 12, TRIALS = 20, HANG_SECONDS = 60 };
 
 static float ones[N * N], result[N * N];
 
@@ -42,8 +43,32 @@ static void no_child_hangs(void) {
     CHECK(is_right && multiplies(N));
 }
 
+static void *multiply_on_cpu(void *state) {
+    blasgpu_set_backend(NULL, BLASGPU_BACKEND_CPU);
+    __atomic_store_n((int *)state, multiplies(N) ? 1 : -1, __ATOMIC_SEQ_CST);
+    return NULL;
+}
+
+/* Each trial is a process that has not loaded OpenBLAS yet, and forks without pause. */
+static void nor_does_a_large_first_call(void) {
+    for (int trial = 0, status; trial < TRIALS; trial++) {
+        if (fork() == 0) {
+            int state = 0;
+            pthread_t thread;
+            alarm(HANG_SECONDS);
+            signal(SIGCHLD, SIG_IGN);
+            if (pthread_create(&thread, NULL, multiply_on_cpu, &state) != 0) _exit(2);
+            while (__atomic_load_n(&state, __ATOMIC_SEQ_CST) == 0)
+                if (fork() == 0) _exit(0);
+            _exit(state < 0);
+        }
+        if (!CHECK(wait(&status) > 0 && status == 0)) return;
+    }
+}
+
 int main(void) {
     for (int i = 0; i < N * N; i++) ones[i] = 1;
+    RUN(nor_does_a_large_first_call);
     RUN(no_child_hangs);
     return finish();
 }
