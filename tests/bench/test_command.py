@@ -64,7 +64,7 @@ def test_a_result_that_is_not_written_fails_the_run(backend, bench, monkeypatch)
 def test_a_case_that_fails_ends_neither_its_suite_nor_the_report(bench, monkeypatch):
     monkeypatch.setattr(pyblasgpu.Array, "__sub__", pyblasgpu.Array.__add__)
     found = bench("--suite elementwise --type s --sizes 8", status=1)
-    assert len(found.rows) == 10 and len(found.suites["elementwise"]["failures"]) == 1
+    assert len(found.rows) == 11 and len(found.suites["elementwise"]["failures"]) == 1
     assert "in elementwise, case s 8 a - b failed: the result is wrong" in found.log
 
 

@@ -150,7 +150,7 @@ def test_resident(cublas, bench, monkeypatch):
 
 def test_elementwise_runs_on_the_cpu(bench):
     found = bench("--suite elementwise --sizes 40")
-    assert len(found.rows) == 11 + 11 + 10
+    assert len(found.rows) == 12 + 12 + 11
     for row in found.rows:
         assert row["kernel"].startswith("cpu") and row["peer_library"] == "NumPy", row
         assert max(row["blasgpu"]["error_u"], row["peer"]["error_u"]) < 8, row

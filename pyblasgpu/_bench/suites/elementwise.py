@@ -40,6 +40,7 @@ def _expressions(type_name: str) -> dict[str, Callable[[Any, Any, Any], Any]]:
         "a + b.T": lambda _, a, b: a + b.T,
         **({} if type_name == "c" else {"sqrt": lambda _, a, b: a**0.5}),
         "astype": lambda _, a, b: a.astype(_OTHER_TYPE[type_name]),
+        "exp": lambda module, a, b: module.exp(a),
     }
 
 
