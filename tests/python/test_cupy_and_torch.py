@@ -162,18 +162,18 @@ def test_cupy_dot_vdot_and_norm(cupy, dtype):
     a = normal(60, 90, dtype=dtype)
     x, wide = cupy.asarray(a), a.astype(np.clongdouble)
     tolerance = 32 * np.finfo(dtype).eps * np.sum(abs(wide) ** 2)
-    for ours, theirs, operands in [
-        (dot, np.dot, lambda v: (v[::-1, 3], v[7, :60])),
-        (vdot, np.vdot, lambda v: (v.T, v.T)),
-        (vdot, np.vdot, lambda v: (v[::2, ::-3].T, v[:30, :30])),
+    for ours, theirs, method, operands in [
+        (dot, np.dot, "dot", lambda v: (v[::-1, 3], v[7, :60])),
+        (vdot, np.vdot, "dot", lambda v: (v.T, v.T)),
+        (vdot, np.vdot, "reduce", lambda v: (v[::2, ::-3].T, v[:30, :30])),
     ]:
         result = ours(*operands(x))
-        assert last_kernel().startswith("cuda ") and "dot" in last_kernel()
+        assert last_kernel().startswith("cuda ") and method in last_kernel()
         assert last_transfer() == (0, 0, 0)
         assert abs(cupy.asarray(result).get() - theirs(*operands(wide))) <= tolerance
-    for view in (lambda v: v.T, lambda v: v[::-2, :70]):
+    for method, view in [("nrm2", lambda v: v.T), ("reduce", lambda v: v[::-2, :70])]:
         result = norm(view(x))
-        assert last_kernel().startswith("cuda ") and "nrm2" in last_kernel()
+        assert last_kernel().startswith("cuda ") and method in last_kernel()
         expected = np.linalg.norm(view(wide))
         assert abs(cupy.asarray(result).get() - expected) <= 32 * np.finfo(dtype).eps * expected
 
@@ -184,7 +184,7 @@ def test_torch_dot_vdot_and_norm_of_lazy_conjugates(torch, place):
     x, y = torch.from_numpy(a).to(place), torch.from_numpy(b).to(place)
 
     def value(result):
-        assert last_kernel().startswith("cuda z") or "dznrm2" in last_kernel()
+        assert last_kernel().startswith(("cuda z", "cuda dznrm2", "cuda reduce"))
         return torch.from_dlpack(result).cpu().numpy() if place == "cuda" else result
 
     for left, u in ((x, a), (x.conj(), a.conj())):

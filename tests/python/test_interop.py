@@ -203,6 +203,23 @@ def test_lazy_conjugates_and_negatives(backend):
             matmul(a, b, Lazy(out, noted))
 
 
+class LazyOnHost(Lazy):
+    def __dlpack_device__(self):
+        return 1, 0
+
+    def conj(self):
+        return LazyOnHost(self.array, *self.noted ^ {"conj"})
+
+
+def test_a_lazy_conjugate_on_the_host_is_of_its_own_form(backend):
+    a, b = normal(2, 4, 4, dtype="D")
+    for function in (matmul, dot, vdot):
+        for x, u in [(LazyOnHost(a, "conj"), a.conj()), (a, a)]:
+            for y, v in [(b, b), (LazyOnHost(b, "conj"), b.conj())]:
+                expected = getattr(np, function.__name__)(u.astype("G"), v.astype("G"))
+                np.testing.assert_allclose(function(x, y), expected, atol=1e-13)
+
+
 def test_an_export_keeps_the_memory_alive():
     with options(backend="cpu"):
         array = asarray(normal(3, 4))

@@ -16,17 +16,17 @@ M, N, K = TUNED
 
 
 @contextmanager
-def within(megabytes):
+def within(megabytes, sizes=TUNED):
     """Checks that the block's last call kept to the limit, which ordinary tiles may fit anyway."""
     with options(memory_limit=f"{megabytes}M"):
         yield
-        assert_ran("cuda")
+        assert_ran("cuda", may_be_thin=1 in sizes[:2])
         assert 0 < pyblasgpu.workspace_size() <= megabytes * 2**20
 
 
 @contextmanager
-def streamed(megabytes):
-    with within(megabytes):
+def streamed(megabytes, sizes=TUNED):
+    with within(megabytes, sizes):
         yield
         assert last_kernel().endswith(" (streamed)"), last_kernel()
 
@@ -45,7 +45,7 @@ def streamed(megabytes):
 )
 def test_shapes(gpu, sizes, megabytes):
     a, b = factors(*sizes)
-    with streamed(megabytes):
+    with streamed(megabytes, sizes):
         assert_product(matmul(a, b), a, b)
 
 
@@ -54,7 +54,7 @@ def test_shapes(gpu, sizes, megabytes):
 )
 def test_shapes_with_a_short_k(gpu, sizes):
     a, b = factors(*sizes)
-    with within(2):
+    with within(2, sizes):
         assert_product(matmul(a, b), a, b)
 
 
