@@ -2,8 +2,8 @@
 
 import functools
 import math
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +21,8 @@ _SCALARS = {4: ffi.typeof("float[2]"), 8: ffi.typeof("double[2]")}
 _DEPTH_PREFERENCE = 4
 
 
-class Product(NamedTuple):
+@dataclass(slots=True)
+class Product:
     """d = alpha a b + beta c + bias, with the shapes of `blasgpu_matmul`.
 
     A scalar is a number, or a pointer to one. `c` is None if beta is 0. Else it is `d`, or lies
@@ -55,17 +56,18 @@ class Product(NamedTuple):
         """Gives a vector the side of length 1 that it lacks."""
         p = self
         if len(self.b.shape) == 1:
-            p = p._changed(lambda x: x.with_new_axis(-1), "b", "d", "c", "bias")
+            p = p.changed(lambda x: x.with_new_axis(-1), "b", "d", "c", "bias")
         if len(self.a.shape) == 1:
-            p = p._changed(lambda x: x.with_new_axis(-2), "a", "d", "c", "bias")
+            p = p.changed(lambda x: x.with_new_axis(-2), "a", "d", "c", "bias")
         return p
 
-    def _changed(self, change: Any, *names: str) -> "Product":
-        return self._replace(**{name: change(x) for name in names if (x := getattr(self, name))})
+    def changed(self, change: Any, *names: str) -> "Product":
+        """Applies a function to those of the named regions that are there."""
+        return replace(self, **{name: change(x) for name in names if (x := getattr(self, name))})
 
     def without_memory(self) -> "Product":
-        bare = self._replace(c=None) if self.c is self.d else self
-        return bare._changed(Region.without_memory, "a", "b", "d", "c", "bias")
+        """For a plan, which has no c apart from d."""
+        return self.changed(Region.without_memory, "a", "b", "d", "bias")
 
     def unusable_inputs(self) -> list[str]:
         inputs = {"a": self.a, "b": self.b, "c": self.c}
@@ -75,13 +77,13 @@ class Product(NamedTuple):
         return core_can_write(self.d) and not self.unusable_inputs()
 
     def describe(self) -> Call:
-        compute, a, b, d, alpha, beta, c, bias, relu = self
-        parts = _SCALARS[part_size(sum_type(compute))]
+        alpha, beta, c = self.alpha, self.beta, None if self.c is self.d else self.c
+        parts = _SCALARS[part_size(sum_type(self.compute))]
         scalars = [
             quick_ffi.new(parts, (x.real, x.imag)) if isinstance(x, int | float | complex) else x
             for x in ((alpha, beta) if alpha != 1 or beta != 0 else ())
         ]
-        return matmul_call(compute, a, b, d, scalars, None if c is d else c, bias, relu)
+        return matmul_call(self.compute, self.a, self.b, self.d, scalars, c, self.bias, self.relu)
 
 
 def multiply(routine: str, output: str | None, product: Product) -> None:
@@ -103,7 +105,7 @@ def multiply_in(job: Job, p: Product, is_output: bool) -> None:
     if is_symmetric and "a" in p.unusable_inputs():
         a = host_copy(p.a, p.compute)
         b = replace(a.with_matrices_transposed(), conjugated=p.b.conjugated)
-        multiply_in(job, p._replace(a=a, b=b), is_output)
+        multiply_in(job, replace(p, a=a, b=b), is_output)
     elif is_symmetric or p.a.may_overlap(p.d) or p.b.may_overlap(p.d):
         _through_temporary(job, p)
     else:
@@ -117,7 +119,7 @@ def _call(job: Job, p: Product, is_output: bool) -> None:
 
 def _through_temporary(job: Job, p: Product) -> None:
     result = host_array_like(p.d, sum_type(p.compute))
-    _in_blocks(job, p._replace(d=result), is_output=False)
+    _in_blocks(job, replace(p, d=result), is_output=False)
     job.begin_writing()
     transfer.copy(p.d, result)
 
@@ -130,7 +132,7 @@ def _in_blocks(job: Job, p: Product, is_output: bool) -> None:
         if _is_large(x, dtype):
             large.append(name)
         else:
-            p = p._changed(functools.partial(host_copy, dtype=dtype), name)
+            p = p.changed(functools.partial(host_copy, dtype=dtype), name)
     if not core_can_write(p.d) or (large and p.d.dtype != sums):  # then it holds no partial sums
         if not _is_large(p.d, sums):
             return _through_temporary(job, p)
@@ -155,16 +157,16 @@ def _halves(p: Product, name: str) -> list[Product]:
     half = -(-shape[axis] // 2)
     if axis == depth:
         first, second = (
-            p._replace(a=p.a.cut(-1, start, half), b=p.b.cut(-2, start, half))
+            replace(p, a=p.a.cut(-1, start, half), b=p.b.cut(-2, start, half))
             for start in (0, half)
         )
-        return [first._replace(bias=None, relu=False), second._replace(beta=1, c=p.d)]
+        return [replace(first, bias=None, relu=False), replace(second, beta=1, c=p.d)]
 
     def part(start: int) -> Product:
         def cut(x: Region) -> Region:
             is_broadcast = len(x.shape) < -axis or x.shape[axis] == 1
             return x if is_broadcast else x.cut(axis, start, half)
 
-        return p._changed(cut, *{-2: "a", -1: "b"}.get(axis, "ab"), "d", "c", "bias")
+        return p.changed(cut, *{-2: "a", -1: "b"}.get(axis, "ab"), "d", "c", "bias")
 
     return [part(0), part(half)]

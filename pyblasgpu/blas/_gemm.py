@@ -1,6 +1,7 @@
 """The general matrix product in SciPy's convention."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
             result, product = _on_host(routine, alpha, a, b, beta, c, *flags)
         if may_repeat and (c is None or result is c) and _are_read_in_place(product, a, b, c):
             make = maker(product.d.shape, dtype, a, b, fortran=True)
-            scaled, output = product._replace(alpha=0, beta=0, c=None), None if c is None else "c"
+            scaled, output = replace(product, alpha=0, beta=0, c=None), None if c is None else "c"
             keep(prepare_product(scaled, (a, b, result), make, name, output), name, a, b, c, flags)
         return result
 
@@ -103,7 +104,7 @@ def _on_host(
     # By pointer, even an alpha of 1 keeps it a gemm, as it is in a plan.
     product = Product(r.dtype, left, right, Region.of(r.as_matrix("c", result)), r.point_at(alpha))
     if (addend := _addend(beta, given, result)) is not None:
-        product = product._replace(beta=beta, c=Region.of(r.as_matrix("c", addend)))
+        product = replace(product, beta=beta, c=Region.of(r.as_matrix("c", addend)))
     multiply(r.name, "c" if result is given else None, product)
     return c if result is given and isinstance(c, np.ndarray) else result, product  # a subclass too
 
