@@ -3,11 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "cuda/families/kernel_table.hpp"
-#include "cuda/kernels/blas/combine.hpp"
-#include "cuda/kernels/blas/mirror.hpp"
 #include "cuda/kernels/enlisted.hpp"
-#include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/runtime/calls.hpp"
 #include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/devices.hpp"
@@ -29,15 +25,15 @@ void load_kernels(int device) {
     const BesideCapture beside;
     cudaFree(allocate(device, ample_room));
 
-    load_combine();
-    load_list_tiles();
-    load_sum_parts();
-    load_mirror();
-    for (const void *kernel : enlisted_kernels()) {
+    for (const auto &[kernel, most_shared_bytes, needs_hopper] : enlisted_kernels()) {
+        if (needs_hopper && !properties(device).is_hopper()) continue;
         cudaFuncAttributes unused;
         check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");
+        if (most_shared_bytes == 0) continue;
+        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   most_shared_bytes),
+              "preparing a kernel");
     }
-    load_families(properties(device));
     latest = loaded[device] = home;
 }
 

@@ -10,7 +10,6 @@
 namespace blasgpu::cuda {
 
 struct FmaFamily final : Family {
-    void load() const override { load_fma(); }
     Fallbacks launch(const KernelCall &call) const override {
         launch_fma(call);
         return {};
@@ -29,7 +28,6 @@ struct TinyFamily final : Family {
         return {ceil_div(shape.count, group.items), ceil_div(shape.k, group.depth),
                 double(group.depth) / kernel.step};
     }
-    void load() const override { load_tiny(); }
     Fallbacks launch(const KernelCall &call) const override {
         launch_tiny(call);
         return {};
@@ -43,9 +41,8 @@ public:
     // The strictest setting whose promise it keeps: standard or fast.
     explicit constexpr HopperFamily(blasgpu_accuracy accuracy) : accuracy_(accuracy) {}
 
-    bool runs_on(const DeviceProperties &gpu) const override { return gpu.is_hopper(); }
-    bool is_allowed_by(const Settings &settings) const override {
-        return !settings.portable_kernels &&
+    bool is_allowed(const DeviceProperties &gpu, const Settings &settings) const override {
+        return gpu.is_hopper() && !settings.portable_kernels &&
                (settings.accuracy == accuracy_ || settings.accuracy == BLASGPU_ACCURACY_FAST);
     }
     // The kernels count in 32 bits.
@@ -60,7 +57,6 @@ private:
 struct Fp64MmaFamily final : HopperFamily {
     constexpr Fp64MmaFamily() : HopperFamily(BLASGPU_ACCURACY_STANDARD) {}
 
-    void load() const override { sm90::load_fp64_mma(); }
     Fallbacks launch(const KernelCall &call) const override {
         sm90::launch_fp64_mma(call);
         return {};
@@ -72,7 +68,6 @@ inline constexpr Fp64MmaFamily kFp64Mma{};
 struct Fp64Mma3mFamily final : HopperFamily {
     constexpr Fp64Mma3mFamily() : HopperFamily(BLASGPU_ACCURACY_FAST) {}
 
-    void load() const override { sm90::load_fp64_mma_3m(); }
     Fallbacks launch(const KernelCall &call) const override {
         sm90::launch_fp64_mma_3m(call);
         return {};
@@ -94,7 +89,6 @@ struct WgmmaFamily : HopperFamily {
     size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
         return sm90::most_wgmma_packed_bytes(shape, type);
     }
-    void load() const override { sm90::load_wgmma(); }
     Fallbacks launch(const KernelCall &call) const override {
         sm90::launch_wgmma(call);
         return {};
@@ -134,7 +128,6 @@ struct SplitFp16Family final : HopperFamily {
                               size_t partial_bytes) const override {
         return round_up(int64_t(SplitPlan(shape, type).bytes(partial_bytes)), 256);
     }
-    void load() const override { sm90::load_split(); }
     Fallbacks launch(const KernelCall &call) const override { return sm90::launch_split(call); }
 };
 inline constexpr SplitFp16Family kSplitFp16{};

@@ -2,7 +2,6 @@
 #include "cuda/families/kernel_table.hpp"
 
 #include <iterator>
-#include <set>
 
 #include "cuda/families/families.hpp"
 
@@ -96,15 +95,6 @@ KernelList kernels_for(blasgpu_type compute_type) {
     case BLASGPU_TYPE_COMPLEX_F64: return list(compute_type, kComplexDouble);
     default: return list(compute_type, kHalves);
     }
-}
-
-void load_families(const DeviceProperties &gpu) {
-    std::set<const Family *> loaded;
-    for (const blasgpu_type type : {BLASGPU_TYPE_F32, BLASGPU_TYPE_F64, BLASGPU_TYPE_COMPLEX_F32,
-                                    BLASGPU_TYPE_COMPLEX_F64, BLASGPU_TYPE_F16})
-        for (const Kernel &kernel : kernels_for(type))
-            if (kernel.family->runs_on(gpu) && loaded.insert(kernel.family).second)
-                kernel.family->load();
 }
 
 } // namespace blasgpu::cuda

@@ -7,7 +7,4 @@ namespace blasgpu::cuda {
 
 KernelList kernels_for(blasgpu_type compute_type);
 
-// Puts those that run on the current GPU on it.
-void load_families(const DeviceProperties &gpu);
-
 } // namespace blasgpu::cuda

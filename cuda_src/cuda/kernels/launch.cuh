@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/kernels/enlisted.hpp"
 #include "cuda/kernels/kernel_call.hpp"
 #include "cuda/kernels/numbers.cuh"
 #include "cuda/runtime/calls.hpp"
@@ -13,26 +14,10 @@
 
 namespace blasgpu::cuda {
 
-// Puts a kernel's code on the current GPU, and allows it this much dynamic shared memory.
-template <class... Parameters>
-void load(void (*kernel)(Parameters...), int shared_bytes = 0) {
-    cudaFuncAttributes unused;
-    check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");
-    if (shared_bytes > 0)
-        check(
-            cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes),
-            "preparing a kernel");
-}
-
 // The instances of a family. Each has an Element, kRows, kCols and kStep, by which a row
 // of the kernel table names it.
 template <class... Instance>
 struct Instances {
-    template <class Body>
-    static void for_each(Body body) {
-        (body(Instance{}), ...);
-    }
-
     template <class Body>
     static void with_chosen(const KernelChoice &choice, Body body) {
         if (!((is<Instance>(choice) && (body(Instance{}), true)) || ...))

@@ -1,7 +1,6 @@
 // Operands as the kernels beside GEMM's see them, and what else those kernels share.
 #pragma once
 
-#include "cuda/kernels/enlisted.hpp"
 #include "cuda/kernels/factor.cuh"
 #include "cuda/kernels/guarded_access.cuh"
 #include "cuda/kernels/launch.cuh"
@@ -27,9 +26,6 @@ void with_blas_type(blasgpu_type type, Body body) {
     });
 }
 
-template <auto Kernel>
-inline const bool kIsEnlisted = enlist_kernel(reinterpret_cast<const void *>(Kernel));
-
 struct Grid {
     Grid(int64_t blocks, int threads = kBlockThreads, bool must_spread = false)
         : blocks(blocks), threads(threads), must_spread(must_spread) {}
@@ -43,9 +39,9 @@ struct Grid {
 // The kernel must begin with follow_previous_kernel().
 template <auto Kernel, class... Arguments>
 void launch(const Pass &pass, const Grid &grid, const Arguments &...arguments) {
-    if (!kIsEnlisted<Kernel> || pass.is_rehearsal) return;
+    if (pass.is_rehearsal) return;
     const bool starts_early = pass.gpu.is_hopper() && !grid.must_spread;
-    Launch{pass.queue.stream(), grid.blocks, grid.threads, 0, 1, starts_early}(Kernel,
+    Launch{pass.queue.stream(), grid.blocks, grid.threads, 0, 1, starts_early}(kPortable<Kernel>,
                                                                                arguments...);
 }
 

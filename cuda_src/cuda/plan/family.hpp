@@ -63,8 +63,7 @@ class Family {
 public:
     // ---- Eligibility ----
 
-    virtual bool runs_on(const DeviceProperties &) const { return true; }
-    virtual bool is_allowed_by(const Settings &) const { return true; }
+    virtual bool is_allowed(const DeviceProperties &, const Settings &) const { return true; }
     virtual bool can_serve(const GemmShape &, blasgpu_type, Triangle) const { return true; }
     virtual bool can_cut_tiles() const { return true; }
     // Without room for the parts of its cut tiles, whether it still beats every other family.
@@ -102,8 +101,6 @@ public:
 
     // ---- Launch ----
 
-    // Puts its code on the current GPU.
-    virtual void load() const = 0;
     virtual Fallbacks launch(const KernelCall &call) const = 0;
 };
 

@@ -65,9 +65,7 @@ void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const
     };
     for (const Kernel &kernel : kernels) {
         const Family &family = *kernel.family;
-        if (!family.runs_on(gpu) || !family.is_allowed_by(settings) ||
-            !family.can_serve(shape, type, triangle))
-            continue;
+        if (!family.is_allowed(gpu, settings) || !family.can_serve(shape, type, triangle)) continue;
         if (!is_complex(type) && family.packed_bytes(shape, type) > allowed(kMostRealPackedShare))
             continue;
         const double room = family.room_for_partials(shape, type, allowed(kMostShare));

@@ -1,4 +1,6 @@
 // The blocked algorithms of cuda/ops, at sizes at which they cut.
+#include <cmath>
+
 #include "support/routine_call.hpp"
 
 using simulated::gpu;
@@ -43,4 +45,13 @@ CASE(a_thin_product_spells_out_only_the_blocks_on_the_diagonal) {
         CHECK(blasgpu_workspace_size(context, &workspace) == BLASGPU_SUCCESS);
         CHECK(seen.gemm_kernels > 2 && workspace < sizeof(float) * order * order / 2);
     }
+}
+
+CASE(an_infinity_does_not_meet_the_zeros_of_a_triangle) {
+    const Context context;
+    const float lower[] = {1, 2, NAN, 3};
+    float b[] = {5, INFINITY};
+    CHECK(blasgpu_strmm(context, BLASGPU_COL_MAJOR, BLASGPU_LEFT, BLASGPU_LOWER, BLASGPU_NO_TRANS,
+                        BLASGPU_NON_UNIT, 2, 1, 2, lower, 2, b, 2) == BLASGPU_SUCCESS);
+    CHECK(context.path_has("cuda") && b[0] == 10 && b[1] == INFINITY);
 }

@@ -80,13 +80,6 @@ void launch_sum_parts(const KernelCall &) {}
 size_t sm90::wgmma_packed_bytes(const Gemm &) { return 0; }
 size_t sm90::most_wgmma_packed_bytes(const GemmShape &, blasgpu_type) { return 0; }
 
-void load_fma() {}
-void load_tiny() {}
-void sm90::load_fp64_mma() {}
-void sm90::load_fp64_mma_3m() {}
-void sm90::load_wgmma() {}
-void sm90::load_split() {}
-
 // ---- The others ----
 
 void queue_copy(Stream stream, const Copy &copy) {

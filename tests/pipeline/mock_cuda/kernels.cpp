@@ -1,8 +1,7 @@
 // Stands in for the portable kernels of a product.
 #include "cuda/kernels/blas/combine.hpp"
-#include "cuda/kernels/blas/mirror.hpp"
+#include "cuda/kernels/enlisted.hpp"
 #include "cuda/kernels/gemm/launchers.hpp"
-#include "cuda/runtime/calls.hpp"
 #include "gpu/kernel.hpp"
 #include "mock_cuda/machine.hpp"
 #include "support/check.hpp"
@@ -11,14 +10,8 @@ namespace blasgpu::cuda {
 
 using mock::machine;
 
-void load_combine() {
-    check(cudaFuncGetAttributes(nullptr, static_cast<const void *>(nullptr)), "loading a kernel");
-}
-void load_fma() {}
-void load_tiny() {}
-void load_list_tiles() {}
-void load_sum_parts() {}
-void load_mirror() {}
+// So that there is something to load.
+static const auto kOnlyKernel = enlist(&launch_fma, 0, false);
 
 // It finishes cut tiles too.
 void launch_fma(const KernelCall &call) { simulated::multiply(call.gemm, nullptr, false); }

@@ -36,13 +36,11 @@ __global__ void combine(Scalar alpha, Matrix x, Scalar beta, Matrix y, Epilogue 
 
 } // namespace
 
-void load_combine() { load(combine); }
-
 void launch_combine(cudaStream_t stream, Scalar alpha, const Matrix &x, Scalar beta,
                     const Matrix &y, const Matrix &to, const Epilogue &epilogue) {
-    Launch{stream, ceil_div(to.elements(), kThreads), kThreads}(combine, alpha, x.runs_as_columns(),
-                                                                beta, y.runs_as_columns(), epilogue,
-                                                                to.runs_as_columns());
+    Launch{stream, ceil_div(to.elements(), kThreads),
+           kThreads}(kPortable<combine>, alpha, x.runs_as_columns(), beta, y.runs_as_columns(),
+                     epilogue, to.runs_as_columns());
 }
 
 } // namespace blasgpu::cuda

@@ -7,8 +7,6 @@
 
 namespace blasgpu::cuda {
 
-void load_combine();
-
 // to = alpha x + beta y, in double precision. A factor of 0 or an empty matrix leaves out its term.
 // With an epilogue, `to` must be column-major.
 void launch_combine(Stream stream, Scalar alpha, const Matrix &x, Scalar beta, const Matrix &y,

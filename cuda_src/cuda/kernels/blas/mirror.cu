@@ -103,13 +103,6 @@ __global__ void __launch_bounds__(kThreads)
 
 } // namespace
 
-void load_mirror() {
-    for_each_compute_type([](blasgpu_type, auto value) {
-        load(mirror_tiles<Moved<decltype(value)>>);
-        load(mirror_small_items<Moved<decltype(value)>>);
-    });
-}
-
 void launch_mirror(cudaStream_t stream, const DeviceProperties &gpu, const Matrix &from,
                    const Matrix &to, bool is_hermitian) {
     const auto in_blocks = [&](int64_t blocks) {
@@ -129,11 +122,11 @@ void launch_mirror(cudaStream_t stream, const DeviceProperties &gpu, const Matri
                                is_hermitian};
         const int group_items = kGroupElements / (from.rows * from.cols);
         if (job.is_in_place() && group_items > 0)
-            return in_blocks(ceil_div(from.count, group_items))(mirror_small_items<T>, job,
-                                                                Divisor(from.rows), group_items);
+            return in_blocks(ceil_div(from.count, group_items))(
+                kPortable<mirror_small_items<T>>, job, Divisor(from.rows), group_items);
         const int64_t down = ceil_div(from.rows, kSide<T>);
         const int64_t item_tiles = down * ceil_div(from.cols, kSide<T>);
-        in_blocks(item_tiles * from.count)(mirror_tiles<T>, job, Divisor(down),
+        in_blocks(item_tiles * from.count)(kPortable<mirror_tiles<T>>, job, Divisor(down),
                                            Divisor(item_tiles));
     });
 }

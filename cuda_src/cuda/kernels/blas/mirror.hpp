@@ -6,8 +6,6 @@
 
 namespace blasgpu::cuda {
 
-void load_mirror();
-
 // As pipeline::Device::mirror describes it.
 void launch_mirror(Stream stream, const DeviceProperties &gpu, const Matrix &from, const Matrix &to,
                    bool is_hermitian);

@@ -37,20 +37,13 @@ using Tilings = Instances<fma::LargeTile<float>,                        //
 
 } // namespace
 
-void load_fma() {
-    Tilings::for_each([](auto tiling) {
-        using T = decltype(tiling);
-        fma::for_each_layouts<T>([](auto known) { load(gemm_fma<T, known.value>); });
-    });
-}
-
 void launch_fma(const KernelCall &call) {
     Tilings::with_chosen(call.choice, [&](auto tiling) {
         using T = decltype(tiling);
         const DeviceGemm<typename T::Element> gemm(call);
         fma::with_layouts<T>(gemm, [&](auto known) {
-            Launch::following(call, gemm.pieces.count(), T::kThreads)(gemm_fma<T, known.value>,
-                                                                      gemm);
+            Launch::following(call, gemm.pieces.count(),
+                              T::kThreads)(kPortable<gemm_fma<T, known.value>>, gemm);
         });
     });
 }

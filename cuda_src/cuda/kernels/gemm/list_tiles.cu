@@ -105,11 +105,6 @@ __global__ void __launch_bounds__(kThreads) list_for_result(Listing listing) {
 
 } // namespace
 
-void load_list_tiles() {
-    load(list_for_factor);
-    load(list_for_result);
-}
-
 // Neither lets the next kernel start early, so that may read the list before it waits.
 void launch_list_tiles(const KernelCall &call) {
     const Listing listing(call);
@@ -117,9 +112,10 @@ void launch_list_tiles(const KernelCall &call) {
     if (tiles > INT32_MAX || call.gemm.k() > INT32_MAX)
         fail(BLASGPU_ERROR_OUT_OF_MEMORY, "the product is too large for one kernel launch");
     if (listing.triangle.place == Triangle::kInResult)
-        Launch{call.stream, 1, kThreads}(list_for_result, listing);
+        Launch{call.stream, 1, kThreads}(kPortable<list_for_result>, listing);
     else
-        Launch{call.stream, ceil_div(tiles, kThreads), kThreads}(list_for_factor, listing);
+        Launch{call.stream, ceil_div(tiles, kThreads), kThreads}(kPortable<list_for_factor>,
+                                                                 listing);
 }
 
 } // namespace blasgpu::cuda

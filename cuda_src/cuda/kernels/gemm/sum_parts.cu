@@ -100,13 +100,6 @@ __global__ void __launch_bounds__(kThreads)
 
 } // namespace
 
-void load_sum_parts() {
-    for_each_compute_type([](blasgpu_type, auto value) {
-        load(sum_parts<decltype(value), false>);
-        load(sum_parts<decltype(value), true>);
-    });
-}
-
 void launch_sum_parts(const KernelCall &call) {
     const Division &division = call.choice.division;
     const Triangle &triangle = call.choice.triangle;
@@ -116,9 +109,9 @@ void launch_sum_parts(const KernelCall &call) {
                                           kThreads / crews * kElementsEach);
     with_compute_type(call.choice.type, [&](auto value) {
         using T = decltype(value);
-        Launch::following(call, division.cut_tiles * tile_blocks,
-                          kThreads)(triangle ? sum_parts<T, true> : sum_parts<T, false>,
-                                    DeviceGemm<T>(call), triangle, crews, Divisor(tile_blocks));
+        Launch::following(call, division.cut_tiles * tile_blocks, kThreads)(
+            triangle ? kPortable<sum_parts<T, true>> : kPortable<sum_parts<T, false>>,
+            DeviceGemm<T>(call), triangle, crews, Divisor(tile_blocks));
     });
 }
 

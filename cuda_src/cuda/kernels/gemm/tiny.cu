@@ -191,14 +191,10 @@ void launch(const KernelCall &call) {
     const size_t shared_bytes = std::max(group.depth * (a.k_pitch + b.k_pitch) * sizeof(T),
                                          kSide * layout.sums_pitch * sizeof(SumOf<T>));
     Launch::following(call, ceil_div(gemm.d.count, group.items), kThreads<T>,
-                      shared_bytes)(gemm_tiny<T>, DeviceGemm<T>(call), layout);
+                      shared_bytes)(kPortable<gemm_tiny<T>>, DeviceGemm<T>(call), layout);
 }
 
 } // namespace
-
-void load_tiny() {
-    for_each_compute_type([](blasgpu_type, auto value) { load(gemm_tiny<decltype(value)>); });
-}
 
 void launch_tiny(const KernelCall &call) {
     with_compute_type(call.choice.type, [&](auto value) { launch<decltype(value)>(call); });

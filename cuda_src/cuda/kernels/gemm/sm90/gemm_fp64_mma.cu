@@ -53,14 +53,6 @@ template <class I>
 constexpr int kLoneBlockBytes = std::max<int>(sizeof(typename I::SharedMemory), 115 * 1024);
 
 template <class List>
-void load_each() {
-    List::for_each([](auto tiling) {
-        using I = decltype(tiling);
-        load(fp64::gemm_fp64_mma<I>, kLoneBlockBytes<I>);
-    });
-}
-
-template <class List>
 void launch_chosen(const KernelCall &call) {
     List::with_chosen(call.choice, [&](auto tiling) {
         using I = decltype(tiling);
@@ -73,16 +65,15 @@ void launch_chosen(const KernelCall &call) {
         const bool spreads = blocks <= multiprocessors && gemm.k > 256;
         Launch::following(call, blocks, I::kThreads,
                           spreads ? kLoneBlockBytes<I> : sizeof(typename I::SharedMemory))(
-            fp64::gemm_fp64_mma<I>, gemm, fp64::maps_of<I>(call.gemm));
+            kOnHopper<fp64::gemm_fp64_mma<I>, kLoneBlockBytes<I>>, gemm,
+            fp64::maps_of<I>(call.gemm));
     });
 }
 
 } // namespace
 
-void load_fp64_mma() { load_each<Tilings>(); }
 void launch_fp64_mma(const KernelCall &call) { launch_chosen<Tilings>(call); }
 
-void load_fp64_mma_3m() { load_each<ThreeProductTilings>(); }
 void launch_fp64_mma_3m(const KernelCall &call) { launch_chosen<ThreeProductTilings>(call); }
 
 } // namespace blasgpu::cuda::sm90

@@ -44,12 +44,6 @@ Fallbacks launch(const KernelCall &call) {
 
 } // namespace
 
-void load_split() {
-    load_pack();
-    load_multiply();
-    load_mend();
-}
-
 Fallbacks launch_split(const KernelCall &call) {
     return is_complex(call.choice.type) ? launch<ComplexFloat>(call) : launch<float>(call);
 }

@@ -25,18 +25,12 @@ Matrix readable_lines(const KernelCall &call, Side side, char *&room) {
     const Matrix packed = packed_form(call.gemm, side, room);
     room += bytes_of(packed);
     Launch::following(call, ceil_div(bytes_of(packed) / kLineChunkBytes, kPackThreads),
-                      kPackThreads)(pack_lines<T>, LineSet<T>(lines), side, call.gemm.k(), packed);
+                      kPackThreads)(kOnHopper<pack_lines<T>>, LineSet<T>(lines), side,
+                                    call.gemm.k(), packed);
     return packed;
 }
 
 } // namespace
-
-void load_wgmma() {
-    Recipes::for_each([](auto recipe) {
-        load(pack_lines<typename decltype(recipe)::Element>);
-        load_main_loop<decltype(recipe)>();
-    });
-}
 
 size_t wgmma_packed_bytes(const Gemm &gemm) {
     size_t bytes = 0;

@@ -107,17 +107,12 @@ __global__ void __launch_bounds__(kMainLoopThreads, 1)
 }
 
 template <class Recipe>
-void load_main_loop() {
-    load(main_loop<Recipe>, sizeof(MainLoopMemory<Recipe>));
-}
-
-template <class Recipe>
 void launch_main_loop(const KernelCall &call, const typename Recipe::Problem &problem) {
-    constexpr int blocks = Recipe::kClusterBlocks;
+    constexpr int blocks = Recipe::kClusterBlocks, shared_bytes = sizeof(MainLoopMemory<Recipe>);
     const int64_t clusters =
         std::min<int64_t>(problem.gemm.pieces.count(), call.choice.gpu->multiprocessors / blocks);
-    Launch::following(call, clusters * blocks, kMainLoopThreads, sizeof(MainLoopMemory<Recipe>),
-                      blocks)(main_loop<Recipe>, problem);
+    Launch::following(call, clusters * blocks, kMainLoopThreads, shared_bytes,
+                      blocks)(kOnHopper<main_loop<Recipe>, shared_bytes>, problem);
 }
 
 } // namespace blasgpu::cuda::sm90

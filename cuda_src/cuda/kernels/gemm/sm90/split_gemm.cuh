@@ -94,10 +94,6 @@ __device__ inline unsigned tile_of(const Work &work) {
     return work.index * kSplitClusterBlocks + work.rank;
 }
 
-void load_pack();
-void load_multiply();
-void load_mend();
-
 // For float and ComplexFloat.
 template <class T>
 void launch_pack(const KernelCall &call, const SplitGemm<T> &split);

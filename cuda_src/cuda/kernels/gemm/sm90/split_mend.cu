@@ -132,15 +132,10 @@ __global__ void __launch_bounds__(kThreads, 1)
 
 } // namespace
 
-void load_mend() {
-    load(split_mend<float>, sizeof(Memory<float>));
-    load(split_mend<ComplexFloat>, sizeof(Memory<ComplexFloat>));
-}
-
 template <class T>
 void launch_mend(const KernelCall &call, const SplitGemm<T> &split) {
     Launch::following(call, call.choice.gpu->multiprocessors, kThreads,
-                      sizeof(Memory<T>))(split_mend<T>, split);
+                      sizeof(Memory<T>))(kOnHopper<split_mend<T>, sizeof(Memory<T>)>, split);
 }
 
 template void launch_mend(const KernelCall &, const SplitGemm<float> &);

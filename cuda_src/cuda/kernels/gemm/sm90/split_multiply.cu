@@ -132,18 +132,7 @@ private:
     }
 };
 
-template <class T>
-void load_for() {
-    load_main_loop<SplitRecipe<T, false>>();
-    load_main_loop<SplitRecipe<T, true>>();
-}
-
 } // namespace
-
-void load_multiply() {
-    load_for<float>();
-    load_for<ComplexFloat>();
-}
 
 template <class T>
 void launch_multiply(const KernelCall &call, const SplitGemm<T> &split) {

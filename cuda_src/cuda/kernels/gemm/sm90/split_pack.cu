@@ -129,11 +129,6 @@ __global__ void __launch_bounds__(kThreads, 2)
 
 } // namespace
 
-void load_pack() {
-    load(split_pack<float>);
-    load(split_pack<ComplexFloat>);
-}
-
 template <class T>
 void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
     // As few blocks as keep their parts in registers. An idle one can cost a whole wave.
@@ -145,7 +140,7 @@ void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
                     int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks};
     const int64_t panels = int64_t(split.a_panels_to_pack) + split.b_panels_to_pack;
     Launch::following(call, panels * kPanelBundles * cluster_blocks, kThreads, 0,
-                      cluster_blocks)(split_pack<T>, split, grid);
+                      cluster_blocks)(kOnHopper<split_pack<T>>, split, grid);
 }
 
 template void launch_pack(const KernelCall &, const SplitGemm<float> &);
