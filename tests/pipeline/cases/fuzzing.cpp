@@ -30,7 +30,7 @@ void run_round(uint64_t seed, fuzz::Tallies &tallies) {
             fuzzer.begin_call();
             fuzzer.pick({call_routine, call_routine, call_routine, call_routine, call_routine,
                          call_routine, call_gemm, call_gemm, call_gemm, call_elementwise,
-                         call_settings, call_services})(fuzzer);
+                         call_on_views, call_on_views, call_settings, call_services})(fuzzer);
         }
         CHECK(blasgpu_release_workspace(nullptr) == BLASGPU_SUCCESS);
     }).join();

@@ -1,3 +1,4 @@
+#include "array/map.hpp"
 #include "fuzz/trial.hpp"
 
 namespace fuzz {
@@ -6,11 +7,12 @@ void call_elementwise(Fuzzer &fuzzer) {
     Trial trial(fuzzer);
     blasgpu_elementwise_desc x{};
     x.size = draw_size(fuzzer, sizeof x, sizeof x);
-    const int64_t op = trial.noted("op", fuzzer.flag(BLASGPU_ADD, BLASGPU_MAXIMUM_NUMBER));
+    constexpr int last = std::size(blasgpu::kOperators) - 1;
+    const int op = trial.noted("op", fuzzer.flag(0, last));
+    const auto &facts = blasgpu::kOperators[std::clamp(op, 0, last)];
     x.op = blasgpu_operator(op), x.dimensions = int(trial.noted("dimensions", fuzzer.flag(0, 3)));
     x.conjugate_a = fuzzer.flag(0, 1), x.conjugate_b = fuzzer.flag(0, 1);
-    trial.require(op >= 0 && op <= BLASGPU_MAXIMUM_NUMBER && x.dimensions >= 0 &&
-                  x.dimensions <= 3);
+    trial.require(op >= 0 && op <= last && x.dimensions >= 0 && x.dimensions <= 3);
     std::vector<Axis> shape;
     for (int i = 0; i < 3; ++i) {
         x.shape[i] = trial.noted("length", fuzzer.number(fuzzer.below(7)));
@@ -27,7 +29,7 @@ void call_elementwise(Fuzzer &fuzzer) {
     };
     Need d = operand(x.d_type, x.d_strides);
     d.is_written = true;
-    trial.require(is_floating(d.type) && (op < BLASGPU_MAXIMUM || !has_two_parts(d.type)));
+    trial.require(is_floating(d.type) && (!facts.is_real || !has_two_parts(d.type)));
     trial.require_distinct(d);
     for (const Axis &axis : d.axes)
         if (axis.length > 1 && d.axes.size() > 1) trial.doubt(); // its strides may interleave
@@ -38,7 +40,7 @@ void call_elementwise(Fuzzer &fuzzer) {
         return trial.array(need);
     };
     const void *a = input(operand(x.a_type, x.a_strides), true);
-    const void *b = input(operand(x.b_type, x.b_strides), op != BLASGPU_SQUARE_ROOT);
+    const void *b = input(operand(x.b_type, x.b_strides), facts.inputs == 2);
     void *result = trial.array(d);
     const void *alpha = trial.scalar(scalar_type_for(d.type), fuzzer.below(3), true);
     const void *beta = trial.scalar(scalar_type_for(d.type), fuzzer.below(3), true);

@@ -51,6 +51,7 @@ private:
 void call_routine(Fuzzer &fuzzer);
 void call_gemm(Fuzzer &fuzzer);
 void call_elementwise(Fuzzer &fuzzer);
+void call_on_views(Fuzzer &fuzzer);
 // These may make a few.
 void call_settings(Fuzzer &fuzzer);
 void call_services(Fuzzer &fuzzer);

@@ -1,0 +1,102 @@
+// Products and reductions of views: the copies that they take to the GPU, and their launches.
+#include "gpu/memory.hpp"
+#include "support/product.hpp"
+
+namespace {
+
+// An operand whose items count as `outer` groups, or as one group that the outer axis repeats.
+struct Grouped {
+    Grouped(const Operand &x, int64_t outer, int64_t inner)
+        : shape{outer, inner, x.rows, x.cols}, strides{inner * x.stride, x.stride, x.down, x.along},
+          view{x.pointer(), x.type, 0, 4, shape, strides} {}
+
+    int64_t shape[4], strides[4];
+    const blasgpu_view view;
+};
+
+// Each of `outer` matrices times each of `inner`, which no single strided batch can describe.
+void check_pairs(const Context &context, Random &random, int outer, int inner,
+                 const Storage (&storage)[3]) {
+    const int m = random.between(2, 5), n = random.between(2, 5), k = random.between(1, 5);
+    const Operand a(m, k, storage[0], outer), b(k, n, storage[1], inner),
+        d(m, n, storage[2], outer * inner);
+    a.fill_with_whole_numbers(random), b.fill_with_whole_numbers(random), d.poison();
+    for (const Operand *x : {&a, &b, &d}) x->array->remember();
+    const Grouped left(a, outer, 1), right(b, 1, inner), out(d, outer, inner);
+    CHECK(blasgpu_matmul(context, &left.view, &right.view, &out.view, nullptr) == BLASGPU_SUCCESS);
+    CHECK(blasgpu_synchronize(context) == BLASGPU_SUCCESS);
+    d.for_each([&](int64_t row, int64_t col) {
+        const int64_t item = col / n;
+        Value sum = 0;
+        for (int i = 0; i < k; ++i)
+            sum += a.get(row, item / inner * k + i) * b.get(i, item % inner * n + col % n);
+        CHECK(d.get(row, col) == rounded_to(d.type, sum));
+        d.array->accept_change(d.at(row, col), width_of(d.type));
+    });
+    for (const Operand *x : {&a, &b, &d}) CHECK(x->array->is_as_remembered());
+}
+
+Storage output_storage(Random &random, blasgpu_type type) {
+    Storage storage = random_storage(random, true, type);
+    storage.type = type, storage.offset *= storage.where != Where::kDevice;
+    return storage;
+}
+
+} // namespace
+
+CASE(a_batch_of_several_axes_takes_operands_from_anywhere) {
+    const Context context;
+    context.set("threads", 1);
+    for (int seed = 0; seed < 300; ++seed) {
+        trying = "seed " + std::to_string(seed);
+        Random random(seed);
+        gpu.order = seed;
+        const blasgpu_type type = kFloatingTypes[seed % 4];
+        Storage storage[] = {random_storage(random, false, type),
+                             random_storage(random, false, type), output_storage(random, type)};
+        if (seed % 3 == 0)
+            for (Storage &each : storage) each.where = Where::kDevice, each.offset = 0;
+        check_pairs(context, random, random.between(1, 8), random.between(1, 8), storage);
+        CHECK(context.path_has("cuda "));
+    }
+    CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
+    CHECK(simulated::holdings().device_bytes == 0);
+}
+
+CASE(many_small_batches_on_the_gpu_are_gathered_into_one) {
+    const Context context;
+    Random random(0);
+    Storage on_gpu{Where::kDevice};
+    on_gpu.padding = on_gpu.gap = 1; // so that no axis joins the rows or the columns
+    for (const auto &[limit, products] : {std::pair{"none", 1}, std::pair{"4096", 20}}) {
+        context.set("memory_limit", limit);
+        seen.products = 0;
+        check_pairs(context, random, 20, 30, {on_gpu, on_gpu, on_gpu});
+        CHECK(seen.products == products);
+    }
+}
+
+CASE(a_reduction_takes_operands_from_anywhere) {
+    const Context context;
+    context.set("threads", 1);
+    for (int seed = 0; seed < 300; ++seed) {
+        trying = "seed " + std::to_string(seed);
+        Random random(seed);
+        gpu.order = seed;
+        const blasgpu_type type = kFloatingTypes[seed % std::size(kFloatingTypes)];
+        const int rows = random.between(2, 7), cols = random.between(2, 7);
+        const Operand x(rows, cols, random_storage(random, false, type));
+        const Operand sums(rows, 1, output_storage(random, type));
+        x.fill_with_whole_numbers(random), sums.poison();
+        const Grouped in(x, 1, 1), out(sums, 1, 1);
+        const blasgpu_view *inputs[] = {&in.view};
+        CHECK(blasgpu_reduce(context, BLASGPU_SUM, 1, inputs, &out.view) == BLASGPU_SUCCESS);
+        if (sums.pointer() != sums.first) CHECK(blasgpu_synchronize(context) == BLASGPU_SUCCESS);
+        for (int row = 0; row < rows; ++row) {
+            Value sum = 0;
+            for (int col = 0; col < cols; ++col) sum += x.get(row, col);
+            CHECK(sums.get(row, 0) == rounded_to(type, sum));
+        }
+        CHECK(context.path_has("cuda reduce"));
+    }
+}
