@@ -2,11 +2,13 @@
 
 #include <cstdio>
 
+using blasgpu::OutputState;
+
 namespace {
 
 // A fixed buffer, so that running out of memory can be reported too.
 thread_local char last_error[1024];
-thread_local bool last_error_changed_output;
+thread_local OutputState last_error_output;
 thread_local int last_error_argument;
 
 } // namespace
@@ -14,14 +16,24 @@ thread_local int last_error_argument;
 blasgpu_status blasgpu::report(blasgpu_status status, const char *routine, const char *message,
                                OutputState output, int argument) noexcept {
     last_error_argument = argument;
-    last_error_changed_output = output == OutputState::kPartlyOverwritten;
-    const char *ending = output == OutputState::kNotAtStake ? ""
-                         : last_error_changed_output        ? "; the output is partly overwritten"
-                                                            : "; the output is unchanged";
+    last_error_output = output;
+    const char *ending = output == OutputState::kNotAtStake  ? ""
+                         : output == OutputState::kUnchanged ? "; the output is unchanged"
+                                                             : "; the output is partly overwritten";
     char position[32] = "";
     if (argument > 0) std::snprintf(position, sizeof position, " (argument %d)", argument);
     std::snprintf(last_error, sizeof last_error, "%s: %s%s%s", routine, message, position, ending);
     return status;
+}
+
+void blasgpu::fail_as_last_call(blasgpu_status status) {
+    std::string_view message = last_error;
+    message.remove_prefix(message.find(": ") + 2);
+    if (last_error_output != OutputState::kNotAtStake)
+        message = message.substr(0, message.rfind(';'));
+    Error error(status, std::string(message));
+    error.output = last_error_output;
+    throw error;
 }
 
 void blasgpu::log_call(Context &context, const char *routine, const std::string &sizes) {
@@ -44,6 +56,8 @@ int blasgpu::position_of_first_word(std::string_view text, std::string_view word
 
 const char *blasgpu_last_error() { return last_error; }
 
-int blasgpu_last_error_changed_output() { return last_error_changed_output; }
+int blasgpu_last_error_changed_output() {
+    return last_error_output == OutputState::kPartlyOverwritten;
+}
 
 int blasgpu_last_error_argument() { return last_error_argument; }

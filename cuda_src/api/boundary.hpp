@@ -27,6 +27,9 @@ inline Context &resolve(blasgpu_context *ctx) {
 blasgpu_status report(blasgpu_status status, const char *routine, const char *message,
                       OutputState output = OutputState::kNotAtStake, int argument = 0) noexcept;
 
+// For an entry point that has called another, whose failure then becomes its own.
+[[noreturn]] void fail_as_last_call(blasgpu_status status);
+
 // The line of the log setting, for the context's last call. Each size follows a space.
 void log_call(Context &context, const char *routine, const std::string &sizes);
 void log_product(Context &context, const char *routine, const GemmShape &shape);

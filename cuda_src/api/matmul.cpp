@@ -102,8 +102,7 @@ std::unique_ptr<PackedCopy> suit_vector_to_gemv(Context &context, Matmul &proble
 }
 
 Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
-                const View &given_out, const blasgpu_matmul_desc *given_desc,
-                std::optional<blasgpu_status> &routed) {
+                const View &given_out, const blasgpu_matmul_desc *given_desc) {
     Context &context = resolve(ctx);
     check_shapes(given_a, given_b, given_out);
     const blasgpu_matmul_desc desc =
@@ -140,7 +139,7 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
     const auto kept_vector = may_be_vector ? suit_vector_to_gemv(context, problem) : nullptr;
     if (may_be_vector)
         if (const Batches batches(problem);
-            batches.count() == 1 && (routed = as_vector_routine(ctx, batches[0])))
+            batches.count() == 1 && ran_as_vector_routine(ctx, batches[0]))
             return Answer::kDone;
 
     find_device(problem.a, "a"), find_device(problem.b, "b"), find_device(problem.c, "c");
@@ -166,10 +165,8 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
 
 blasgpu_status blasgpu_matmul(blasgpu_context *ctx, const blasgpu_view *a, const blasgpu_view *b,
                               const blasgpu_view *out, const blasgpu_matmul_desc *desc) {
-    std::optional<blasgpu_status> routed;
-    const blasgpu_status status = guarded(__func__, "ctx a b out desc", [&] {
+    return guarded(__func__, "ctx a b out desc", [&] {
         const View left = checked_input(a, "a"), right = checked_input(b, "b");
-        return multiply(ctx, left, right, checked_output(out, "out"), desc, routed);
+        return multiply(ctx, left, right, checked_output(out, "out"), desc);
     });
-    return routed.value_or(status);
 }

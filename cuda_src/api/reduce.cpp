@@ -39,12 +39,11 @@ Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *in
 blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int count,
                               const blasgpu_view *const *inputs, const blasgpu_view *out) {
     const char *routine = __func__;
-    std::optional<blasgpu_status> routed;
-    const blasgpu_status status = guarded(routine, "ctx op count inputs out", [&] {
+    return guarded(routine, "ctx op count inputs out", [&] {
         Context &context = resolve(ctx);
         Reduction problem = checked(op, count, inputs, out);
         const bool has_terms = problem.x.data && (count == 1 || problem.y.data);
-        if (has_terms && (routed = as_vector_routine(ctx, problem))) return;
+        if (has_terms && ran_as_vector_routine(ctx, problem)) return;
         find_device(problem.x, "inputs[0]"), find_device(problem.y, "inputs[1]");
         find_device(problem.out, "out");
         const Placement placement = context
@@ -58,5 +57,4 @@ blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int co
             run(context, Map{BLASGPU_COPY, problem.out, {{0}}}, placement);
         if (context.settings.log) log_call(context, routine, concat(" n=", problem.x.elements()));
     });
-    return routed.value_or(status);
 }

@@ -1,8 +1,12 @@
 #include "api/vector_routes.hpp"
 
+#include <optional>
 #include <utility>
 
+#include "api/boundary.hpp"
+#include "api/view_arguments.hpp"
 #include "base/problems/symmetry.hpp"
+#include "dispatch/array_call.hpp"
 
 namespace blasgpu {
 namespace {
@@ -68,9 +72,7 @@ std::optional<blasgpu_status> gemv(blasgpu_context *ctx, Matrix a, const Vector 
                         : call(blasgpu_zgemv, doubles, doubles + 1);
 }
 
-} // namespace
-
-std::optional<blasgpu_status> as_vector_routine(blasgpu_context *ctx, const Reduction &problem) {
+std::optional<blasgpu_status> route(blasgpu_context *ctx, const Reduction &problem) {
     const auto &[op, out, x, y] = problem;
     Axes kept, reduced;
     problem.split_axes(kept, reduced);
@@ -93,15 +95,42 @@ std::optional<blasgpu_status> as_vector_routine(blasgpu_context *ctx, const Redu
     return x.type == kC ? call(blasgpu_scnrm2) : call(blasgpu_dznrm2);
 }
 
-std::optional<blasgpu_status> as_vector_routine(blasgpu_context *ctx, const Gemm &problem) {
+std::optional<blasgpu_status> route(blasgpu_context *ctx, const Gemm &problem) {
     const Matrix &a = problem.a, &b = problem.b, &d = problem.d;
     const bool is_alike = is_blas_type(d.type) && a.type == d.type && b.type == d.type;
-    if (!is_alike || !problem.has_product() || d.count > 1 || is_mirrored(problem))
-        return std::nullopt;
+    if (!is_alike || !problem.has_product() || d.count > 1) return std::nullopt;
     if (d.rows == 1 && d.cols == 1) return dot(ctx, d.type, a.cols, Vector(a), Vector(b), {d.data});
     if (d.cols == 1) return gemv(ctx, a, Vector(b), Vector(d));
     if (d.rows == 1) return gemv(ctx, b.transposed(), Vector(a), Vector(d));
     return std::nullopt;
+}
+
+// A bad argument is left to the general route, which names it as the caller does.
+bool has_run(std::optional<blasgpu_status> status) {
+    if (!status || *status == BLASGPU_ERROR_INVALID_ARGUMENT) return false;
+    if (*status != BLASGPU_SUCCESS) fail_as_last_call(*status);
+    return true;
+}
+
+// x' x is real, but fused multiply-adds leave rounding errors in dotc's imaginary part.
+void clear_imaginary_part(Context &context, const Matrix &number) {
+    View part{number.data, is_double(number.type) ? kD : kS};
+    part.data = part.at(1);
+    find_device(part, "out");
+    Progress progress(context.observer);
+    run_at(context, part.device, Map{BLASGPU_COPY, part, {{0}}}, progress);
+}
+
+} // namespace
+
+bool ran_as_vector_routine(blasgpu_context *ctx, const Reduction &problem) {
+    return has_run(route(ctx, problem));
+}
+
+bool ran_as_vector_routine(blasgpu_context *ctx, const Gemm &problem) {
+    if (!has_run(route(ctx, problem))) return false;
+    if (symmetry_of(problem) == Symmetry::kHermitian) clear_imaginary_part(resolve(ctx), problem.d);
+    return true;
 }
 
 } // namespace blasgpu

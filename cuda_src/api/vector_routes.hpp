@@ -1,16 +1,14 @@
 // The reductions and products of views that are routines of levels 1 and 2. Each function calls
-// that routine and gives its status, or gives nothing if the views do not suit it as they lie.
+// that routine, or returns false if the views do not suit it as they lie.
 #pragma once
-
-#include <optional>
 
 #include "array/matmul.hpp"
 #include "array/reduction.hpp"
 
 namespace blasgpu {
 
-std::optional<blasgpu_status> as_vector_routine(blasgpu_context *ctx, const Reduction &problem);
+bool ran_as_vector_routine(blasgpu_context *ctx, const Reduction &problem);
 // For a plain product, with no factor, addend or epilogue.
-std::optional<blasgpu_status> as_vector_routine(blasgpu_context *ctx, const Gemm &problem);
+bool ran_as_vector_routine(blasgpu_context *ctx, const Gemm &problem);
 
 } // namespace blasgpu

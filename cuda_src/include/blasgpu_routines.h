@@ -1,4 +1,4 @@
-/* The BLAS routines and the operators of blasgpu. Include blasgpu.h, which has their rules.
+/* The routines and operators of blasgpu. Include blasgpu.h, which has their rules.
  * Generated from cuda_src/routines/table.py. Do not edit.
  *
  * SPDX-License-Identifier: Apache-2.0

@@ -8,7 +8,7 @@ from routines.table import FAMILIES
 
 def files() -> dict[str, str]:
     lines = [
-        "/* The BLAS routines and the operators of blasgpu. Include blasgpu.h, which has their rules.",
+        "/* The routines and operators of blasgpu. Include blasgpu.h, which has their rules.",
         f" * {NOTICE}",
         " *",
         " * SPDX-License-Identifier: Apache-2.0",

@@ -3,15 +3,6 @@
 #include "array/factors.h"
 #include "runtime/flags.h"
 
-/* The sum of x(i) y(i). */
-static void return_inner_product(const mex_call *call, device_array x, device_array y,
-                                 float_type type) {
-    const shape column = {count_of(shape_of(x)), 1};
-    x = reshaped(call, x, column);
-    y = reshaped(call, y, column);
-    return_array(call, reduce(call, BLASGPU_SUM_OF_PRODUCTS, x, &y, (shape){1, 1}, type));
-}
-
 static void command_mtimes(const mex_call *call) {
     const argument a = operand_at(call, 1, "A"), b = operand_at(call, 2, "B");
     if (is_scalar(a) || is_scalar(b)) {
@@ -21,10 +12,6 @@ static void command_mtimes(const mex_call *call) {
     const factor left = make_factor(a, read_matrix(a), BLASGPU_NO_TRANS);
     const factor right = make_factor(b, read_matrix(b), BLASGPU_NO_TRANS);
     const shape size = product_shape(left, right, "");
-    if (count_of(size) == 1) { /* The core would give a complex x' * x to gemm. */
-        return_inner_product(call, on_device(a), on_device(b), common_type(a, b));
-        return;
-    }
     const mwSize extents[] = {(mwSize)size.rows, (mwSize)size.columns};
     multiplication work;
     start_product(&work, call, 2, extents, common_type(a, b));
@@ -38,7 +25,11 @@ static void command_dot(const mex_call *call) {
     if (vector_length(y, read_matrix(y)) != length)
         fail_argument(y, ID_SHAPE, "must have %zu elements to fit x, but it is %s", length,
                       size_of(y));
-    return_inner_product(call, conjugated(on_device(x)), on_device(y), common_type(x, y));
+    const shape column = {length, 1};
+    const device_array left = reshaped(call, conjugated(on_device(x)), column);
+    const device_array right = reshaped(call, on_device(y), column);
+    return_array(call, reduce(call, BLASGPU_SUM_OF_PRODUCTS, left, &right, (shape){1, 1},
+                              common_type(x, y)));
 }
 
 static void check_kind_of_norm(argument x, argument kind) {
