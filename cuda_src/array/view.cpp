@@ -4,8 +4,6 @@
 
 namespace blasgpu {
 
-bool View::empty() const { return std::find(shape, shape + rank, 0) != shape + rank; }
-
 int64_t View::elements() const {
     uint64_t count = 1; // which may wrap before a length of 0
     for (int i = 0; i < rank; ++i) count *= shape[i];
@@ -22,13 +20,12 @@ AddressRange View::span() const {
 }
 
 bool View::is_addressable() const {
-    const uint64_t most = PTRDIFF_MAX / size_of(type);
-    unsigned __int128 count = 1, reach = 1;
-    for (int i = 0; i < rank; ++i) {
-        count *= uint64_t(shape[i]);
-        reach += __uint128_t(shape[i] - 1) * pace_of(strides[i]);
-        if (count > most || reach > most) return false;
-    }
+    int64_t count = size_of(type), reach = count, each;
+    for (int i = 0; i < rank; ++i)
+        if (__builtin_mul_overflow(count, shape[i], &count) ||
+            __builtin_mul_overflow((shape[i] - 1) * size_of(type), pace_of(strides[i]), &each) ||
+            __builtin_add_overflow(reach, each, &reach))
+            return false;
     return true;
 }
 

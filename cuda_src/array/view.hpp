@@ -21,7 +21,11 @@ struct View {
     int64_t stride(int back) const { return length(back) > 1 ? strides[rank - 1 - back] : 0; }
 
     bool on_host() const { return device == kHost; }
-    bool empty() const;
+    bool empty() const {
+        for (int i = 0; i < rank; ++i)
+            if (shape[i] == 0) return true;
+        return false;
+    }
     int64_t elements() const;
     AddressRange span() const;
     char *at(int64_t offset) const { return static_cast<char *>(data) + offset * size_of(type); }

@@ -52,6 +52,9 @@ void *allocate_on_host(size_t bytes) {
                         ? nullptr
                         : std::aligned_alloc(alignment, round_up(bytes, alignment));
     if (!pointer) fail(BLASGPU_ERROR_OUT_OF_MEMORY, "out of host memory for ", bytes, " bytes");
+    // Faulting in small pages takes several times as long as most operators.
+    const auto start = reinterpret_cast<uintptr_t>(pointer);
+    if (bytes >= 2 * os::kHugePageBytes) os::prefer_huge_pages({start, start + bytes});
     return pointer;
 }
 

@@ -16,9 +16,7 @@ from pyblasgpu._array.elementwise import (
 )
 from pyblasgpu._array.operands import as_output, check_output, readable
 from pyblasgpu._array.plans import find, keep
-from pyblasgpu._array.preparing import (
-    prepare_simple,
-)
+from pyblasgpu._array.preparing import prepare_simple
 from pyblasgpu._array.subclasses import has_own_rules, subclassed, wrapped
 from pyblasgpu._core.calls import map_call
 from pyblasgpu._core.types import is_integral, promote, real_type

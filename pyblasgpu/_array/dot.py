@@ -8,7 +8,7 @@ import numpy as np
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import ArrayBase, Operand, finish_with, maker, region_of
 from pyblasgpu._array.copying import converted, usable
-from pyblasgpu._array.multiplying import factors, multiply, regions_of
+from pyblasgpu._array.multiplying import factors, multiply, plan_plain, regions_of
 from pyblasgpu._array.operands import as_output, check_output
 from pyblasgpu._array.plans import find, keep
 from pyblasgpu._array.preparing import (
@@ -48,7 +48,10 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
         `out` if it is given, else an Array if either operand is a device array, else an ndarray or
         a NumPy scalar.
     """
-    if plan := find("dot", a, b, out):
+    plan = find("dot", a, b, out)
+    if not plan and out is None and type(a) is type(b) is np.ndarray:
+        plan = plan_plain("dot", a, b)
+    if plan:
         return plan(a, b, out)
     left, right, conjugated = factors(Array, "dot", a, b)
     is_converted = left is not a or right is not b  # as any subclass is

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.multiplying import matmul_as
-from pyblasgpu._array.plans import find, plans
+from pyblasgpu._array.multiplying import matmul_as, plan_plain
+from pyblasgpu._array.plans import Plan, find, plans
 
 _Out = TypeVar("_Out")
 _Activation: TypeAlias = Literal["relu"] | None
@@ -60,11 +60,12 @@ def matmul(a: Any, b: Any, out: Any = None, *, bias: Any = None, activation: Any
         `out` if it is given, else an Array if any operand is a device array, else an ndarray.
     """
     if out is bias is activation is None and type(a) is type(b) is _ndarray:
+        plan: Plan | None
         try:  # `find`, spelt out for the commonest call
             plan = _plans[a.shape, a.strides, a.dtype][b.shape, b.strides, b.dtype]
         except KeyError:
-            pass
-        else:
+            plan = plan_plain("matmul", a, b)
+        if plan:
             return plan(a, b, None)
     elif bias is activation is None and (found := find("matmul", a, b, out)):
         return found(a, b, out)

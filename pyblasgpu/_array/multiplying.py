@@ -1,19 +1,17 @@
 """NumPy's rules for a matrix product, which turn its operands into a plan."""
 
+import functools
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyblasgpu._array.base import ArrayBase, Operand, conjugate_view, finish_with, maker, region_of
 from pyblasgpu._array.copying import converted
 from pyblasgpu._array.form import check_one_gpu
 from pyblasgpu._array.operands import as_operand, as_output, check_output, readable
 from pyblasgpu._array.plans import Plan, find, form_key, keep
-from pyblasgpu._array.preparing import (
-    giving_scalars,
-    pointer_of,
-    prepare_product,
-)
+from pyblasgpu._array.preparing import giving_scalars, pointer_of, prepare_product
 from pyblasgpu._array.subclasses import has_own_rules, subclassed, wrapped
 from pyblasgpu._core.integers import MOST_WORK_FOR_NUMPY, multiply_any
 from pyblasgpu._core.product import Product
@@ -102,6 +100,19 @@ def product_shape(a: Shape, b: Shape) -> Shape:
     return batch + a[-2:-1] + (b[-1:] if len(b) > 1 else ())
 
 
+def plan_plain(routine: str, a: NDArray[Any], b: NDArray[Any]) -> Plan | None:
+    """Plans two packed host matrices of one BLAS type quickly, for a loop over new shapes."""
+    dtype = a.dtype
+    is_plain = a.ndim == b.ndim == 2 and a.flags.forc and b.flags.forc and a.shape[1] == len(b)
+    if not (is_plain and dtype == b.dtype and dtype.isnative and dtype.char in "fdFD"):
+        return None
+    make = functools.partial(np.empty, (len(a), b.shape[1]), dtype)
+    operands = a, b, make()
+    left, right, out = [Region(0, x.shape, x.strides, dtype, None, True) for x in operands]
+    plan = prepare_product(Product(dtype, left, right, out), operands, make, routine, None)
+    return keep(plan, routine, a, b)
+
+
 def _plan(
     routine: str,
     a: Operand,
@@ -152,7 +163,8 @@ def _plan(
     if not (is_integral(compute) or converts_bias) and product.is_usable():
         operands = (a, b, result) if bias is None else (a, b, result, bias)
         reports = bias is not None or not _is_level_1_or_2(routine, a, b)
-        direct = prepare_product(product, operands, make, routine, output, reports)
+        layouts = product.changed(Region.without_memory, "a", "b", "d", "bias")
+        direct = prepare_product(layouts, operands, make, routine, output, reports)
         plan = direct if bias is None else with_bias
     return giving_scalars(plan, result) if out is None else plan
 

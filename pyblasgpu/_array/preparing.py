@@ -54,8 +54,13 @@ def prepare_product(
     output: str | None,
     reports: bool = True,
 ) -> Plan:
-    """Plans a product that the core takes as it is. `reports` makes it count for `progress`."""
-    is_queued = all(isinstance(x, ArrayBase) and x._form.device != HOST for x in operands)
+    """Plans a product that the core takes as it is. `reports` makes it count for `progress`.
+
+    Its regions must be `without_memory`, since the plan keeps them.
+    """
+    is_queued = isinstance(operands[0], ArrayBase) and all(
+        isinstance(x, ArrayBase) and x._form.device != HOST for x in operands
+    )
     is_short, work = is_queued or product.is_short, product.work
 
     def run_as_job(run: Callable[[], int]) -> None:
@@ -67,7 +72,7 @@ def prepare_product(
         pass_on_warnings()
         return result
 
-    describe, job = product.without_memory().describe, run_as_job if reports else None
+    describe, job = product.describe, run_as_job if reports else None
     plan = prepare(describe, operands, make, routine, output, job, not is_short)
     return plan if is_queued or work <= _MOST_WORK_FOR_CPU_ALONE else and_warn
 

@@ -75,7 +75,8 @@ def _call(verb: Any, operation: int, regions: Sequence[Region]) -> Call:
 def _view(x: Region, memory: list[Any]) -> Any:
     rank, size = len(x.shape), x.dtype.itemsize
     lengths = quick_ffi.new(_LENGTHS, [*x.shape, *[stride // size for stride in x.strides]])
-    fields = pointer_to(x.address), core_type(x.dtype), x.conjugated, rank, lengths, lengths + rank
+    data = pointer_to(x.address) if x.address else ffi.NULL
+    fields = data, core_type(x.dtype), x.conjugated, rank, lengths, lengths + rank
     view = quick_ffi.new(_VIEW, fields)
     memory += lengths, view
     return view

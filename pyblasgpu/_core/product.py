@@ -47,10 +47,11 @@ class Product:
     @property
     def is_short(self) -> bool:
         """Whether it ends too soon to be worth stopping. A thin product is bound by its memory."""
-        *batch, m, n = self.as_matrices().d.shape
-        sums = sum_type(self.compute)
+        a, b = self.a.shape, self.b.shape
+        m, n = a[-2] if len(a) > 1 else 1, b[-1] if len(b) > 1 else 1
+        count, sums = math.prod(self.d.shape) // (m * n or 1), sum_type(self.compute)
         cost = sums.itemsize // 4 * (2 if sums.kind == "c" else 1)
-        return cost * math.prod(batch) * (m + 32) * (n + 32) * (self.a.shape[-1] + 32) < 2**31
+        return cost * count * (m + 32) * (n + 32) * (a[-1] + 32) < 2**31
 
     def as_matrices(self) -> "Product":
         """Gives a vector the side of length 1 that it lacks."""
@@ -64,10 +65,6 @@ class Product:
     def changed(self, change: Any, *names: str) -> "Product":
         """Applies a function to those of the named regions that are there."""
         return replace(self, **{name: change(x) for name in names if (x := getattr(self, name))})
-
-    def without_memory(self) -> "Product":
-        """For a plan, which has no c apart from d."""
-        return self.changed(Region.without_memory, "a", "b", "d", "bias")
 
     def unusable_inputs(self) -> list[str]:
         inputs = {"a": self.a, "b": self.b, "c": self.c}

@@ -29,9 +29,9 @@ _CORE_TYPES: dict[DType, int] = {
 @functools.lru_cache
 def core_type(dtype: DType) -> int | None:
     """Returns the `blasgpu_type` that is stored as `dtype` is, if there is one."""
-    if dtype.isnative and is_bfloat16(dtype):
-        return int(lib.BLASGPU_TYPE_BF16)
-    return _CORE_TYPES.get(dtype)
+    if known := _CORE_TYPES.get(dtype):
+        return known
+    return int(lib.BLASGPU_TYPE_BF16) if dtype.isnative and is_bfloat16(dtype) else None
 
 
 def kind_of(dtype: DType) -> str:

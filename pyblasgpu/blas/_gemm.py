@@ -64,7 +64,9 @@ def make_gemm(routine: Routine) -> Callable[..., Any]:
             result, product = _on_host(routine, alpha, a, b, beta, c, *flags)
         if may_repeat and (c is None or result is c) and _are_read_in_place(product, a, b, c):
             make = maker(product.d.shape, dtype, a, b, fortran=True)
-            scaled, output = replace(product, alpha=0, beta=0, c=None), None if c is None else "c"
+            layouts = [x.without_memory() for x in (product.a, product.b, product.d)]
+            scaled = Product(dtype, layouts[0], layouts[1], layouts[2], alpha=0, beta=0)
+            output = None if c is None else "c"
             keep(prepare_product(scaled, (a, b, result), make, name, output), name, a, b, c, flags)
         return result
 
