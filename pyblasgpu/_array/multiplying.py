@@ -162,9 +162,9 @@ def _plan(
     plan: Plan = with_conversions
     if not (is_integral(compute) or converts_bias) and product.is_usable():
         operands = (a, b, result) if bias is None else (a, b, result, bias)
-        reports = bias is not None or not _is_level_1_or_2(routine, a, b)
         layouts = product.changed(Region.without_memory, "a", "b", "d", "bias")
-        direct = prepare_product(layouts, operands, make, routine, output, reports)
+        layouts.is_gemm = bias is not None or not _is_level_1_or_2(routine, a, b)
+        direct = prepare_product(layouts, operands, make, routine, output)
         plan = direct if bias is None else with_bias
     return giving_scalars(plan, result) if out is None else plan
 

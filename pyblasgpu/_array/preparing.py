@@ -52,9 +52,8 @@ def prepare_product(
     make: Callable[[], Any] | None,
     routine: str,
     output: str | None,
-    reports: bool = True,
 ) -> Plan:
-    """Plans a product that the core takes as it is. `reports` makes it count for `progress`.
+    """Plans a product that the core takes as it is.
 
     Its regions must be `without_memory`, since the plan keeps them.
     """
@@ -72,7 +71,7 @@ def prepare_product(
         pass_on_warnings()
         return result
 
-    describe, job = product.describe, run_as_job if reports else None
+    describe, job = product.describe, run_as_job if product.is_gemm else None
     plan = prepare(describe, operands, make, routine, output, job, not is_short)
     return plan if is_queued or work <= _MOST_WORK_FOR_CPU_ALONE else and_warn
 

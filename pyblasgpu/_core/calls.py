@@ -41,13 +41,16 @@ def matmul_call(
     c: Region | None,
     bias: Region | None,
     relu: bool,
+    is_gemm: bool,
 ) -> Call:
     """`scalars` is empty, or points at alpha and beta. Those and any bias are further pointers."""
     memory = [*scalars]
     left, right, out = _view(a, memory), _view(b, memory), _view(d, memory)
     more: list[tuple[Any, str]] = []
-    desc = ffi.NULL  # only with no desc may the core choose dot or gemv
-    if scalars or relu or bias or d.dtype != compute:
+    desc = ffi.NULL
+    # With no desc, the core gives a thin product to dot or gemv.
+    is_thin = 1 in d.shape[-2:] or len(a.shape) == 1 or len(b.shape) == 1
+    if (is_gemm and is_thin) or scalars or relu or bias or d.dtype != compute:
         desc = quick_ffi.new(_DESC)
         desc.size, desc.compute_type = _DESC_SIZE, core_type(compute)
         desc.activation = lib.BLASGPU_ACTIVATION_RELU if relu else lib.BLASGPU_ACTIVATION_NONE

@@ -38,6 +38,7 @@ class Product:
     c: Region | None = None
     bias: Region | None = None
     relu: bool = False
+    is_gemm: bool = True  # whatever its shape, since only that reports its progress
 
     @property
     def work(self) -> int:
@@ -80,7 +81,8 @@ class Product:
             quick_ffi.new(parts, (x.real, x.imag)) if isinstance(x, int | float | complex) else x
             for x in ((alpha, beta) if alpha != 1 or beta != 0 else ())
         ]
-        return matmul_call(self.compute, self.a, self.b, self.d, scalars, c, self.bias, self.relu)
+        rest = scalars, c, self.bias, self.relu, self.is_gemm
+        return matmul_call(self.compute, self.a, self.b, self.d, *rest)
 
 
 def multiply(routine: str, output: str | None, product: Product) -> None:

@@ -103,8 +103,7 @@ def _on_host(
         result = given
     else:
         result = np.empty(shape if given is None else given.shape, r.dtype, order="F")
-    # By pointer, even an alpha of 1 keeps it a gemm, as it is in a plan.
-    product = Product(r.dtype, left, right, Region.of(r.as_matrix("c", result)), r.point_at(alpha))
+    product = Product(r.dtype, left, right, Region.of(r.as_matrix("c", result)), alpha)
     if (addend := _addend(beta, given, result)) is not None:
         product = replace(product, beta=beta, c=Region.of(r.as_matrix("c", addend)))
     multiply(r.name, "c" if result is given else None, product)

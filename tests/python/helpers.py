@@ -1,7 +1,6 @@
 """Data, the oracle and subprocesses, for the Python tests."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -90,11 +89,9 @@ def assert_product(result, a, b, alpha=1.0, beta=0.0, c=0.0, compute="float32"):
     assert np.all(np.abs(result - (alpha * (a @ b) + beta * c)) <= bound)
 
 
-def assert_ran(backend, sizes=SMALL, compute="float32", may_be_thin=False):
+def assert_ran(backend, sizes=SMALL, compute="float32"):
     """Checks the last call's back end and routine, and that a large one had the tuned kernel."""
     routine = ROUTINES[str(compute)]
-    if may_be_thin and re.match(f"{backend} {routine[0]}(dot[uc]?|gemv) ", pyblasgpu.last_kernel()):
-        return
     expected = f"{backend} {routine} "
     if backend == "cuda" and min(sizes) >= 1024:
         expected += _TUNED_METHODS.get(routine[0], "wgmma") if has_tuned_kernel() else "fma"

@@ -33,8 +33,7 @@ def test_a_batch_is_one_call(backend, capfd, case):
     a, b = FOLDS[case]
     c, lines = core_calls(capfd, matmul, a, b)
     assert_product(c, a, b)
-    routine = "sgemv" if case == "shared vector" else "sgemm"
-    assert len(lines) == 1 and f": {backend} {routine} " in lines[0], lines
+    assert len(lines) == 1 and f": {backend} sgemm " in lines[0], lines
 
 
 def test_axes_fold_in_any_order(backend, capfd):

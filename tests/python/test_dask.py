@@ -91,11 +91,6 @@ def test_special_values_pass_through_the_sums(backend):
     np.testing.assert_array_equal(result, np.array([np.inf, np.nan, np.inf, 6e4], "f2"))
 
 
-def thin_or_not(backend):
-    """A block of one row or column is a vector to the core."""
-    return {f"{backend} {routine}" for routine in ("sgemm", "sgemv", "sdot")}
-
-
 def random_chunks(random, shape):
     """Uneven, and with empty ones."""
     edges = (np.sort(random.integers(0, n + 1, random.integers(4))) for n in shape)
@@ -137,7 +132,7 @@ def test_shapes_with_chunks_that_do_not_line_up(backend, shapes):
     for mixed in ((x, b), (a, y), (a, b)):
         assert_product(computed(matmul(*mixed)), a, b)
     if a.size and b.size:
-        assert PROBE.kernels and PROBE.kernels <= thin_or_not(backend)
+        assert PROBE.kernels == {f"{backend} sgemm"}
 
 
 def test_a_numpy_operand_is_cut_like_the_other(backend):
@@ -170,7 +165,7 @@ def test_device_blocks_give_numpy_blocks(backend):
     result = matmul(x, da.from_array(b, 2)).compute()
     assert type(result) is np.ndarray
     assert_product(result, a, b)
-    assert PROBE.kernels and PROBE.kernels <= thin_or_not(backend)
+    assert PROBE.kernels == {f"{backend} sgemm"}
 
 
 def test_nothing_runs_until_it_is_asked_for(backend):

@@ -50,7 +50,7 @@ def test_an_empty_product_still_scales(backend, n):
 def test_reversed_vector(backend):
     a, x = np.float32([[2, 3], [0, 0]]), np.float32([1, 2, 3])
     assert matmul(a, x[2:0:-1]).tolist() == [12, 0]
-    assert_ran(backend, may_be_thin=True)
+    assert_ran(backend)
 
 
 def test_reversed_matrices(backend, sizes):
@@ -91,7 +91,7 @@ def test_output_overlaps_the_inputs(backend, n):
 
 def test_no_silent_tf32(backend, n):
     assert (matmul(full(n, n, 1024.5), full(n, n, 1)) == 1024.5 * n).all()
-    assert_ran(backend, (n,), may_be_thin=n == 1)
+    assert_ran(backend, (n,) == 1)
     assert (matmul(full(n, n, 1024.5), np.eye(n, dtype=np.float32)) == 1024.5).all()
 
 

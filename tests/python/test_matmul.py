@@ -40,24 +40,24 @@ def test_padding_of_out_is_untouched(backend, sizes, order):
 
 
 @pytest.mark.parametrize(
-    ("a_shape", "b_shape", "routine"),
+    ("a_shape", "b_shape"),
     [
-        ((4,), (4, 3), "sgemv"),
-        ((3, 4), (4,), "sgemv"),
-        ((1, 4), (4, 1), "sdot"),
-        ((3, 1), (1, 5), "sgemm"),
-        ((2, 3, 4), (2, 4, 5), "sgemm"),
-        ((2, 3, 4), (4, 5), "sgemm"),
-        ((3, 4), (2, 4, 5), "sgemm"),
-        ((2, 1, 3, 4), (6, 4, 5), "sgemm"),
-        ((4,), (2, 3, 4, 5), "sgemm"),
-        ((2, 3, 5, 4), (4,), "sgemv"),
+        ((4,), (4, 3)),
+        ((3, 4), (4,)),
+        ((1, 4), (4, 1)),
+        ((3, 1), (1, 5)),
+        ((2, 3, 4), (2, 4, 5)),
+        ((2, 3, 4), (4, 5)),
+        ((3, 4), (2, 4, 5)),
+        ((2, 1, 3, 4), (6, 4, 5)),
+        ((4,), (2, 3, 4, 5)),
+        ((2, 3, 5, 4), (4,)),
     ],
 )
-def test_vectors_and_batches(backend, a_shape, b_shape, routine):
+def test_vectors_and_batches(backend, a_shape, b_shape):
     a, b = normal(*a_shape, seed=1), normal(*b_shape, seed=2)
     assert_product(matmul(a, b), a, b)
-    assert last_kernel().startswith(f"{backend} {'sgemm' if backend == 'opencl' else routine} ")
+    assert_ran(backend)
 
 
 @pytest.mark.parametrize("step", [1, 3, -1])

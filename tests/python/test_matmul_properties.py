@@ -54,7 +54,7 @@ def test_any_views_with_any_overlap(backend, monkeypatch, dtype, shapes, data):
     memory[...] = before
     matmul(a, b, out=out)
     np.testing.assert_array_equal(memory, expected)
-    assert_ran(backend, compute=compute, may_be_thin=True)
+    assert_ran(backend, compute=compute)
 
 
 @given(shapes=SHAPES, types=strategies.tuples(TYPES, TYPES, TYPES), data=strategies.data())
@@ -71,7 +71,7 @@ def test_any_mix_of_types_and_places(backend, monkeypatch, shapes, types, data):
         result = asarray(matmul(*operands[:2])).get()
         np.testing.assert_array_equal(result, exact.astype(compute), strict=True)
         if compute.kind in "fc":
-            assert_ran(backend, compute=compute, may_be_thin=True)
+            assert_ran(backend, compute=compute)
     if np.can_cast(compute, out.dtype, "same_kind"):
         np.testing.assert_array_equal(asarray(matmul(*operands)).get(), exact.astype(out.dtype))
     else:

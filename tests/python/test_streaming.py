@@ -20,7 +20,7 @@ def within(megabytes, sizes=TUNED):
     """Checks that the block's last call kept to the limit, which ordinary tiles may fit anyway."""
     with options(memory_limit=f"{megabytes}M"):
         yield
-        assert_ran("cuda", may_be_thin=1 in sizes[:2])
+        assert_ran("cuda")
         assert 0 < pyblasgpu.workspace_size() <= megabytes * 2**20
 
 

@@ -1,4 +1,5 @@
 // Products and reductions of views: the copies that they take to the GPU, and their launches.
+#include "array/matmul.hpp"
 #include "gpu/memory.hpp"
 #include "support/product.hpp"
 
@@ -73,6 +74,39 @@ CASE(many_small_batches_on_the_gpu_are_gathered_into_one) {
         seen.products = 0;
         check_pairs(context, random, 20, 30, {on_gpu, on_gpu, on_gpu});
         CHECK(seen.products == products);
+    }
+}
+
+CASE(a_batch_folds_as_far_as_its_strides_allow) {
+    // The result is a packed 4 x 6 of 3 x 7 matrices, and k is 5.
+    const struct {
+        int64_t a[4], b[4];
+        int64_t batches, items, m, n;
+    } cases[] = {
+        {{90, 15, 5, 1}, {210, 35, 7, 1}, 1, 24, 3, 7},   // both packed
+        {{-90, -15, 5, 1}, {210, 35, 1, 5}, 1, 24, 3, 7}, // reversed, and transposed
+        {{90, 15, 5, 1}, {0, 0, 7, 1}, 1, 1, 72, 7},      // one b, so the rows join
+        {{120, 20, 5, 1}, {0, 0, 7, 1}, 1, 24, 3, 7},     // but not across a gap
+        {{90, 15, 5, 1}, {35, 0, 7, 1}, 1, 4, 18, 7},     // a b for each group
+        {{15, 0, 5, 1}, {0, 35, 7, 1}, 4, 6, 3, 7}, // every pair: the longer axis is the batch
+    };
+    float memory[1000];
+    const int64_t a_shape[] = {4, 6, 3, 5}, b_shape[] = {4, 6, 5, 7};
+    const int64_t shape[] = {4, 6, 3, 7}, strides[] = {126, 21, 7, 1};
+    const auto view = [&](const int64_t *lengths, const int64_t *steps) {
+        return blasgpu::View{memory, BLASGPU_TYPE_F32, false, 4, lengths, steps};
+    };
+    for (const auto &[a, b, count, items, m, n] : cases) {
+        const blasgpu::Batches batches({view(shape, strides),
+                                        view(a_shape, a),
+                                        view(b_shape, b),
+                                        {},
+                                        {1},
+                                        {0},
+                                        BLASGPU_TYPE_F32,
+                                        {}});
+        const blasgpu::Matrix d = batches[0].d.transposed();
+        CHECK(batches.count() == count && d.count == items && d.rows == m && d.cols == n);
     }
 }
 
