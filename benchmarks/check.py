@@ -60,17 +60,15 @@ def _machines(results: Record) -> dict[str, bool]:
 
 
 def _rows(results: Record, suite: str) -> dict[str, Record]:
-    rows: dict[str, Record] = {}
-    for row in results["results"]:
-        if row["suite"] == suite:
-            against = f" against {row['peer_library']}" if "peer_library" in row else ""
-            rows.setdefault(row["case"] + against, row)
-    return rows
+    return {
+        row["case"] + (f" against {row['peer_library']}" if "peer_library" in row else ""): row
+        for row in results["results"]
+        if row["suite"] == suite
+    }
 
 
 def _summaries(suite: Record) -> dict[str, Record]:
-    means = {f"mean at {mean['n']}": mean for mean in suite.get("means", [])}
-    return means | {f"digest of {digest['type']}": digest for digest in suite.get("digests", [])}
+    return {f"mean of {x.get('n') or x['type']}": x for x in suite.get("means", [])}
 
 
 def _figure(row: Any, name: str) -> float:

@@ -13,7 +13,7 @@ from pyblasgpu._bench import harness, plot, report
 from pyblasgpu._bench.foreign import CuBlas, UnavailableError, load_cublas
 from pyblasgpu._bench.precision import PRECISIONS
 from pyblasgpu._bench.suites.catalogue import SUITES
-from pyblasgpu._bench.suites.routine_families import ROUTINE_NAMES
+from pyblasgpu._bench.suites.routines import is_timed
 from pyblasgpu._core.info import Info, why_no_backend
 
 _STDOUT = Path("-")
@@ -124,7 +124,7 @@ def _seed(text: str) -> int:
 
 
 def _routine(text: str) -> str:
-    if text.lower() not in ROUTINE_NAMES:
+    if not is_timed(text.lower()):
         raise argparse.ArgumentTypeError(f"{text!r} is not a timed routine, such as gemv or dtrsm")
     return text.lower()
 

@@ -90,20 +90,19 @@ class CuBlas(Library):
         self.version = f"{version[0] // 10000}.{version[0] // 100 % 100}.{version[0] % 100}"
 
     def check(self, name: str, status: int) -> None:
-        if status:
-            error = UnavailableError if status in (_ARCH_MISMATCH, _NOT_SUPPORTED) else BlasGpuError
-            raise error(f"{name} failed with status {status}")
+        if status in (_ARCH_MISMATCH, _NOT_SUPPORTED):
+            raise UnavailableError(f"{name} does not support this on this GPU")
+        super().check(name, status)
 
 
 def load_cublas() -> CuBlas:
     return _first_that_starts("cublas", "nvidia-cublas", CuBlas)
 
 
-def load_cuda_runtime() -> Library:
-    def start(path: str) -> Library:
-        runtime = Library(path)
-        runtime.call("cudaDeviceSynchronize")  # fails if the driver is too old for this runtime
-        return runtime
+def find_cuda_runtime() -> str:
+    def start(path: str) -> str:
+        Library(path).call("cudaDeviceSynchronize")  # fails if the driver is too old for it
+        return path
 
     return _first_that_starts("cudart", "nvidia-cuda-runtime", start)
 
@@ -156,7 +155,3 @@ def library_path(*folders: Path | str) -> dict[str, str]:
     """Returns the variable under which a program's loader searches these folders first."""
     entries = [*map(str, folders), os.environ.get("LD_LIBRARY_PATH")]
     return {"LD_LIBRARY_PATH": os.pathsep.join(filter(None, entries))}
-
-
-def describe(error: Exception) -> str:
-    return " ".join(str(error).split()) or type(error).__name__

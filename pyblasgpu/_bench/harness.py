@@ -1,13 +1,13 @@
 """What a suite, a case and a row are, and the loop that turns the first into the last."""
 
 import argparse
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pyblasgpu._bench.data import normal_pair
-from pyblasgpu._bench.foreign import CuBlas, UnavailableError, describe
+from pyblasgpu._bench.foreign import CuBlas, UnavailableError
 from pyblasgpu._bench.oracle import Oracle, allowed_error
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
@@ -99,6 +99,13 @@ class Run:
             raise UnavailableError("it needs cuBLAS, which did not load")
         return self.cublas
 
+    @contextmanager
+    def optional(self, peer: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # a broken library raises types of its own
+            self.notes.append(f"{peer} is left out: {_describe(error)}.")
+
     def wants(self, type_name: str) -> bool:
         return self.options.type is None or type_name in self.options.type
 
@@ -137,6 +144,10 @@ def measure(name: str, suite: Suite, run: Run) -> None:
             except UnavailableError as reason:
                 run.notes.append(f"Case {case.label} is left out: {reason}.")
             except Exception as error:  # a peer raises types of its own
-                run.failures.append(f"{case.label} failed: {describe(error)}")
+                run.failures.append(f"{case.label} failed: {_describe(error)}")
     if run.rows:
         run.shown = suite.summarise(run)
+
+
+def _describe(error: Exception) -> str:
+    return " ".join(str(error).split()) or type(error).__name__

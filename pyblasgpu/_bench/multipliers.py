@@ -1,28 +1,19 @@
-"""GEMM by blasgpu, cuBLAS and NumPy, behind one interface.
-
-Arguments are built once, so that a timed call costs about a microsecond of Python on either side.
-"""
+"""GEMM by blasgpu, cuBLAS and NumPy, behind one interface."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyblasgpu._bench.foreign import CuBlas, UnavailableError, ffi
+from pyblasgpu._bench.binding import Start, Values, bind_cublas, bind_ours
+from pyblasgpu._bench.foreign import CuBlas
 from pyblasgpu._bench.operands import DeviceMemory, Operands
 from pyblasgpu._bench.oracle import Sample
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.timing import Job
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check, lib
-
-_OPS = {"N": lib.BLASGPU_NO_TRANS, "T": lib.BLASGPU_TRANS, "C": lib.BLASGPU_CONJ_TRANS}
-_CUBLAS_OPS = {"N": 0, "T": 1, "C": 2}
-_CUDA_DATA_TYPES = {"s": 0, "c": 4, "h": 2, "bf16": 14}
-_COMPUTE_32F, _COMPUTE_32F_FAST_TF32 = 68, 77
-_GEMM_DEFAULT = -1
 
 Prepared: TypeAlias = tuple[Job, Callable[[Sample], Matrix]]  # the second reads a part of C
 
@@ -42,68 +33,33 @@ class OnDevice(ABC):
         return Job(self._bind(product, a.pointer, b.pointer, c.pointer)), partial(c.sample, product)
 
     @abstractmethod
-    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Callable[[], object]:
-        """Returns a call that queues the product, and raises if it cannot."""
+    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Start: ...
 
 
-def _one_and_zero(product: Product) -> list[Any]:
-    return [ffi.from_buffer(np.full(1, x, product.precision.working)) for x in (1, 0)]
-
-
-def _arguments(
-    product: Product, scalars: Sequence[Any], matrices: Sequence[Any], tag: Sequence[int] = ()
-) -> list[Any]:
-    """Lists the arguments from m on, as both libraries order them. `tag` follows each matrix."""
-    batched = product.batch > 1
-    a, b, c = (
-        [matrix, *tag, leading, *([ffi.cast("int64_t", stride)] if batched else [])]
-        for matrix, leading, stride in zip(
-            matrices, product.leading_dimensions, product.item_sizes, strict=True
-        )
-    )
-    alpha, beta = scalars
-    count = [product.batch] if batched else []
-    return [product.m, product.n, product.k, alpha, *a, *b, beta, *c, *count]
+def _gemm(product: Product, *matrices: Any) -> tuple[str, Values]:
+    values = {**product._asdict(), "alpha": 1.0, "beta": 0.0, "count": product.batch}
+    values["layout"] = "R" if product.row_major else "C"
+    values["trans"], values["transb"] = tuple(product.ops)
+    for name, pointer, leading, size in zip(
+        "abc", matrices, product.leading_dimensions, product.item_sizes, strict=True
+    ):
+        values |= {name: pointer, "ld" + name: leading, "stride" + name: size}
+    return product.type + ("gemm_strided_batched" if product.batch > 1 else "gemm"), values
 
 
 class BlasGpu(OnDevice):
-    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Callable[[], object]:
-        suffix = "_strided_batched" if product.batch > 1 else ""
-        scalars = _one_and_zero(product) if product.precision.is_complex else (1.0, 0.0)
-        call = partial(
-            getattr(lib, f"blasgpu_{product.type}gemm{suffix}"),
-            DEFAULT_CONTEXT,
-            lib.BLASGPU_ROW_MAJOR if product.row_major else lib.BLASGPU_COL_MAJOR,
-            *(_OPS[op] for op in product.ops),
-            *_arguments(product, scalars, (a, b, c)),
-        )
-        return lambda: check(call())
+    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Start:
+        return bind_ours(*_gemm(product, a, b, c))
 
 
 class CuBlasGemm(OnDevice):
     def __init__(self, cublas: CuBlas) -> None:
         self._cublas = cublas
 
-    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Callable[[], object]:
-        if product.row_major:  # cuBLAS knows only column-major storage
+    def _bind(self, product: Product, a: Any, b: Any, c: Any) -> Start:
+        if product.row_major:
             product, a, b = product.transposed(), b, a
-        name, tag, methods = _cublas_routine(product)
-        ops = (_CUBLAS_OPS[op] for op in product.ops)
-        arguments = _arguments(product, _one_and_zero(product), (a, b, c), tag)
-        return self._cublas.bind(name, self._cublas.handle, *ops, *arguments, *methods)
-
-
-def _cublas_routine(product: Product) -> tuple[str, list[int], list[int]]:
-    """Returns a function's name, the argument that follows each matrix, and its last ones."""
-    plain = f"cublas{product.type.upper()}gemm"
-    if not product.fast and not product.precision.is_half:
-        return plain + ("StridedBatched" if product.batch > 1 else "_v2"), [], []
-    if product.batch > 1:
-        raise UnavailableError("batches are compared in s, d, c and z, and not under fast")
-    if product.type not in _CUDA_DATA_TYPES:
-        return plain + ("3m" if product.type == "z" else "_v2"), [], []
-    compute = _COMPUTE_32F if product.precision.is_half else _COMPUTE_32F_FAST_TF32
-    return "cublasGemmEx", [_CUDA_DATA_TYPES[product.type]], [compute, _GEMM_DEFAULT]
+        return bind_cublas(self._cublas, *_gemm(product, a, b, c), product.fast)
 
 
 class NumPy:

@@ -33,7 +33,7 @@ def test_the_plot_has_every_suite_that_ran(bench, tmp_path):
     with pyblasgpu.options(backend="cpu"):
         bench("--suite sizes sweep host --type s --sizes 24 --plot", picture)
     text = picture.read_text()
-    assert "n = 24" in text and "s: geometric mean" in text and "Host arrays" not in text
+    assert "n = 24" in text and "Random shapes" in text and "Host arrays" not in text
 
 
 def test_what_cannot_be_measured_is_named(bench):
@@ -41,9 +41,9 @@ def test_what_cannot_be_measured_is_named(bench):
     with pyblasgpu.options(backend="cpu"):
         found = bench("--type d --sizes 20 --octave no-octave --suite unchanged", *suites)
     assert [name for name, suite in found.suites.items() if suite["skipped"]] == list(suites)
-    assert "Skipped: --type" in found.table and found.table.count("it needs a GPU") == 7
+    assert "Skipped: --type" in found.table and found.table.count("it needs a GPU") == 8
     assert [row["case"].split()[0] for row in found.rows] == ["NumPy"] * 2
-    assert sum("no-octave was not found" in x for x in found.suites["unchanged"]["notes"]) == 3
+    assert sum("no-octave was not found" in x for x in found.suites["unchanged"]["notes"]) == 2
 
 
 def test_a_result_that_is_not_written_fails_the_run(backend, bench, monkeypatch):

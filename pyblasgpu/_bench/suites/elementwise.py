@@ -11,7 +11,6 @@ from pyblasgpu._bench.data import normal_arrays
 from pyblasgpu._bench.harness import Case, Run, Suite
 from pyblasgpu._bench.precision import PRECISIONS, Matrix
 from pyblasgpu._bench.suites.spellings import (
-    NUMPY,
     OURS,
     ArrayLibrary,
     Computation,
@@ -20,6 +19,7 @@ from pyblasgpu._bench.suites.spellings import (
     spelling,
 )
 
+NUMPY = "NumPy"
 _SIDES = 320, 3200  # about 10^5 and 10^7 elements
 _MEAN = 8  # of the normal data, which so has roots and reciprocals
 _SAMPLE_SIDE = 64
@@ -60,11 +60,9 @@ def _cases(run: Run) -> Iterator[Case]:
     for name in _OTHER_TYPE:
         for n in run.sizes(_SIDES):
             for text, expression in _expressions(name).items():
-                forms, oracle = [spelling(text, expression)], partial(_oracle, expression, name)
-                draw, label = partial(_draw, name, n), f"{name} {n} {text}"
-                yield Computation(label, name, draw, oracle, forms, {NUMPY: forms}).case(
-                    libraries, run
-                )
+                form, oracle = spelling(expression), partial(_oracle, expression, name)
+                label, draw, peers = f"{name} {n} {text}", partial(_draw, name, n), {NUMPY: [form]}
+                yield Computation(label, name, draw, oracle, form, peers).case(libraries, run)
 
 
 SUITE = Suite(

@@ -9,6 +9,7 @@ import numpy as np
 
 import pyblasgpu
 from pyblasgpu._bench import families
+from pyblasgpu._bench.binding import bind_cublas, bind_ours
 from pyblasgpu._bench.foreign import UnavailableError
 from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
 from pyblasgpu._bench.multipliers import BlasGpu, CuBlasGemm, NumPy, Prepared
@@ -17,7 +18,7 @@ from pyblasgpu._bench.oracle import Oracle
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.suites import gemm_cases as cases
 from pyblasgpu._bench.suites.gemm_cases import Gemm
-from pyblasgpu._bench.suites.routine_call import Call
+from pyblasgpu._bench.suites.routine_call import REAL_ALPHA, Call
 from pyblasgpu._bench.timing import (
     ROUND_SECONDS,
     Contender,
@@ -110,11 +111,12 @@ class _Bench:
 
         def residual() -> float:  # with an ill-conditioned A, two right solutions may differ widely
             oracle = Oracle(product, host_a, x.read(0, np.empty_like(host_b)))
-            return oracle.error_of(call.scalar("alpha") * product.result(host_b))
+            return oracle.error_of(REAL_ALPHA * product.result(host_b))
 
         # A second solve in place would start from other data, and a few more would overflow.
         restore = partial(copy, x.pointer, b.pointer, b.size)
-        starts = call.bind({"a": a.pointer, "b": x.pointer}, self._run.cublas)
+        arguments = call.routine, call.values({"a": a.pointer, "b": x.pointer})
+        starts = bind_ours(*arguments), bind_cublas(self._run.cublas, *arguments)
         return [queued(Job(start, restore=restore, most_calls=1), residual) for start in starts]
 
 
@@ -140,28 +142,23 @@ def _against_untuned(run: Run) -> Iterable[Case]:
     return _Bench(run, gemms, is_brief=True).cases(_Bench.against_untuned)
 
 
-def _slowest_first(rows: Iterable[Row], field: str) -> dict[Any, dict[str, float]]:
-    """Groups the speed-ups of rows by one of their details."""
-    groups: dict[Any, dict[str, float]] = {}
-    for row in rows:
-        groups.setdefault(row.details[field], {})[row.case] = row.speedup or 0
-    return {key: dict(sorted(own.items(), key=lambda x: x[1])) for key, own in groups.items()}
-
-
-def _digests(run: Run) -> Sequence[Row]:
-    """The table has only the worst of each type."""
-    digests, rows = run.summary.setdefault("digests", []), {row.case: row for row in run.rows}
-    for name, speedups in _slowest_first(run.rows, "type").items():
-        mean = statistics.geometric_mean(speedups.values())
-        worst = dict(list(speedups.items())[:_WORST_SHOWN])
-        digests.append(
-            {"type": name, "shapes": len(speedups), "geometric_mean": mean, "worst": worst}
+def _means(run: Run, rows: Sequence[Row], field: str) -> list[Row]:
+    """Sums up the speed-ups for each value of a detail, and returns the worst rows of each."""
+    shown = []
+    for value in dict.fromkeys(row.details[field] for row in rows):
+        own = sorted((x for x in rows if x.details[field] == value), key=lambda x: x.speedup or 0)
+        mean, worst = statistics.geometric_mean(x.speedup or 0 for x in own), own[0]
+        record = {"cases": len(own), "geometric_mean": mean, "worst": {worst.case: worst.speedup}}
+        run.summary.setdefault("means", []).append({field: value, **record})
+        run.notes.append(
+            f"For {field} = {value}, the geometric mean of {len(own)} products is {mean:.2f}. "
+            f"The worst is {worst.case}, at {worst.speedup:.2f}."
         )
-        run.notes.append(f"{name}: geometric mean {mean:.2f}, over {len(speedups)} products.")
-    return [rows[case] for digest in digests for case in digest["worst"]]
+        shown += own[:_WORST_SHOWN]
+    return shown
 
 
-def _means(run: Run) -> Sequence[Row]:
+def _sum_up_data(run: Run) -> Sequence[Row]:
     """Compares each time with normal data's, and sums up the matrices that users form."""
     seconds = {row.case: row.ours.seconds for row in run.rows}
     for index, row in enumerate(run.rows):
@@ -169,19 +166,7 @@ def _means(run: Run) -> Sequence[Row]:
         if normal and row.details["data"] not in ("dft", "cholesky-solve", "gram"):
             details = {**row.details, "relative_time": row.ours.seconds / normal}
             run.rows[index] = row._replace(details=details)
-    formed = (row for row in run.rows if row.details["data"] in families.IN_MEAN)
-    for n, speedups in _slowest_first(formed, "n").items():
-        mean, (case, least) = (
-            statistics.geometric_mean(speedups.values()),
-            next(iter(speedups.items())),
-        )
-        run.summary.setdefault("means", []).append(
-            {"n": n, "cases": len(speedups), "geometric_mean": mean, "worst": {case: least}}
-        )
-        run.notes.append(
-            f"n = {n}: geometric mean {mean:.2f}, over {len(speedups)} of the "
-            f"{len(families.IN_MEAN)} cases that users form. The worst is {case}, at {least:.2f}."
-        )
+    _means(run, [row for row in run.rows if row.details["data"] in families.IN_MEAN], "n")
     return run.rows
 
 
@@ -199,7 +184,8 @@ SUITES = {
         "ordinary and hard data, and the matrices that users form",
         _against_peer(cases.kinds_of_data),
         columns={"relative_time": "time/normal"},
-        summarise=_means,
+        legend=f"The mean is over the {len(families.IN_MEAN)} that users form.",
+        summarise=_sum_up_data,
     ),
     "data-sizes": Suite(
         "the hardest data at other sizes, and in complex",
@@ -221,7 +207,7 @@ SUITES = {
         _against_peer(cases.sweep, is_brief=True),
         options=("sizes", "plot", "seed"),
         legend=f"The table has the {_WORST_SHOWN} worst of each type, and the JSON every shape.",
-        summarise=_digests,
+        summarise=lambda run: _means(run, run.rows, "type"),
     ),
     "tuned": Suite("products whose kernel the tuning file changes", _against_untuned, "untuned"),
 }

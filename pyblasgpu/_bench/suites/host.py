@@ -2,29 +2,20 @@
 
 import importlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._bench.foreign import UnavailableError, describe, ffi, load_cuda_runtime, size_t
+from pyblasgpu._bench.foreign import UnavailableError, ffi, size_t
 from pyblasgpu._bench.harness import Case, Row, Run, Suite, host_operands, product_row
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.timing import (
-    Job,
-    race,
-    take_turns,
-    whole,
-    whole_call_seconds,
-)
+from pyblasgpu._bench.timing import Job, race, take_turns, whole, whole_call_seconds
 
 _SIZES = {"s": (512, 1024, 2048, 3000, 4097, 8192), "d": (1024, 3000, 8192)}
 _XT_BLOCKS = 1024, 2048, 4096
-_LINK_BYTES, _LINK_ROUNDS = 128 << 20, 9
-_HOST_TO_DEVICE, _DEVICE_TO_HOST = 1, 2
 
 # The ways in which a user might call a peer. Each takes C order, and returns new memory.
 Forms: TypeAlias = Sequence[Callable[[Matrix, Matrix], Matrix]]
@@ -70,53 +61,18 @@ def _cublas_xt_forms(run: Run) -> Forms:
     return [partial(multiply, create(x, pins)) for pins in (False, True) for x in _XT_BLOCKS]
 
 
-def _link_gb_s() -> dict[str, float]:
-    """From and to pinned memory, with none of blasgpu's own transfers."""
-    runtime, size = load_cuda_runtime(), size_t(_LINK_BYTES)
-
-    def rate(*copies: Callable[[], None]) -> float:
-        job = Job(lambda: [copy() for copy in copies], runtime.bind("cudaDeviceSynchronize"))
-        seconds = take_turns({"link": job.seconds}, _LINK_ROUNDS)["link"]
-        return len(copies) * _LINK_BYTES / seconds / 1e9
-
-    with ExitStack() as cleanup:
-
-        def pair(create: str, destroy: str, *arguments: Any) -> Iterator[Any]:
-            for _ in range(2):
-                pointer = runtime.create(create, *arguments)
-                cleanup.callback(runtime.call, destroy, pointer)
-                yield pointer
-
-        source, target = pair("cudaMallocHost", "cudaFreeHost", size)
-        filled, read = pair("cudaMalloc", "cudaFree", size)
-        first, second = pair("cudaStreamCreate", "cudaStreamDestroy")
-        up = runtime.bind("cudaMemcpyAsync", filled, source, size, _HOST_TO_DEVICE, first)
-        down = runtime.bind("cudaMemcpyAsync", target, read, size, _DEVICE_TO_HOST, second)
-        return {"up": rate(up), "down": rate(down), "both_ways": rate(up, down)}
-
-
 def _cases(run: Run) -> Iterator[Case]:
     run.require_gpu()
     peers = {}
     for name, load in (("CuPy", _cupy_forms), ("cuBLASXt", _cublas_xt_forms)):
-        try:
+        with run.optional(name):
             forms = load(run)
             forms[0](*np.ones((2, 256, 256), np.float32))
             peers[name.lower()] = forms
-        except Exception as error:  # a broken library raises types of its own
-            run.notes.append(f"{name} cannot run: {describe(error)}.")
     if not peers:
         raise UnavailableError("it needs CuPy or cuBLASXt")
-    try:
-        run.summary["link_gb_s"] = rates = _link_gb_s()
-        shown = ", ".join(f"{x:.1f} {way.replace('_', ' ')}" for way, x in rates.items())
-        run.notes.append(f"The floor is the time that the link needs, at these GB/s: {shown}.")
-    except UnavailableError as reason:
-        run.notes.append(f"The link's floor is left out: {reason}.")
     run.cleanup.enter_context(pyblasgpu.options(backend="cuda"))
-    for product in (
-        Product.square(n, name) for name, own in _SIZES.items() for n in run.sizes(own)
-    ):
+    for product in (Product.square(n, x) for x, own in _SIZES.items() for n in run.sizes(own)):
         yield Case(product.label, product.type, partial(_measure, product, peers, run))
 
 
@@ -138,15 +94,10 @@ def _measure(product: Product, peers: Mapping[str, Forms], run: Run) -> list[Row
         np.matmul(square, square)
 
     crowded = Job(lambda: kept.append(calls["ours"]()), lambda: None, wake_numpys_threads)
-    details: dict[str, Any] = {
-        "after_numpy_ms": 1e3 * take_turns({"ours": crowded.seconds}, 3 * run.rounds)["ours"]
-    }
-    if rates := run.summary.get("link_gb_s"):
-        moved = {"up": a.nbytes + b.nbytes, "down": out.nbytes, "both_ways": product.operand_bytes}
-        details["floor_ms"] = max(size / rates[way] / 1e6 for way, size in moved.items())
+    seconds = take_turns({"after_numpy": crowded.seconds}, 3 * run.rounds)
     ours = scores.pop("ours")
-    for name, score in scores.items():
-        details |= {f"{name}_ms": 1e3 * score.seconds, f"{name}_error_u": score.error_u}
+    seconds |= {name: score.seconds for name, score in scores.items()}
+    details = {f"{name}_ms": 1e3 * x for name, x in seconds.items()}
     best = min((scores[name] for name in peers), key=lambda score: score.seconds)
     return [product_row(product.short_label, product, ours, best, scores["pinned"], **details)]
 
@@ -161,7 +112,6 @@ SUITE = Suite(
     "best peer",
     columns={
         "after_numpy_ms": "after NumPy ms",
-        "floor_ms": "floor ms",
         "pinned_ms": "pinned ms",
         "cupy_ms": "CuPy ms",
         "cublasxt_ms": "Xt ms",

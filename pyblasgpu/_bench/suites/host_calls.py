@@ -153,7 +153,7 @@ def _dask(product: Product, run: Run) -> list[Row]:
         "ours": lambda: matmul(a, b).compute(scheduler="synchronous"),
     }
     scores = race({name: when_idle(whole(x, oracle)) for name, x in calls.items()}, run.rounds)
-    return [product_row(product.short_label, product, scores["ours"], scores["peer"], block=side)]
+    return [product_row(product.short_label, product, scores["ours"], scores["peer"])]
 
 
 SUITES = {
@@ -174,7 +174,6 @@ SUITES = {
         "Dask arrays of NumPy blocks",
         _dask_cases,
         "Dask",
-        columns={"block": "block"},
         legend=f"Each side builds its graph of {_DASK_BLOCKS} x {_DASK_BLOCKS} blocks and computes "
         "one NumPy array, in this process. blasgpu runs one task at a time, as a worker with one "
         "thread does. Dask has the faster of its threaded and synchronous schedulers.",

@@ -1,62 +1,90 @@
 """The `octave` suite: `sgemm_cu` against a gateway in the classic style, timed inside Octave."""
 
+import hashlib
 import os
-import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from pyblasgpu._bench import timing
-from pyblasgpu._bench.foreign import UnavailableError, library_path, load_cuda_runtime, output_of
+from pyblasgpu._bench.foreign import UnavailableError, find_cuda_runtime, library_path, output_of
 from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.suites import gateways
-from pyblasgpu._core.installation import gateway_sources
+from pyblasgpu._bench.suites.launcher import Program, Request, Side, octave_command
+from pyblasgpu._bench.timing import take_turns
+from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, gateway_sources
 from pyblasgpu._core.library import NATIVE_DIR
 
-_SEEN = {"blasgpu": "seen ms", "classic": "classic seen ms", "empty": "empty seen ms"}
-
-
-def octave_command(run: Run) -> list[str]:
-    program, *arguments = shlex.split(run.options.octave or "") or ["octave-cli"]
-    found = shutil.which(program)
-    if found is None:
-        raise UnavailableError(f"{program} was not found; install Octave, or name it with --octave")
-    return [os.path.abspath(found), *arguments, "--norc", "--no-history", "--quiet"]
+_SIZES = 1024, 3000, 8192
+_SECONDS_FOR_EACH = 6  # after which a gateway sits out the remaining rounds
+_STAMP = "bench_sources.sha256"
 
 
 def _cases(run: Run) -> Iterator[Case]:
     # Before anything else, so that a machine with no GPU can build for one with no compiler.
     if folder := run.options.gateways:
-        run.notes += gateways.provide(folder)
-    cublas, command = run.require_cublas(), octave_command(run)
+        _provide_gateways(folder, run)
+    cublas = run.require_cublas()
+    folder = folder or Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
+    command = octave_command(run, f"--path={folder.absolute()}")
     variables = {
         "BLASGPU_BACKEND": "cuda",
         "CLASSIC_CUBLAS": cublas.path,
-        "CLASSIC_CUDART": load_cuda_runtime().path,
+        "CLASSIC_CUDART": find_cuda_runtime(),
         **library_path(NATIVE_DIR / "lib", os.path.dirname(cublas.path)),  # for libcublasLt
     }
-    # Octave looks in its working folder first, where another sgemm_cu could lie.
-    scratch = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
-    if not folder:
-        gateways.provide(folder := scratch)
-    command += [f"--path={folder.absolute()}", f"--path={gateway_sources() / 'bench'}", "--eval"]
+    if not run.options.gateways:
+        _provide_gateways(folder, run)
+    octave = Program(command, variables, run.cleanup)
+    return (Case(str(n), "s", partial(_measure, octave, n, run)) for n in run.sizes(_SIZES))
 
-    def measure(n: int) -> list[Row]:
-        output = output_of([*command, f"time_gateways({n}, {run.rounds})"], variables, scratch)
-        report = dict(line.split(": ", 1) for line in output.splitlines() if ": " in line)
-        path = timing.Path(report["kernel"], float(report["fallback"]))
-        ours, peer = (
-            timing.Score(float(report[f"{name} inside"]), float(report[f"{name} error"]), path)
-            for name in ("blasgpu", "classic")
-        )
-        seen = {f"{name}_seen_ms": 1e3 * float(report[f"{name} seen"]) for name in _SEEN}
-        details = {"rounds": int(report["rounds"]), "octave": report["version"], **seen}
-        return [product_row(str(n), Product.square(n), ours, peer, **details)]
 
-    return (Case(str(n), "s", partial(measure, n)) for n in run.sizes([1024, 3000, 8192]))
+def _measure(octave: Program, n: int, run: Run) -> list[Row]:
+    ours, classic = sides = [Side(Request(x, n, type="s"), octave) for x in ("blasgpu", "classic")]
+    seen = take_turns({side: side.turn for side in sides}, run.rounds, _SECONDS_FOR_EACH)
+    details: dict[str, Any] = {
+        "blasgpu_seen_ms": 1e3 * seen[ours],
+        "classic_seen_ms": 1e3 * seen[classic],
+    }
+    inside = ours.score("inside"), classic.score("inside")
+    return [product_row(str(n), Product.square(n), *inside, **details)]
+
+
+def _provide_gateways(folder: Path, run: Run) -> None:
+    """Builds into `folder` unless it is up to date."""
+    trees = gateway_sources(), NATIVE_DIR / "include", NATIVE_DIR / "share" / "blasgpu" / "matlab"
+    sources = (file.read_bytes() for tree in trees for file in sorted(tree.rglob("*.[chm]")))
+    stamp, fingerprint = folder / _STAMP, hashlib.sha256(b"".join(sources)).hexdigest()
+    if stamp.is_file() and stamp.read_text() == fingerprint:
+        return
+    if not stamp.is_file() and any(folder.glob("*")):
+        raise ValueError(f"--gateways {folder} holds other files; name a new or empty folder")
+    if mkoctfile := shutil.which("mkoctfile"):
+        _build(os.path.abspath(mkoctfile), folder.absolute())
+        stamp.write_text(fingerprint)
+    elif stamp.is_file():
+        run.notes.append(f"{folder} is from other sources, and mkoctfile is missing.")
+    else:
+        raise UnavailableError("mkoctfile is not on PATH, and --gateways names no earlier build")
+
+
+def _build(mkoctfile: str, folder: Path) -> None:
+    """Builds each gateway with the stopwatch around it."""
+    variables = {"CPPFLAGS": "-DmexFunction=timed_function", "TMPDIR": "."}
+    with tempfile.TemporaryDirectory() as scratch:
+        mex = Path(scratch)
+        shutil.copytree(gateway_sources(), mex, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        shutil.copy(mex / "bench" / "stopwatch.c", mex / "src")
+        classic = "-O2", "-o", "classic_sgemm.mex", "classic_sgemm.c", "stopwatch.c", "-ldl"
+        output_of([mkoctfile, "--mex", "-fexceptions", *classic], variables, mex / "bench")
+        arguments = "octave", mkoctfile, "auto", str(NATIVE_DIR), str(folder)
+        output_of(["sh", GATEWAY_BUILD_SCRIPT, *arguments], variables, mex)
+        shutil.copy(mex / "bench" / "classic_sgemm.mex", folder)
+    # The loader is pointed at the package's own core instead.
+    (folder / "+blasgpu" / "+internal" / "libblasgpu.so.1").unlink()
+    shutil.rmtree(folder / "+blasgpu" / "+internal" / "openblas", ignore_errors=True)
 
 
 SUITE = Suite(
@@ -64,8 +92,8 @@ SUITE = Suite(
     _cases,
     "classic",
     options=("sizes", "plot", "octave", "gateways"),
-    columns={f"{name}_seen_ms": heading for name, heading in _SEEN.items()} | {"octave": "Octave"},
+    columns={"blasgpu_seen_ms": "seen ms", "classic_seen_ms": "classic seen ms"},
     legend="Beta is 1, and times run from entry to exit of mexFunction. Classic converts in one "
     "thread, starts cuBLAS, allocates, copies, multiplies, copies, frees and converts. Seen is the "
-    "whole call, timed in Octave. Empty only returns n x n doubles.",
+    "whole call, timed in Octave.",
 )

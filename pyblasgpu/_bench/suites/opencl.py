@@ -28,9 +28,8 @@ class _ClBlast:
     def __init__(self, index: int, cleanup: ExitStack) -> None:
         self._cl, self._clblast = Library("libOpenCL.so.1"), Library("libclblast.so.1")
         platforms = self._listed("clGetPlatformIDs")
-        device = [x for p in platforms for x in self._listed("clGetDeviceIDs", p, _ALL_KINDS)][
-            index
-        ]
+        devices = [x for p in platforms for x in self._listed("clGetDeviceIDs", p, _ALL_KINDS)]
+        device = devices[index]
         self._context = self._create("Context", _NULL, 1, ffi.new("void **", device), _NULL, _NULL)
         cleanup.callback(self._cl.call, "clReleaseContext", self._context)
         self._queue = self._create("CommandQueue", self._context, device, _NO_PROPERTIES)
@@ -39,11 +38,8 @@ class _ClBlast:
     def product(self, a: Matrix, b: Matrix, cleanup: ExitStack) -> Callable[[], Matrix]:
         """Returns a call that uploads square A and B, multiplies, and downloads a new C."""
         letter, real = ("S", "float") if a.itemsize == 4 else ("D", "double")
-        n, queue, scratch_bytes = (
-            size_t(len(a)),
-            ffi.new("void **", self._queue),
-            ffi.new("size_t *"),
-        )
+        queue, scratch_bytes = ffi.new("void **", self._queue), ffi.new("size_t *")
+        n = size_t(len(a))
         shape, place = (*_ROW_MAJOR_PLAIN, n, n, n), (_START, n)
         sizing = f"CLBlast{letter}GemmTempBufferSize"
         self._clblast.call(sizing, *shape, *place, *place, *place, queue, scratch_bytes)

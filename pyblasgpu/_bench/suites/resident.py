@@ -11,17 +11,13 @@ import numpy as np
 
 import pyblasgpu
 from pyblasgpu import Array, blas
+from pyblasgpu._bench.binding import bind_cublas
 from pyblasgpu._bench.data import Pair, normal_arrays
-from pyblasgpu._bench.foreign import describe
+from pyblasgpu._bench.foreign import CuBlas
 from pyblasgpu._bench.harness import Case, Row, Run, Suite
-from pyblasgpu._bench.precision import Matrix
-from pyblasgpu._bench.suites import fusion
+from pyblasgpu._bench.precision import PRECISIONS, Matrix
 from pyblasgpu._bench.suites.spellings import (
-    COLUMNS,
-    CUBLAS,
-    CUPY,
     OURS,
-    TORCH,
     ArrayLibrary,
     Call,
     Computation,
@@ -29,31 +25,24 @@ from pyblasgpu._bench.suites.spellings import (
     Spelling,
     close_to,
     spelling,
-    wide,
 )
 from pyblasgpu._bench.timing import Job, Score, last_path
 
+CUPY, TORCH, CUBLAS = "CuPy", "PyTorch", "cuBLAS"
+_FUSED_POWER, _ALPHA = 26, 0.5
 _LENGTH, _SIDE = 1024, 32  # so small that the host's share sets the time
 _SOLVER_SIZE, _ITERATIONS = 4096, 50
 # The eigenvalues lie within 2 of this, so that each iteration gains a fifth of a digit.
 _SHIFT = 2.25
 _TEMPORARIES, _WARM_UP_TEMPORARIES, _TEMPORARY_LENGTH = 100_000, 200, 1 << 16
 
-# Where it can be, a spelling is called with no Python function around it.
-_ADD = Spelling("y += x", lambda _, x, y: partial(operator.iadd, y, x))
-_PRODUCT = Spelling("a @ b", lambda _, a, b: partial(operator.matmul, a, b))
-_MATMUL = Spelling("matmul(a, b)", lambda _, a, b: partial(pyblasgpu.matmul, a, b))
-_PEERS_ADD = {
-    TORCH: [_ADD, Spelling("y.add_(x)", lambda _, x, y: partial(y.add_, x))],
-    CUPY: [_ADD, Spelling("add(x, y, y)", lambda xp, x, y: partial(xp.add, x, y, y))],
-}
-_PEERS_PRODUCT = {
-    TORCH: [_PRODUCT, Spelling("mm(a, b)", lambda xp, a, b: partial(xp.mm, a, b))],
-    CUPY: [_PRODUCT, Spelling("a.dot(b)", lambda _, a, b: partial(a.dot, b))],
-}
+
+def _spelt(function: Callable[..., Any]) -> Spelling:
+    """Calls a function of the operands with no Python function around it."""
+    return lambda _, *operands: partial(function, *operands)
 
 
-def _cupy_axpy(_: Any, x: Any, y: Any) -> Call:
+def _cupy_axpy(_: Any, y: Any, x: Any) -> Call:
     axpy = importlib.import_module("cupy.cublas").axpy
 
     def call() -> Any:
@@ -63,39 +52,69 @@ def _cupy_axpy(_: Any, x: Any, y: Any) -> Call:
     return call
 
 
-_PEERS_AXPY = {
-    TORCH: [Spelling("y.add_(x, alpha=2.0)", lambda _, x, y: lambda: y.add_(x, alpha=2.0))],
-    CUPY: [
-        spelling("y += 2.0 * x", lambda _, x, y: y.__iadd__(2.0 * x)),
-        Spelling("cublas.axpy(2.0, x, y)", _cupy_axpy),
-    ],
+_ADD, _PRODUCT = _spelt(operator.iadd), _spelt(operator.matmul)
+_PEERS_ADD: dict[str, list[Spelling]] = {
+    TORCH: [_ADD, lambda _, y, x: partial(y.add_, x)],
+    CUPY: [_ADD, lambda xp, y, x: partial(xp.add, x, y, y)],
+}
+_PEERS_AXPY: dict[str, list[Spelling]] = {
+    TORCH: [lambda _, y, x: lambda: y.add_(x, alpha=2.0)],
+    CUPY: [spelling(lambda _, y, x: y.__iadd__(2.0 * x)), _cupy_axpy],
+}
+_PEERS_PRODUCT: dict[str, list[Spelling]] = {
+    TORCH: [_PRODUCT, lambda xp, a, b: partial(xp.mm, a, b)],
+    CUPY: [_PRODUCT, lambda _, a, b: partial(a.dot, b)],
 }
 
 
 def _small_calls(name: str) -> Iterator[Computation]:
-    def on_vectors(label: str, alpha: int, ours: Spelling, peers: Any) -> Computation:
-        def oracle(x: Matrix, y: Matrix) -> Judge:
-            return close_to(wide(y) + alpha * x)
+    def small(
+        label: str, shape: tuple[int, ...], formula: Callable[..., Any], ours: Spelling, peers: Any
+    ) -> Computation:
+        def oracle(*operands: Matrix) -> Judge:
+            return close_to(formula(*(x.astype(PRECISIONS[name].exact) for x in operands)))
 
-        draw = partial(normal_arrays, name, (_LENGTH,), (_LENGTH,))
-        return Computation(f"{name} {label} {_LENGTH}", name, draw, oracle, [ours], peers)
+        draw = partial(normal_arrays, name, shape, shape)
+        return Computation(f"{name} {label} {shape[0]}", name, draw, oracle, ours, peers)
 
-    axpy = getattr(blas, name + "axpy")
-    ours = Spelling(f"{name}axpy(x, y, a=2.0)", lambda _, x, y: lambda: axpy(x, y, a=2.0))
-    yield on_vectors("add", 1, _ADD, _PEERS_ADD)
-    yield on_vectors("axpy", 2, ours, _PEERS_AXPY)
-    product = Computation(
-        f"{name} product {_SIDE}",
-        name,
-        partial(normal_arrays, name, (_SIDE, _SIDE), (_SIDE, _SIDE)),
-        lambda a, b: close_to(wide(a) @ b),
-        [_PRODUCT],
-        _PEERS_PRODUCT,
-    )
-    yield product
+    def our_axpy(_: Any, y: Array, x: Array) -> Call:
+        axpy = getattr(blas, name + "axpy")
+        return lambda: axpy(x, y, a=2.0)
+
+    yield small("add", (_LENGTH,), operator.add, _ADD, _PEERS_ADD)
+    yield small("axpy", (_LENGTH,), lambda y, x: y + 2 * x, our_axpy, _PEERS_AXPY)
+    yield (product := small("product", (_SIDE, _SIDE), np.matmul, _PRODUCT, _PEERS_PRODUCT))
     for home, forms in _PEERS_PRODUCT.items():
-        label = f"{product.label} on {home}'s arrays"
-        yield product._replace(label=label, ours=[_MATMUL], peers={home: forms}, home=home)
+        label, ours = f"{product.label} on {home}'s arrays", _spelt(pyblasgpu.matmul)
+        yield product._replace(label=label, ours=ours, peers={home: forms}, home=home)
+
+
+def _fused_step(name: str) -> Computation:
+    """Against the two calls of cuBLAS."""
+    n = 1 << _FUSED_POWER
+
+    def oracle(x: Matrix, y: Matrix) -> Judge:
+        sums: Any = y + _ALPHA * x
+        return close_to(np.sqrt(np.einsum("i,i", sums, sums, dtype=PRECISIONS[name].exact)))
+
+    def ours(_: Any, x: Array, y: Array) -> Call:
+        return partial(pyblasgpu.axpy_nrm2, _ALPHA, x, y, out=pyblasgpu.zeros((), y.dtype))
+
+    def theirs(cublas: CuBlas, x: Array, y: Array) -> Call:
+        arrays = x, y, (result := pyblasgpu.zeros((), y.dtype))
+        values = {"n": n, "alpha": _ALPHA, "incx": 1, "incy": 1, "result": result._pointer}
+        axpy = bind_cublas(cublas, name + "axpy", values | {"x": x._pointer, "y": y._pointer})
+        nrm2 = bind_cublas(cublas, name + "nrm2", values | {"x": y._pointer})
+
+        def call() -> Array:
+            axpy()
+            nrm2()
+            return arrays[-1]  # which also keeps the others alive
+
+        return call
+
+    label, draw = f"{name} axpy, nrm2 2^{_FUSED_POWER}", partial(normal_arrays, name, (n,), (n,))
+    return Computation(label, name, draw, oracle, ours, {CUBLAS: [theirs]})
 
 
 def _solvers() -> Iterator[Computation]:
@@ -106,19 +125,19 @@ def _solvers() -> Iterator[Computation]:
         noise, b = normal_arrays("d", (n, n), (n,))
         return (noise + noise.T) / math.sqrt(2 * n) + _SHIFT * np.eye(n), b
 
-    loop = spelling("loop with @", lambda _, a, b: _solve(operator.matmul, a, b))
-    solver = Computation(
-        f"d CG iteration {_SOLVER_SIZE}",
-        "d",
-        system,
-        lambda a, b: close_to(b, lambda x: a @ x),
-        [loop, Spelling("fused", _fused), Spelling("fused, in a graph", _captured)],
-        {CUPY: [loop], TORCH: [loop]},
-        _ITERATIONS,
-    )
-    yield solver
-    loop = spelling("loop with dot", lambda xp, a, b: _solve(xp.dot, a, b))
-    yield solver._replace(label=solver.label + ", dot", ours=[loop], peers={CUPY: [loop]})
+    def oracle(a: Matrix, b: Matrix) -> Judge:
+        return close_to(b, lambda x: a @ x)
+
+    loop = spelling(lambda _, a, b: _solve(operator.matmul, a, b))
+    with_dot = spelling(lambda xp, a, b: _solve(xp.dot, a, b))
+    for variant, ours, peers in (
+        ("", loop, {CUPY: [loop], TORCH: [loop]}),
+        (", dot", with_dot, {CUPY: [with_dot]}),
+        (", fused", _fused, {CUPY: [loop]}),
+        (", fused in a graph", _captured, {CUPY: [loop]}),
+    ):
+        label = f"d CG iteration {_SOLVER_SIZE}{variant}"
+        yield Computation(label, "d", system, oracle, ours, peers, _ITERATIONS)
 
 
 def _solve(dot: Callable[[Any, Any], Any], a: Any, b: Any) -> Any:
@@ -181,8 +200,8 @@ def _temporaries(label: str, run: Run) -> list[Row]:
     # Other processes may change the free memory, so that does not count.
     growth = max(after[key] - before[key] for key in ("allocated_bytes", "pool_bytes"))
     run.notes.append(f"Over {label}, device memory grew by {growth} bytes.")
-    details = {"before": before, "after": after, "growth_bytes": growth}
-    return [Row(label, Score(seconds, close_to(limit)(mean.get()), path), None, details)]
+    score = Score(seconds, close_to(limit)(mean.get()), path)
+    return [Row(label, score, None, {"growth_bytes": growth})]
 
 
 def _cupy(cupy: Any) -> ArrayLibrary:
@@ -202,15 +221,13 @@ def _cases(run: Run) -> Iterator[Case]:
     run.require_gpu()
     libraries = {OURS: ArrayLibrary(), **({CUBLAS: ArrayLibrary(run.cublas)} if run.cublas else {})}
     for name, module, adapt in ((CUPY, "cupy", _cupy), (TORCH, "torch", _torch)):
-        try:
+        with run.optional(name):
             library = adapt(importlib.import_module(module))
             library.download(library.upload(np.ones(1)))
-        except Exception as error:  # a broken library raises types of its own
-            run.notes.append(f"{name} cannot run: {describe(error)}.")
-        else:
             libraries[name] = library
             run.notes.append(f"{name} is {library.module.__version__}.")
-    for computation in (*_small_calls("s"), *_small_calls("d"), *_solvers(), *fusion.steps()):
+    fused = map(_fused_step, "sd")
+    for computation in (*_small_calls("s"), *_small_calls("d"), *_solvers(), *fused):
         yield computation.case(libraries, run)
     label = f"{_TEMPORARIES:,} temporaries of {8 * _TEMPORARY_LENGTH >> 10} KiB"
     yield Case(label, "d", partial(_temporaries, label, run))
@@ -221,8 +238,8 @@ SUITE = Suite(
     _cases,
     "peer",
     options=(),
-    columns=COLUMNS,
+    columns={"peer_library": "peer"},
     legend="A time is that of one call or iteration, in a batch that ends with a wait for the GPU. "
-    "Each peer is shown with its quickest spelling. Scalar results stay on the device. The error "
-    "is the largest difference from NumPy in double precision, over the largest magnitude.",
+    "Each peer counts with its quickest spelling. Scalar results stay on the device. The error is "
+    "the largest difference from higher precision, or residual, over the largest magnitude.",
 )

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyblasgpu._bench.binding import bind_cublas, bind_ours, signature
 from pyblasgpu._bench.harness import Case, Row, Run, Suite
 from pyblasgpu._bench.operands import copy
 from pyblasgpu._bench.precision import Matrix
-from pyblasgpu._bench.suites.routine_call import Call
-from pyblasgpu._bench.suites.routine_families import FAMILIES
+from pyblasgpu._bench.suites.routine_call import Call, routine_name
 from pyblasgpu._bench.suites.routine_operands import MOST_TRIANGULAR_CALLS, Storage
 from pyblasgpu._bench.timing import Job, queued, race, take_turns
 
 _ROUND_SECONDS = 0.003
 _SLOW_CALL_SECONDS = 0.025  # a slower one takes part in fewer rounds
 _COPIED_BYTES = 1 << 30
+_NOT_IN_CUBLAS = "cspmv", "zspmv", "cspr", "zspr"
 # Far above what another order of summation gives, and far below what a lost tile does.
 _ALLOWED_DIFFERENCE_U = 2048
 _LEGEND = (
@@ -63,7 +64,7 @@ _MAIN_ROUTINES = (
     Group("trsm", _SIDED_TRIANGLES, _squares(8192, 2048)),
 )
 
-_EVERY_FAMILY = (
+EVERY_FAMILY = (
     Group("rot rotm swap scal rscal copy axpy", "", _lengths(_LONG)),
     Group("dot dotu dotc nrm2 asum iamax", "", _lengths(_LONG)),
     Group("gemv", "N", _squares(_LARGE)),
@@ -107,42 +108,49 @@ _OTHER_SHAPES = (
 )
 
 
+def calls(groups: Sequence[Group], types: str) -> Iterator[Call]:
+    for group in groups:
+        for family, sizes, flags, name in itertools.product(
+            group.families.split(), group.sizes, group.flags.split() or [""], types
+        ):
+            if signature(routine := routine_name(family, name)) and routine not in _NOT_IN_CUBLAS:
+                yield Call(family, name, flags, sizes, group.increment)
+
+
+def is_timed(name: str) -> bool:
+    return any(name in (x.family, x.routine) for x in calls(EVERY_FAMILY, "sdcz"))
+
+
 def _cases(groups: Sequence[Group], types: str, run: Run) -> Iterator[Case]:
     run.require_cublas()
     storage, chosen = Storage(), run.options.routine
     run.summary["copy_gb_s"] = _copy_gb_s(storage, run.rounds)
     run.notes.append(f"A device copy ran at {run.summary['copy_gb_s']:.0f} GB/s.")
-    for group in groups:
-        for family, sizes, flags, name in itertools.product(
-            group.families.split(), group.sizes, group.flags.split() or [""], types
-        ):
-            call = Call(family, name, flags, sizes, group.increment)
-            if name in FAMILIES[family].types and (
-                not chosen or {family, call.routine} & {*chosen}
-            ):
-                yield Case(call.label, name, partial(_measure, call, storage, run))
+    for call in calls(groups, types):
+        if not chosen or call.family in chosen or call.routine in chosen:
+            yield Case(call.label, call.type, partial(_measure, call, storage, run))
 
 
 def _copy_gb_s(storage: Storage, rounds: int) -> float:
     """The rate of a large copy within the device, counting what is read and what is written."""
     call = Call("copy", "d", "", (_COPIED_BYTES // 8,))
     job = Job(partial(copy, storage.fill(call, "y"), storage.fill(call, "x"), _COPIED_BYTES))
-    return (
-        call.moved_bytes / take_turns({"copy": job.turn_of(_ROUND_SECONDS)}, rounds)["copy"] / 1e9
-    )
+    seconds = take_turns({"copy": job.turn_of(_ROUND_SECONDS)}, rounds)["copy"]
+    return call.moved_bytes / seconds / 1e9
 
 
 def _measure(call: Call, storage: Storage, run: Run) -> list[Row]:
     """Both libraries work in the same buffers, whose outputs are restored before every round."""
     pointers = {name: storage.fill(call, name) for name in call.operands}
-    outputs = peer_outputs = call.family.outputs
-    if call.family_name == "trmm":
+    outputs = peer_outputs = call.outputs
+    if call.family == "trmm":
         size = call.operands["b"].size * call.precision.itemsize
         pointers["c"], peer_outputs = storage.reserve("c", size).pointer, ["c"]
-    limit = MOST_TRIANGULAR_CALLS if call.family.structure == "triangular" else math.inf
+    limit = MOST_TRIANGULAR_CALLS if call.is_triangular else math.inf
+    arguments = call.routine, call.values(pointers)
     ours, peer = (
         Job(start, restore=lambda: [storage.fill(call, name) for name in outputs], most_calls=limit)
-        for start in call.bind(pointers, run.require_cublas())
+        for start in (bind_ours(*arguments), bind_cublas(run.require_cublas(), *arguments))
     )
     peer.seconds()
     expected = _sample(call, storage, peer_outputs, np.int32)
@@ -156,31 +164,30 @@ def _measure(call: Call, storage: Storage, run: Run) -> list[Row]:
     }
     score, peer_score = race(contenders, run.rounds, run.rounds * _SLOW_CALL_SECONDS).values()
     # cuBLAS adds up a very long product in one sequence, whose error grows with its length.
-    allowed = max(_ALLOWED_DIFFERENCE_U, max(call.extents) / 32 if call.operations else 0)
+    allowed = max(_ALLOWED_DIFFERENCE_U, max(call.sizes.values()) / 32 if call.operations else 0)
     is_wrong = score.error_u is None or not score.error_u <= allowed
     row = Row(call.label, score, peer_score, {}, call.operations, call.moved_bytes, is_wrong)
     rate = row.gb_s(score)
-    details = {"routine": call.routine, "type": call.type, "increment": call.increment}
-    share = {"copy_share": rate and rate / run.summary["copy_gb_s"]}
-    return [row._replace(details={**details, **call.flags, **call.sizes, **share})]
+    details = {"routine": call.routine, "copy_share": rate and rate / run.summary["copy_gb_s"]}
+    return [row._replace(details=details)]
 
 
 def _sample(call: Call, storage: Storage, outputs: list[str], index: type[np.generic]) -> Matrix:
     dtype = np.dtype(call.precision.stored)
     if outputs != ["result"]:
-        size = call.operands[call.family.outputs[0]].size
+        size = call.operands[call.outputs[0]].size
         return np.concatenate([storage.sample(name, size, dtype) for name in outputs])
-    if call.family_name in ("nrm2", "asum"):
+    if call.family in ("nrm2", "asum"):
         dtype = np.finfo(dtype).dtype
-    return storage.sample("result", 1, index if call.family_name == "iamax" else dtype)
+    return storage.sample("result", 1, index if call.family == "iamax" else dtype)
 
 
 def _difference_u(call: Call, computed: Matrix, expected: Matrix) -> float:
     """The largest difference over the largest magnitude, in units of the type's roundoff."""
-    if call.family_name == "iamax":  # cuBLAS counts from 1
+    if call.family == "iamax":  # cuBLAS counts from 1
         return 0.0 if computed[0] == expected[0] - 1 else math.inf
     scale = float(abs(expected).max())
-    if call.family_name.startswith("dot"):  # the sum may cancel, unlike its rounding errors
+    if call.family.startswith("dot"):  # the sum may cancel, unlike its rounding errors
         scale = max(scale, math.sqrt(call.sizes["n"]))
     if not (0 < scale < math.inf and np.isfinite(computed).all()):
         return math.inf
@@ -194,6 +201,6 @@ def suite(title: str, types: str, groups: Sequence[Group]) -> Suite:
 
 SUITES = {
     "routines": suite("the main BLAS routines at large sizes", "sd", _MAIN_ROUTINES),
-    "levels": suite("every family of levels 1 to 3 that cuBLAS has", "sdcz", _EVERY_FAMILY),
+    "levels": suite("every family of levels 1 to 3 that cuBLAS has", "sdcz", EVERY_FAMILY),
     "routine-shapes": suite("BLAS routines on odd, small and thin shapes", "sd", _OTHER_SHAPES),
 }

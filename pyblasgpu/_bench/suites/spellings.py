@@ -7,45 +7,28 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 import pyblasgpu
-from pyblasgpu._bench.foreign import UnavailableError, describe
+from pyblasgpu._bench.foreign import UnavailableError
 from pyblasgpu._bench.harness import Case, Row, Run
 from pyblasgpu._bench.precision import Matrix
-from pyblasgpu._bench.timing import (
-    ROUND_SECONDS,
-    Contender,
-    Job,
-    Path,
-    let_threads_sleep,
-    race,
-)
+from pyblasgpu._bench.timing import ROUND_SECONDS, Job, Path, Score, let_threads_sleep, take_turns
 
-OURS, CUPY, TORCH, CUBLAS, NUMPY = "blasgpu", "CuPy", "PyTorch", "cuBLAS", "NumPy"
-COLUMNS = {
-    "spelling": "blasgpu's spelling",
-    "peer_library": "peer",
-    "peer_spelling": "its spelling",
-}
+OURS = "blasgpu"
 
 Call: TypeAlias = Callable[[], Any]  # queues the work, and returns the array for its result
+Spelling: TypeAlias = Callable[..., Call]  # takes a library's module, and then operands of its own
 Judge: TypeAlias = Callable[[Matrix], float]  # gives a first call's error in u, or raises
 
 
 class ArrayLibrary(NamedTuple):
-    module: Any = pyblasgpu  # the first argument of each spelling
+    module: Any = pyblasgpu
     upload: Callable[[Matrix], Any] = pyblasgpu.asarray
     download: Callable[[Any], Matrix] = pyblasgpu.Array.get
     wait: Callable[[], object] = pyblasgpu.synchronize
 
 
-class Spelling(NamedTuple):
-    text: str
-    bind: Callable[..., Call]  # takes the library's module, and then operands of its own
-    oracle: Callable[..., Judge] | None = None  # if it computes something else than the others
-
-
-def spelling(text: str, function: Callable[..., Any]) -> Spelling:
-    """Makes one that needs no preparation. `function` takes what `bind` does."""
-    return Spelling(text, partial(partial, function))
+def spelling(function: Callable[..., Any]) -> Spelling:
+    """Makes one that needs no preparation, of a function that takes the module and the operands."""
+    return partial(partial, function)
 
 
 class Computation(NamedTuple):
@@ -53,10 +36,10 @@ class Computation(NamedTuple):
     type: str
     draw: Callable[[], Sequence[Matrix]]
     oracle: Callable[..., Judge]  # takes the operands on the host
-    ours: Sequence[Spelling]
+    ours: Spelling
     peers: Mapping[str, Sequence[Spelling]]  # of each library's, the quickest counts
     iterations: int = 1  # in one call
-    home: str = OURS  # the library on whose arrays our spellings work
+    home: str = OURS  # the library on whose arrays our spelling works
 
     def case(self, libraries: Mapping[str, ArrayLibrary], run: Run) -> Case:
         return Case(self.label, self.type, partial(self._measure, libraries, run))
@@ -66,47 +49,32 @@ class Computation(NamedTuple):
         if self.home not in libraries:
             raise UnavailableError(f"it needs {self.home}")
         operands = self.draw()
-        checked = partial(_checked, operands, self.oracle(*operands))
-        # A side is named by its library, which ours leave empty, and by its spelling.
-        sides = {("", x.text): checked(libraries[self.home], x) for x in self.ours}
-        for name in (name for name in self.peers if name in libraries):
-            for form in self.peers[name]:
-                try:
-                    sides[name, form.text] = checked(libraries[name], form)
-                except Exception as error:  # a peer raises types of its own
-                    run.notes.append(f"{name}'s {form.text} is left out: {describe(error)}.")
+        judge, jobs, errors = self.oracle(*operands), {}, {}
+
+        def enter(side: tuple[str, int], library: ArrayLibrary, form: Spelling) -> Path:
+            """Judges the first call, since later ones may start from other data."""
+            call = form(library.module, *map(library.upload, operands))
+            result, path = call(), Path(pyblasgpu.last_kernel())
+            is_ours = isinstance(result, pyblasgpu.Array)
+            errors[side] = judge(result.get() if is_ours else library.download(result))
+            jobs[side] = Job(call, library.wait)
+            return path
+
+        path = enter((OURS, 0), libraries[self.home], self.ours)
+        for name in filter(libraries.get, self.peers):
+            for index, form in enumerate(self.peers[name]):
+                with run.optional(f"In {self.label}, a spelling of {name}"):
+                    enter((name, index), libraries[name], form)
         let_threads_sleep()
-        contenders = {key: warm_up() for key, warm_up in sides.items()}
-        scores = {
-            key: score._replace(seconds=score.seconds / self.iterations)
-            for key, score in race(contenders, run.rounds).items()
-        }
-        slowest_first = sorted(scores, key=lambda key: -scores[key].seconds)
-        quickest = {name: text for name, text in slowest_first if name}
-        for form in self.ours:
-            ours, details = scores["", form.text], {"type": self.type, "spelling": form.text}
-            for name, text in sorted(quickest.items()):
-                peer = {"peer_library": name, "peer_spelling": text}
-                yield Row(self.label, ours, scores[name, text], details | peer)
-            if not quickest:
-                yield Row(self.label, ours, None, details)
-
-
-def _checked(
-    operands: Sequence[Matrix], judge: Judge, library: ArrayLibrary, form: Spelling
-) -> Callable[[], Contender]:
-    """Judges the first call, since later ones may start from other data."""
-    call = form.bind(library.module, *map(library.upload, operands))
-    result, path = call(), Path(pyblasgpu.last_kernel())
-    computed = result.get() if isinstance(result, pyblasgpu.Array) else library.download(result)
-    error_u = (form.oracle(*operands) if form.oracle else judge)(computed)
-    return lambda: Contender(
-        Job(call, library.wait).turn_of(ROUND_SECONDS), lambda: (error_u, path)
-    )
-
-
-def wide(x: Matrix) -> Matrix:
-    return x.astype(np.promote_types(x.dtype, np.float64), copy=False)
+        times = take_turns({x: job.turn_of(ROUND_SECONDS) for x, job in jobs.items()}, run.rounds)
+        quickest: dict[str, Score] = {}
+        for side in sorted(times, key=times.__getitem__):
+            quickest.setdefault(side[0], Score(times[side] / self.iterations, errors[side], path))
+        ours = quickest.pop(OURS)
+        for name, peer in sorted(quickest.items()):
+            yield Row(self.label, ours, peer, {"peer_library": name})
+        if not quickest:
+            yield Row(self.label, ours, None)
 
 
 def close_to(expected: Any, part: Callable[[Matrix], Matrix] = lambda x: x) -> Judge:
@@ -116,9 +84,7 @@ def close_to(expected: Any, part: Callable[[Matrix], Matrix] = lambda x: x) -> J
         error = float(np.abs(part(computed) - expected).max() / np.abs(expected).max())
         epsilon = float(np.finfo(computed.dtype).eps)
         if not error <= epsilon**0.5:
-            raise pyblasgpu.BlasGpuError(
-                f"the result is wrong, with a relative error of {error:.2g}"
-            )
+            raise RuntimeError(f"the result is wrong, with a relative error of {error:.2g}")
         return error / (epsilon / 2)
 
     return judge

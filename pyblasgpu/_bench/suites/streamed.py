@@ -30,29 +30,24 @@ def _measure(n: int, run: Run) -> list[Row]:
     # In a new process, the library's pinned pool and threads are yet to be made.
     script = f"from {__name__} import extra_host_bytes; print(extra_host_bytes({n}))"
     variables = {"BLASGPU_BACKEND": "cuda", "PYTHONPATH": os.pathsep.join(sys.path)}
-    details = {"extra_host_mb": int(output_of([sys.executable, "-c", script], variables)) / 1e6}
+    extra = int(output_of([sys.executable, "-c", script], variables)) / 1e6
 
     product = Product.square(n)
     a, b, oracle = host_operands(product)
 
-    def contender(thread: ThreadPoolExecutor, limit: str, moved: str) -> Contender:
+    def contender(thread: ThreadPoolExecutor, limit: str) -> Contender:
         thread.submit(set_setting, "backend", "cuda").result()
         thread.submit(set_setting, "memory_limit", limit).result()
         turn, check = thread.submit(whole, partial(pyblasgpu.matmul, a, b), oracle).result()
-        transfer = thread.submit(pyblasgpu.last_transfer).result()
-        details[moved] = (transfer.uploaded_bytes + transfer.downloaded_bytes) / 1e6
         return Contender(
             lambda: thread.submit(turn).result(), lambda: thread.submit(check).result()
         )
 
     # Each has a thread, and so a context, of its own: neither's turn frees the other's workspace.
     with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
-        contenders = {
-            "limited": contender(first, _LIMIT, "moved_mb"),
-            "unlimited": contender(second, "none", "unlimited_moved_mb"),
-        }
+        contenders = {"limited": contender(first, _LIMIT), "unlimited": contender(second, "none")}
         limited, unlimited = race(contenders, run.rounds).values()
-    return [product_row(str(n), product, limited, unlimited, unlimited, **details)]
+    return [product_row(str(n), product, limited, unlimited, unlimited, extra_host_mb=extra)]
 
 
 def extra_host_bytes(n: int) -> int:
@@ -65,36 +60,26 @@ def extra_host_bytes(n: int) -> int:
             with pyblasgpu.options(memory_limit=limit):
                 pyblasgpu.matmul(a, b, out=c)
 
-    # Not every kernel keeps a high-water mark, so this thread watches too. getrusage's mark would
-    # not do, for it starts at the parent's.
+    # Not every kernel keeps a high-water mark, so this thread watches.
     with ThreadPoolExecutor(1) as thread:
         thread.submit(pyblasgpu.empty, 1).result()  # starts CUDA, and transfers nothing
-        seen, mark_before = [_status_bytes("VmRSS")], _status_bytes("VmHWM")
-        if not seen[0]:
-            raise OSError("this kernel does not report resident memory")
-        work = thread.submit(multiply)
+        seen, work = [_resident_bytes()], thread.submit(multiply)
         while wait([work], _SAMPLE_SECONDS).not_done:
-            seen.append(_status_bytes("VmRSS"))
+            seen.append(_resident_bytes())
         work.result()
-        mark = _status_bytes("VmHWM")
-        return max(*seen, _status_bytes("VmRSS"), mark if mark > mark_before else 0) - seen[0]
+        return max(*seen, _resident_bytes()) - seen[0]
 
 
-def _status_bytes(field: str) -> int:
-    found = re.search(rf"^{field}:\s*(\d+) kB", Path("/proc/self/status").read_text(), re.MULTILINE)
-    return 1024 * int(found[1]) if found else 0
+def _resident_bytes() -> int:
+    (kilobytes,) = re.findall(r"VmRSS:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    return 1024 * int(kilobytes)
 
 
 SUITE = Suite(
     "host arrays under a memory limit",
     _cases,
     "unlimited",
-    columns={
-        "workspace_bytes": "workspace bytes",
-        "moved_mb": "moved MB",
-        "unlimited_moved_mb": "unlimited moved MB",
-        "extra_host_mb": "extra host MB",
-    },
-    legend=f"The limit is {_LIMIT}. Moved counts both directions. Extra host memory is a new "
-    "process's peak beyond A, B, C and a started CUDA, over a call with the limit and one without.",
+    columns={"workspace_bytes": "workspace bytes", "extra_host_mb": "extra host MB"},
+    legend=f"The limit is {_LIMIT}. Extra host memory is a new process's peak beyond A, B, C and a "
+    "started CUDA, over a call with the limit and one without.",
 )

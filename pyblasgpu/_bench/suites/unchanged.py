@@ -3,22 +3,26 @@
 import itertools
 import os
 import re
-import statistics
+import shlex
+import shutil
+import sys
+import tempfile
 from collections.abc import Callable, Iterator
-from functools import partial
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
 from time import sleep
 
-from pyblasgpu._bench.foreign import UnavailableError
+from pyblasgpu._bench.foreign import UnavailableError, library_path, output_of
 from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
 from pyblasgpu._bench.product import Product
-from pyblasgpu._bench.suites.launcher import Answer, Launcher, Program, Request, prepare
-from pyblasgpu._bench.timing import Contender, Path, Score, race
+from pyblasgpu._bench.suites.launcher import PROGRAMS, Program, Request, Side, octave_command
+from pyblasgpu._bench.timing import Turn, take_turns
+from pyblasgpu._core.installation import COMPAT_LIBRARY, loadable_path
 
-_SIZES_WITHOUT_GPU = (512,)
 _SECONDS_FOR_EACH = 2  # after which a program sits out the remaining rounds of a case
 _SPIN_SECONDS = 0.15  # for which OpenBLAS's threads hold on to their cores after a call
-_TRIAL_SIZE = 1000
-_LONGEST_SECONDS_ALONE = 8
+_NVBLAS_TILES = 2048, 4096
 _CALLS_SHOWN = 1_000_000
 # A loop's rounds are short and many, and each process is laid out differently in memory, which
 # alone can change the time of a tiny call by as much as we add.
@@ -34,128 +38,123 @@ _LOOPS = {
 }
 
 
-class _Side:
-    """Programs of one kind, which answer the same request in rotation."""
-
-    def __init__(self, request: Request, *programs: Program, spins: bool = False) -> None:
-        self._request, self._rotation, self._spins = request, itertools.cycle(programs), spins
-        self._logged, self._log_start = programs[0], len(programs[0].log())
-        self._answers: list[Answer] = []
-        self.contender = Contender(self._turn, self._check)
-
-    def _turn(self) -> float:
-        self._answers.append(next(self._rotation).do(self._request))
-        sleep(_SPIN_SECONDS * self._spins)
-        return self._answers[-1].seconds
-
-    def _check(self) -> tuple[float, Path]:
-        log = self._logged.log()[self._log_start :]
-        kernels = ["the program's own", *re.findall(r"(?m)^blasgpu_dgemm .*?: (.*)", log)]
-        return max(answer.error_u for answer in self._answers), Path(kernels[-1])
-
-    def inside(self) -> Score:
-        return Score(statistics.median(x.inside_seconds for x in self._answers), *self._check())
+def _after_a_rest(side: Side) -> float:
+    sleep(_SPIN_SECONDS)
+    return side.turn()
 
 
-def _race(run: Run, **sides: _Side) -> dict[str, Score]:
-    return race({name: x.contender for name, x in sides.items()}, run.rounds, _SECONDS_FOR_EACH)
+class _Bench:
+    """The programs that it starts end with their case."""
 
+    def __init__(self, run: Run) -> None:
+        self._run, self._running = run, ExitStack()
+        self._scratch = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
 
-def _in_numpy(launcher: Launcher, run: Run) -> Iterator[Row]:
-    ours, alone = launcher.ours("NumPy", logged=True), launcher.alone("NumPy")
-    for n in run.sizes([8192], _SIZES_WITHOUT_GPU):
-        request = Request("product", n)
-        prepare([ours, alone], request._replace(calls=0))
-        ours.do(request)
-        scores = _race(run, ours=_Side(request, ours), alone=_Side(request, alone, spins=True))
-        yield product_row(f"NumPy A@B {n}, alone", Product.square(n, "d"), *scores.values())
+    def cases(self) -> Iterator[Case]:
+        def measure(part: Callable[[], Iterator[Row]]) -> Iterator[Row]:
+            with self._running:
+                yield from part()
 
+        parts = {"NumPy's products": self._in_numpy, "Octave's products": self._in_octave}
+        parts |= {f"loops in {language}": partial(self._loops, language) for language in _LOOPS}
+        return (Case(label, "d", partial(measure, part)) for label, part in parts.items())
 
-def _in_octave(launcher: Launcher, run: Run) -> Iterator[Row]:
-    sizes = run.sizes([3000, 8192], _SIZES_WITHOUT_GPU)
-    run.notes.append(f"Octave's own BLAS is {launcher.octaves_blas}.")
-    ours, alone = launcher.ours("Octave", logged=True, timed_inside=True), launcher.alone("Octave")
-    trial = Request("product", min(_TRIAL_SIZE, *sizes))
-    rate_alone = trial.n**3 / min(alone.do(trial).seconds for _ in range(2))
-    rivals = _start_nvblas(launcher, Request("product", sizes[0]), run)
+    def _in_numpy(self) -> Iterator[Row]:
+        programs = self._start("NumPy", COMPAT_LIBRARY, BLASGPU_LOG="1"), self._start("NumPy")
+        for n in self._run.sizes([8192], [512]):
+            ours, alone = (Side(Request("product", n), program) for program in programs)
+            turns: dict[str, Turn] = {"ours": partial(_after_a_rest, ours), "alone": alone.turn}
+            take_turns(turns, self._run.rounds, _SECONDS_FOR_EACH)
+            product = Product.square(n, "d")
+            yield product_row(f"NumPy A@B {n}, alone", product, ours.score(), alone.score())
 
-    for n in sizes:
-        request, product, label = Request("product", n), Product.square(n, "d"), f"Octave A*B {n}"
-        prepare([ours, alone, *rivals], request._replace(calls=0))
-        ours.do(request)
-        sides = {"ours": _Side(request, ours)}
-        if rivals:
-            quickest = min(rivals, key=lambda rival: rival.do(request).inside_seconds)
-            run.notes.append(f"At n = {n}, NVBLAS is quickest with {rivals[quickest]}.")
-            sides["NVBLAS"] = _Side(request, quickest)
-        if n**3 / rate_alone < _LONGEST_SECONDS_ALONE:
-            sides["alone"] = _Side(request, alone, spins=True)
+    def _in_octave(self) -> Iterator[Row]:
+        """Against NVBLAS, with the quickest of its settings."""
+        rivals = [self._nvblas(*x) for x in itertools.product(_NVBLAS_TILES, (True, False))]
+        program = self._start("Octave", self._stopwatch, COMPAT_LIBRARY, BLASGPU_LOG="1")
+        for n in self._run.sizes([3000, 8192]):
+            request, product = Request("product", n), Product.square(n, "d")
+            for rival in rivals:
+                warm_up = rival.do(request).output
+                if complaint := re.search(r".*(dgemm\[cpu\]|failed with error).*", warm_up):
+                    raise UnavailableError(f"NVBLAS did not use the GPU: {complaint[0]}")
+            quickest = min(rivals, key=lambda rival: rival.do(request).time("inside"))
+            sides = Side(request, program), Side(request, quickest)
+            take_turns({side: side.turn for side in sides}, self._run.rounds, _SECONDS_FOR_EACH)
+            for clock, where in ("inside", " inside dgemm_"), ("seconds", ""):
+                scores = (side.score(clock) for side in sides)
+                yield product_row(f"Octave A*B {n}{where}, NVBLAS", product, *scores)
+
+    def _loops(self, language: str) -> Iterator[Row]:
+        """What the drop-in library adds to the calls that it only passes on."""
+        ours = [self._start(language, COMPAT_LIBRARY) for _ in range(_PAIRS_OF_PROCESSES)]
+        alone = [self._start(language) for _ in ours]
+        for label, request, shape in _LOOPS[language]:
+            sides = Side(request, *ours), Side(request, *alone)
+            for program in (*ours, *alone):
+                os.sched_setaffinity(program.process.pid, {max(os.sched_getaffinity(0))})
+            rounds = _ROUNDS_PER_ROUND * _PAIRS_OF_PROCESSES * self._run.rounds
+            take_turns({side: side.turn for side in sides}, rounds)
+            scores = (side.score() for side in sides)
+            shown = (x._replace(seconds=x.seconds * _CALLS_SHOWN / request.calls) for x in scores)
+            product = Product(*shape, type="d", batch=_CALLS_SHOWN)
+            yield product_row(f"{language} loop of {label}, alone", product, *shown)
+
+    def _nvblas(self, tile: int, pins: bool) -> Program:
+        cublas = Path(self._run.require_cublas().path)
+        library = cublas.parent / cublas.name.replace("libcublas", "libnvblas")
+        if not library.is_file():
+            raise UnavailableError("NVBLAS was not found beside cuBLAS")
+        lines = [f"CPU_BLAS_LIB {self._octaves_blas}", "GPU_LIST 0", f"TILE_DIM {tile}"]
+        lines += ["TRACE_LOG_ENABLED", *["AUTOPIN_MEM_ENABLED"] * pins]
+        settings = self._scratch / f"nvblas-{tile}-{pins}.conf"
+        settings.write_text("".join(f"NVBLAS_{line}\n" for line in lines))
+        variables = library_path(library.parent, self._octaves_blas.parent)
+        variables["NVBLAS_CONFIG_FILE"] = str(settings)
+        return self._start("Octave", self._stopwatch, library, **variables)
+
+    @cached_property
+    def _octaves_blas(self) -> Path:
+        log = self._start("Octave", COMPAT_LIBRARY, BLASGPU_LOG="1").do(Request("product", 2))
+        found = re.search(r"(?m)^dgemm_ .*: forwarded to (.*)", log.output)
+        if not found:
+            raise UnavailableError("this Octave does not call dgemm_ in a shared library")
+        self._run.notes.append(f"Octave's own BLAS is {found[1]}.")
+        return Path(found[1])
+
+    @cached_property
+    def _stopwatch(self) -> Path:
+        return self._compile("stopwatch", "-shared", "-fPIC", "-ldl")
+
+    @cached_property
+    def _c_program(self) -> Path:
+        return self._compile("in_c", str(self._octaves_blas), "-Wl,--allow-shlib-undefined")
+
+    def _compile(self, name: str, *flags: str) -> Path:
+        compiler = shlex.split(os.environ.get("CC", "")) or ["cc"]
+        if not shutil.which(compiler[0]):
+            raise UnavailableError(f"the C compiler {compiler[0]} was not found")
+        output = self._scratch / name
+        output_of([*compiler, "-O2", str(PROGRAMS / f"{name}.c"), "-o", str(output), *flags], {})
+        return output
+
+    def _start(self, language: str, *preloaded: Path, **variables: str) -> Program:
+        if language == "NumPy":
+            command = [sys.executable, str(PROGRAMS / "in_numpy.py")]
+        elif language == "Octave":
+            command = octave_command(self._run)
         else:
-            run.notes.append(f"At n = {n}, Octave alone is left out, because its BLAS is too slow.")
-        scores = _race(run, **sides)
-
-        if rivals:
-            inside = sides["ours"].inside(), sides["NVBLAS"].inside()
-            yield product_row(f"{label} inside dgemm_, NVBLAS", product, *inside)
-        for peer in list(scores)[1:]:
-            yield product_row(f"{label}, {peer}", product, scores["ours"], scores[peer])
-        if "alone" in sides:
-            solver = partial(_Side, Request("solve", n), spins=True)
-            scores = _race(run, ours=solver(ours), alone=solver(alone))
-            as_much_as_lu = product._replace(k=-(-n // 3))
-            yield product_row(f"Octave A\\b {n}, alone", as_much_as_lu, *scores.values())
-
-
-def _start_nvblas(launcher: Launcher, warm_up: Request, run: Run) -> dict[Program, str]:
-    """Returns an Octave for each of its settings, with those in words."""
-    try:
-        rivals = {
-            launcher.nvblas(tile, pins): f"tiles of {tile}, {'with' if pins else 'without'} pinning"
-            for tile, pins in itertools.product((2048, 4096), (True, False))
-        }
-        prepare(list(rivals), warm_up)
-        for rival in rivals:
-            if complaint := re.search(r".*(dgemm\[cpu\]|failed with error).*", rival.log()):
-                raise UnavailableError(f"it did not use the GPU: {complaint[0]}")
-    except (UnavailableError, RuntimeError) as reason:
-        run.notes.append(f"NVBLAS is left out: {reason}.")
-        return {}
-    return rivals
-
-
-def _loops(language: str, launcher: Launcher, run: Run) -> Iterator[Row]:
-    """What the drop-in library adds to the calls that it only passes on."""
-    ours, alone = (
-        [start(language) for _ in range(_PAIRS_OF_PROCESSES)]
-        for start in (launcher.ours, launcher.alone)
-    )
-    prepare([*ours, *alone], _LOOPS[language][0][1])
-    for program in (*ours, *alone):
-        os.sched_setaffinity(program.process.pid, {max(os.sched_getaffinity(0))})
-    for label, request, shape in _LOOPS[language]:
-        sides = {"ours": _Side(request, *ours).contender, "alone": _Side(request, *alone).contender}
-        scores = race(sides, _ROUNDS_PER_ROUND * _PAIRS_OF_PROCESSES * run.rounds).values()
-        shown = (x._replace(seconds=x.seconds * _CALLS_SHOWN / request.calls) for x in scores)
-        product = Product(*shape, type="d", batch=_CALLS_SHOWN)
-        yield product_row(f"{language} loop of {label}, alone", product, *shown)
-
-
-def _cases(run: Run) -> Iterator[Case]:
-    launcher = Launcher(run)
-
-    def measure(part: Callable[[Launcher, Run], Iterator[Row]]) -> Iterator[Row]:
-        with launcher.running:
-            yield from part(launcher, run)
-
-    yield Case("NumPy's products", "d", partial(measure, _in_numpy))
-    yield Case("Octave's products and solves", "d", partial(measure, _in_octave))
-    for language in _LOOPS:
-        yield Case(f"loops in {language}", "d", partial(measure, partial(_loops, language)))
+            command = [str(self._c_program)]
+            variables |= library_path(self._octaves_blas.parent)
+        variables["LD_PRELOAD"] = ":".join(str(loadable_path(path)) for path in preloaded)
+        if not self._run.has_gpu:
+            variables["CUDA_VISIBLE_DEVICES"] = ""
+        return Program(command, variables, self._running)
 
 
 SUITE = Suite(
     "unchanged programs on the drop-in library",
-    _cases,
+    lambda run: _Bench(run).cases(),
     "peer",
     options=("sizes", "plot", "octave"),
     legend="Each row names its peer: NVBLAS, or the program alone on its own BLAS. The ms of a "

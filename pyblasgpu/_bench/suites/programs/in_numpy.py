@@ -15,9 +15,8 @@ for request in sys.stdin:
     for _ in range(calls):
         c = a @ b
     seconds = perf_counter() - begin
-    if calls:
-        at = np.unique(np.linspace(0, n - 1, 16).astype(int))
-        parts = np.array([len(at), len(at), n]), a[at], b[:, at], c[np.ix_(at, at)]
-        np.concatenate([part.ravel("F") for part in parts]).tofile("sample")
-        del c
+    at = np.unique(np.linspace(0, n - 1, 16).astype(int))
+    parts = np.array([len(at), len(at), n]), a[at], b[:, at], c[np.ix_(at, at)]
+    np.concatenate([part.ravel("F") for part in parts]).tofile("sample")
+    del c
     print(f"seconds: {seconds:.9f}", flush=True)

@@ -1,41 +1,52 @@
 function in_octave()
-%IN_OCTAVE Products and solves in plain Octave. launcher.py describes what it reads and writes.
+%IN_OCTAVE Products, plain or in a gateway. launcher.py describes what it reads and writes.
 
     rand('state', 0);
     A = [];
-    request = fscanf(stdin, '%s', 1);
-    while ~isempty(request)
+    job = fscanf(stdin, '%s', 1);
+    while ~isempty(job)
         n = fscanf(stdin, '%d', 1);
         calls = fscanf(stdin, '%d', 1);
         if size(A, 1) ~= n
             A = rand(n) - 0.5;
             B = rand(n) - 0.5;
+            C = rand(n) - 0.5;
         end
-        fprintf('seconds: %.9f\n', time_job(request, A, B, calls));
+        at = unique(round(linspace(1, n, 16)));
+        if strcmp(job, 'product')
+            seconds = time_products(A, B, calls, at);
+        else
+            seconds = time_gateway(job, A, B, C, at);
+        end
+        fprintf('seconds: %.9f\n', seconds);
         fflush(stdout);
-        request = fscanf(stdin, '%s', 1);
+        job = fscanf(stdin, '%s', 1);
     end
 end
 
-function seconds = time_job(job, A, B, calls)
-    at = unique(round(linspace(1, size(A, 1), 16)));
-    b = B(:, 1);
+function seconds = time_products(A, B, calls, at)
     started = tic();
-    if calls == 0
-        seconds = 0;
-    elseif strcmp(job, 'solve')
-        for i = 1:calls
-            x = A \ b;
-        end
-        seconds = toc(started);
-        save_sample(A(at, :), x, b(at));
-    else
-        for i = 1:calls
-            C = A * B;
-        end
-        seconds = toc(started);
-        save_sample(A(at, :), B(:, at), C(at, at));
+    for i = 1:calls
+        C = A * B;
     end
+    seconds = toc(started);
+    save_sample(A(at, :), B(:, at), C(at, at));
+end
+
+function seconds = time_gateway(name, A, B, C, at)
+    % Both were built with mex/bench/stopwatch.c.
+    started = tic();
+    if strcmp(name, 'classic')
+        D = classic_sgemm(A, B, C);
+        seconds = toc(started);
+        fprintf('inside: %.9f\n', classic_sgemm());
+    else
+        D = sgemm_cu(0, 0, 1, 1, A, B, C);
+        seconds = toc(started);
+        fprintf('inside: %.9f\n', blasgpu.internal.gateway());
+        fprintf('kernel: %s\n', blasgpu.last_kernel());
+    end
+    save_sample([A(at, :), eye(numel(at))], [B(:, at); C(at, at)], D(at, at));
 end
 
 function save_sample(A, B, C)
