@@ -105,6 +105,15 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                 const View &given_out, const blasgpu_matmul_desc *given_desc) {
     Context &context = resolve(ctx);
     check_shapes(given_a, given_b, given_out);
+    const bool may_be_level_1_or_2 =
+        !given_desc && context.settings.backend != BLASGPU_BACKEND_OPENCL;
+    // A solver's commonest call is spared the rest, which takes a tenth of its time.
+    const bool is_plain_dot = given_a.rank == 1 && given_b.rank == 1 && given_out.rank == 0 &&
+                              !given_a.conjugated && !given_b.conjugated;
+    if (may_be_level_1_or_2 && is_plain_dot &&
+        ran_as_vector_routine(ctx, Reduction{BLASGPU_SUM_OF_PRODUCTS, given_out, given_a, given_b}))
+        return Answer::kDone;
+
     const blasgpu_matmul_desc desc =
         given_desc ? read_desc(given_desc, sizeof desc) : blasgpu_matmul_desc{};
     const bool has_rows = given_a.rank > 1, has_cols = given_b.rank > 1;
@@ -134,8 +143,7 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                                   {bias, "bias"}})
         require_no_complex_to_real(x, name, problem.compute_type, compute_name);
 
-    const bool may_be_vector = !given_desc && (out.length(0) == 1 || out.length(1) == 1) &&
-                               context.settings.backend != BLASGPU_BACKEND_OPENCL;
+    const bool may_be_vector = may_be_level_1_or_2 && (out.length(0) == 1 || out.length(1) == 1);
     const auto kept_vector = may_be_vector ? suit_vector_to_gemv(context, problem) : nullptr;
     if (may_be_vector)
         if (const Batches batches(problem);

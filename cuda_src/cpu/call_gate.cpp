@@ -24,9 +24,12 @@ constexpr auto kLongestExit = std::chrono::seconds(5);
 // thread may go ahead of them for a while, since a change of threads costs more than a small call.
 class Queue {
 public:
+    // Returns whether it had to wait.
     template <class TryToTake>
-    void wait_for(TryToTake try_to_take) {
-        if (is_overdue_ || !try_to_take()) wait_in_turn(try_to_take);
+    bool wait_for(TryToTake try_to_take) {
+        if (!is_overdue_ && try_to_take()) return false;
+        wait_in_turn(try_to_take);
+        return true;
     }
 
 private:
@@ -55,6 +58,8 @@ struct alignas(64) Seat {
     std::atomic<bool> is_taken{false};
 } seats[kMostSeats];
 std::atomic<int> usable_seats{kMostSeats}, busy_pool_threads{0};
+// Of the last caller who used the pool. The pool's threads spin on the others.
+std::atomic<int> free_core{0};
 
 std::atomic<int> closings{0}, held_back{0};
 std::atomic<Clock::time_point> reopens_at{Clock::time_point::max()};
@@ -79,7 +84,9 @@ bool try_to_sit() {
 void stand_up() {
     seats[own.seat].is_taken.store(false, std::memory_order_release);
     own.calls = 0;
-    if (own.pool_threads) busy_pool_threads -= std::exchange(own.pool_threads, 0);
+    if (!own.pool_threads) return;
+    free_core.store(os::current_core(), std::memory_order_relaxed);
+    busy_pool_threads -= std::exchange(own.pool_threads, 0);
 }
 
 bool try_to_join_pool(PoolShare share) {
@@ -149,7 +156,8 @@ OpenBlasCall::OpenBlasCall(PoolShare share) {
     // The pool comes first, so that those who wait for it keep no seats from small calls.
     for (;;) {
         if (share.threads > 1) {
-            pool_queue.wait_for([=] { return try_to_join_pool(share); });
+            const bool has_slept = pool_queue.wait_for([=] { return try_to_join_pool(share); });
+            if (has_slept && share.threads == share.out_of) os::move_to_core(free_core);
             own.pool_threads = share.threads;
         }
         seat_queue.wait_for(try_to_sit);

@@ -262,6 +262,14 @@ void confine(std::thread &thread, const CoreSet &cores) {
 
 int current_core() { return std::clamp(sched_getcpu(), 0, int(CoreSet().size()) - 1); }
 
+void move_to_core(int core) {
+    Mask allowed, only = {};
+    if (core == current_core() || sched_getaffinity(0, sizeof allowed, allowed) != 0) return;
+    CPU_SET_S(core, sizeof only, only);
+    if (CPU_ISSET_S(core, sizeof allowed, allowed) && sched_setaffinity(0, sizeof only, only) == 0)
+        sched_setaffinity(0, sizeof allowed, allowed);
+}
+
 void relax() {
 #ifdef __x86_64__
     __builtin_ia32_pause();

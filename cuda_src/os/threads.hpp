@@ -21,6 +21,8 @@ std::thread start_quiet_thread(const char *name, std::function<void()> body);
 void confine(std::thread &thread, const CoreSet &cores);
 // Where the calling thread runs at this moment.
 int current_core();
+// Moves it there if its affinity allows that, and leaves it free to move again.
+void move_to_core(int core);
 
 // One turn of a polling loop.
 void relax();

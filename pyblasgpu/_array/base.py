@@ -130,7 +130,8 @@ def borrow(kind: type[Kind], memory: Region, writable: bool, loan: Loan) -> Kind
     """Returns an Array over another library's memory, ordered after the work queued on it."""
     pointer, dtype = pointer_to(memory.address), memory.dtype
     aligned = memory.address % (part_size(dtype) or 1) == 0
-    facts = device_at(pointer), writable, loan.begin(), aligned, False
+    device = device_at(pointer) if loan.device is None else loan.device
+    facts = device, writable, loan.begin(), aligned, False
     return _wrap(kind, form_of(memory.shape, memory.strides, dtype, *facts), pointer, loan)
 
 

@@ -43,7 +43,8 @@ def matmul_as(
     result = multiply("matmul", left, right, conjugated, target, addend, bool(activation))
     if out is not None:
         return out
-    return wrapped(result, *subclassed(a, b)) if is_converted else result
+    is_on_host = is_converted and not isinstance(result, ArrayBase)
+    return wrapped(result, *subclassed(a, b)) if is_on_host else result
 
 
 def factors(kind: type[ArrayBase], routine: str, a: Any, b: Any) -> tuple[Operand, Operand, str]:

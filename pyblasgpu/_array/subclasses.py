@@ -11,11 +11,11 @@ def subclassed(*operands: object) -> list[Any]:
 
 def has_own_rules(*operands: object) -> bool:
     """Whether one overrides NumPy's functions, as for units. Only NumPy can ask it for a result."""
-    return any(
-        getattr(type(x), hook) is not getattr(np.ndarray, hook)
-        for x in subclassed(*operands)
-        for hook in ("__array_ufunc__", "__array_function__")
-    )
+    for x in subclassed(*operands):
+        for hook in ("__array_ufunc__", "__array_function__"):
+            if getattr(type(x), hook) is not getattr(np.ndarray, hook):
+                return True
+    return False
 
 
 def wrapped(result: Any, *operands: object) -> Any:

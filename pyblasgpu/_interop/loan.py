@@ -23,9 +23,10 @@ class Loan:
         stream: The lender's at the start, or None if that is unknown.
         stream_of: Asks the lender for it again, since the first may have been destroyed.
         holder: Whatever else keeps the memory, such as a DLPack capsule.
+        device: The GPU that holds the memory, if the lender says so.
     """
 
-    __slots__ = ("__weakref__", "_holder", "_lender", "_stream", "_stream_of")
+    __slots__ = ("__weakref__", "_holder", "_lender", "_stream", "_stream_of", "device")
 
     def __init__(
         self,
@@ -33,8 +34,9 @@ class Loan:
         stream: int | None,
         stream_of: Callable[[Any], int | None],
         holder: object = None,
+        device: int | None = None,
     ) -> None:
-        self._lender, self._holder = lender, holder
+        self._lender, self._holder, self.device = lender, holder, device
         self._stream, self._stream_of = stream, stream_of
 
     def begin(self) -> bool:

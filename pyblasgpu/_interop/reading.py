@@ -17,6 +17,8 @@ MALFORMED = (AttributeError, LookupError, OverflowError, SyntaxError)
 
 def read(x: Any, label: str) -> NDArray[Any] | Lent:
     """Returns host data as an ndarray, and a device array's memory. `label` names it in errors."""
+    if lent := torch.read(x) or cupy.read(x):
+        return lent
     if hasattr(x, "nnz"):
         raise TypeError(f"{label} is sparse, but must be dense: convert it with .toarray()")
     if hasattr(x, "_mask") and np.ma.is_masked(x):
@@ -24,7 +26,7 @@ def read(x: Any, label: str) -> NDArray[Any] | Lent:
     try:
         if is_lazy(x, "conj") or is_lazy(x, "neg"):
             x = x.resolve_conj().resolve_neg()
-        return torch.read(x) or cupy.read(x) or _by_protocol(x)
+        return _by_protocol(x)
     except (TypeError, BufferError, RuntimeError, *MALFORMED) as error:
         raise TypeError(f"{label} cannot be used as an array: {error}") from error
     except ValueError as error:

@@ -21,8 +21,13 @@ def is_cuda_tensor(x: Any) -> bool:
 
 
 def stream_of(x: Any) -> int:
-    """PyTorch's current stream on the tensor's GPU. The public function builds an object for it."""
-    raw: int = sys.modules["torch"]._C._cuda_getCurrentRawStream(x.get_device())
+    """PyTorch's current stream on the tensor's GPU."""
+    return _stream_on(x.get_device())
+
+
+def _stream_on(device: int) -> int:
+    """The public function would build an object for it."""
+    raw: int = sys.modules["torch"]._C._cuda_getCurrentRawStream(device)
     return raw or DEFAULT_STREAM
 
 
@@ -34,10 +39,17 @@ def read(x: Any) -> Lent | None:
     dtype = _numpy_type(x.dtype)
     if dtype is None or x.requires_grad or x.layout is not torch.strided:
         return None
-    strides = tuple([step * dtype.itemsize for step in x.stride()])
-    storage = x.untyped_storage()  # the tensor may be given another
-    memory = Region(x.data_ptr(), tuple(x.shape), strides, dtype, storage, on_host=False)
-    return memory, True, Loan(x, stream_of(x), stream_of, storage)
+    if x.is_nested or x.is_neg() or (dtype.kind == "c" and x.is_conj()):
+        return None
+    try:
+        storage, address = x.untyped_storage(), x.data_ptr()  # it may be given another storage
+    except RuntimeError:  # as inside vmap
+        return None
+    strides = tuple(map(dtype.itemsize.__mul__, x.stride()))
+    memory = Region(address, tuple(x.shape), strides, dtype, storage, False)
+    device = x.get_device()
+    stream = _stream_on(device)
+    return memory, True, Loan(x, stream, stream_of, storage, device if address else None)
 
 
 @functools.cache

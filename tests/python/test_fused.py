@@ -129,7 +129,6 @@ def test_arrays_of_other_libraries():
 
 
 def test_a_solver_takes_the_short_way_and_can_be_captured(backend, monkeypatch):
-    monkeypatch.setattr(_fused, "_Step", None)
     matrix, b = normal(200, 200, dtype="d"), normal(200, dtype="d")
     matrix = matrix @ matrix.T + 200 * np.eye(200)
     a, r, p, q, x, rr, size = map(asarray, (matrix, b, b, b, 0 * b, b @ b, 0.0))
@@ -140,6 +139,9 @@ def test_a_solver_takes_the_short_way_and_can_be_captured(backend, monkeypatch):
         previous = rr.copy()
         pyblasgpu.blas.daxpby(r, p, b=axpy_dot(-alpha, q, r, out=rr) / previous)
 
+    with monkeypatch.context() as patch:
+        patch.setattr(_fused, "_Step", None)
+        iterate()
     step = pyblasgpu.capture(iterate)
     for _ in range(35):
         step()

@@ -91,7 +91,7 @@ def test_output_overlaps_the_inputs(backend, n):
 
 def test_no_silent_tf32(backend, n):
     assert (matmul(full(n, n, 1024.5), full(n, n, 1)) == 1024.5 * n).all()
-    assert_ran(backend, (n,) == 1)
+    assert_ran(backend, (n,))
     assert (matmul(full(n, n, 1024.5), np.eye(n, dtype=np.float32)) == 1024.5).all()
 
 

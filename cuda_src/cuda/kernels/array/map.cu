@@ -42,8 +42,11 @@ public:
 #pragma unroll
         for (int i = 0; i < kMostOuterAxes; ++i) {
             if (i == tiles.outer_count) break;
-            const unsigned index = tiles.outer[i].length.remainder(rest);
-            rest = tiles.outer[i].length.quotient(rest);
+            unsigned index = rest;
+            if (i + 1 < tiles.outer_count) {
+                index = tiles.outer[i].length.remainder(rest);
+                rest = tiles.outer[i].length.quotient(rest);
+            }
 #pragma unroll
             for (int array = 0; array < 3; ++array)
                 starts_[array] += index * tiles.outer[i].strides[array];
@@ -173,11 +176,11 @@ void queue_as(const Pass &pass, const Map &problem) {
     Axes axes = problem.axes();
     // A square tile lets a transposed input use whole lines of the cache too. A tile that short
     // axes would leave nearly empty takes the longest.
-    int second = std::max(transposed_axis(axes), 1);
-    const bool is_square = transposed_axis(axes) > 0;
+    const int transposed = transposed_axis(axes);
+    int second = std::max(transposed, 1);
     if (axes[0].length * axes[second].length < kBlockThreads) second = axes.longest(1);
     const Axis cols = axes.remove(second), rows = axes.remove(0);
-    const int col_bits = is_square ? std::min(ceil_log2(cols.length), kTileBits / 2) : 0;
+    const int col_bits = transposed ? std::min(ceil_log2(cols.length), kTileBits / 2) : 0;
     const int row_bits = std::min(ceil_log2(rows.length), kTileBits - col_bits);
 
     int64_t blocks = 1;

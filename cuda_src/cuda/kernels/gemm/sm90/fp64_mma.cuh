@@ -39,6 +39,8 @@ struct Tiling {
 
     // Tensor maps take time to make and to fetch, which only large tiles repay.
     static constexpr bool kSuitsTma = sizeof(T) / (1 + kIsComplex<T>) == 8 && Blocks == 1;
+    // A fence at each of a small tile's short steps costs 1%. A large one misses the depth more.
+    static constexpr int kStagesPerFence = kSuitsTma && Rows * Cols <= 64 * 64 ? 2 : 1;
 
     struct alignas(kSuitsTma ? 1024 : 128) Stage {
         T a[Rows * Step], b[Cols * Step];
@@ -75,7 +77,7 @@ __device__ void accumulate(Patch<I> &patch, typename I::Ring &ring, int k_left) 
             // After a piece's last step that is the next piece's, or else one that the producer
             // hands over as it is. Those factors are never used.
             if (k == I::kSliceDepth) {
-                ring.template leave_stage<I::kSuitsTma>();
+                ring.template leave_stage<I::kSuitsTma, I::kStagesPerFence>();
                 if (!next_is_filled) ring.await_filled();
             }
             patch.template multiply_and_read<AKMajor, BKMajor>(ring.stage(), k % I::kSliceDepth);
@@ -88,7 +90,8 @@ template <class I>
 __device__ void pass_stages(typename I::Ring &ring, int k_left) {
     for (; k_left > 0; k_left -= I::kStep) {
         ring.await_filled();
-        ring.template leave_stage<false>();
+        // The group may hold a stage that it did read.
+        ring.template leave_stage<(I::kStagesPerFence > 1), I::kStagesPerFence>();
     }
 }
 

@@ -52,12 +52,16 @@ public:
             drained.arrive();
     }
 
-    // By each thread that has read the stage itself, and each arrives.
-    template <bool TmaMayRefill>
+    // By each thread that has read the stage itself, and each arrives. Stages go back in groups,
+    // which share one fence.
+    template <bool TmaMayRefill, int Group>
     __device__ void leave_stage() {
-        static_assert(ClusterBlocks == 1);
-        if constexpr (TmaMayRefill) order_before_tma();
-        memory_.drained[stage_].arrive();
+        static_assert(ClusterBlocks == 1 && Stages % Group == 0);
+        if (stage_ % Group == Group - 1) {
+            if constexpr (TmaMayRefill) order_before_tma();
+#pragma unroll
+            for (int back = Group - 1; back >= 0; --back) memory_.drained[stage_ - back].arrive();
+        }
         advance();
     }
 
