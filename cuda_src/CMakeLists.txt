@@ -68,9 +68,9 @@ blasgpu_generate(operator_table operator_table.hpp)
 add_library(blasgpu SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
             ${PROJECT_BINARY_DIR}/generated/operator_table.hpp $<TARGET_OBJECTS:blasgpu_sm90>)
 target_include_directories(blasgpu PRIVATE ${PROJECT_BINARY_DIR})
-# Its loops become vector instructions, and give the same bits with those of any width.
-set_source_files_properties(cpu/map.cpp PROPERTIES
-    COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+# So that its loops become vector instructions.
+set_source_files_properties(cpu/map.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
 
 # Blackwell's code is made from Hopper's PTX, as its driver would do for 14 s at the first call. That
 # spares the build two more passes of the compiler's front end.

@@ -2,6 +2,7 @@
 // which the compiler turns into vector instructions.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -18,6 +19,12 @@ constexpr Real exponential(Real x) {
     return std::exp(x);
 }
 #else
+constexpr auto kInverseFactorials = [] {
+    std::array<double, 14> inverses{1};
+    for (size_t n = 1; n < inverses.size(); ++n) inverses[n] = inverses[n - 1] / double(n);
+    return inverses;
+}();
+
 // With x = n ln 2 + r, it is 2^n times Taylor's series for e^r.
 template <class Real>
 [[gnu::always_inline]] inline Real exponential(Real x) {
@@ -35,18 +42,20 @@ template <class Real>
     x = x > beyond_range ? beyond_range : x < -beyond_range ? -beyond_range : x;
     const Real n = (x * Real(1.4426950408889634) + rounder) - rounder;
     const Real r = (x - n * ln2_high) - n * ln2_low;
-    double factorial = 1;
-#pragma GCC unroll 16
-    for (int i = 2; i <= degree; ++i) factorial *= i;
-    Real series = Real(1 / factorial);
-#pragma GCC unroll 16
-    for (int i = degree; i > 2; --i) series = series * r + Real(1 / (factorial /= i));
+    // Its odd and even terms are summed apart, so that neither waits for the other.
+    const Real square = r * r;
+    Real odd = kInverseFactorials[degree], even = kInverseFactorials[degree - 1];
+#pragma GCC unroll 8
+    for (int i = degree - 2; i > 1; i -= 2) {
+        odd = odd * square + Real(kInverseFactorials[i]);
+        even = even * square + Real(kInverseFactorials[i - 1]);
+    }
     // In two steps, since 2^n itself may be out of range.
     const Real half = n * Real(0.5) + rounder, rest = (n - (half - rounder)) + rounder;
     const auto power = [](Real biased) {
         return same_bits<Real>(same_bits<Bits>(biased) << fraction_bits);
     };
-    return (1 + (r + r * r * series)) * power(half) * power(rest);
+    return (1 + (r + square * (even + r * odd))) * power(half) * power(rest);
 }
 #endif
 

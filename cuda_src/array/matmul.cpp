@@ -32,7 +32,7 @@ Batches::Batches(const Matmul &problem)
     const Axis items = others_.remove(others_.longest());
     first_.a = matrix_of(a, kA, rows, depth, items).with_shortest_steps();
     first_.b = matrix_of(b, kB, depth, cols, items).with_shortest_steps();
-    first_.c = matrix_of(c, kC, rows, cols, items).with_shortest_steps();
+    if (c.data) first_.c = matrix_of(c, kC, rows, cols, items).with_shortest_steps();
     first_.d = matrix_of(out, kOut, rows, cols, items).with_shortest_steps();
 }
 

@@ -42,13 +42,14 @@ template <class From, class To>
 #endif
 }
 
-// Fills one cache line of the target at a time, which the compiler does with vector instructions.
+// The compiler uses vector instructions. A streamed target is filled one cache line at a time.
 template <class From, class To>
 [[gnu::always_inline]] inline void convert_adjacent(const char *source, const char *next_run,
                                                     char *target, int64_t count, Stores stores) {
     constexpr int64_t per_line = kLineBytes / sizeof(To), source_bytes = per_line * sizeof(From);
     const uintptr_t address = reinterpret_cast<uintptr_t>(target);
-    const bool streams = stores == Stores::kStreaming && address % sizeof(To) == 0;
+    if (stores == Stores::kCached || address % sizeof(To) != 0)
+        return convert_elements<From, To>(source, 1, target, 1, count);
     const int64_t run_bytes = count * sizeof(From), ahead = std::min(kPrefetchBytes, run_bytes);
 
     int64_t done = std::min<int64_t>(count, -address % kLineBytes / sizeof(To));
@@ -61,10 +62,7 @@ template <class From, class To>
 
         alignas(kLineBytes) char line[kLineBytes];
         convert_elements<From, To>(source + offset, 1, line, 1, per_line);
-        if (streams)
-            stream_line(target + done * sizeof(To), line);
-        else
-            std::memcpy(target + done * sizeof(To), line, kLineBytes);
+        stream_line(target + done * sizeof(To), line);
     }
     convert_elements<From, To>(source + done * sizeof(From), 1, target + done * sizeof(To), 1,
                                count - done);

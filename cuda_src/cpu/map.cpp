@@ -24,7 +24,7 @@ template <class T>
 
 #ifdef __x86_64__
 template <class... Arguments>
-[[gnu::target("avx2"), gnu::flatten]] void apply_with_avx2(Arguments... arguments) {
+[[gnu::target("avx2,fma"), gnu::flatten]] void apply_with_avx2(Arguments... arguments) {
     apply_plainly(arguments...);
 }
 
@@ -38,7 +38,8 @@ template <class T>
 void apply(blasgpu_operator op, const T *x, const T *y, T *out, int64_t count) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512dq")) return apply_with_avx512(op, x, y, out, count);
-    if (__builtin_cpu_supports("avx2")) return apply_with_avx2(op, x, y, out, count);
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return apply_with_avx2(op, x, y, out, count);
 #endif
     apply_plainly(op, x, y, out, count);
 }
@@ -132,7 +133,9 @@ void compute(const Map &problem, const Axes &axes, blasgpu_type type) {
 void map(const Map &problem) {
     const Axes axes = problem.axes();
     const Term &x = problem.x;
-    if (problem.op == BLASGPU_COPY && x.array.data && x.factor.is(1) && !x.array.conjugated)
+    const bool is_conversion =
+        problem.op == BLASGPU_COPY && x.array.data && x.factor.is(1) && !x.array.conjugated;
+    if (is_conversion && !same_elements(problem.out, x.array))
         return for_each_sheet(
             problem, axes,
             [](const Matrix &to, const Matrix &from, const Matrix &) { convert({from, to}); });

@@ -18,7 +18,7 @@ from pyblasgpu._interop import loan, reading
 
 
 class Tensor:
-    is_cuda, requires_grad, layout = True, False, "strided"
+    is_cuda, is_nested, requires_grad, layout = True, False, False, "strided"
 
     def __init__(self, array):
         self.array, self.shape, self.dtype = array, array.shape, f"torch.{array.dtype}"
@@ -33,7 +33,12 @@ class Tensor:
         return self.array
 
     def get_device(self):
-        return 0
+        return -1  # since its memory is the host's
+
+    def is_neg(self):
+        return False
+
+    is_conj = is_neg
 
     def __dlpack_device__(self):
         return 2, 0

@@ -11,17 +11,18 @@ namespace {
 constexpr int kEach = 4, kTileBits = 10;
 static_assert(kEach * kBlockThreads == 1 << kTileBits);
 
-// Beside a tile's two. Any more take a launch for each of their indices.
-constexpr int kMostOuterAxes = 6;
+// Beside a tile's two and the slowest. Any more take a launch for each of their indices.
+constexpr int kMostMiddleAxes = 5;
 
 struct Tiles {
     int64_t rows, cols;
-    int row_bits, outer_count;
-    Divisor down{1}, across{1};
+    int row_bits, middle_count;
+    Divisor down, across;
+    int64_t slowest_strides[3];
     struct {
         Divisor length{1};
         int64_t strides[3];
-    } outer[kMostOuterAxes];
+    } middle[kMostMiddleAxes];
 };
 
 struct Array {
@@ -40,17 +41,12 @@ public:
         first_col_ = int64_t(tiles.across.remainder(strip)) << (kTileBits - tiles.row_bits);
         unsigned rest = tiles.across.quotient(strip);
 #pragma unroll
-        for (int i = 0; i < kMostOuterAxes; ++i) {
-            if (i == tiles.outer_count) break;
-            unsigned index = rest;
-            if (i + 1 < tiles.outer_count) {
-                index = tiles.outer[i].length.remainder(rest);
-                rest = tiles.outer[i].length.quotient(rest);
-            }
-#pragma unroll
-            for (int array = 0; array < 3; ++array)
-                starts_[array] += index * tiles.outer[i].strides[array];
+        for (int i = 0; i < kMostMiddleAxes; ++i) {
+            if (i == tiles.middle_count) break;
+            advance(tiles.middle[i].length.remainder(rest), tiles.middle[i].strides);
+            rest = tiles.middle[i].length.quotient(rest);
         }
+        advance(rest, tiles.slowest_strides);
         const int rows = within(tiles.rows - first_row_, 1 << kTileBits);
         const int cols = within(tiles.cols - first_col_, 1 << kTileBits);
 #pragma unroll
@@ -70,6 +66,11 @@ public:
     bool exists[kEach];
 
 private:
+    __device__ void advance(unsigned index, const int64_t (&strides)[3]) {
+#pragma unroll
+        for (int array = 0; array < 3; ++array) starts_[array] += index * strides[array];
+    }
+
     int64_t first_row_, first_col_, starts_[3] = {};
     unsigned row_[kEach], col_[kEach];
 };
@@ -188,20 +189,23 @@ void queue_as(const Pass &pass, const Map &problem) {
         blocks *= length;
         return Divisor(std::min<int64_t>(length, INT32_MAX));
     };
+    const Axis slowest = axes.remove(std::max(axes.count() - 1, 0));
+    blocks *= slowest.length;
     Tiles tiles{rows.length,
                 cols.length,
                 row_bits,
-                std::min(axes.count(), kMostOuterAxes),
+                std::min(axes.count(), kMostMiddleAxes),
                 counted(ceil_div(rows.length, int64_t(1) << row_bits)),
                 counted(ceil_div(cols.length, int64_t(1) << (kTileBits - row_bits))),
+                {slowest.strides[0], slowest.strides[1], slowest.strides[2]},
                 {}};
-    for (int i = 0; i < tiles.outer_count; ++i) {
+    for (int i = 0; i < tiles.middle_count; ++i) {
         const auto [length, strides] = axes[i];
-        tiles.outer[i] = {counted(length), {strides[0], strides[1], strides[2]}};
+        tiles.middle[i] = {counted(length), {strides[0], strides[1], strides[2]}};
     }
     using Number = typename Types::Number;
-    for (int64_t index = 0; index < axes.elements(kMostOuterAxes); ++index) {
-        const Offsets offsets = axes.offsets(index, kMostOuterAxes);
+    for (int64_t index = 0; index < axes.elements(kMostMiddleAxes); ++index) {
+        const Offsets offsets = axes.offsets(index, kMostMiddleAxes);
         const auto array = [&](const View &x, int i) {
             return Array{x.at(offsets[i]), rows.strides[i], cols.strides[i], x.type, x.conjugated};
         };
