@@ -84,7 +84,7 @@ def test_the_source_archive_holds_every_source_and_no_binary(tmp_path):
     sources = [
         *(path for path in ROOT.glob("cuda_src/**/*.*") if "__pycache__" not in path.parts),
         *ROOT.glob("mex/**/*.*"),
-        *ROOT.glob("pyblasgpu/**/*.py"),
+        *(path for path in ROOT.glob("pyblasgpu/**/*.py") if "_native" not in path.parts),
     ]
     assert {path.relative_to(ROOT) for path in sources} <= packed
     assert not any("_native" in path.parts for path in packed)
