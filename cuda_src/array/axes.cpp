@@ -44,7 +44,8 @@ void Axes::add(const Axis &axis) {
 
 Axis Axes::remove(int index) {
     const Axis removed = (*this)[index];
-    if (index < count_) std::copy(axes_ + index + 1, axes_ + count_, axes_ + index), --count_;
+    if (index >= count_) return removed;
+    for (--count_; index < count_; ++index) axes_[index] = axes_[index + 1];
     return removed;
 }
 

@@ -13,6 +13,7 @@ _Out = TypeVar("_Out")
 _Activation: TypeAlias = Literal["relu"] | None
 _Host: TypeAlias = NDArray[Any]
 _ndarray, _plans = np.ndarray, plans["matmul"]
+_OWN = (Array, np.ndarray)  # other libraries' arrays have plans only once they are read
 
 
 @overload
@@ -67,6 +68,6 @@ def matmul(a: Any, b: Any, out: Any = None, *, bias: Any = None, activation: Any
             plan = plan_plain("matmul", a, b)
         if plan:
             return plan(a, b, None)
-    elif bias is activation is None and (found := find("matmul", a, b, out)):
+    elif bias is activation is None and type(a) in _OWN and (found := find("matmul", a, b, out)):
         return found(a, b, out)
     return matmul_as(Array, a, b, out, bias, activation)

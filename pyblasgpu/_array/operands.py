@@ -59,10 +59,10 @@ def to_store_as(kind: type[Kind], dtype: DType | None, x: Any, label: str) -> ND
 def readable(kind: type[Kind], x: Any, label: str) -> NDArray[Any] | Kind:
     """Like `as_operand`, for a type that the core has."""
     operand = as_operand(kind, x, label)
-    if core_type(native(operand.dtype)) is None:
-        widest = "complex128" if operand.dtype.kind == "c" else "float64"
+    if (dtype := operand.dtype).char in "gG" and core_type(native(dtype)) is None:
+        widest = "complex128" if dtype.kind == "c" else "float64"
         raise TypeError(
-            f"{label} is {operand.dtype}, but long double is not supported: "
+            f"{label} is {dtype}, but long double is not supported: "
             f"convert it to {widest} if that is precise enough, or use NumPy"
         )
     return operand

@@ -112,7 +112,8 @@ def check_as(status: int, routine: str, output: str | None) -> None:
 def query(function: Any, ctype: str, *arguments: Any) -> Any:
     """Calls a core function whose last argument points to its result, and returns that result."""
     result = quick_ffi.new(ctype + " *")
-    check(function(*arguments, result))
+    if status := function(*arguments, result):
+        check(status)
     return result[0]
 
 

@@ -16,7 +16,8 @@ NO_ORDER = -1  # DLPack's request to leave the streams alone
 
 def current_stream() -> int:
     """Returns the stream that this thread's calls are queued on, as other libraries name it."""
-    return address_of(query(lib.blasgpu_get_stream, "void *", DEFAULT_CONTEXT)) or DEFAULT_STREAM
+    stream = query(lib.blasgpu_get_stream, "void *", DEFAULT_CONTEXT)
+    return address_of(stream) if stream else DEFAULT_STREAM
 
 
 def is_capturing() -> bool:

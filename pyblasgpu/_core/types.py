@@ -40,7 +40,7 @@ def kind_of(dtype: DType) -> str:
 
 
 def is_numeric(dtype: DType) -> bool:
-    return kind_of(dtype) in _KINDS
+    return dtype.kind in _KINDS or is_bfloat16(dtype)
 
 
 def is_integral(dtype: DType) -> bool:

@@ -1,5 +1,6 @@
 """Threads that call at once, and work that waits for another library's stream."""
 
+import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -59,12 +60,14 @@ def test_device_calls_queue_behind_a_producer(gpu, routine):
     gave_way = threading.Event()
     rescue = threading.Timer(HANG_SECONDS, lambda: (gave_way.set(), producer.release()))
     rescue.start()
+    gc.disable()  # freeing an earlier test's operand would wait
     try:
         for name, operand in call.operands.items():
             producer.copy(operand, source.operands[name])
         check(lib.blasgpu_wait_for_stream(ffi.NULL, producer.stream))
         check(call.status())
     finally:
+        gc.enable()
         rescue.cancel()
         producer.release()
         pyblasgpu.synchronize()

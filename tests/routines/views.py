@@ -1,5 +1,7 @@
 """Arrays of any rank and strides for the calls on views, each in a block with guard cells."""
 
+import functools
+
 import numpy as np
 
 from pyblasgpu._core.library import check, ffi, lib, text
@@ -28,9 +30,10 @@ class Block:
             self.pointer = ffi.cast("char *", self._memory.ctypes.data)
             return
         address = ffi.new("void **")
-        check(lib.blasgpu_malloc(ffi.NULL, address, cells.nbytes))
-        pointer = address[0]
-        self.pointer = ffi.gc(ffi.cast("char *", pointer), lambda p: lib.blasgpu_free(ffi.NULL, p))
+        check(lib.blasgpu_malloc_async(ffi.NULL, address, cells.nbytes, lib.BLASGPU_DEFAULT_PLACE))
+        # The collector may run during another test, which must not wait for the GPU then.
+        free = functools.partial(lib.blasgpu_free_async, ffi.NULL)
+        self.pointer = ffi.gc(ffi.cast("char *", address[0]), free)
         check(lib.blasgpu_copy(ffi.NULL, self.pointer, ffi.from_buffer(cells), cells.nbytes))
 
     def fetch(self):

@@ -11,23 +11,26 @@ namespace {
 constexpr int kEach = 4, kTileBits = 10;
 static_assert(kEach * kBlockThreads == 1 << kTileBits);
 
-// Beside a tile's two and the slowest. Any more take a launch for each of their indices.
+// Beside a tile's two and the slowest. Any more take a launch for each of their indices. Most calls
+// have none, and a kernel for those alone saves them 5%.
 constexpr int kMostMiddleAxes = 5;
 
+struct MiddleAxis {
+    Divisor length{1};
+    int64_t strides[3];
+};
+
+template <int MiddleAxes>
 struct Tiles {
     int64_t rows, cols;
-    int row_bits, middle_count;
+    int row_bits;
     Divisor down, across;
-    int64_t slowest_strides[3];
-    struct {
-        Divisor length{1};
-        int64_t strides[3];
-    } middle[kMostMiddleAxes];
+    std::array<MiddleAxis, MiddleAxes> middle;
 };
 
 struct Array {
     void *data;
-    int64_t step, ld;
+    int64_t step, ld, stride;
     blasgpu_type type;
     bool conjugated;
 };
@@ -35,18 +38,22 @@ struct Array {
 // The elements of one thread.
 class Places {
 public:
-    __device__ explicit Places(const Tiles &tiles) {
+    template <int MiddleAxes>
+    __device__ explicit Places(const Tiles<MiddleAxes> &tiles) {
         const unsigned strip = tiles.down.quotient(blockIdx.x);
         first_row_ = int64_t(tiles.down.remainder(blockIdx.x)) << tiles.row_bits;
         first_col_ = int64_t(tiles.across.remainder(strip)) << (kTileBits - tiles.row_bits);
-        unsigned rest = tiles.across.quotient(strip);
+        item_ = tiles.across.quotient(strip);
+        if constexpr (MiddleAxes > 0) {
 #pragma unroll
-        for (int i = 0; i < kMostMiddleAxes; ++i) {
-            if (i == tiles.middle_count) break;
-            advance(tiles.middle[i].length.remainder(rest), tiles.middle[i].strides);
-            rest = tiles.middle[i].length.quotient(rest);
+            for (const MiddleAxis &axis : tiles.middle) {
+                const unsigned index = axis.length.remainder(item_);
+                item_ = axis.length.quotient(item_);
+#pragma unroll
+                for (int array = 0; array < 3; ++array)
+                    starts_[array] += index * axis.strides[array];
+            }
         }
-        advance(rest, tiles.slowest_strides);
         const int rows = within(tiles.rows - first_row_, 1 << kTileBits);
         const int cols = within(tiles.cols - first_col_, 1 << kTileBits);
 #pragma unroll
@@ -58,7 +65,8 @@ public:
     }
 
     __device__ void locate(const Array &x, int array, int64_t (&offsets)[kEach]) const {
-        const int64_t first = first_row_ * x.step + first_col_ * x.ld + starts_[array];
+        const int64_t first =
+            first_row_ * x.step + first_col_ * x.ld + item_ * x.stride + starts_[array];
 #pragma unroll
         for (int e = 0; e < kEach; ++e) offsets[e] = first + row_[e] * x.step + col_[e] * x.ld;
     }
@@ -66,13 +74,8 @@ public:
     bool exists[kEach];
 
 private:
-    __device__ void advance(unsigned index, const int64_t (&strides)[3]) {
-#pragma unroll
-        for (int array = 0; array < 3; ++array) starts_[array] += index * strides[array];
-    }
-
     int64_t first_row_, first_col_, starts_[3] = {};
-    unsigned row_[kEach], col_[kEach];
+    unsigned item_, row_[kEach], col_[kEach];
 };
 
 // Takes the leading bytes, so the real part of a complex number. What is missing becomes 0.
@@ -137,10 +140,10 @@ struct AnyTypes {
     }
 };
 
-template <class Types>
+template <class Types, int MiddleAxes>
 __global__ void __launch_bounds__(kBlockThreads)
     map(blasgpu_operator op, Array out, typename Types::Number x_factor, Array x,
-        typename Types::Number y_factor, Array y, Tiles tiles) {
+        typename Types::Number y_factor, Array y, Tiles<MiddleAxes> tiles) {
     using Value = typename Types::Value;
     const Places places(tiles);
     follow_previous_kernel();
@@ -172,9 +175,8 @@ int transposed_axis(const Axes &axes) {
     return 0;
 }
 
-template <class Types>
-void queue_as(const Pass &pass, const Map &problem) {
-    Axes axes = problem.axes();
+template <class Types, int MiddleAxes>
+void queue_along(const Pass &pass, const Map &problem, Axes &axes) {
     // A square tile lets a transposed input use whole lines of the cache too. A tile that short
     // axes would leave nearly empty takes the longest.
     const int transposed = transposed_axis(axes);
@@ -191,28 +193,34 @@ void queue_as(const Pass &pass, const Map &problem) {
     };
     const Axis slowest = axes.remove(std::max(axes.count() - 1, 0));
     blocks *= slowest.length;
-    Tiles tiles{rows.length,
-                cols.length,
-                row_bits,
-                std::min(axes.count(), kMostMiddleAxes),
-                counted(ceil_div(rows.length, int64_t(1) << row_bits)),
-                counted(ceil_div(cols.length, int64_t(1) << (kTileBits - row_bits))),
-                {slowest.strides[0], slowest.strides[1], slowest.strides[2]},
-                {}};
-    for (int i = 0; i < tiles.middle_count; ++i) {
-        const auto [length, strides] = axes[i];
-        tiles.middle[i] = {counted(length), {strides[0], strides[1], strides[2]}};
+    Tiles<MiddleAxes> tiles{rows.length,
+                            cols.length,
+                            row_bits,
+                            counted(ceil_div(rows.length, int64_t(1) << row_bits)),
+                            counted(ceil_div(cols.length, int64_t(1) << (kTileBits - row_bits))),
+                            {}};
+    for (MiddleAxis &axis : tiles.middle) {
+        const auto [length, strides] = axes.remove(0);
+        axis = {counted(length), {strides[0], strides[1], strides[2]}};
     }
     using Number = typename Types::Number;
-    for (int64_t index = 0; index < axes.elements(kMostMiddleAxes); ++index) {
-        const Offsets offsets = axes.offsets(index, kMostMiddleAxes);
+    for (int64_t index = 0; index < axes.elements(); ++index) {
+        const Offsets offsets = axes.offsets(index);
         const auto array = [&](const View &x, int i) {
-            return Array{x.at(offsets[i]), rows.strides[i], cols.strides[i], x.type, x.conjugated};
+            return Array{x.at(offsets[i]),   rows.strides[i], cols.strides[i],
+                         slowest.strides[i], x.type,          x.conjugated};
         };
-        launch<map<Types>>(pass, blocks, problem.op, array(problem.out, 0),
-                           Number(problem.x.factor), array(problem.x.array, 1),
-                           Number(problem.y.factor), array(problem.y.array, 2), tiles);
+        launch<map<Types, MiddleAxes>>(pass, blocks, problem.op, array(problem.out, 0),
+                                       Number(problem.x.factor), array(problem.x.array, 1),
+                                       Number(problem.y.factor), array(problem.y.array, 2), tiles);
     }
+}
+
+template <class Types>
+void queue_as(const Pass &pass, const Map &problem) {
+    Axes axes = problem.axes();
+    if (axes.count() <= 3) return queue_along<Types, 0>(pass, problem, axes);
+    queue_along<Types, kMostMiddleAxes>(pass, problem, axes);
 }
 
 } // namespace
