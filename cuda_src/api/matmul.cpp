@@ -61,8 +61,18 @@ Matmul arithmetic_of(const blasgpu_matmul_desc &desc, const View &out) {
             {nullptr, sums, kHost, false, is_relu(desc.activation, type)}};
 }
 
+std::unique_ptr<PackedCopy> plain_copy(Context &context, const View &x, blasgpu_type type,
+                                       const std::optional<Placement> &fixed) {
+    // Earlier work on the stream may be writing a pinned input.
+    if (x.on_host() && fixed && fixed->device != kHost) context.gpu.synchronize();
+    auto copy = std::make_unique<PackedCopy>(context, x, type, x.device, PackedCopy::Form::kPlain);
+    copy->load();
+    return copy;
+}
+
 // Points the epilogue at the bias, or at a copy that suits it, which the result keeps.
-std::unique_ptr<PackedCopy> set_bias(Context &context, Matmul &problem, const View &bias) {
+std::unique_ptr<PackedCopy> set_bias(Context &context, Matmul &problem, const View &bias,
+                                     const std::optional<Placement> &fixed) {
     Epilogue &epilogue = problem.epilogue;
     epilogue.per_row = bias.length(1) > 1;
     OwnedView values(bias, 1);
@@ -73,9 +83,7 @@ std::unique_ptr<PackedCopy> set_bias(Context &context, Matmul &problem, const Vi
     if (bias.type == epilogue.type && values.is_packed() && !bias.conjugated && is_aligned &&
         is_apart)
         return nullptr;
-    auto copy = std::make_unique<PackedCopy>(context, values, epilogue.type, bias.device,
-                                             PackedCopy::Form::kPlain);
-    copy->load();
+    auto copy = plain_copy(context, values, epilogue.type, fixed);
     epilogue.bias = copy->view().data;
     return copy;
 }
@@ -91,12 +99,10 @@ std::unique_ptr<PackedCopy> suit_vector_to_gemv(Context &context, Matmul &proble
                          vector.elements() == problem.a.length(0) && matrix.type == type;
     if (!is_gemv) return nullptr;
 
-    const char *name = is_column ? "b" : "a";
-    find_device(vector, name);
-    context.fixed_placement({{name, vector.device}}); // refuses a GPU that the settings rule out
-    auto copy = std::make_unique<PackedCopy>(context, vector, type, vector.device,
-                                             PackedCopy::Form::kPlain);
-    copy->load();
+    find_device(problem.a, "a"), find_device(problem.b, "b");
+    auto copy =
+        plain_copy(context, vector, type,
+                   context.fixed_placement({{"a", problem.a.device}, {"b", problem.b.device}}));
     vector = copy->view();
     return copy;
 }
@@ -159,7 +165,8 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                                                                     {"bias", bias.device},
                                                                     {"alpha", problem.alpha.device},
                                                                     {"beta", problem.beta.device}});
-    const auto kept_bias = bias.data && out.data ? set_bias(context, problem, bias) : nullptr;
+    const auto kept_bias =
+        bias.data && out.data ? set_bias(context, problem, bias, fixed) : nullptr;
     if (!run(context, problem, fixed)) return Answer::kDeclined;
     if (context.settings.log) {
         const int64_t m = out.length(1), n = out.length(0);
