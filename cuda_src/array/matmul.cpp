@@ -37,6 +37,7 @@ Batches::Batches(const Matmul &problem)
 }
 
 Gemm Batches::operator[](int64_t index) const {
+    if (index == 0) return first_.with_column_major_output();
     const Offsets offsets = others_.offsets(index);
     Gemm gemm = first_;
     for (int array = 0; array < kMostArrays; ++array) {

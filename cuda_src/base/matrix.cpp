@@ -54,6 +54,7 @@ Matrix Matrix::tidied() const {
 }
 
 Matrix Matrix::with_shortest_steps() const {
+    if (rows > 1 && cols > 1 && step > 1 && ld == 1) return across(); // C order, found quickly
     const auto distance = [](int64_t length, int64_t stride) {
         return length == 1 || stride == 0 ? INFINITY : std::abs(double(stride));
     };

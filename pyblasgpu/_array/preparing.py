@@ -12,6 +12,7 @@ from pyblasgpu._core.calls import Call
 from pyblasgpu._core.job import Job
 from pyblasgpu._core.library import check_as, ffi, quick_ffi
 from pyblasgpu._core.memory import HOST
+from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.product import Product
 from pyblasgpu._core.progress import this_thread, watchers
 from pyblasgpu._core.recording import recordings
@@ -106,6 +107,8 @@ def prepare(
             result.data = out._pointer
         if recordings:
             note_uses(a, b, out)
+        if large_dropped:
+            free_dropped_blocks()
         if status := run():
             check_as(status, routine, output)
         idle.append(call)
@@ -128,6 +131,8 @@ def prepare(
                 setattr(struct, field, pointer)
         if recordings:
             note_uses(a, b, out)
+        if large_dropped:
+            free_dropped_blocks()
         if run_as_job and (is_long or (watchers and this_thread.watcher)):
             run_as_job(run)
         elif status := run():

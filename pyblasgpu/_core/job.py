@@ -11,7 +11,7 @@ from typing import Any
 
 from pyblasgpu._core.hook import run_hooked
 from pyblasgpu._core.library import check_as, lib
-from pyblasgpu._core.pool import free_dropped_blocks
+from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.progress import new_reporter
 from pyblasgpu._core.warning import pass_on_warnings
 
@@ -54,8 +54,8 @@ class Job:
 
     def call(self, function: Callable[[], int], work: int, is_short: bool, writes: bool) -> None:
         """Makes a call of the core, which either `writes` the output or fills a temporary."""
-        if not is_short:
-            free_dropped_blocks()  # for its workspace
+        if large_dropped:
+            free_dropped_blocks()
         self._work_in_hand = work
         interval = self._hook_interval(is_short)
         # A signal would come between `status = function()` and its assignment. With no bytecode

@@ -3,6 +3,7 @@
 A dropped block goes into a queue, since a destructor written in Python would swallow Ctrl+C. The
 next allocation frees it in the order of one stream, with no wait. That is safe while all our work
 is on CUDA's default stream. With other streams in use, the freeing is first ordered after them all.
+A call that may need a workspace frees the large ones too, or the GPU would seem full.
 """
 
 import collections
@@ -27,6 +28,7 @@ _idle_cells: list[Any] = []  # for malloc's result: a new one would cost half as
 _lock = threading.RLock()
 streams_in_use: dict[object, int] = {}  # by any thread, beside the default stream
 _dropped: collections.deque[Any] = collections.deque()
+large_dropped: collections.deque[Any] = collections.deque()
 _drop = _dropped.append
 _MOST_DROPPED = 16  # while such streams are in use, so that ordering them once serves several
 _LARGE_BLOCK = 2**20
@@ -36,8 +38,10 @@ _shared: dict[weakref.ref[Any], Any] = {}  # holds each shared block's new owner
 
 def take_block(size: int, place: int) -> Any:
     """Returns a pointer that owns `size` bytes, made up to whole words of 4."""
-    if streams_in_use:
-        if size >= _LARGE_BLOCK or len(_dropped) >= _MOST_DROPPED:
+    if large_dropped:
+        free_dropped_blocks()
+    elif streams_in_use:
+        if len(_dropped) >= _MOST_DROPPED:
             free_dropped_blocks()
     else:
         try:
@@ -56,9 +60,10 @@ def take_block(size: int, place: int) -> Any:
     # An empty array gets a word too, so that it has a place.
     if status := _malloc(DEFAULT_CONTEXT, cell, size + -size % 4 or 4, place):
         check(status)
-    # Host memory is in no stream's order, and the rest of the program may need it.
-    is_urgent = size >= _LARGE_BLOCK and device_at(cell[0]) == HOST
-    block = _gc(cell[0], _free if is_urgent else _drop)
+    if size < _LARGE_BLOCK:
+        block = _gc(cell[0], _drop)
+    else:  # host memory is in no stream's order, and the rest of the program may need it
+        block = _gc(cell[0], _free if device_at(cell[0]) == HOST else large_dropped.append)
     _idle_cells.append(cell)
     if recordings:
         note_allocation(block)
@@ -82,7 +87,7 @@ def hold_blocks(stream: int, undo: Undo) -> None:
 
 
 def has_dropped_blocks() -> bool:
-    return bool(_dropped)
+    return bool(_dropped or large_dropped)
 
 
 def wait_for_our_streams() -> None:
@@ -96,9 +101,10 @@ def free_dropped_blocks() -> None:
     """Frees those that are there now. Later ones may have work that the wait misses."""
     blocks: list[Any] = []
     try:
-        with contextlib.suppress(IndexError):
-            while True:
-                blocks.append(_dropped.popleft())
+        for queue in (_dropped, large_dropped):
+            with contextlib.suppress(IndexError):
+                while queue:
+                    blocks.append(queue.popleft())
         if blocks and streams_in_use:
             wait_for_our_streams()
         while blocks:

@@ -8,6 +8,7 @@ import numpy as np
 from pyblasgpu._array.array import Array
 from pyblasgpu._core.job import Job
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
+from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.progress import this_thread
 from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.strides import Shape, blas_layout
@@ -64,11 +65,15 @@ class Routine(Arguments):
         return function
 
     def call(self, *arguments: Any) -> None:
+        if large_dropped:
+            free_dropped_blocks()
         if status := self.function(DEFAULT_CONTEXT, *arguments):
             check_as(status, self.name, None)
 
     def call_with_pointers(self, *arguments: Any) -> None:
         """Like `call`, with every scalar from `point_at`."""
+        if large_dropped:
+            free_dropped_blocks()
         if status := self._pointer_function(DEFAULT_CONTEXT, *arguments):
             check_as(status, self.name, None)
 

@@ -4,6 +4,7 @@ import gc
 import threading
 
 import numpy as np
+import pytest
 from python.helpers import HAS_GPU_ALONE, normal, output_of, run_python
 
 import pyblasgpu
@@ -33,6 +34,28 @@ def test_100_000_temporaries_leave_memory_flat(backend):
     assert still_used == used and after.pool_bytes <= before.pool_bytes + 2**26
     if backend == "cuda" and HAS_GPU_ALONE:
         assert after.free_bytes >= before.free_bytes - 2**26
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda h, x: pyblasgpu.matmul(h, h),
+        lambda h, x: pyblasgpu.matmul(h.astype(">f8"), h),
+        lambda h, x: pyblasgpu.matmul(x, x, x),
+        lambda h, x: x.__iadd__(x.T),
+        lambda h, x: pyblasgpu.blas.dsyrk(1, h),
+        lambda h, x: pyblasgpu.blas.dsymv(1, h, h[0]),
+    ],
+)
+def test_a_dropped_array_makes_room_for_the_next_call(backend, monkeypatch, call):
+    monkeypatch.setattr(_pool, "device_at", lambda _: 0)  # as on a GPU, where freeing is put off
+    host = np.eye(3)
+    x = asarray(host)
+    call(host, x)
+    before = allocated()
+    zeros(2**20)
+    call(host, x)
+    assert ask(lib.blasgpu_get_memory_info, ffi.NULL).allocated_bytes == before
 
 
 def test_memory_lasts_as_long_as_any_view(backend):
