@@ -42,7 +42,7 @@ def multiply_any(routine: str, output: str | None, product: Product) -> None:
             whole = sums.astype(np.int64)
             whole <<= shift
             np.add(total, whole, out=total, dtype=total.dtype, casting="unsafe")
-        if not terms:
+        if not terms and total.size:  # NumPy would walk through any batch of empty matrices
             np.matmul(_on_host(product.a), _on_host(product.b), out=total, dtype=total.dtype)
         result = _finished(total, product)
         job.begin_writing()

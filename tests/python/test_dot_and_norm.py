@@ -208,6 +208,14 @@ def test_packing_keeps_a_complex_infinity(backend):
     assert norm(on_device(lambda v: v[:, :5], x)).get() == np.inf
 
 
+def test_a_broadcast_array_beyond_any_memory_is_refused(backend):
+    x = np.broadcast_to(1.0, (2**24, 2**24))
+    assert norm(x[:4, :9]) == 6 and vdot(x[:4, :9], x[:4, :9]) == 36
+    for call in (lambda: norm(x), lambda: vdot(x, x)):
+        with pytest.raises(MemoryError):
+            call()
+
+
 def test_norm_over_all_axes():
     x = np.full((2, 2), 3.0)
     assert norm(x, axis=(-1, 0)) == 6 and norm(x[0], 1, -1) == 6

@@ -53,6 +53,11 @@ def public(name, outputs=(), /, **arguments):
     return Case(name, getattr(pyblasgpu, name), outputs, **arguments)
 
 
+def storing(name, /, **arguments):
+    """As in NumPy, an integer may not fit the type."""
+    return Case(name, getattr(pyblasgpu, name), (), (OverflowError,), **arguments)
+
+
 def multiply_within(manager, errors=(), /, **arguments):
     def function(**given):
         with manager(**given):
@@ -86,7 +91,7 @@ def function_case(random, array):
             public(random.choice(["matmul", "dot", "vdot"]), a=x, b=y),
             public("norm", x=random.choice([a, x]), ord=None, axis=None, keepdims=False),
             public("norm", x=x, ord=random.choice([1, np.inf])),
-            public(random.choice(["asarray", "as_pinned"]), x=a, dtype=dtype),
+            storing(random.choice(["asarray", "as_pinned"]), x=a, dtype=dtype),
             public(creator, shape=shape, dtype=random.choice([dtype, "f"]), order="C"),
             public("axpy_dot", ["y", "out"], z=array(3), **step),
             public("axpy_nrm2", ["y", "out"], **step),
@@ -122,7 +127,15 @@ def array_case(random, array):
             on_arrays(update, getattr(operator, update), ["a"], (OverflowError,), a=a, b=b),
             on_arrays("unary", unary, a=a),
             on_arrays("getitem", operator.getitem, (), (IndexError,), a=a, key=...),
-            on_arrays("setitem", operator.setitem, ["a"], (IndexError,), a=a, key=..., value=2.0),
+            on_arrays(
+                "setitem",
+                operator.setitem,
+                ["a"],
+                (IndexError, OverflowError),
+                a=a,
+                key=...,
+                value=2.0,
+            ),
             on_arrays("copy", Array.copy, a=a, order="F"),
             on_arrays("astype", Array.astype, a=a, dtype=random.choice(oddities.TYPE_NAMES)),
             on_arrays("format", format, a=a, spec=".3f"),

@@ -200,3 +200,7 @@ def test_a_capture_refuses_an_integer_result(gpu, function):
         capture(function, x, x)
     step = capture(lambda: function(x.astype(float), x))
     assert_same(step(), function(x.get().astype(float), x.get()))
+
+
+def test_an_empty_product_of_any_length_ends(backend):
+    assert dot(3, np.empty((2**48, 0), np.int8)).shape == (2**48, 0)
