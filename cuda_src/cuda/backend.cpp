@@ -193,7 +193,7 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
         // It has taken most of what was free, which the host program may need next.
         if (outcome.short_of_memory) target.workspace.release();
     } else {
-        queue_gemm(target, problem, settings, outcome);
+        queue_gemm(target, problem, settings, progress, outcome);
     }
     last_device_ = device;
 }
@@ -206,12 +206,12 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     OperationKernels kernels(target, settings, outcome, update);
     if (operation.has_host_operand()) refuse_if_capturing();
     if (!operation.has_host_operand()) {
-        kernels.launch_in_workspace(operation);
+        kernels.launch_in_workspace(operation, progress);
     } else if (Mailbox::has_room_for(operation)) {
         // Earlier work on the stream may be writing a pinned input.
         if (operation.reads_host_operand()) target.synchronize();
         const Operation loaded = target.mailbox().load(operation, outcome.traffic);
-        kernels.launch_in_workspace(loaded);
+        kernels.launch_in_workspace(loaded, progress);
         target.synchronize();
         target.mailbox().store(loaded, operation, outcome.traffic);
     } else {

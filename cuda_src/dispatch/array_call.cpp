@@ -32,6 +32,7 @@ Traffic with_usable(Context &context, int device, Progress &progress, View &out,
     }
     if (!crosses(out)) {
         compute();
+        progress.output_changed = true;
         if (uploads) context.gpu.synchronize();
         return traffic;
     }

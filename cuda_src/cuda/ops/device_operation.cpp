@@ -90,10 +90,11 @@ void OperationKernels::launch(const Operation &operation, char *scratch) {
     walk(pass, operation);
 }
 
-void OperationKernels::launch_in_workspace(const Operation &operation) {
+void OperationKernels::launch_in_workspace(const Operation &operation, Progress &progress) {
     const size_t bytes = scratch_bytes(operation);
+    if (bytes > 0) queue_.workspace.reserve(bytes, settings_.memory_limit);
+    progress.output_changed = true;
     if (bytes == 0) return launch(operation, nullptr);
-    queue_.workspace.reserve(bytes, settings_.memory_limit);
     launch(operation, queue_.workspace.begin_use());
     queue_.workspace.end_use();
 }

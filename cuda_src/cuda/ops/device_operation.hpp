@@ -15,7 +15,7 @@ public:
     size_t scratch_bytes(const Operation &operation) override;
     void launch(const Operation &operation, char *scratch) override;
     // Finds the scratch memory too, and does not wait.
-    void launch_in_workspace(const Operation &operation);
+    void launch_in_workspace(const Operation &operation, Progress &progress);
 
 private:
     void walk(Pass &pass, const Operation &operation) const;

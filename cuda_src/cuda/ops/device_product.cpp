@@ -73,7 +73,7 @@ private:
 
 // Returns false, with nothing queued, if the workspace has no room and the choice is not the last.
 bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice, bool is_last,
-               size_t memory_limit, Outcome &outcome) {
+               size_t memory_limit, Progress &progress, Outcome &outcome) {
     Workspace &workspace = queue.workspace;
     GemmKernel kernel(queue, choice, outcome);
     // Any address that is aligned like the workspace tells what the kernel must pack.
@@ -89,6 +89,7 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
     char *memory = bytes > 0 ? workspace.begin_use() : nullptr;
     const Gemm staged = staging.in(memory);
     staging.load(queue.stream(), staged);
+    progress.output_changed = true;
     kernel.launch_whole(staged, memory + staging.bytes());
     if (const Symmetry symmetry = symmetry_of(staged); symmetry != Symmetry::kNone)
         launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
@@ -119,12 +120,13 @@ std::optional<KernelChoice> choice_for_triangle(Queue &queue, const Gemm &proble
 
 } // namespace
 
-void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Outcome &outcome) {
+void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Progress &progress,
+                Outcome &outcome) {
     const Gemm problem = given.is_one_wide_product() ? given.as_one_wide_product() : given;
     const Staging staging(problem);
     const DeviceProperties &gpu = properties(queue.device);
     const auto attempt = [&](const KernelChoice &choice, bool is_last) {
-        return try_queue(queue, staging, choice, is_last, settings.memory_limit, outcome);
+        return try_queue(queue, staging, choice, is_last, settings.memory_limit, progress, outcome);
     };
     const KernelChoice best = queue.recent_choices.choose(
         problem.shape(), kernels_for(problem.compute_type), settings, gpu);

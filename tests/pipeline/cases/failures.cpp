@@ -207,6 +207,19 @@ CASE(failures_in_a_routine_that_fits) {
     }
 }
 
+CASE(failures_between_the_kernels_of_a_call_on_the_device) {
+    Random random(6);
+    const Context context;
+    const Wishes wishes{
+        3, 3, {Where::kDevice}, {{"side", BLASGPU_LEFT}, {"m", 70}, {"alpha", 2}, {"beta", 2}}};
+    for (const char *name : {"ztrsm", "cher2k", "strmm"}) {
+        const RoutineCall call(routine_named(name), random, wishes);
+        CHECK(sweep(context, call, {Site::kKernel}).overwritten > 0);
+    }
+    const Product converted({10, 12, 9}, kOnDevice, kOnDevice, {Where::kDevice, BLASGPU_TYPE_F64});
+    CHECK(sweep(context, converted, {Site::kKernel}).overwritten > 0);
+}
+
 // A shortage after some panels are done must not start the whole again in halves.
 CASE(failures_between_panels_that_could_be_halved) {
     Random random(2);

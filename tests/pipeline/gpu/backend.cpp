@@ -52,7 +52,7 @@ struct LeavesWorkQueued {
     ~LeavesWorkQueued() { queue.lanes.leaves_work_queued = false; }
 };
 
-// The real ones. All kernels of an operation count as one launch, which fails whole or not at all.
+// The real ones. All kernels of an operation count as one launch.
 struct CountedKernels : pipeline::OperationKernels {
     cuda::OperationKernels &real;
 
@@ -127,7 +127,7 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
     HostQueue &target = queue(device);
     if (!problem.has_host_operand()) {
         const LeavesWorkQueued call(target);
-        return queue_gemm(target, problem, settings, outcome);
+        return queue_gemm(target, problem, settings, progress, outcome);
     }
     const EndsIdle call{target};
     simulated::Kernel kernel(target,
@@ -150,9 +150,8 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
                           operation, kernels, settings.memory_limit);
     } else {
         const LeavesWorkQueued call(target);
-        kernels.count([&] { real.launch_in_workspace(operation); });
+        kernels.count([&] { real.launch_in_workspace(operation, progress); });
     }
-    progress.output_changed = true;
 }
 
 size_t Backend::workspace_size() const {

@@ -13,6 +13,7 @@ enum class Site {
     kPin,
     kCopy,
     kLaunch,
+    kKernel, // each of those that cuda/ops queues
     kCombine,
     kMark,
     kNew

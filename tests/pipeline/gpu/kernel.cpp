@@ -70,6 +70,7 @@ void multiply(const Gemm &tile, char *scratch, bool same_a, Triangle triangle) {
     }
     const Value alpha = tile.a.empty() ? 0 : value_of(tile.alpha);
     const Value beta = tile.c.empty() ? 0 : value_of(tile.beta);
+    if (triangle.place == Triangle::kInResult && alpha == 0.0 && beta == 1.0) return;
     d.for_each([&](int64_t row, int64_t col) {
         if (!triangle.holds(row, col)) return;
         const Value product = alpha == 0.0 ? 0 : alpha * sum_of_products(tile, a, b, row, col);

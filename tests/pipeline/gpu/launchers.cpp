@@ -19,6 +19,7 @@ using simulated::seen;
 template <class Work>
 void queue_work(Stream stream, Work work) {
     const simulated::Unfailing unfailing;
+    simulated::pass(simulated::Site::kKernel);
     simulated::Device::of(stream).lanes.add(pipeline::kCompute, [work] {
         const simulated::Unfailing unfailing;
         work();

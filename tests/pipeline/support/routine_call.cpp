@@ -175,12 +175,6 @@ void RoutineCall::fill(const Pointee &x, Random &random) const {
     if (!has("diag", BLASGPU_UNIT))
         for (const int64_t offset : x.diagonal)
             elements.set(offset, 0, random.pick<Value>({1, -2, is_complex ? Value(0, 1) : -1}));
-    // Where the reference returns at once, an alpha in device memory leaves a real diagonal.
-    if (routine_.kind == "Rank2K" && x.is_written() && routine_.name[1] == 'h' && has("alpha", 0) &&
-        has("beta", 1) &&
-        simulated::is_device_address(arguments_[pointees_.front().position].pointer))
-        for (int64_t offset = 0; offset < x.length; offset += numbers_.at("ldc") + 1)
-            elements.set(offset, 0, part());
     if (routine_.kind == "RotateScaled" && parameter.role == "values")
         elements.set(0, 0, random.between(-2, 1));
     if (routine_.kind == "Largest" && !x.stored.empty()) // or else it would be among the first
