@@ -84,6 +84,11 @@ int locate_aligned(const void *pointer, blasgpu_type type, const char *name) {
 }
 
 bool addressable(const Matrix &matrix) {
+    // Six numbers from 0 to below 2^19 cannot overflow.
+    if ((matrix.rows | matrix.cols | matrix.count | matrix.step | matrix.ld | matrix.stride) >>
+            19 ==
+        0)
+        return true;
     using Wide = unsigned __int128;
     const auto reach = [](int64_t length, int64_t stride) {
         return Wide(length - 1) * (stride < 0 ? -uint64_t(stride) : uint64_t(stride));

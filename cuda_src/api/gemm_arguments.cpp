@@ -32,7 +32,7 @@ Gemm build_views(const GemmArguments &given) {
 } // namespace
 
 Answer multiply(const char *routine, Context &context, const GemmArguments &given) {
-    Gemm gemm = build_views(given);
+    const Gemm gemm = build_views(given);
     const std::optional<Placement> fixed =
         context.fixed_placement({{"a", gemm.a.device},
                                  {"b", gemm.b.device},
@@ -41,11 +41,7 @@ Answer multiply(const char *routine, Context &context, const GemmArguments &give
                                  {"bias", gemm.epilogue.device},
                                  {"alpha", gemm.alpha.device},
                                  {"beta", gemm.beta.device}});
-    gemm = gemm.with_column_major_output();
-    const Placement placement =
-        fixed ? *fixed : context.faster_side(workload_of(gemm, context.settings));
-    if (placement.is_cpu() && context.declines_cpu()) return Answer::kDeclined;
-    run(context, gemm, placement);
+    if (!run(context, gemm.with_column_major_output(), fixed)) return Answer::kDeclined;
     if (context.settings.log) log_product(context, routine, given.shape);
     return Answer::kDone;
 }

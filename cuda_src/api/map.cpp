@@ -57,6 +57,11 @@ blasgpu_status blasgpu_map(blasgpu_context *ctx, blasgpu_operator op, int count,
         find_device(map.out, "out");
         for (int i = 0; i < count; ++i) {
             const char *name = kInputNames[i];
+            Term &term = i == 0 ? map.x : map.y;
+            if (inputs[i] == out && out->rank > 0) { // an update in place
+                term.array = map.out;
+                continue;
+            }
             View x = checked_input(inputs[i], name);
             require_broadcast(x, name, map.out);
             if (!facts.gives_real) require_no_complex_to_real(x, name, map.out.type, "out");
@@ -64,8 +69,10 @@ blasgpu_status blasgpu_map(blasgpu_context *ctx, blasgpu_operator op, int count,
                 x.device = map.out.device;
             else
                 find_device(x, name);
-            (i == 0 ? map.x : map.y) =
-                x.rank == 0 && x.on_host() ? Term{number_in(x, map.out.type)} : Term{{1}, x};
+            if (x.rank == 0 && x.on_host())
+                term.factor = number_in(x, map.out.type);
+            else
+                term.array = x;
         }
         place_and_run(routine, context, map, kInputNames[0], kInputNames[1], "out");
     });

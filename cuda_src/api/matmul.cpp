@@ -107,6 +107,53 @@ std::unique_ptr<PackedCopy> suit_vector_to_gemv(Context &context, Matmul &proble
     return copy;
 }
 
+// A matrix of the product, or a vector with the side of length 1 that it lacks.
+Matrix as_matrix(const View &x, bool has_rows, bool has_cols) {
+    Matrix matrix{x.data, x.type, has_rows ? x.length(has_cols) : 1, has_cols ? x.length(0) : 1,
+                  has_cols ? x.stride(0) : 0};
+    matrix.step = has_rows ? x.stride(has_cols) : 0;
+    return matrix.tidied().with_shortest_steps();
+}
+
+// Whether it is one product in one type, with no factor, addend or epilogue.
+bool is_plain(const View &a, const View &b, const View &out, const blasgpu_matmul_desc &desc) {
+    const auto is_like_out = [&](const View &x) {
+        return x.data && x.rank <= 2 && x.type == out.type && !x.conjugated;
+    };
+    const bool has_extras = desc.alpha || desc.beta || desc.c || desc.bias || desc.activation ||
+                            (desc.compute_type && desc.compute_type != out.type);
+    return is_like_out(a) && is_like_out(b) && out.rank == a.rank + b.rank - 2 && !has_extras;
+}
+
+// The commonest call needs no stacks, batches or copies, which would take as long as a small
+// product.
+Answer multiply_plainly(blasgpu_context *ctx, Context &context, const View &a, const View &b,
+                        const View &out, bool may_be_level_1_or_2) {
+    const bool has_rows = a.rank > 1, has_cols = b.rank > 1;
+    const blasgpu_type sums = sum_type_of(out.type);
+    Gemm gemm{{1, 0, nullptr, sums},
+              {0, 0, nullptr, sums},
+              as_matrix(a, has_rows, true),
+              as_matrix(b, true, has_cols),
+              {},
+              as_matrix(out, has_rows, has_cols),
+              out.type,
+              {nullptr, sums}};
+    const GemmShape shape = gemm.shape();
+    if (may_be_level_1_or_2 && (shape.m == 1 || shape.n == 1) &&
+        ran_as_vector_routine(ctx, gemm.with_column_major_output()))
+        return Answer::kDone;
+
+    gemm.a.device = locate_aligned(a.data, a.type, "a");
+    gemm.b.device = locate_aligned(b.data, b.type, "b");
+    gemm.d.device = locate_aligned(out.data, out.type, "out");
+    const std::optional<Placement> fixed = context.fixed_placement(
+        {{"a", gemm.a.device}, {"b", gemm.b.device}, {"out", gemm.d.device}});
+    if (!run(context, gemm.with_column_major_output(), fixed)) return Answer::kDeclined;
+    if (context.settings.log) log_product(context, "blasgpu_matmul", shape);
+    return Answer::kDone;
+}
+
 Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
                 const View &given_out, const blasgpu_matmul_desc *given_desc) {
     Context &context = resolve(ctx);
@@ -122,6 +169,8 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
 
     const blasgpu_matmul_desc desc =
         given_desc ? read_desc(given_desc, sizeof desc) : blasgpu_matmul_desc{};
+    if (is_plain(given_a, given_b, given_out, desc))
+        return multiply_plainly(ctx, context, given_a, given_b, given_out, may_be_level_1_or_2);
     const bool has_rows = given_a.rank > 1, has_cols = given_b.rank > 1;
     const auto like_out = [&](const blasgpu_view *given, const char *name) {
         const View x = checked_input(given, name);

@@ -5,7 +5,22 @@
 
 namespace blasgpu {
 
-View checked_input(const blasgpu_view *given, const char *name) {
+namespace {
+
+// Whether it is so small that it can pass every check at a glance.
+bool is_plainly_right(const blasgpu_view &x) {
+    if (!x.data || unsigned(x.type) - 1 >= kLastType || unsigned(x.rank) > 3) return false;
+    if (x.rank > 0 && !(x.shape && x.strides)) return false;
+    uint64_t bits = 0;
+    for (int i = 0; i < x.rank; ++i) bits |= (uint64_t(x.shape[i]) - 1) | x.strides[i];
+    return bits >> 19 == 0;
+}
+
+View view_of(const blasgpu_view &x) {
+    return {x.data, x.type, x.conjugated && is_complex(x.type), x.rank, x.shape, x.strides};
+}
+
+[[gnu::noinline]] View checked_in_full(const blasgpu_view *given, const char *name) {
     require_pointer(given, name);
     const auto &[data, type, conjugated, rank, shape, strides] = *given;
     if (type == BLASGPU_TYPE_DEFAULT || unsigned(type) > kLastType)
@@ -16,7 +31,7 @@ View checked_input(const blasgpu_view *given, const char *name) {
     if (rank > 0 && !(shape && strides))
         reject(name, " has rank ", rank, ", but its ", shape ? "strides are" : "shape is", " NULL");
 
-    View view{data, type, conjugated && is_complex(type), rank, shape, strides};
+    View view = view_of(*given);
     for (int i = 0; i < rank; ++i)
         if (shape[i] < 0)
             reject(name, " has shape ", shape_text(view), ", but no length may be below 0");
@@ -29,6 +44,12 @@ View checked_input(const blasgpu_view *given, const char *name) {
         reject(name, " is too large to address, with that shape and its strides");
     if (!data) reject(name, " has elements, but its data is NULL");
     return view;
+}
+
+} // namespace
+
+View checked_input(const blasgpu_view *given, const char *name) {
+    return given && is_plainly_right(*given) ? view_of(*given) : checked_in_full(given, name);
 }
 
 View checked_output(const blasgpu_view *given, const char *name) {

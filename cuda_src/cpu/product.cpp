@@ -192,9 +192,31 @@ const OpenBlas &library_for(const Gemm &problem, const Settings &settings) {
     return falls_short ? OpenBlas::instance(OpenBlasCopy::kBundled) : usual;
 }
 
+// Returns false, with nothing done, unless OpenBLAS can take all of a small product as it is. The
+// general way would then take longer than the product.
+bool multiplied_at_once(const Gemm &problem, const Settings &settings, Progress &progress) {
+    constexpr int64_t most_side = 64;
+    const Matrix &a = problem.a, &b = problem.b, &d = problem.d;
+    const blasgpu_type type = problem.compute_type;
+    if (std::max({problem.m(), problem.n(), problem.k()}) > most_side || d.count > 1 ||
+        !problem.has_product() || problem.epilogue || is_half(type) ||
+        (problem.reads_c() && !same_elements(problem.c, d)))
+        return false;
+    const OpenBlas &blas = library_for(problem, settings);
+    if (!blas.loaded() || !blas.accepts(a, type) || !blas.accepts(b, type) ||
+        !blas.accepts(d, type) || is_mirrored(problem) || may_overlap(d, a) || may_overlap(d, b))
+        return false;
+    progress.report(0);
+    progress.output_changed = true;
+    const OpenBlasCall call(blas.share_for(problem.shape(), type));
+    blas.gemm(problem);
+    return true;
+}
+
 } // namespace
 
 const char *gemm(const Gemm &given, const Settings &settings, Progress &progress) {
+    if (multiplied_at_once(given, settings, progress)) return "openblas";
     const WithSafeBias problem(given);
     const auto compute = [&](const Gemm &part) {
         if (!part.has_product()) return scale(part, progress);

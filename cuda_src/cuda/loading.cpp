@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 
 #include "cuda/kernels/enlisted.hpp"
 #include "cuda/runtime/calls.hpp"
@@ -12,13 +13,14 @@
 namespace blasgpu::cuda {
 
 void load_kernels(int device) {
-    const Home home = Home::current();
-    thread_local Home latest; // spares a brief call the lock
-    if (latest == home) return;
+    using Id = std::optional<unsigned long long>;
+    const Id id = context_id(device);
+    thread_local Id latest; // spares a brief call the lock
+    if (latest == id) return;
     static std::mutex mutex;
-    static auto &loaded = *new std::map<int, Home>; // outlives threads that run at exit
+    static auto &loaded = *new std::map<int, Id>; // outlives threads that run at exit
     const std::lock_guard lock(mutex);
-    if (loaded[device] == home) return void(latest = home);
+    if (loaded[device] == id) return void(latest = id);
 
     // A failed allocation does no lasting harm, so it tests for room first.
     constexpr size_t ample_room = 16 << 20;
@@ -34,7 +36,7 @@ void load_kernels(int device) {
                                    most_shared_bytes),
               "preparing a kernel");
     }
-    latest = loaded[device] = home;
+    latest = loaded[device] = id;
 }
 
 } // namespace blasgpu::cuda

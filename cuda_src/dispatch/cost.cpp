@@ -156,6 +156,14 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
     return work;
 }
 
+bool is_plainly_brief(const Gemm &gemm, const Settings &settings) {
+    constexpr double most_work = 1 << 12;
+    const double work = double(gemm.d.elements()) * double(std::max<int64_t>(gemm.k(), 1));
+    if (work > most_work) return false;
+    const auto side = double(settings.tuning->least_crossover(gemm.compute_type));
+    return work < side * side * side;
+}
+
 bool is_worth_a_gpu(const Workload &work, const Settings &settings) {
     const auto fast_gpu_beats = [&](double on_cpu) {
         return gpu_seconds(work, settings, cuda::reference_gpu()) < on_cpu;

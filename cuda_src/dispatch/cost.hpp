@@ -29,6 +29,8 @@ struct Workload {
 Workload workload_of(const Gemm &gemm, const Settings &settings);
 Workload workload_of(const Operation &level_3, const Settings &settings);
 
+// A quick test for a product that is_worth_a_gpu would turn down.
+bool is_plainly_brief(const Gemm &gemm, const Settings &settings);
 // Whether a fast GPU would win, or one that was tuned. Asking which there is starts CUDA.
 bool is_worth_a_gpu(const Workload &work, const Settings &settings);
 // Nothing, unless that GPU is faster.

@@ -94,21 +94,28 @@ const char *routine_name(blasgpu_type compute_type) {
     }
 }
 
+Placement place(const Context &context, const Gemm &gemm, const std::optional<Placement> &fixed) {
+    if (fixed) return *fixed;
+    if (is_plainly_brief(gemm, context.settings)) return {kHost};
+    return context.faster_side(workload_of(gemm, context.settings));
+}
+
 } // namespace
 
-void run(Context &context, const Gemm &gemm, const Placement &placement) {
+bool run(Context &context, const Gemm &gemm, const std::optional<Placement> &fixed) {
+    const Placement placement = place(context, gemm, fixed);
+    if (placement.is_cpu() && context.declines_cpu()) return false;
     run_and_record(
         context, routine_name(gemm.compute_type), gemm.changes_nothing(), placement,
         [&](Progress &progress) { return multiply(context, gemm, placement, progress); });
+    return true;
 }
 
 bool run(Context &context, const Matmul &problem, const std::optional<Placement> &fixed) {
     const Batches batches(problem);
-    const Gemm first = batches[0];
-    const Placement placement =
-        fixed ? *fixed : context.faster_side(workload_of(first, context.settings));
+    if (batches.count() == 1) return run(context, batches[0], fixed);
+    const Placement placement = place(context, batches[0], fixed);
     if (placement.is_cpu() && context.declines_cpu()) return false;
-    if (batches.count() == 1) return run(context, first, placement), true;
     run_and_record(context, routine_name(problem.compute_type), false, placement,
                    [&](Progress &progress) {
                        return run_batches(context, problem, progress, [&](const Gemm &gemm) {

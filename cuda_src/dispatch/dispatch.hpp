@@ -9,10 +9,10 @@
 
 namespace blasgpu {
 
-void run(Context &context, const Gemm &gemm, const Placement &placement);
 void run(Context &context, const Map &problem, const Placement &placement);
 void run(Context &context, const Reduction &problem, const Placement &placement);
-// Without a placement, it chooses one. Returns false if the context declines that.
+// Without a placement, these two choose one. They return false if the context declines that.
+bool run(Context &context, const Gemm &gemm, const std::optional<Placement> &fixed);
 bool run(Context &context, const Matmul &problem, const std::optional<Placement> &fixed);
 // No host input may be overwritten.
 void run(Context &context, const Request &request, const Placement &placement);

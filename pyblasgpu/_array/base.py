@@ -98,12 +98,20 @@ def _wrap(kind: type[Kind], form: Form, pointer: Any, owner: object) -> Kind:
     return array
 
 
-def new_array(kind: type[Kind], form: Form) -> Kind:
-    """Allocates an array of a `packed_form`. This is the quickest way."""
-    array = _new_object(kind)
-    array._form = form
-    array._pointer = array._owner = take_block(form.nbytes, form.device)
-    return array
+@functools.lru_cache(1024)
+def array_maker(
+    kind: type[ArrayBase], shape: Shape, dtype: DType, device: int, fortran: bool
+) -> Callable[[], Any]:
+    """Returns a function that allocates such arrays. This is the quickest way."""
+    form = packed_form(shape, dtype, device, fortran)
+
+    def make() -> ArrayBase:
+        array = _new_object(kind)
+        array._form = form
+        array._pointer = array._owner = take_block(form.nbytes, device)
+        return array
+
+    return make
 
 
 def allocate(kind: type[Kind], shape: Shape, dtype: DType, fortran: bool = False) -> Kind:
@@ -120,10 +128,11 @@ def maker(
     arrays = [x for x in operands if isinstance(x, ArrayBase)]
     if not arrays:
         return functools.partial(np.empty, shape, dtype, *["F"] * fortran)
-    kind, devices = type(arrays[0]), [x._form.device for x in arrays if x._pointer]
+    kind: type = type(arrays[0])
+    devices = [x._form.device for x in arrays if x._pointer]
     if not devices:  # as another library's empty arrays have no place
         return functools.partial(allocate, kind, shape, dtype, fortran)
-    return functools.partial(new_array, kind, packed_form(shape, dtype, max(devices), fortran))
+    return array_maker(kind, shape, dtype, max(devices), fortran)
 
 
 def borrow(kind: type[Kind], memory: Region, writable: bool, loan: Loan) -> Kind:

@@ -10,7 +10,7 @@ from pyblasgpu._array.base import ArrayBase, Operand, finish_with, maker, region
 from pyblasgpu._array.copying import converted, reducible
 from pyblasgpu._array.multiplying import factors, multiply, plan_plain, regions_of
 from pyblasgpu._array.operands import as_output, check_output
-from pyblasgpu._array.plans import find, keep
+from pyblasgpu._array.plans import find, keep, plans
 from pyblasgpu._array.preparing import (
     giving_scalars,
     prepare,
@@ -25,6 +25,7 @@ from pyblasgpu._core.strides import Shape, c_strides
 from pyblasgpu._core.types import is_integral, promote
 
 _Out = TypeVar("_Out")
+_plans = plans["dot"]
 
 
 @overload
@@ -48,6 +49,13 @@ def dot(a: Any, b: Any, out: Any = None) -> Any:
         `out` if it is given, else an Array if either operand is a device array, else an ndarray or
         a NumPy scalar.
     """
+    if out is None and type(a) is type(b) is Array:
+        try:  # `find`, spelt out for the commonest call
+            known = _plans[a._form][b._form]
+        except KeyError:
+            pass
+        else:
+            return known(a, b, None)
     plan = find("dot", a, b, out)
     if not plan and out is None and type(a) is type(b) is np.ndarray:
         plan = plan_plain("dot", a, b)

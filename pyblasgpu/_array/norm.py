@@ -10,7 +10,7 @@ from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import Operand, maker
 from pyblasgpu._array.copying import reducible
 from pyblasgpu._array.multiplying import factor
-from pyblasgpu._array.plans import find, keep
+from pyblasgpu._array.plans import find, form_key, keep, plans
 from pyblasgpu._array.preparing import prepare_simple
 from pyblasgpu._array.subclasses import has_own_rules
 from pyblasgpu._core.calls import reduce_call
@@ -20,6 +20,7 @@ from pyblasgpu._core.types import floating, real_type
 _Order = float | str | None
 _Axes = int | tuple[int, ...] | None
 _REDUCTIONS: dict[_Order, int] = {1: lib.BLASGPU_NORM_1, math.inf: lib.BLASGPU_NORM_INF}
+_plans = plans["norm"]
 
 
 @overload
@@ -39,8 +40,14 @@ def norm(x: Any, ord: _Order = None, axis: _Axes = None, keepdims: bool = False)
     Returns:
         An Array if `x` is a device array, else a NumPy scalar. It is real, in the precision of `x`.
     """
-    if ord is axis is None and not keepdims and (plan := find("norm", x, x)):
-        return plan(x, x, None)
+    if ord is axis is None and not keepdims:
+        form = x._form if type(x) is Array else form_key(x)
+        try:  # `find`, spelt out for the commonest call
+            known = _plans[form][form]
+        except KeyError:
+            pass
+        else:
+            return known(x, x, None)
     if type(x) is not np.ndarray and has_own_rules(x):
         return np.linalg.norm(x, ord, axis, keepdims)  # type: ignore[arg-type]
     operand, _ = factor(Array, "norm", x, "x")  # conjugation changes no norm

@@ -57,8 +57,8 @@ def forget_plans() -> None:
 def _inner_key(b: Any, out: Any, options: object) -> object:
     if out is options is None:
         return form_key(b)
-    if type(b) is type(out) is _ndarray:  # the same, with three calls fewer
-        forms = (b.shape, b.strides, b.dtype), (out.shape, out.strides, out.dtype)
-        return *forms, out.flags.writeable, options
+    if type(b) is type(out) is _ndarray:  # as below, with three calls fewer
+        is_output = out.flags.writeable
+        return b.shape, b.strides, b.dtype, out.shape, out.strides, out.dtype, is_output, options
     is_output = isinstance(out, (_ndarray, ArrayBase)) and is_writable(out)
     return form_key(b), form_key(out), is_output, options

@@ -1,8 +1,9 @@
 """Makes plans, each of which puts new addresses into the same views and calls the core."""
 
+import collections
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -20,7 +21,11 @@ from pyblasgpu._core.region import Region
 from pyblasgpu._core.warning import pass_on_warnings
 
 _MOST_WORK_FOR_CPU_ALONE = 2**12  # so little that `auto` never looks for a GPU
-_REAL, _COMPLEX = map(ffi.typeof, ("double *", "double _Complex *"))
+_NUMBER_TYPES: dict[object, Any] = {
+    float: ffi.typeof("double *"),
+    complex: ffi.typeof("double _Complex *"),
+}
+_Locator: TypeAlias = Callable[[Any], Any]
 
 
 def prepare_simple(
@@ -88,8 +93,14 @@ def prepare(
 ) -> Plan:
     """The first `operands` are like a, b and the output, and each view begins where one does."""
     locate_a, locate_b, locate_out = map(_locator, operands[:3])
-    # A call leaves this list while in use, so that no other thread or signal handler can change it.
-    idle: list[Call] = []
+    # A call leaves this queue while in use, so that no other thread or signal handler can change
+    # it. A list would give up its memory each time.
+    idle: collections.deque[Call] = collections.deque()
+
+    def new_call() -> Call:
+        verb, arguments, first, second, result, more, memory = describe()
+        first, second = _slot_for(locate_a, first), _slot_for(locate_b, second)
+        return verb, arguments, first, second, result, more, memory
 
     def on_arrays(a: Any, b: Any, out: Any) -> Any:
         """`on_any`, less what Arrays do not need. A small call has no time to spare."""
@@ -98,44 +109,44 @@ def prepare(
         try:
             call = idle.pop()
         except IndexError:
-            call = describe()
-        run, first, second, result, _more, _memory = call
-        first.data = a._pointer
+            call = new_call()
+        verb, arguments, first, second, result, _more, _memory = call
+        first[0] = a._pointer
         if second is not first:
-            second.data = b._pointer
+            second[0] = b._pointer
         if result is not first:
-            result.data = out._pointer
+            result[0] = out._pointer
         if recordings:
             note_uses(a, b, out)
         if large_dropped:
             free_dropped_blocks()
-        if status := run():
+        if status := verb(*arguments):
             check_as(status, routine, output)
         idle.append(call)
         return out
 
-    def on_any(a: Any, b: Any, out: Any, pointers: Sequence[Any] = ()) -> Any:
+    def on_any(a: Any, b: Any, out: Any, pointers: Sequence[Any] | None = None) -> Any:
         if out is None:
             out = make()
         try:
             call = idle.pop()
         except IndexError:
-            call = describe()
-        run, first, second, result, more, _memory = call
-        # The names keep a number's memory alive.
-        first.data = _at_a = locate_a(a) if locate_a else a._pointer
-        second.data = _at_b = locate_b(b) if locate_b else b._pointer
-        result.data = locate_out(out) if locate_out else out._pointer
-        if pointers:
-            for (struct, field), pointer in zip(more, pointers, strict=True):
-                setattr(struct, field, pointer)
+            call = new_call()
+        verb, arguments, first, second, result, more, _memory = call
+        first[0] = a._pointer if locate_a is None else locate_a(a)
+        if second is not first:
+            second[0] = b._pointer if locate_b is None else locate_b(b)
+        result[0] = out._pointer if locate_out is None else locate_out(out)
+        if pointers is not None:
+            for slot, pointer in zip(more, pointers, strict=True):
+                slot[0] = pointer
         if recordings:
             note_uses(a, b, out)
         if large_dropped:
             free_dropped_blocks()
-        if run_as_job and (is_long or (watchers and this_thread.watcher)):
-            run_as_job(run)
-        elif status := run():
+        if (is_long or (watchers and this_thread.watcher)) and run_as_job:
+            run_as_job(functools.partial(verb, *arguments))
+        elif status := verb(*arguments):
             check_as(status, routine, output)
         idle.append(call)
         return out
@@ -172,13 +183,21 @@ def _layout_of(x: Any) -> Region:
     return layout.with_new_axis(-1) if isinstance(x, ArrayBase) and not x.shape else layout
 
 
-def _locator(x: Any) -> Callable[[Any], Any] | None:
-    """Returns what points at the first element of such an operand. An Array has that at hand."""
+def _slot_for(locate: _Locator | None, slot: Any) -> Any:
+    """A number's view is aimed once, at memory that then takes the number itself."""
+    if locate not in _NUMBER_TYPES:
+        return slot
+    slot[0] = number = quick_ffi.new(_NUMBER_TYPES[locate])
+    return number
+
+
+def _locator(x: Any) -> _Locator | None:
+    """Returns what gives the value for such an operand's slot. An Array has that at hand."""
     if isinstance(x, ArrayBase):
         return None
     if not isinstance(x, np.ndarray):
-        return functools.partial(quick_ffi.new, _COMPLEX if np.iscomplexobj(x) else _REAL)
-    locate: Callable[[Any], Any] = quick_ffi.from_buffer
+        return complex if np.iscomplexobj(x) else float
+    locate: _Locator = quick_ffi.from_buffer
     if x.flags.c_contiguous:
         return locate
     first = (*[0] * x.ndim, ...)

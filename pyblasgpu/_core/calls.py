@@ -1,7 +1,6 @@
 """Describes regions to the core's three verbs for arrays of any rank."""
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, quick_ffi
@@ -16,11 +15,11 @@ _DESC_SIZE = ffi.sizeof(_DESC.item)
 
 
 # A plain tuple, which is the quickest to take apart:
-# - a function that calls the core, and gives its status;
-# - the views of the first input, the last one and the output, which new `data` aims elsewhere;
-# - the struct and the field of each further pointer;
-# - the memory that those point into, which a pointer in a struct does not keep alive.
-Call: TypeAlias = tuple[Callable[[], int], Any, Any, Any, list[tuple[Any, str]], list[Any]]
+# - a function of the core, and its arguments;
+# - the slots of the first input, the last one and the output, where `slot[0] = pointer` aims a
+#   view elsewhere, and a list of the slots of any further pointers;
+# - the memory that all those point into, which a pointer in a struct does not keep alive.
+Call: TypeAlias = tuple[Any, tuple[Any, ...], Any, Any, Any, list[Any], list[Any]]
 
 
 def map_call(operator: int, *regions: Region) -> Call:
@@ -46,7 +45,7 @@ def matmul_call(
     """`scalars` is empty, or points at alpha and beta. Those and any bias are further pointers."""
     memory = [*scalars]
     left, right, out = _view(a, memory), _view(b, memory), _view(d, memory)
-    more: list[tuple[Any, str]] = []
+    more: list[Any] = []
     desc = ffi.NULL
     # With no desc, the core gives a thin product to dot or gemv.
     is_thin = 1 in d.shape[-2:] or len(a.shape) == 1 or len(b.shape) == 1
@@ -56,23 +55,27 @@ def matmul_call(
         desc.activation = lib.BLASGPU_ACTIVATION_RELU if relu else lib.BLASGPU_ACTIVATION_NONE
     if scalars:
         desc.alpha, desc.beta = scalars
-        more += (desc, "alpha"), (desc, "beta")
+        more += _slot(desc, "alpha"), _slot(desc, "beta")
     if bias:
         desc.bias = added = _view(bias, memory)
-        more.append((added, "data"))
+        more.append(_slot(added))
     if c:
         desc.c = _view(c, memory)
-    run = functools.partial(lib.blasgpu_matmul, DEFAULT_CONTEXT, left, right, out, desc)
-    return run, left, right, out, more, memory
+    arguments = DEFAULT_CONTEXT, left, right, out, desc
+    return lib.blasgpu_matmul, arguments, _slot(left), _slot(right), _slot(out), more, memory
 
 
 def _call(verb: Any, operation: int, regions: Sequence[Region]) -> Call:
     memory: list[Any] = []
     inputs = [_view(x, memory) for x in regions[:-1]]
     out = inputs[0] if regions[-1] is regions[0] else _view(regions[-1], memory)
-    arguments = operation, len(inputs), quick_ffi.new(_VIEWS, inputs), out
-    run = functools.partial(verb, DEFAULT_CONTEXT, *arguments)
-    return run, inputs[0], inputs[-1], out, [], memory
+    arguments = DEFAULT_CONTEXT, operation, len(inputs), quick_ffi.new(_VIEWS, inputs), out
+    slots = {view: _slot(view) for view in (*inputs, out)}  # one for a view that serves twice
+    return verb, arguments, slots[inputs[0]], slots[inputs[-1]], slots[out], [], memory
+
+
+def _slot(struct: Any, field: str = "data") -> Any:
+    return quick_ffi.addressof(struct, field)
 
 
 def _view(x: Region, memory: list[Any]) -> Any:

@@ -21,9 +21,10 @@ from pyblasgpu._core.scope import Undo
 DEFAULT_PLACE: int = lib.BLASGPU_DEFAULT_PLACE
 
 _CELL = ffi.typeof("void **")
-_malloc, _gc = lib.blasgpu_malloc_async, quick_ffi.gc
-_free = functools.partial(lib.blasgpu_free_async, DEFAULT_CONTEXT)
-_idle_cells: list[Any] = []  # for malloc's result: a new one would cost half as much as the call
+_malloc, _free, _gc = lib.blasgpu_malloc_async, lib.blasgpu_free_async, quick_ffi.gc
+_free_at_once = functools.partial(_free, DEFAULT_CONTEXT)
+# For malloc's result, since a new one would cost half as much as the call.
+_idle_cells: collections.deque[Any] = collections.deque()
 
 _lock = threading.RLock()
 streams_in_use: dict[object, int] = {}  # by any thread, beside the default stream
@@ -50,7 +51,7 @@ def take_block(size: int, place: int) -> Any:
                 if streams_in_use:  # since just now, on another thread
                     _drop(block)
                     break
-                _free(block)
+                _free(DEFAULT_CONTEXT, block)
         except IndexError:  # another thread took the last
             pass
     try:
@@ -63,7 +64,8 @@ def take_block(size: int, place: int) -> Any:
     if size < _LARGE_BLOCK:
         block = _gc(cell[0], _drop)
     else:  # host memory is in no stream's order, and the rest of the program may need it
-        block = _gc(cell[0], _free if device_at(cell[0]) == HOST else large_dropped.append)
+        is_on_host = device_at(cell[0]) == HOST
+        block = _gc(cell[0], _free_at_once if is_on_host else large_dropped.append)
     _idle_cells.append(cell)
     if recordings:
         note_allocation(block)
@@ -108,6 +110,6 @@ def free_dropped_blocks() -> None:
         if blocks and streams_in_use:
             wait_for_our_streams()
         while blocks:
-            _free(blocks.pop())
+            _free(DEFAULT_CONTEXT, blocks.pop())
     finally:
         _dropped.extend(blocks)

@@ -112,8 +112,8 @@ def multiply_in(job: Job, p: Product, is_output: bool) -> None:
 
 
 def _call(job: Job, p: Product, is_output: bool) -> None:
-    run, *_memory = p.describe()
-    job.call(run, p.work, p.is_short, is_output)
+    verb, arguments, *_memory = p.describe()
+    job.call(functools.partial(verb, *arguments), p.work, p.is_short, is_output)
 
 
 def _through_temporary(job: Job, p: Product) -> None:

@@ -6,8 +6,7 @@ A capture must hear of every Array that is used, so none is taken while there ar
 from typing import Any
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.base import new_array
-from pyblasgpu._array.form import packed_form
+from pyblasgpu._array.base import array_maker
 from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import DType
@@ -17,7 +16,8 @@ from pyblasgpu.blas._routine import Routine
 
 def new_beside(x: Array, shape: Shape, dtype: DType, fortran: bool = True) -> Array:
     """Allocates a result where `x` is."""
-    return new_array(Array, packed_form(shape, dtype, x._form.device, fortran))
+    result: Array = array_maker(Array, shape, dtype, x._form.device, fortran)()
+    return result
 
 
 def is_plain_vector(x: Any, shape: Shape, dtype: DType) -> bool:

@@ -8,6 +8,8 @@
 namespace blasgpu::cuda {
 namespace {
 
+std::atomic<const Driver *> known_driver{nullptr};
+
 std::optional<Driver> look_up(void *library) {
     const auto find = [&](auto &function, const char *name) {
         function = reinterpret_cast<std::remove_reference_t<decltype(function)>>(
@@ -28,9 +30,8 @@ std::optional<Driver> look_up(void *library) {
     return is_complete ? std::optional(driver) : std::nullopt;
 }
 
-} // namespace
-
-const Driver *loaded_driver() {
+// Apart from the common case, which a small call meets several times.
+[[gnu::noinline]] const Driver *find_driver() {
     static std::atomic<void *> library{nullptr};
     if (!library) {
         void *found = os::find_loaded_library(kDriverLibrary);
@@ -38,7 +39,14 @@ const Driver *loaded_driver() {
         library = found;
     }
     static const std::optional<Driver> driver = look_up(library);
-    return driver ? &*driver : nullptr;
+    return driver ? known_driver = &*driver : nullptr;
+}
+
+} // namespace
+
+const Driver *loaded_driver() {
+    const Driver *driver = known_driver;
+    return driver ? driver : find_driver();
 }
 
 } // namespace blasgpu::cuda

@@ -101,6 +101,8 @@ Home Home::of(int device) {
 
 bool Home::is_lost() const { return lost_by_fork() || (context_ && id_of(context_) != id_); }
 
+Id context_id(int device) { return id_of_primary(device); }
+
 bool is_foreign_stream(void *stream) {
     const auto handle = static_cast<CUstream>(stream);
     if (!handle || handle == CU_STREAM_LEGACY || handle == CU_STREAM_PER_THREAD) return false;

@@ -31,12 +31,14 @@ public:
     static Home current();
     static Home of(int device);
     bool is_lost() const;
-    bool operator==(Home other) const { return context_ == other.context_ && id_ == other.id_; }
 
 private:
     CUctx_st *context_ = nullptr; // NULL for what only a fork takes away, such as pool memory
     unsigned long long id_ = 0;
 };
+
+// Differs for each GPU, and after each reset. Only within a DeviceScope for that GPU.
+unsigned long long context_id(int device);
 
 // Whether a cudaStream_t belongs to a context that is no GPU's primary one.
 bool is_foreign_stream(void *stream);
