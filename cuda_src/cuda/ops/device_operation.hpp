@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.hpp"
 #include "cuda/kernels/pass.hpp"
 #include "pipeline/device.hpp"
 
