@@ -64,8 +64,10 @@ target_compile_options(blasgpu_sm90 PRIVATE -gencode=arch=compute_90a,code=sm_90
                        -Xptxas=-warn-spills,-warn-lmem-usage)
 
 blasgpu_generate(entry_points entry_points.cpp)
+blasgpu_generate(solvers solver_entry_points.cpp)
 blasgpu_generate(operator_table operator_table.hpp)
 add_library(blasgpu SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
+            ${PROJECT_BINARY_DIR}/generated/solver_entry_points.cpp
             ${PROJECT_BINARY_DIR}/generated/operator_table.hpp $<TARGET_OBJECTS:blasgpu_sm90>)
 target_include_directories(blasgpu PRIVATE ${PROJECT_BINARY_DIR})
 # So that its loops become vector instructions.
@@ -100,8 +102,9 @@ set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 target_link_options(blasgpu PRIVATE -static-libstdc++ -static-libgcc
                     "LINKER:--version-script=${exports}" LINKER:--no-undefined LINKER:-z,nodelete)
 target_link_libraries(blasgpu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set(headers include/blasgpu.h include/blasgpu_routines.h include/blasgpu_solvers.h)
 set_target_properties(blasgpu PROPERTIES SOVERSION 1 LINKER_LANGUAGE CXX LINK_DEPENDS "${exports}"
-                      PUBLIC_HEADER "include/blasgpu.h;include/blasgpu_routines.h")
+                      PUBLIC_HEADER "${headers}")
 install(TARGETS blasgpu EXPORT blasgpu INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 # The Python package's generated modules, which must match the tables that the library was built from.

@@ -13,7 +13,7 @@ namespace {
 Matrix with_leading_dimension(const MatrixArgument &argument, Size rows, Size cols,
                               bool row_major) {
     const Size run = row_major ? cols : rows;
-    const bool is_default = argument.ld == 0 && argument.convention == Convention::kDescriptor;
+    const bool is_default = argument.ld == 0 && argument.convention != Convention::kBlas;
     const int64_t ld =
         is_default ? std::max<int64_t>(1, run.value) : checked_ld(argument.ld, argument.name, run);
     return {
@@ -30,23 +30,24 @@ Matrix with_strides(const MatrixArgument &argument, Size rows, Size cols, bool t
 }
 
 std::string batch_stride_name(const MatrixArgument &argument) {
-    return argument.convention == Convention::kBlas ? concat("stride", argument.name)
-                                                    : concat(argument.name, "_batch_stride");
+    return argument.convention != Convention::kDescriptor ? concat("stride", argument.name)
+                                                          : concat(argument.name, "_batch_stride");
 }
 
 [[noreturn]] void reject_as_too_large(const MatrixArgument &argument, const Extent &extent,
                                       const Matrix &matrix) {
     const auto &[rows, cols, count] = extent;
     const char *name = argument.name;
-    reject(name, " is too large to address, with ", rows.name, " = ", rows.value, ", ", cols.name,
-           " = ", cols.value,
+    const bool is_column = argument.convention == Convention::kColumn;
+    reject(name, " is too large to address, with ", rows.name, " = ", rows.value,
+           is_column || cols.name == rows.name ? "" : concat(", ", cols.name, " = ", cols.value),
            matrix.count == 1 ? ""
                              : concat(", ", count.name, " = ", count.value, ", ",
                                       batch_stride_name(argument), " = ", matrix.stride),
-           " and ",
-           argument.strides
-               ? concat(name, "_strides = ", argument.strides[0], ", ", argument.strides[1])
-               : concat("ld", name, " = ", matrix.ld));
+           argument.strides ? concat(" and ", name, "_strides = ", argument.strides[0], ", ",
+                                     argument.strides[1])
+           : is_column      ? ""
+                            : concat(" and ld", name, " = ", matrix.ld));
 }
 
 bool steps_over_runs(const Matrix &x) {
@@ -108,6 +109,14 @@ bool is_row_major(blasgpu_layout layout) {
         reject("layout is ", int(layout),
                ", but must be BLASGPU_ROW_MAJOR (101) or BLASGPU_COL_MAJOR (102)");
     return layout == BLASGPU_ROW_MAJOR;
+}
+
+bool is_second(int64_t flag, const char *name, const FlagValues &values) {
+    const auto &[first, first_name, second_name, gap] = values;
+    if (flag != first && flag != first + gap)
+        reject(name, " is ", flag, ", but must be BLASGPU_", first_name, " (", first,
+               ") or BLASGPU_", second_name, " (", first + gap, ")");
+    return flag != first;
 }
 
 blasgpu_transpose checked(blasgpu_transpose transpose, const char *name) {

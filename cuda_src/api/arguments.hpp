@@ -11,6 +11,13 @@ int locate_aligned(const void *pointer, blasgpu_type type, const char *name);
 bool addressable(const Matrix &matrix);
 
 bool is_row_major(blasgpu_layout layout);
+// For a flag that has two values, which are named without BLASGPU_.
+struct FlagValues {
+    int first;
+    const char *first_name, *second_name;
+    int gap = 1;
+};
+bool is_second(int64_t flag, const char *name, const FlagValues &values);
 blasgpu_transpose checked(blasgpu_transpose transpose, const char *name);
 blasgpu_type type_or_float(blasgpu_type type, const char *name);
 blasgpu_type output_type_or_float(blasgpu_type type, const char *name);
@@ -24,8 +31,9 @@ struct Size {
 
 int64_t checked_ld(int64_t ld, const char *matrix_name, const Size &run);
 
-// How an argument is described: in BLAS's way, or by the fields of a struct.
-enum class Convention { kBlas, kDescriptor };
+// How an argument is described: in BLAS's way, in that way but with no leading dimension, or by the
+// fields of a struct.
+enum class Convention { kBlas, kColumn, kDescriptor };
 
 struct MatrixArgument {
     const char *name; // its leading dimension is "ld" and this

@@ -46,7 +46,9 @@ void blasgpu::log_product(Context &context, const char *routine, const GemmShape
 }
 
 int blasgpu::position_of_first_word(std::string_view text, std::string_view words) {
-    const auto first_word = [](std::string_view all) { return all.substr(0, all.find(' ')); };
+    const auto first_word = [](std::string_view all) {
+        return all.substr(0, all.find_first_of(" ["));
+    };
     for (int position = 1; !words.empty(); ++position) {
         if (first_word(words) == first_word(text)) return position;
         words.remove_prefix(std::min(words.size(), first_word(words).size() + 1));

@@ -54,9 +54,9 @@ private:
                        ", but must be BLASGPU_NO_TRANS (111), BLASGPU_TRANS (112), "
                        "BLASGPU_CONJ_TRANS (113) or BLASGPU_CONJ_NO_TRANS (114)");
             break;
-        case Role::kSide: on_right_ = is_second(i, BLASGPU_LEFT, "LEFT", "RIGHT"); break;
-        case Role::kUplo: lower_ = is_second(i, BLASGPU_UPPER, "UPPER", "LOWER"); break;
-        case Role::kDiag: unit_ = is_second(i, BLASGPU_NON_UNIT, "NON_UNIT", "UNIT"); break;
+        case Role::kSide: on_right_ = is_second(i, {BLASGPU_LEFT, "LEFT", "RIGHT"}); break;
+        case Role::kUplo: lower_ = is_second(i, {BLASGPU_UPPER, "UPPER", "LOWER"}); break;
+        case Role::kDiag: unit_ = is_second(i, {BLASGPU_NON_UNIT, "NON_UNIT", "UNIT"}); break;
         case Role::kSize:
             if (routine_.level > 1) Size(integer(i), parameter.name);
             break;
@@ -75,13 +75,8 @@ private:
         }
     }
 
-    // For a flag whose two values follow each other.
-    bool is_second(int i, int first, const char *first_name, const char *second_name,
-                   int gap = 1) const {
-        if (integer(i) != first && integer(i) != first + gap)
-            reject(parameters_[i].name, " is ", integer(i), ", but must be BLASGPU_", first_name,
-                   " (", first, ") or BLASGPU_", second_name, " (", first + gap, ")");
-        return integer(i) != first;
+    bool is_second(int i, const FlagValues &values) const {
+        return blasgpu::is_second(integer(i), parameters_[i].name, values);
     }
 
     // A complex rank-k update has only the transpose that keeps its result's structure.
@@ -90,9 +85,9 @@ private:
         if (!is_rank_k || !is_complex(routine_.type))
             checked(blasgpu_transpose(integer(i)), parameters_[i].name);
         else if (parameters_[routine_.parameter_count - 2].structure == Structure::kHermitian)
-            is_second(i, BLASGPU_NO_TRANS, "NO_TRANS", "CONJ_TRANS", 2);
+            is_second(i, {BLASGPU_NO_TRANS, "NO_TRANS", "CONJ_TRANS", 2});
         else
-            is_second(i, BLASGPU_NO_TRANS, "NO_TRANS", "TRANS");
+            is_second(i, {BLASGPU_NO_TRANS, "NO_TRANS", "TRANS"});
     }
 
     Scalar scalar(int i) const {

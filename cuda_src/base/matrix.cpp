@@ -29,6 +29,43 @@ struct PartSides {
     int64_t per_run, per_item; // numbers of parts
 };
 
+// Evenly spaced stretches of memory.
+struct Repeats {
+    int64_t count, pitch;
+
+    // The indices of those that reach into [from, to), if each has `bytes` and the first is at 0.
+    std::pair<__int128, __int128> within(__int128 from, __int128 to, int64_t bytes) const {
+        return {from < bytes ? 0 : (from - bytes) / pitch + 1,
+                to <= 0 ? 0 : std::min<__int128>(count, (to - 1) / pitch + 1)};
+    }
+};
+
+// The runs of a plain batch, in bytes, from the lowest address up.
+struct RunGrid {
+    explicit RunGrid(const Matrix &x)
+        : begin(x.span().begin), run_bytes(x.run_length() * size_of(x.type)),
+          inner{x.run_count(), x.run_count() == 1 ? 1 : x.ld * size_of(x.type)},
+          outer{x.count, x.count == 1 ? 1 : std::abs(x.stride) * size_of(x.type)} {
+        if (outer.pitch < inner.pitch) std::swap(inner, outer);
+    }
+
+    bool meets(__int128 from, __int128 to) const {
+        from -= begin, to -= begin;
+        const auto [first, end] =
+            outer.within(from, to, (inner.count - 1) * inner.pitch + run_bytes);
+        for (__int128 i = first; i < end; ++i) {
+            const __int128 start = i * outer.pitch;
+            const auto [run, last] = inner.within(from - start, to - start, run_bytes);
+            if (run < last) return true;
+        }
+        return false;
+    }
+
+    __int128 begin;
+    int64_t run_bytes;
+    Repeats inner, outer;
+};
+
 } // namespace
 
 int64_t Matrix::stretch() const {
@@ -110,6 +147,17 @@ bool may_overlap(const Matrix &x, const Matrix &y) {
     // Blocked algorithms pass blocks of one array, whose runs interleave without touching.
     const uint64_t phase = (second.begin - first.begin) % pitch(x);
     return phase < run_bytes(x) || phase + run_bytes(y) > pitch(x);
+}
+
+bool share_bytes(const Matrix &x, const Matrix &y) {
+    if (!may_overlap(x, y)) return false;
+    const RunGrid first(x), second(y);
+    for (int64_t i = 0; i < first.outer.count; ++i)
+        for (int64_t j = 0; j < first.inner.count; ++j) {
+            const __int128 begin = first.begin + i * first.outer.pitch + j * first.inner.pitch;
+            if (second.meets(begin, begin + first.run_bytes)) return true;
+        }
+    return false;
 }
 
 bool may_overlap_other_items(const Matrix &output, const Matrix &input) {

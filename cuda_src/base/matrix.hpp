@@ -84,6 +84,8 @@ bool same_elements(const Matrix &x, const Matrix &y);
 bool same_view(const Matrix &x, const Matrix &y);
 // Never misses shared bytes, and is exact for two blocks of one plain array.
 bool may_overlap(const Matrix &x, const Matrix &y);
+// Exact, for plain matrices, but it may have to look at each run.
+bool share_bytes(const Matrix &x, const Matrix &y);
 // Whether an item of the output may share bytes with what another item takes as its input.
 bool may_overlap_other_items(const Matrix &output, const Matrix &input);
 

@@ -95,11 +95,6 @@ void call_gemv(void *symbol, const Scalar &alpha, const Matrix &a, const Matrix 
     }
 }
 
-// Its AVX-512 kernels for small sizes reach 16 rows or columns at once, by 32-bit offsets.
-bool has_distant_runs(const Matrix &matrix) {
-    return (std::min<int64_t>(matrix.run_count(), 16) - 1) * matrix.ld > INT32_MAX;
-}
-
 // OpenBLAS maps a caller's buffer at the first call that needs one, as every solve does, and keeps
 // it. By then the room for it may have gone.
 void claim_buffer(void *dtrsm) {
@@ -145,6 +140,10 @@ std::string path_of_hosts_copy() {
 }
 
 } // namespace
+
+bool has_distant_runs(const Matrix &matrix) {
+    return (std::min<int64_t>(matrix.run_count(), 16) - 1) * matrix.ld > INT32_MAX;
+}
 
 const OpenBlas &OpenBlas::instance(OpenBlasCopy copy) {
     static std::atomic<const OpenBlas *> known[3];
@@ -208,6 +207,7 @@ OpenBlas::OpenBlas(const std::string &path, const char *owner) {
             wide_integers_ = mentions(description_, "USE64BITINT");
             const std::array<int, 3> version = version_in(description_);
             overreads_ = version >= std::array{0, 3, 21} && version <= std::array{0, 3, 23};
+            own_lapack_ = resolves_to_itself("dgemm_") && resolves_to_itself("dgeqrf_");
             if (owner) description_ += std::string(", shared with ") + owner;
             claim_buffer(find("cblas_dtrsm"));
             return;
@@ -218,6 +218,19 @@ OpenBlas::OpenBlas(const std::string &path, const char *owner) {
 
 void *OpenBlas::find(const std::string &name) const {
     return os::find_symbol(library_, prefix_ + name + suffix_);
+}
+
+void *OpenBlas::find_once(std::atomic<void *> &known, const char *name, const char *ending) const {
+    if (!known) known = find(std::string(name) + ending);
+    if (!known) fail(BLASGPU_ERROR_NOT_SUPPORTED, "this OpenBLAS lacks ", name, ending);
+    return known;
+}
+
+// A copy that the program has loaded finds a name where the program would. Nobody else's BLAS has
+// the prefix of PyPI's builds.
+bool OpenBlas::resolves_to_itself(const char *name) const {
+    void *own = find(name), *programs = os::find_global_symbol(std::string(name) + suffix_);
+    return own && (*prefix_ || !programs || programs == own);
 }
 
 PoolShare OpenBlas::share_for(const GemmShape &shape, blasgpu_type type) const {

@@ -20,23 +20,9 @@
 namespace blasgpu::cpu {
 namespace {
 
-void *function_named(const OpenBlas &library, const std::string &name) {
-    void *function = library.find(name);
-    if (!function) fail(BLASGPU_ERROR_NOT_SUPPORTED, "this OpenBLAS lacks ", name);
-    return function;
-}
-
-// Looking a name up takes longer than a small call.
-void *look_up_once(const OpenBlas &library, std::atomic<void *> &known, const char *name,
-                   const char *ending = "") {
-    if (!known) known = function_named(library, std::string(name) + ending);
-    return known;
-}
-
 void call_cblas(const OpenBlas &library, const Request &request) {
     const Routine &routine = request.routine;
-    void *function =
-        look_up_once(library, library.known_functions[routine.index], routine.cblas_name);
+    void *function = library.find_once(library.known_functions[routine.index], routine.cblas_name);
     routine.call_cblas[library.has_wide_integers()](function, request.arguments);
 }
 
@@ -52,8 +38,7 @@ void call_fortran(const OpenBlas &library, const Request &request) {
         passed[i - 1] = is_integer ? &arguments[i].integer : arguments[i].pointer;
     }
     passed[routine.parameter_count - 1] = reinterpret_cast<void *>(1); // the length of uplo
-    void *function =
-        look_up_once(library, library.known_functions[routine.index], routine.name, "_");
+    void *function = library.find_once(library.known_functions[routine.index], routine.name, "_");
     std::apply([=](auto... all) { reinterpret_cast<void (*)(decltype(all)...)>(function)(all...); },
                passed);
 }
@@ -78,7 +63,7 @@ void norm(const OpenBlas &library, Request request) {
 // Some versions sum the end of a dense vector wrongly in scasum, on Cooper Lake and Zen 4. Its
 // parts are two runs of n floats, where one run could be too long for 32-bit sizes.
 void sum_complex_floats(const OpenBlas &library, Request request) {
-    void *real_sum = look_up_once(library, library.known_sasum, "cblas_sasum");
+    void *real_sum = library.find_once(library.known_sasum, "cblas_sasum");
     float *parts = static_cast<float *>(request.operation.a.matrix.data), sums[2];
     for (int run = 0; run < 2; ++run) {
         request.arguments[1] = parts + run * request.operation.a.rows();

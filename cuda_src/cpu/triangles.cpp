@@ -2,13 +2,15 @@
 // go to a plain loop, and only in small blocks of the diagonal.
 #include "cpu/triangles.hpp"
 
+#include "base/elements.hpp"
 #include "base/problems/halves.hpp"
+#include "cpu/forward.hpp"
 #include "cpu/loops.hpp"
 
 namespace blasgpu::cpu {
 namespace {
 
-constexpr int64_t kMostLoopRows = 16, kMostKeptFloats = 2048;
+constexpr int64_t kMostLoopRows = 16, kMostKeptFloats = 2048, kMostLoopWork = 256;
 
 // Only in strsm do the zeros meet solved values, to which A could have brought Inf or NaN.
 bool is_strsm(const Operation &operation) {
@@ -47,7 +49,7 @@ bool try_whole(const Operation &whole, Run run) {
 }
 
 // For a part with an alpha of 1, as a call with the triangle on the left.
-Request request_for(const Routine &routine, const Operation &part) {
+Arguments arguments_for(const Operation &part) {
     static constexpr Complex<float> one_in_floats{1, 0};
     static constexpr Complex<double> one_in_doubles{1, 0};
     const Argument one = !is_complex(part.type) ? Argument(1.0)
@@ -57,13 +59,18 @@ Request request_for(const Routine &routine, const Operation &part) {
     const bool transposes = a.row_major != c.row_major;
     const blasgpu_transpose plain = transposes ? BLASGPU_TRANS : BLASGPU_NO_TRANS,
                             conjugated = transposes ? BLASGPU_CONJ_TRANS : BLASGPU_CONJ_NO_TRANS;
-    return {routine,
-            {c.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR, BLASGPU_LEFT,
-             part.a.is_lower() != transposes ? BLASGPU_LOWER : BLASGPU_UPPER,
-             a.conjugated ? conjugated : plain,
-             part.a.structure == Structure::kUnitTriangular ? BLASGPU_UNIT : BLASGPU_NON_UNIT,
-             c.rows, c.cols, one, a.data, a.ld, c.data, c.ld},
-            part};
+    return {c.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR,
+            BLASGPU_LEFT,
+            part.a.is_lower() != transposes ? BLASGPU_LOWER : BLASGPU_UPPER,
+            a.conjugated ? conjugated : plain,
+            part.a.structure == Structure::kUnitTriangular ? BLASGPU_UNIT : BLASGPU_NON_UNIT,
+            c.rows,
+            c.cols,
+            one,
+            a.data,
+            a.ld,
+            c.data,
+            c.ld};
 }
 
 Operation columns_of(Operation whole, int64_t first, int64_t end) {
@@ -107,6 +114,31 @@ void apply_in_halves(const OpenBlas &library, const Operation &whole, Run run) {
     }
 }
 
+template <class Int>
+void call_trsm(const OpenBlas &library, const Operation &solve) {
+    constexpr const char *names[] = {"cblas_strsm", "cblas_dtrsm", "cblas_ctrsm", "cblas_ztrsm"};
+    const int index = blas_index_of(solve.type);
+    with_sum_type(solve.type, [&](auto zero) {
+        using Alpha = std::conditional_t<kIsComplex<decltype(zero)>, void *, decltype(zero)>;
+        Forward<void, int, int, int, int, int, Int, Int, Alpha, void *, Int, void *, Int>::call(
+            library.find_once(library.known_trsm[index], names[index]), arguments_for(solve));
+    });
+}
+
+template <class Int>
+void call_trsv(const OpenBlas &library, const Operation &solve) {
+    constexpr const char *names[] = {"cblas_strsv", "cblas_dtrsv", "cblas_ctrsv", "cblas_ztrsv"};
+    const int index = blas_index_of(solve.type);
+    const Matrix &a = solve.a.matrix, &x = solve.c.matrix;
+    Forward<void, int, int, int, int, Int, void *, Int, void *, Int>::call(
+        library.find_once(library.known_trsv[index], names[index]),
+        {a.row_major ? BLASGPU_ROW_MAJOR : BLASGPU_COL_MAJOR,
+         solve.a.is_lower() ? BLASGPU_LOWER : BLASGPU_UPPER,
+         a.conjugated ? BLASGPU_CONJ_NO_TRANS : BLASGPU_NO_TRANS,
+         solve.a.structure == Structure::kUnitTriangular ? BLASGPU_UNIT : BLASGPU_NON_UNIT, a.rows,
+         a.data, a.ld, x.data, x.row_major ? x.ld : 1});
+}
+
 } // namespace
 
 void apply_triangle(const OpenBlas &library, const Request &request,
@@ -116,8 +148,29 @@ void apply_triangle(const OpenBlas &library, const Request &request,
     if (!unscaled.alpha.is(1)) scale(unscaled.alpha, unscaled.c);
     unscaled.alpha = {1};
     apply_in_halves(library, unscaled, [&](const Operation &part) {
-        run(library, request_for(request.routine, part));
+        run(library, {request.routine, arguments_for(part), part});
     });
+}
+
+Operand triangle_of(const Matrix &square, bool is_lower, bool is_unit) {
+    return {square, Storage::kDense, is_unit ? Structure::kUnitTriangular : Structure::kTriangular,
+            is_lower ? square.rows : 0, is_lower ? 0 : square.rows};
+}
+
+void solve_triangle(const OpenBlas &library, const Operand &a, const Matrix &b) {
+    const Operation whole{Kind::kSolve, b.type, {1}, {0}, a, {}, Operand::general(b)};
+    const bool is_wide = library.has_wide_integers();
+    if (b.rows <= kMostLoopRows && b.rows * b.elements() <= kMostLoopWork) {
+        for (int64_t col = 0; col < b.cols; ++col)
+            apply_matrix(as_level_2(columns_of(whole, col, col + 1)));
+    } else if (b.cols == 1 && !has_extreme_diagonal(a)) {
+        (is_wide ? call_trsv<int64_t> : call_trsv<int32_t>)(library, whole);
+    } else {
+        const auto run = [&](const Operation &part) {
+            (is_wide ? call_trsm<int64_t> : call_trsm<int32_t>)(library, part);
+        };
+        if (!try_whole(whole, [&] { run(whole); })) apply_in_halves(library, whole, run);
+    }
 }
 
 } // namespace blasgpu::cpu

@@ -322,6 +322,20 @@ typedef enum blasgpu_side { BLASGPU_LEFT = 141, BLASGPU_RIGHT = 142 } blasgpu_si
  *   arrays, it finds the result as it writes y, and its method ends in " fused". */
 #include "blasgpu_routines.h"
 
+/* ---- Solvers ---- */
+
+/* Each takes `ctx`, LAPACKE's arguments and `info`, and does what reference LAPACK does.
+ * - Every pointer may be in host or device memory. With device memory alone, a call does not wait.
+ * - A singular or indefinite matrix is a success, with `info` above 0. Then gesv, posv and trtrs
+ *   leave B as it was, potrf has factored the leading block of order info - 1, and the results of
+ *   getri and gels are undefined. For the routines that cannot fail so, `info` may be NULL.
+ * - Pivots count from 1. One that is out of range is a bad argument in host memory, and counts as
+ *   no swap in device memory.
+ * - `trans` may be any of the three, in every type. The B of gels has max(m, n) rows.
+ * - An output may overlap an input, which is then read as it was, but not another output.
+ * - A batch has one `info` for each item. Strides count elements, and an input's may be 0. */
+#include "blasgpu_solvers.h"
+
 /* ---- Matrix products ---- */
 
 /* C = alpha op(A) op(B) + beta C, where op(A) is m x k and op(B) is k x n.

@@ -19,6 +19,8 @@ void *find_loaded_library(const char *soname);
 std::string loaded_library_named(std::string_view start);
 
 void *find_symbol(void *library, const std::string &name);
+// The definition that the program's own calls reach, or NULL.
+void *find_global_symbol(const std::string &name);
 
 template <class Function>
 void bind_symbol(Function *&function, void *library, const std::string &name) {

@@ -146,6 +146,8 @@ std::string loaded_library_named(std::string_view start) {
 
 void *find_symbol(void *library, const std::string &name) { return dlsym(library, name.c_str()); }
 
+void *find_global_symbol(const std::string &name) { return dlsym(RTLD_DEFAULT, name.c_str()); }
+
 std::string path_from_library_folder(const std::string &path) {
     if (path.front() == '/') return path;
     const std::string library = own_path;

@@ -6,6 +6,8 @@ from routines.model import Flag, Parameter, Routine, Scalar, Size
 
 NOTICE = "Generated from cuda_src/routines/table.py. Do not edit."
 ELEMENT = {"s": "float", "d": "double", "c": "void", "z": "void", "i": "int64_t"}
+_TYPES = {"s": "F32", "d": "F64", "c": "COMPLEX_F32", "z": "COMPLEX_F64", "i": "I64"}
+TYPE_CONSTANT = {letter: f"BLASGPU_TYPE_{name}" for letter, name in _TYPES.items()}
 
 
 def declarations(parameter: Parameter, integer: str = "int64_t") -> list[str]:
@@ -24,9 +26,13 @@ def declarations(parameter: Parameter, integer: str = "int64_t") -> list[str]:
     return [pointer, f"{integer} {parameter.stride}"] if parameter.stride else [pointer]
 
 
-def prototype(routine: Routine, prefix: str = "") -> str:
-    """Returns the head of the routine's function in the C interface, wrapped to 100 columns."""
-    parameters = ["blasgpu_context *ctx", *(d for p in routine.parameters for d in declarations(p))]
-    unbroken = ", ".join(parameter.replace(" ", "~") for parameter in parameters)
-    head = f"{prefix}blasgpu_status blasgpu_{routine.name}({unbroken})"
+def function_head(name: str, parameters: list[str], prefix: str = "") -> str:
+    """Returns the head of a function of the C interface, wrapped to 100 columns."""
+    unbroken = ", ".join(p.replace(" ", "~") for p in ["blasgpu_context *ctx", *parameters])
+    head = f"{prefix}blasgpu_status blasgpu_{name}({unbroken})"
     return textwrap.fill(head, 98, subsequent_indent="    ").replace("~", " ")
+
+
+def prototype(routine: Routine, prefix: str = "") -> str:
+    parameters = [d for p in routine.parameters for d in declarations(p)]
+    return function_head(routine.name, parameters, prefix)

@@ -1,11 +1,9 @@
 """Writes the core's copy of the table, and the C entry points, which only forward to `call`."""
 
-from routines.c_types import ELEMENT, NOTICE, prototype
+from routines.c_types import ELEMENT, NOTICE, TYPE_CONSTANT, prototype
 from routines.fused import FUSED, output_of
 from routines.model import Array, Either, Extent, Flag, Matrix, Routine, Scalar, Size, Vector
 from routines.table import ROUTINES
-
-_TYPES = {"s": "F32", "d": "F64", "c": "COMPLEX_F32", "z": "COMPLEX_F64", "i": "I64"}
 
 
 def _constant(scope: str, name: str) -> str:
@@ -52,12 +50,12 @@ def _parameters(routine: Routine) -> list[str]:
         if isinstance(p, Flag | Size):
             rows.append([_constant("Role", p.kind if isinstance(p, Flag) else "size")])
         elif isinstance(p, Scalar):
-            rows.append([_constant("Role", next(scalars)), f"BLASGPU_TYPE_{_TYPES[p.type]}"])
+            rows.append([_constant("Role", next(scalars)), TYPE_CONSTANT[p.type]])
         else:
             operand = "c" if p is output else next(operands)
             fields = _array_fields(p, operand, routine.argument_names())
             role = _constant("Role", type(p).__name__)
-            rows.append([role, f"BLASGPU_TYPE_{_TYPES[p.type]}", *fields])
+            rows.append([role, TYPE_CONSTANT[p.type], *fields])
             if p.stride:
                 rows.append(["Role::kStride"])
     texts = (", ".join(str(f).lower() if isinstance(f, bool) else str(f) for f in r) for r in rows)
@@ -95,7 +93,7 @@ def _row(variable: str, step: Routine, whole: Routine) -> list[str]:
         "  };",
         f'  static constexpr Routine {variable}{{{index}, "{whole.name}",',
         f'    "ctx {" ".join(whole.argument_names())}",',
-        f"    {step.family.level}, Kind::k{step.family.kind}, BLASGPU_TYPE_{_TYPES[step.type]},",
+        f"    {step.family.level}, Kind::k{step.family.kind}, {TYPE_CONSTANT[step.type]},",
         f'    {variable}_parameters, {len(step.argument_names())}, "{cblas_name}",',
         f"    {{{forward.replace('Int', 'int32_t')}, {forward.replace('Int', 'int64_t')}}},",
         f"    {str(by_pointer).lower()}}};",

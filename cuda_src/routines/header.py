@@ -1,20 +1,25 @@
 """Writes the public declarations of the routines."""
 
+from routines import solvers
 from routines.c_types import NOTICE, prototype
 from routines.fused import FUSED
 from routines.operators import OPERATORS, Types
 from routines.table import FAMILIES
 
 
-def files() -> dict[str, str]:
-    lines = [
-        "/* The routines and operators of blasgpu. Include blasgpu.h, which has their rules.",
-        f" * {NOTICE}",
+def _opening(contents: str, notice: str) -> list[str]:
+    return [
+        f"/* The {contents} of blasgpu. Include blasgpu.h, which has their rules.",
+        f" * {notice}",
         " *",
         " * SPDX-License-Identifier: Apache-2.0",
         " */",
         "/* clang-format off */",
     ]
+
+
+def _routines() -> list[str]:
+    lines = _opening("routines and operators", NOTICE)
     level = 0
     for family in (family for family in FAMILIES if family.kind):
         if family.level != level:
@@ -33,4 +38,19 @@ def files() -> dict[str, str]:
         note = ". For real types" if op.types is Types.REAL else ""
         lines += [f"    {constant:<28}/* {op.summary}{note} */"]
     lines += ["} blasgpu_operator;"]
-    return {"cuda_src/include/blasgpu_routines.h": "\n".join(lines) + "\n"}
+    return lines
+
+
+def _solvers() -> list[str]:
+    lines = _opening("solvers", solvers.NOTICE)
+    for solver in solvers.SOLVERS:
+        lines += ["", f"/* {solver.summary}. */"]
+        lines += [routine.prototype("BLASGPU_API ") + ";" for routine in solver.routines()]
+    return lines
+
+
+def files() -> dict[str, str]:
+    return {
+        "cuda_src/include/blasgpu_routines.h": "\n".join(_routines()) + "\n",
+        "cuda_src/include/blasgpu_solvers.h": "\n".join(_solvers()) + "\n",
+    }

@@ -17,6 +17,7 @@ import cffi
 
 _HEADER = Path("include", "blasgpu.h")
 _ROUTINES = Path("include", "blasgpu_routines.h")
+_SOLVERS = Path("include", "blasgpu_solvers.h")
 _LIBRARY = Path("lib", "libblasgpu.so.1")
 
 
@@ -59,8 +60,11 @@ class _Library:
         vars(self).update({name: getattr(declared, name) for name in dir(declared)})
 
     def __getattr__(self, name: str) -> Any:
-        prototype = re.search(rf"blasgpu_status {name}(\(.*?\));", _declarations(_ROUTINES), re.S)
-        if not prototype:
+        for header in (_ROUTINES, _SOLVERS):
+            prototype = re.search(rf"blasgpu_status {name}(\(.*?\));", _declarations(header), re.S)
+            if prototype:
+                break
+        else:
             raise AttributeError(name)
         # The parser of `quick_ffi` knows only C's own types. A routine's others are all enums.
         parameters = re.sub(r"blasgpu_\w+", "int", prototype[1].replace("blasgpu_context", "void"))

@@ -39,8 +39,8 @@ def _entries(node):
 
 
 def header_text(folder):
-    routines = (folder / "blasgpu_routines.h").read_text()
-    return (folder / "blasgpu.h").read_text().replace('#include "blasgpu_routines.h"', routines)
+    header = (folder / "blasgpu.h").read_text()
+    return re.sub(r'#include "(.*)"', lambda line: (folder / line[1]).read_text(), header)
 
 
 def declared(header):

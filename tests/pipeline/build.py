@@ -69,7 +69,7 @@ class Build:
         flags = [*INCLUDES, f"-I{folder}", "-O1", "-fno-builtin-memcpy", "-fno-builtin-memcmp"]
         flags.append("-fcx-limited-range")  # complex products by the plain formula
         python = [sys.executable, "-B"]
-        execute(*python, "-m", "routines", folder, "entry_points", PYTHONPATH=CORE)
+        execute(*python, "-m", "routines", folder, "entry_points", "solvers", PYTHONPATH=CORE)
         execute(*python, "-m", "routines", folder / "generated", "operator_table", PYTHONPATH=CORE)
         listed = folder / "routines.cpp"
         listed.write_text(execute(*python, HERE / "list_routines.py", PYTHONPATH=CORE).stdout)
@@ -102,7 +102,7 @@ class Build:
             openblas = next((NATIVE_DIR / "lib" / "openblas").glob("lib*openblas*.so"))
             macros = ['-DBLASGPU_VERSION_TEXT="0"', f'-DBLASGPU_OPENBLAS_PATH="{openblas}"']
             flags = [*INCLUDES, f"-I{self._folder}", *sanitize, *macros, "-g1"]
-            sources = [self._folder / "entry_points.cpp", *library_sources()]
+            sources = [*sorted(self._folder.glob("*entry_points.cpp")), *library_sources()]
             self._libraries[folder] = compile_all(sources, flags, folder)
         return self._libraries[folder]
 
