@@ -8,18 +8,21 @@
 #include "array/capture.h"
 #include "runtime/device_array.h"
 #include "runtime/handles.h"
+#include "solvers/placement.h"
 
 #include <string.h>
 
 /* Each is at the end of its own file. Those of the operators and the routines are generated. */
 PRIVATE extern const command gemm_commands[], operator_commands[], product_commands[],
-    basic_commands[], arithmetic_commands[], indexing_commands[], solve_commands[], page_commands[],
+    basic_commands[], arithmetic_commands[], indexing_commands[], triangle_commands[],
+    division_commands[], decomposition_commands[], inverse_commands[], page_commands[],
     capture_commands[], package_commands[], routine_commands[];
 
-static const command *const tables[] = {gemm_commands,    operator_commands,   product_commands,
-                                        basic_commands,   arithmetic_commands, indexing_commands,
-                                        solve_commands,   page_commands,       capture_commands,
-                                        package_commands, routine_commands};
+static const command *const tables[] = {
+    gemm_commands,          operator_commands, product_commands,  basic_commands,
+    arithmetic_commands,    indexing_commands, triangle_commands, division_commands,
+    decomposition_commands, inverse_commands,  page_commands,     capture_commands,
+    package_commands,       routine_commands};
 
 /* It serves every call, so that settings and GPU workspace last between them. */
 static blasgpu_context *context;
@@ -30,6 +33,7 @@ static void destroy_context(void) {
     abandon_capture();
     release_temporaries();
     release_handles_from(0);
+    destroy_cpu_context();
     blasgpu_context_destroy(context);
     context = NULL;
 }
@@ -94,7 +98,7 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
                      .outputs = plhs,
                      .place = BLASGPU_DEFAULT_PLACE};
     check_counts(chosen, &call);
-    call.context = shared_context(&call);
+    call.context = call.solver_context = shared_context(&call);
     expand_inputs(&call);
     find_device_arrays(&call);
     note_capture(&call);

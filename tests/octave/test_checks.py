@@ -18,7 +18,13 @@ CHECKS = {
     for path in sorted((HERE / "checks").glob("*.m"))
 }
 # The complex mode changes only how arguments come in and results go out.
-FIRST_TIER_IN_BOTH_MODES = ["array_checks", "complex_checks", "convention_checks", "level1_checks"]
+FIRST_TIER_IN_BOTH_MODES = [
+    "array_checks",
+    "complex_checks",
+    "convention_checks",
+    "division_checks",
+    "level1_checks",
+]
 
 
 def case(group, *rest):

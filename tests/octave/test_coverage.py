@@ -8,10 +8,11 @@ HEADER = HERE.parents[1] / "cuda_src" / "include" / "blasgpu_routines.h"
 # An _ex routine needs no function of its own: the plain one takes a blasgpu.array as its scalar.
 ROUTINES = {*re.findall(r"blasgpu_status blasgpu_(\w+)(?<!_ex)\(", HEADER.read_text())}
 ROUTINES |= {letter + "gemm" for letter in "sdcz"}
+SOLVERS = ["mldivide", "pagemldivide", "lu", "chol", "qr", "inv"]
 
 
 def test_the_folder_holds_a_function_for_each_routine(gateway):
-    functions = {f"{name}_cu.m" for name in (*ROUTINES, "pagemtimes")}
+    functions = {f"{name}_cu.m" for name in (*ROUTINES, *SOLVERS, "pagemtimes")}
     assert {path.name for path in gateway.iterdir()} == {"+blasgpu", *functions}
 
 

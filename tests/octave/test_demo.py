@@ -69,3 +69,8 @@ def test_nmf_demo(octave, gateway, backend):
     output = octave("nmf_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
     before, after = re.search(rf"from (\S+) to (\S+) \({backend} ", output).groups()
     assert float(after) < 0.1 < 1 < float(before)
+
+
+def test_gaussian_process_demo(octave, gateway, backend):
+    output = octave("gaussian_process_demo", gateway, EXAMPLES, BLASGPU_BACKEND=backend).stdout
+    assert re.match(rf"The noise of 0.1 falls to 0.0[0-3]\d \({backend} dpotrf ", output)

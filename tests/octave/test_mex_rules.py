@@ -11,7 +11,7 @@ SUPPORT = Path(__file__).resolve().parent / "support"
 DOCUMENTED = re.compile(
     r"""
       mex(AtExit|CallMATLAB|CallMATLABWithTrap|ErrMsgIdAndTxt|Lock)
-    | mx(Malloc|Calloc|Free|DestroyArray|ArrayToString)
+    | mx(Malloc|Calloc|Free|DestroyArray|DuplicateArray|ArrayToString)
     | mxCreate(CellMatrix|DoubleMatrix|DoubleScalar|LogicalScalar|NumericMatrix|String)
     | mxCreate(StructMatrix|UninitNumericArray)
     | mxGet(Chars|ClassID|ClassName|Dimensions|ElementSize|FieldByNumber|Logicals|M|Property)
@@ -27,7 +27,7 @@ ACCESSORS = {
 }
 STANDARD_C = re.compile(
     r"abort|[cm]alloc|realloc|free|mem(cmp|cpy|move|set)|str(n?cmp|cspn|len)|v?sn?printf|time|clock"
-    r"|hypot|sqrt"
+    r"|strtod|fmax|frexp|scalbln"
 )
 COMPILERS_OWN = re.compile(r"_ITM_\w+|_Unwind_\w+|__(cxa_finalize|gmon_start__|stack_chk_fail)")
 
@@ -72,6 +72,14 @@ def test_matlabs_branches_give_results_and_errors(octave, as_for_matlab):
         assert(dgemm_cu(0, 1, 2, 0, int8([1 2]), [true false]), 2);
         assert(dznrm2_cu([3i 4]), 5); assert(gather(blasgpu.array([1 2]) * [3; 4]), 11);
         expect_error('blasgpu:type', 'x (argument 1) must be a numeric', @() dnrm2_cu({}));
+        [~, ~, p] = lu_cu([1 2; 3 4], 'vector'); assert(p, [2 1]);
+        assert(qr_cu([3; 4]), [-5; 0], 1e-14); assert(qr_cu([3; 4], 'econ'), -5, 1e-14);
+        assert(mldivide_cu([1 2], 5), [1 2] \\ 5);
+        expect_error('MATLAB:posdef', 'positive definite', @() chol_cu(-1));
+        [x, id] = outcome_of(1, @mldivide_cu, [1 2^-70; 1 0], [1; 0]);
+        assert(id, 'MATLAB:nearlySingularMatrix'); assert(x, {[0; 2^70]});
+        [x, id] = outcome_of(1, @pagemldivide_cu, cat(3, eye(2), ones(2)), [1; 2]);
+        assert(id, 'MATLAB:singularMatrix'); assert(x, {cat(3, [1; 2], [-Inf; Inf])});
     """
     octave(code, as_for_matlab[1], SUPPORT, BLASGPU_BACKEND="cpu")
 

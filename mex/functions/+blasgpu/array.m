@@ -7,10 +7,11 @@ classdef (Sealed) array
     %
     %   G is a value: nothing that is done to a copy changes it. Its memory is
     %   freed with the last copy. Operations are queued. Only gather, disp,
-    %   comparisons and the first solve with a matrix wait for them.
+    %   comparisons, and the checks of solves and factorisations wait for them.
     %
     %   Products     A*B, dot(x, y), norm(x), norm(A, 'fro')
-    %   Solves       A\B and B/A, where A is triangular; triu, tril
+    %   Solves       A\B, B/A, pagemldivide, inv, det
+    %   Factors      lu, chol, qr, triu, tril
     %   Transposes   A', A.' and conj(A), which copy nothing
     %   By element   +, -, .*, ./, .\, * and / with a scalar, real, imag, single,
     %                double, and functions such as sqrt, exp and max(A, B)
@@ -37,7 +38,7 @@ classdef (Sealed) array
     %       largest_singular_value = gather(norm(A * x))
     %
     %   See also blasgpu.capture, blasgpu.memory_info, blasgpu.synchronize,
-    %   dgemm_cu.
+    %   dgemm_cu, mldivide_cu.
 
     % The gateway can read only a public property.
     properties (Hidden, Transient, SetAccess = private)
@@ -186,6 +187,35 @@ classdef (Sealed) array
         end
 
         function A = uplus(A)
+        end
+
+    end
+
+    % Factorisations
+    methods
+
+        function varargout = lu(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('lu', varargin{:});
+        end
+
+        function varargout = chol(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('chol', varargin{:});
+        end
+
+        function varargout = qr(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('qr', varargin{:});
+        end
+
+        function varargout = inv(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('inv', varargin{:});
+        end
+
+        function varargout = det(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('det', varargin{:});
+        end
+
+        function varargout = pagemldivide(varargin)
+            [varargout{1:nargout}] = blasgpu.internal.gateway('pagemldivide', varargin{:});
         end
 
     end

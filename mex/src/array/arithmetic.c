@@ -14,6 +14,27 @@ float_type common_type(argument a, argument b) {
     return (float_type){is_single(a) || is_single(b), is_complex(a) || is_complex(b)};
 }
 
+size_t common_rank(argument a, argument b) {
+    return rank_of(a) > rank_of(b) ? rank_of(a) : rank_of(b);
+}
+
+mwSize *expanded_pages(argument a, argument b, shape page) {
+    const size_t rank = common_rank(a, b);
+    mwSize *extents = mxMalloc(rank * sizeof *extents);
+    extents[0] = (mwSize)page.rows;
+    extents[1] = (mwSize)page.columns;
+    for (size_t i = 2; i < rank; ++i) {
+        const size_t in_a = extent_of(a, i), in_b = extent_of(b, i);
+        if (in_a != in_b && in_a != 1 && in_b != 1)
+            fail_argument(b, ID_SHAPE,
+                          "does not fit %s in dimension %zu, where the sizes must agree or one "
+                          "must be 1: %s is %s and %s is %s",
+                          a.name, i + 1, a.name, size_of(a), b.name, size_of(b));
+        extents[i] = (mwSize)(in_a == 1 ? in_b : in_a);
+    }
+    return extents;
+}
+
 static void view_operand(view *made, argument arg) {
     if (arg.device == NULL && is_scalar(arg))
         view_number(made, read_scalar(arg));
@@ -23,7 +44,7 @@ static void view_operand(view *made, argument arg) {
 
 /* Each is a device array by now, or a number, so neither has too many dimensions. */
 static device_array create_expanded(argument a, argument b, float_type type) {
-    const size_t rank = rank_of(a) > rank_of(b) ? rank_of(a) : rank_of(b);
+    const size_t rank = common_rank(a, b);
     mwSize extents[MAX_RANK];
     for (size_t i = 0; i < rank; ++i) {
         const size_t in_a = extent_of(a, i), in_b = extent_of(b, i);
@@ -50,10 +71,8 @@ device_array combine(blasgpu_operator op, argument a, argument b) {
 
 static device_array apply(const mex_call *call, blasgpu_operator op, device_array array,
                           float_type type) {
-    view x;
-    view_array(&x, array);
     const device_array out = create_like(call, array, type);
-    map(call, op, &x, NULL, out);
+    map_arrays(call, op, array, NULL, out);
     return out;
 }
 

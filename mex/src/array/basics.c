@@ -8,7 +8,7 @@
 static device_array first_array(const mex_call *call) {
     const argument arg = argument_at(call, 1, "A");
     read_pages(arg);
-    return on_device(arg);
+    return on_device_to_stay(arg);
 }
 
 static device_array first_matrix(const mex_call *call) {

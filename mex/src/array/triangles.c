@@ -1,24 +1,6 @@
 #include "array/triangles.h"
 
-/* BLAS has no flag that only conjugates, so conj(A) \ b is done as conj(A \ conj(b)). */
-device_array substitute(const mex_call *call, device_array a, blasgpu_uplo uplo, device_array b) {
-    const int is_only_conjugated = is_dense(a) && a.is_conjugated;
-    const blasgpu_transpose turned = a.is_conjugated ? BLASGPU_CONJ_TRANS : BLASGPU_TRANS;
-    const blasgpu_transpose op = is_dense(a) ? BLASGPU_NO_TRANS : turned;
-    const device_array x = copy_as(call, is_only_conjugated ? conjugated(b) : b, a.type);
-    const int64_t rows = (int64_t)x.extents[0], columns = (int64_t)x.extents[1];
-    const core_scalar one = in_precision((scalar){1, 0}, x.type);
-#define SOLVE(letter, alpha)                                                                       \
-    (columns == 1                                                                                  \
-         ? blasgpu_##letter##trsv(call->context, BLASGPU_COL_MAJOR, uplo, op, BLASGPU_NON_UNIT,    \
-                                  rows, (void *)a.data, rows, (void *)x.data, 1)                   \
-         : blasgpu_##letter##trsm(call->context, BLASGPU_COL_MAJOR, BLASGPU_LEFT, uplo, op,        \
-                                  BLASGPU_NON_UNIT, rows, columns, alpha, (void *)a.data, rows,    \
-                                  (void *)x.data, rows))
-    check_status(call, BY_TYPE(x.type, SOLVE(s, 1), SOLVE(d, 1), SOLVE(c, &one), SOLVE(z, &one)));
-#undef SOLVE
-    return is_only_conjugated ? conjugated(x) : x;
-}
+#include "array/arithmetic.h"
 
 /* With no product to add and beta = 0, gemmtr only clears a triangle. */
 static void clear_lower_triangle(const mex_call *call, device_array square, blasgpu_layout layout) {
@@ -50,14 +32,34 @@ static void clear_below(const mex_call *call, device_array matrix, int64_t diago
     clear_lower_triangle(call, part_of(matrix, row, column, (shape){order, order}), layout);
 }
 
+void keep_triangle(const mex_call *call, device_array matrix, structure side, int64_t diagonal) {
+    if (side == STRUCTURE_UPPER)
+        clear_below(call, matrix, diagonal, BLASGPU_COL_MAJOR);
+    else
+        clear_below(call, transposed(matrix), -diagonal, BLASGPU_ROW_MAJOR);
+}
+
 device_array copy_triangle(const mex_call *call, device_array matrix, structure side,
                            int64_t diagonal) {
     const device_array copy = copy_as(call, matrix, matrix.type);
-    const int is_upper = side == STRUCTURE_UPPER;
-    if (is_upper)
-        clear_below(call, copy, diagonal, BLASGPU_COL_MAJOR);
-    else
-        clear_below(call, transposed(copy), -diagonal, BLASGPU_ROW_MAJOR);
-    if (is_upper ? diagonal >= 0 : diagonal <= 0) copy.block->structure = side;
+    keep_triangle(call, copy, side, diagonal);
+    if (side == STRUCTURE_UPPER ? diagonal >= 0 : diagonal <= 0) copy.block->structure = side;
     return copy;
 }
+
+static void return_triangle(const mex_call *call, structure side) {
+    const argument a = operand_at(call, 1, "A"), k = argument_at(call, 2, "k");
+    read_matrix(a);
+    const int64_t diagonal = k.value == NULL ? 0 : read_integer(k);
+    return_array(call, copy_triangle(call, on_device(a), side, diagonal));
+}
+
+static void command_triu(const mex_call *call) { return_triangle(call, STRUCTURE_UPPER); }
+
+static void command_tril(const mex_call *call) { return_triangle(call, STRUCTURE_LOWER); }
+
+PRIVATE const command triangle_commands[] = {
+    {"triu", command_triu, 1, 2, 1, "A, [k]"},
+    {"tril", command_tril, 1, 2, 1, "A, [k]"},
+    {.name = NULL},
+};

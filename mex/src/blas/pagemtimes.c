@@ -14,29 +14,6 @@ static factor read_factor(const mex_call *call, int side, const char *name, cons
 
 static int has_scalar_pages(factor side) { return side.rows == 1 && side.columns == 1; }
 
-static size_t common_rank(factor x, factor y) {
-    return rank_of(x.arg) > rank_of(y.arg) ? rank_of(x.arg) : rank_of(y.arg);
-}
-
-static size_t expanded_extent(factor x, factor y, size_t dimension) {
-    const size_t in_x = extent_of(x.arg, dimension), in_y = extent_of(y.arg, dimension);
-    if (in_x != in_y && in_x != 1 && in_y != 1)
-        fail_argument(y.arg, ID_SHAPE,
-                      "does not fit X in dimension %zu, where the sizes must agree or one must be "
-                      "1: X is %s and Y is %s",
-                      dimension + 1, size_of(x.arg), size_of(y.arg));
-    return in_x == 1 ? in_y : in_x;
-}
-
-static mwSize *result_extents(factor x, factor y, shape page) {
-    const size_t rank = common_rank(x, y);
-    mwSize *extents = mxMalloc(rank * sizeof *extents);
-    extents[0] = (mwSize)page.rows;
-    extents[1] = (mwSize)page.columns;
-    for (size_t i = 2; i < rank; ++i) extents[i] = (mwSize)expanded_extent(x, y, i);
-    return extents;
-}
-
 /* A scalar times a page is a 1 x 1 matrix times each column of the page, laid down as a row. That
  * keeps it a product, which every back end serves. */
 static void lay_columns_down(view *page) {
@@ -73,8 +50,8 @@ static void command_pagemtimes(const mex_call *call) {
     const factor a = swaps ? y : x, b = swaps ? x : y;
     const int scales = has_scalar_pages(a);
     const shape page = scales ? (shape){b.rows, b.columns} : product_shape(x, y, "on each page, ");
-    const size_t rank = common_rank(x, y);
-    const mwSize *extents = result_extents(x, y, page);
+    const size_t rank = common_rank(x.arg, y.arg);
+    const mwSize *extents = expanded_pages(x.arg, y.arg, page);
     const float_type type = common_type(x.arg, y.arg);
 
     multiplication work;

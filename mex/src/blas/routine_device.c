@@ -55,11 +55,9 @@ static void restore_other_triangle(const routine_call *routine, const operand *m
     const mex_call *call = routine->call;
     const structure own = routine->is_lower ? STRUCTURE_LOWER : STRUCTURE_UPPER;
     const structure other = routine->is_lower ? STRUCTURE_UPPER : STRUCTURE_LOWER;
-    view made, given;
-    view_array(&made, copy_triangle(call, widened, own, 0));
-    view_array(&given,
-               copy_triangle(call, on_device(matrix->arg), other, routine->is_lower ? 1 : -1));
-    map(call, BLASGPU_ADD, &made, &given, widened);
+    const device_array given =
+        copy_triangle(call, on_device(matrix->arg), other, routine->is_lower ? 1 : -1);
+    map_arrays(call, BLASGPU_ADD, copy_triangle(call, widened, own, 0), &given, widened);
 }
 
 device_array finish_device_output(const routine_call *routine, const operand *output) {

@@ -103,15 +103,24 @@ shape read_matrix(argument arg) {
     require_numbers(arg, "a numeric matrix");
     const size_t rank = rank_of(arg);
     if (rank > 2)
-        fail_argument(arg, ID_SHAPE,
-                      "must be a matrix, but it has %zu dimensions; pagemtimes_cu multiplies pages",
-                      rank);
+        fail_argument(
+            arg, ID_SHAPE,
+            "must be a matrix, but it has %zu dimensions; pagemtimes_cu multiplies pages, "
+            "and pagemldivide_cu solves with them",
+            rank);
     return read_pages(arg);
 }
 
 shape read_pages(argument arg) {
     require_numbers(arg, "a numeric array");
     return (shape){extent_of(arg, 0), extent_of(arg, 1)};
+}
+
+size_t read_order(argument square) {
+    const shape size = read_matrix(square);
+    if (size.rows != size.columns)
+        fail_argument(square, ID_SHAPE, "must be a square matrix, but it is %s", size_of(square));
+    return size.rows;
 }
 
 size_t vector_length(argument arg, shape given) {

@@ -19,6 +19,8 @@ PRIVATE char *read_text(argument arg);
 PRIVATE shape read_matrix(argument arg);
 PRIVATE shape read_pages(argument arg);
 
+PRIVATE size_t read_order(argument square);
+
 /* Fails unless that shape of the argument is a row, a column or 0 x 0. */
 PRIVATE size_t vector_length(argument arg, shape given);
 

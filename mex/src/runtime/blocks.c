@@ -19,8 +19,12 @@ void release_block(block *held) {
     free(held);
 }
 
-void release_temporaries(void) {
-    while (temporaries != NULL) {
+void release_temporaries(void) { release_temporaries_after(NULL); }
+
+const block *newest_temporary(void) { return temporaries; }
+
+void release_temporaries_after(const block *kept) {
+    while (temporaries != kept && temporaries != NULL) {
         block *first = temporaries;
         temporaries = first->next_temporary;
         release_block(first);

@@ -14,7 +14,6 @@ typedef enum structure {
 /* Of a triangular matrix. All zero means that it has not been looked at. */
 typedef struct condition {
     int is_known;
-    int has_zero_on_diagonal;
     double reciprocal; /* as from rcond, or 0 where Inf or NaN came up */
 } condition;
 
@@ -33,5 +32,9 @@ typedef struct block {
 PRIVATE block *create_block(blasgpu_context *context);
 PRIVATE void release_block(block *held);
 PRIVATE void release_temporaries(void);
+
+/* For a step whose own temporaries should not last for the rest of the call. */
+PRIVATE const block *newest_temporary(void);
+PRIVATE void release_temporaries_after(const block *kept);
 
 #endif

@@ -46,6 +46,12 @@ void fail_out_of_memory(const mex_call *call) {
     fail(call, ID_OUT_OF_MEMORY, "the host is out of memory");
 }
 
+mxArray *ask_host(const char *function, int count, mxArray **inputs) {
+    mxArray *answer = NULL;
+    mexCallMATLAB(1, &answer, count, inputs, function);
+    return answer;
+}
+
 const char *size_text(size_t rank, const mwSize *extents) {
     char *text = mxMalloc(rank * sizeof " x 18446744073709551615");
     char *end = text;

@@ -13,6 +13,12 @@
 /* With the 32-bit sizes of MATLAB before R2017a, large extents would be cut short unnoticed. */
 typedef char mwSize_must_have_64_bits[sizeof(mwSize) == 8 ? 1 : -1];
 
+#if defined(HAVE_OCTAVE)
+enum { IS_OCTAVE = 1 };
+#else
+enum { IS_OCTAVE = 0 };
+#endif
+
 #define FAILS(format_index, first_value)                                                           \
     __attribute__((noreturn, format(printf, format_index, first_value)))
 
@@ -22,6 +28,7 @@ typedef char mwSize_must_have_64_bits[sizeof(mwSize) == 8 ? 1 : -1];
 #define ID_TYPE "blasgpu:type"
 #define ID_SHAPE "blasgpu:shape"
 #define ID_VALUE "blasgpu:value"
+#define ID_NOT_POSITIVE_DEFINITE "blasgpu:notPositiveDefinite"
 #define ID_NOT_SUPPORTED "blasgpu:notSupported"
 #define ID_OUT_OF_MEMORY "blasgpu:outOfMemory"
 #define ID_BACKEND_UNAVAILABLE "blasgpu:backendUnavailable"
@@ -42,8 +49,13 @@ typedef struct mex_call {
     const struct device_array **arrays; /* for each input, or NULL if none is a blasgpu.array */
     int place;                          /* of new device arrays, as blasgpu_malloc_async takes it */
     blasgpu_context *context;
+    blasgpu_context *solver_context; /* the user's, even where a solver has replaced `context` */
     int is_captured; /* by blasgpu.capture, even with no GPU, so that all machines refuse alike */
 } mex_call;
+
+static inline int results_wanted(const mex_call *call) {
+    return call->output_count > 1 ? call->output_count : 1;
+}
 
 /* One thing that the gateway can do. It checks the counts before it runs it. */
 typedef struct command {
@@ -73,6 +85,9 @@ PRIVATE void fail(const mex_call *call, const char *id, const char *format, ...)
 PRIVATE void fail_argument(argument arg, const char *id, const char *format, ...) FAILS(3, 4);
 
 PRIVATE void fail_out_of_memory(const mex_call *call) __attribute__((noreturn));
+
+/* The one result of a function of MATLAB or Octave. The host frees it when the call ends. */
+PRIVATE mxArray *ask_host(const char *function, int count, mxArray **inputs);
 
 /* "2 x 3 x 4", for a message. The host frees it. */
 PRIVATE const char *size_text(size_t rank, const mwSize *extents);

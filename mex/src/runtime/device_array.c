@@ -7,32 +7,35 @@
 
 static const char class_name[] = "blasgpu.array";
 
-static block *allocate_block(const mex_call *call, size_t bytes) {
-    block *made = create_block(call->context);
-    if (made == NULL) fail_out_of_memory(call);
-    check_status(call, blasgpu_malloc_async(call->context, &made->memory, bytes, call->place));
-    made->place = call->place;
-    if (made->place == BLASGPU_DEFAULT_PLACE)
-        check_status(call, blasgpu_pointer_device(made->memory, &made->place));
-    return made;
-}
-
-device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
-                          float_type type) {
+device_array array_over(const mex_call *call, const void *data, size_t rank, const mwSize *extents,
+                        float_type type) {
     while (rank > 2 && extents[rank - 1] == 1) --rank;
     if (rank > MAX_RANK)
         fail(call, ID_SHAPE, "a %s has at most %d dimensions, so it cannot be %s", class_name,
              MAX_RANK, size_text(rank, extents));
-    const size_t bytes = result_bytes(call, rank, extents, type);
-    /* Even an empty array gets an address, which tells its place. */
-    block *memory = allocate_block(call, bytes > 0 ? bytes : element_size(type));
-    device_array array = {.block = memory,
-                          .data = memory->memory,
+    device_array array = {.block = create_block(call->context),
+                          .data = (char *)data,
                           .type = type,
                           .rank = rank,
                           .row_step = 1,
                           .column_step = extents[0] > 0 ? (int64_t)extents[0] : 1};
+    if (array.block == NULL) fail_out_of_memory(call);
+    array.block->place = call->place;
     memcpy(array.extents, extents, rank * sizeof *extents);
+    return array;
+}
+
+device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
+                          float_type type) {
+    device_array array = array_over(call, NULL, rank, extents, type);
+    block *made = array.block;
+    const size_t bytes = result_bytes(call, array.rank, extents, type);
+    /* Even an empty array gets an address, which tells its place. */
+    check_status(call, blasgpu_malloc_async(call->context, &made->memory,
+                                            bytes > 0 ? bytes : element_size(type), call->place));
+    if (made->place == BLASGPU_DEFAULT_PLACE)
+        check_status(call, blasgpu_pointer_device(made->memory, &made->place));
+    array.data = made->memory;
     return array;
 }
 
@@ -83,6 +86,18 @@ device_array part_of(device_array matrix, size_t row, size_t column, shape size)
     matrix.extents[0] = (mwSize)size.rows;
     matrix.extents[1] = (mwSize)size.columns;
     return matrix;
+}
+
+device_array diagonal_of(device_array matrix) {
+    const shape size = shape_of(matrix);
+    device_array diagonal = part_of(matrix, 0, 0, (shape){least(size.rows, size.columns), 1});
+    diagonal.row_step += matrix.column_step;
+    return diagonal;
+}
+
+device_array page_of(device_array pages, size_t index, size_t count) {
+    const shape size = {shape_of(pages).rows, shape_of(pages).columns / count};
+    return part_of(pages, 0, index * size.columns, size);
 }
 
 /* ---- The objects that MATLAB holds ---- */

@@ -25,6 +25,9 @@ PRIVATE device_array create_array(const mex_call *call, size_t rank, const mwSiz
                                   float_type type);
 PRIVATE device_array create_matrix(const mex_call *call, shape size, float_type type);
 PRIVATE device_array create_like(const mex_call *call, device_array model, float_type type);
+/* A temporary over elements in host memory, which stay their owner's. */
+PRIVATE device_array array_over(const mex_call *call, const void *data, size_t rank,
+                                const mwSize *extents, float_type type);
 
 /* Further dimensions count as more columns. */
 PRIVATE shape shape_of(device_array array);
@@ -36,6 +39,9 @@ PRIVATE int is_dense(device_array array);
 PRIVATE device_array transposed(device_array matrix);
 PRIVATE device_array conjugated(device_array array);
 PRIVATE device_array part_of(device_array matrix, size_t row, size_t column, shape size);
+PRIVATE device_array diagonal_of(device_array matrix);
+/* Of `count` matrices of one size that stand side by side. */
+PRIVATE device_array page_of(device_array pages, size_t index, size_t count);
 
 /* Sets the call's `arrays` and `place`, and puts [] in place of an empty array of objects. Fails
  * for a stale array, for several objects in one argument, or for arrays on different GPUs. */

@@ -56,6 +56,15 @@ int abbreviates(argument arg, const char *word) {
     return 1;
 }
 
+int read_either(argument arg, const char *first, const char *second) {
+    if (arg.value == NULL) return 0;
+    arg = with_string_as_char(arg);
+    if (abbreviates(arg, first)) return 0;
+    if (abbreviates(arg, second)) return 1;
+    fail_argument(arg, ID_VALUE, "must be '%s' or '%s', but it is '%.40s'", first, second,
+                  read_text(arg));
+}
+
 static int read_choice(argument arg, choices allowed) {
     if (!mxIsChar(arg.value)) {
         if (allowed.first_value == BLASGPU_NO_TRANS) return transpose_from_number(arg, allowed);

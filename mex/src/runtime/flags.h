@@ -21,6 +21,9 @@ PRIVATE int is_text(argument arg);
 /* Whether the argument is text that starts `word`, in either case. */
 PRIVATE int abbreviates(argument arg, const char *word);
 
+/* Which of two words the argument abbreviates: 0 or 1. One that was left out gives 0. */
+PRIVATE int read_either(argument arg, const char *first, const char *second);
+
 /* Takes a letter in either case, or a number for a transpose, and returns the value of the enum. */
 PRIVATE int read_flag(argument arg, flag_kind kind);
 

@@ -13,6 +13,9 @@ typedef struct float_type {
     int is_complex;
 } float_type;
 
+#define REAL_DOUBLE ((float_type){0, 0})
+#define COMPLEX_DOUBLE ((float_type){0, 1})
+
 /* Evaluates one of the four, which come in BLAS's order. */
 #define BY_TYPE(type, s, d, c, z)                                                                  \
     ((type).is_complex ? ((type).is_single ? (c) : (z)) : ((type).is_single ? (s) : (d)))
@@ -29,6 +32,8 @@ static inline blasgpu_type core_type(float_type type) {
 static inline size_t element_size(float_type type) {
     return (type.is_single ? sizeof(float) : sizeof(double)) * (type.is_complex ? 2 : 1);
 }
+
+static inline size_t least(size_t one, size_t other) { return one < other ? one : other; }
 
 typedef struct scalar {
     double real;

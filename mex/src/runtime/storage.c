@@ -50,12 +50,9 @@ void *data_of(const mxArray *array) {
 #endif
 }
 
-/* The host frees the answer when the call ends. */
 static const mxArray *apply(const char *function, const mxArray *array) {
     mxArray *input = (mxArray *)array;
-    mxArray *answer = NULL;
-    mexCallMATLAB(1, &answer, 1, &input, function);
-    return answer;
+    return ask_host(function, 1, &input);
 }
 
 #if defined(HAVE_OCTAVE)

@@ -7,9 +7,11 @@
 /* The argument's own device array, or a temporary one with its values. A reader of arguments.h must
  * have checked the argument. */
 PRIVATE device_array on_device(argument arg);
+/* Likewise, but it notes whether a matrix is triangular, which a capture cannot wait to find out.
+ */
+PRIVATE device_array on_device_to_stay(argument arg);
+/* A temporary with the values that a function of the host gave. */
+PRIVATE device_array result_on_device(const mex_call *call, const mxArray *value);
 PRIVATE mxArray *on_host(const mex_call *call, device_array array);
-
-/* Of a square matrix in host memory. It stops at the first element that settles the matter. */
-PRIVATE structure structure_of(const char *data, size_t order, float_type type);
 
 #endif

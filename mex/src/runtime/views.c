@@ -25,7 +25,10 @@ void view_device_page(view *made, const device_array *array) {
         .data = array->data, .type = core_type(array->type), .conjugated = array->is_conjugated};
     add_axis(made, (int64_t)array->extents[1], array->column_step);
     add_axis(made, (int64_t)array->extents[0], array->row_step);
-    made->next_stride = (size_t)array->extents[1] * (size_t)array->column_step;
+    /* The second is the larger if the pages are transposed. */
+    const size_t by_columns = (size_t)array->extents[1] * (size_t)array->column_step;
+    const size_t by_rows = (size_t)array->extents[0] * (size_t)array->row_step;
+    made->next_stride = by_columns > by_rows ? by_columns : by_rows;
 }
 
 void view_array(view *made, device_array array) {
@@ -47,15 +50,28 @@ void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y
 }
 
 void assign(const mex_call *call, device_array to, device_array from) {
-    view source;
-    view_array(&source, from);
-    map(call, BLASGPU_COPY, &source, NULL, to);
+    map_arrays(call, BLASGPU_COPY, from, NULL, to);
 }
 
 void fill(const mex_call *call, device_array to, scalar number) {
     view source;
     view_number(&source, number);
     map(call, BLASGPU_COPY, &source, NULL, to);
+}
+
+void map_arrays(const mex_call *call, blasgpu_operator op, device_array x, const device_array *y,
+                device_array to) {
+    view first, second;
+    view_array(&first, x);
+    if (y != NULL) view_array(&second, *y);
+    map(call, op, &first, y == NULL ? NULL : &second, to);
+}
+
+void update(const mex_call *call, device_array x, blasgpu_operator op, double number) {
+    view first, second;
+    view_array(&first, x);
+    view_number(&second, (scalar){number, 0});
+    map(call, op, &first, &second, x);
 }
 
 device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
@@ -89,16 +105,22 @@ device_array reshaped(const mex_call *call, device_array array, shape size) {
 }
 
 static void copy_elements(const mex_call *call, void *to, const void *from, device_array array) {
+    if (call->is_captured)
+        fail(call, ID_CAPTURE,
+             "needs the values of a blasgpu.array on the host, which a captured function cannot "
+             "wait for");
     const size_t bytes = count_of(shape_of(array)) * element_size(array.type);
     if (bytes > 0) check_status(call, blasgpu_copy(call->context, to, from, bytes));
 }
 
 void download(const mex_call *call, void *to, device_array array) {
-    if (call->is_captured)
-        fail(call, ID_CAPTURE,
-             "needs the values of a blasgpu.array on the host, which a captured function cannot "
-             "wait for");
     copy_elements(call, to, dense_as(call, array, array.type).data, array);
+}
+
+void *fetch(const mex_call *call, device_array array, float_type type) {
+    void *values = mxMalloc((count_of(shape_of(array)) + 1) * element_size(type));
+    download(call, values, dense_as(call, array, type));
+    return values;
 }
 
 void overwrite(const mex_call *call, device_array dense, const void *from) {

@@ -27,6 +27,10 @@ PRIVATE void view_number(view *made, scalar number);
 /* `y` is NULL for an operator of one input. The inputs expand to fill `to`. */
 PRIVATE void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y,
                  device_array to);
+PRIVATE void map_arrays(const mex_call *call, blasgpu_operator op, device_array x,
+                        const device_array *y, device_array to);
+/* x = x op number */
+PRIVATE void update(const mex_call *call, device_array x, blasgpu_operator op, double number);
 PRIVATE void assign(const mex_call *call, device_array to, device_array from);
 PRIVATE void fill(const mex_call *call, device_array to, scalar number);
 
@@ -44,7 +48,9 @@ PRIVATE device_array reshaped(const mex_call *call, device_array array, shape si
 
 /* Waits for the array, and writes it column by column. */
 PRIVATE void download(const mex_call *call, void *to, device_array array);
-/* The reverse, for a dense temporary. */
+/* Likewise, in that type, and to memory from mxMalloc. */
+PRIVATE void *fetch(const mex_call *call, device_array array, float_type type);
+/* The reverse of download, for a dense temporary. */
 PRIVATE void overwrite(const mex_call *call, device_array dense, const void *from);
 
 #endif

@@ -231,13 +231,12 @@ function check_the_values_decide_what_is_triangular()
     for make = makers
         expect_close(gathered(make{1}(blasgpu.array(A)) \ b), make{1}(A) \ b);
     end
-    for make = {@(A) A, @(A) triu(A, -1), @(A) triu(A) + tril(A), @(A) triu(A) + NaN}
-        expect_error('blasgpu:notSupported', 'A (argument 1) must be triangular', ...
-                     @() make{1}(blasgpu.array(A)) \ b);
+    for make = {@(A) A, @(A) triu(A, -1), @(A) triu(A) + tril(A)}
+        expect_close(gathered(make{1}(blasgpu.array(A)) \ b), make{1}(A) \ b);
     end
     U = triu(blasgpu.array(A));
     U(5, 1) = 1;
-    expect_error('blasgpu:notSupported', 'B (argument 2) must be triangular', @() b' / U);
+    expect_close(gathered(b' / U), b' / gather(U));
 end
 
 function check_questions()

@@ -30,7 +30,7 @@ function check_mismatched_shapes()
         'at most 8 dimensions', @(A, x) A + ones([ones(1, 8), 2])
         'must be a matrix', @(A, x) A * ones(3, 2, 2)
         'must be a matrix', @(A, x) blasgpu.array(ones(2, 2, 2))'
-        'A (argument 1) must be square', @(A, x) A \ [1; 2]
+        'A (argument 1) must be a square matrix', @(A, x) inv(A)
         'B (argument 2) must have 3 rows', @(A, x) eye(3) \ x
         'A (argument 1) must have 4 columns', @(A, x) A / eye(4)
         'y (argument 2) must have 4 elements', @(A, x) dot(x, 1:3)
@@ -100,7 +100,7 @@ end
 
 function check_missing_operations_never_give_a_result()
     A = blasgpu.array(magic(3));
-    actions = {@sum, @abs, @inv, @erf, @isnan, @find, @sort, @diag, @det, @min, @int32, ...
+    actions = {@sum, @abs, @expm, @erf, @isnan, @find, @sort, @diag, @eig, @min, @int32, ...
                @(A) A ^ 2, @(A) A .^ 2, @(A) A & A, @(A) [A, A], @(A) [1; A], @(A) 1:A(1)};
     for action = actions
         try

@@ -82,7 +82,7 @@ function check_a_function_that_cannot_be_captured_leaves_no_trace()
         'blasgpu:capture', 'cannot wait', @(x) x * (norm(x) > 1)
         'blasgpu:capture', 'cannot wait', @(x) dger_cu(norm(x), x, x, x * x')
         'blasgpu:capture', 'B (argument 2) is in host memory', @(x) x + [1; 2]
-        'blasgpu:capture', 'triu or tril', @(x) (x * x') \ x
+        'blasgpu:capture', 'cannot wait', @(x) det(x * x')
         'blasgpu:capture', 'in a captured function', @(x) blasgpu.capture(@uminus, x)
         'blasgpu:capture', 'in a captured function', @(x) inner(x)
         'blasgpu:type', 'result 1 of f must be a blasgpu.array', @(x) 1

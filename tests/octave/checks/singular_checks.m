@@ -3,11 +3,10 @@ function checks = singular_checks()
     checks = localfunctions();
 end
 
-function [X, identifier, rcond] = outcome(action, A, B) %#ok<STOUT,INUSD>
-    lastwarn('', '');
-    evalc('X = action(A, B);');
-    [message, identifier] = lastwarn();
-    rcond = str2double(regexp(message, '(?<=rcond = ).*', 'match', 'once'));
+function [X, identifier, rcond] = outcome(action, A, B)
+    [results, identifier] = outcome_of(1, action, A, B);
+    X = results{1};
+    rcond = str2double(regexp(lastwarn(), '(?<=rcond = ).*', 'match', 'once'));
 end
 
 function expect_like_host(A, B, identifier)

@@ -4,6 +4,8 @@ function fuzz(count, seed)
 %   they were, and keep no device memory. The last line counts the calls and their outcomes.
 
     rng(seed);
+    warning('off', 'Octave:singular-matrix');
+    warning('off', 'Octave:nearly-singular-matrix');
     entries = entry_points();
     odd = odd_values();
     settings = blasgpu.options();

@@ -7,6 +7,7 @@ function routines = routines_like(pattern)
     if isempty(names)
         listing = what(fileparts(which('sgemm_cu')));
         names = strrep(listing.m(:)', '_cu.m', '');
+        names = names(cellfun(@isempty, regexp(names, '^(.*mldivide|lu|chol|qr|inv)$', 'once')));
     end
     found = names(~cellfun(@isempty, regexp(names, ['^(', pattern, ')$'], 'once')));
     assert(~isempty(found), 'no function matches %s', pattern);
