@@ -10,6 +10,7 @@
 #include "cuda/ops/device_operation.hpp"
 #include "cuda/ops/device_product.hpp"
 #include "cuda/ops/gemm_kernel.hpp"
+#include "cuda/ops/solvers/device_solver.hpp"
 #include "cuda/plan/tuned.hpp"
 #include "cuda/runtime/capture.hpp"
 #include "cuda/runtime/devices.hpp"
@@ -221,6 +222,14 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
         if (outcome.short_of_memory) target.workspace.release();
     }
     last_device_ = device;
+}
+
+void Backend::solve(const Settings &settings, const SolverProblem &problem, Progress &progress,
+                    Outcome &outcome) {
+    const DeviceScope scope(problem.a.device);
+    load_kernels(problem.a.device);
+    queue_solver(queue(problem.a.device), problem, settings, progress, outcome);
+    last_device_ = problem.a.device;
 }
 
 double Backend::last_fallback() {

@@ -10,6 +10,7 @@
 #include "array/reduction.hpp"
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
+#include "base/problems/solver.hpp"
 #include "base/progress.hpp"
 #include "base/settings.hpp"
 
@@ -48,6 +49,9 @@ public:
     // come with an update that can_fuse() with it.
     void perform(int device, const Settings &settings, const Operation &operation,
                  Progress &progress, Outcome &outcome, const Operation *update = nullptr);
+    // See queue_solver.
+    void solve(const Settings &settings, const SolverProblem &problem, Progress &progress,
+               Outcome &outcome);
     double last_fallback();
 
     size_t workspace_size() const;

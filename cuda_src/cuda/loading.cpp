@@ -29,12 +29,15 @@ void load_kernels(int device) {
 
     for (const auto &[kernel, most_shared_bytes, needs_hopper] : enlisted_kernels()) {
         if (needs_hopper && !properties(device).is_hopper()) continue;
-        cudaFuncAttributes unused;
-        check(cudaFuncGetAttributes(&unused, kernel), "loading a kernel");
-        if (most_shared_bytes == 0) continue;
-        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                   most_shared_bytes),
-              "preparing a kernel");
+        cudaFuncAttributes fixed;
+        check(cudaFuncGetAttributes(&fixed, kernel), "loading a kernel");
+        const auto allow = [&, kernel = kernel](cudaFuncAttribute attribute, int value) {
+            check(cudaFuncSetAttribute(kernel, attribute, value), "preparing a kernel");
+        };
+        const int room = properties(device).shared_bytes - int(fixed.sharedSizeBytes);
+        if (most_shared_bytes > 0)
+            allow(cudaFuncAttributeMaxDynamicSharedMemorySize, std::min(most_shared_bytes, room));
+        if (needs_hopper) allow(cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
     }
     latest = loaded[device] = id;
 }

@@ -40,7 +40,8 @@ struct Launch {
     int shared_bytes = 0;
     // These two need Hopper.
     int cluster_blocks = 1;
-    bool starts_early = false; // the kernel must then call wait_for_previous_kernel()
+    bool starts_early = false;   // the kernel must then call wait_for_previous_kernel()
+    bool is_cooperative = false; // its blocks all run at once, and may wait for each other
 
     // For a kernel that calls wait_for_previous_kernel().
     static Launch following(const KernelCall &call, int64_t blocks, int threads,
@@ -53,7 +54,7 @@ struct Launch {
     void operator()(void (*kernel)(Parameters...), const Parameters &...arguments) const {
         if (blocks > INT32_MAX)
             fail(BLASGPU_ERROR_NOT_SUPPORTED, "the result is too large for one kernel launch");
-        cudaLaunchAttribute attributes[2] = {};
+        cudaLaunchAttribute attributes[3] = {};
         cudaLaunchConfig_t config{dim3(blocks), dim3(threads), size_t(shared_bytes),
                                   stream,       attributes,    0};
         if (cluster_blocks > 1) {
@@ -65,6 +66,11 @@ struct Launch {
             cudaLaunchAttribute &early = attributes[config.numAttrs++];
             early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
             early.val.programmaticStreamSerializationAllowed = 1;
+        }
+        if (is_cooperative) {
+            cudaLaunchAttribute &together = attributes[config.numAttrs++];
+            together.id = cudaLaunchAttributeCooperative;
+            together.val.cooperative = 1;
         }
         check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
     }

@@ -39,6 +39,11 @@ public:
     }
     size_t workspace_bytes() const { return most_taken_; }
 
+    // Asks the algorithms to work in pieces that need no more. A piece that cannot be cut may.
+    void keep_within(int64_t bytes) { budget_ = bytes; }
+    bool has_budget() const { return budget_ != INT64_MAX; }
+    int64_t room() const { return std::max<int64_t>(0, budget_ - taken_); }
+
     Queue &queue;
     const Settings &settings;
     Outcome &outcome;
@@ -49,7 +54,7 @@ private:
     static constexpr uintptr_t kAlignment = 256;
 
     char *const workspace_;
-    int64_t taken_ = 0, most_taken_ = 0;
+    int64_t taken_ = 0, most_taken_ = 0, budget_ = INT64_MAX;
 };
 
 } // namespace blasgpu::cuda

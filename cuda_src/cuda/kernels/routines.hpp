@@ -17,12 +17,12 @@ void queue_vector_solve(Pass &pass, const Operation &operation);
 void queue_add_and_reduce(Pass &pass, const Operation &update, const Operation &reduction);
 void queue_matrix_vector_and_dot(Pass &pass, const Operation &update, const Operation &dot);
 
-// For a triangle of at most this order.
+// For a triangle of at most this order, or a batch of them.
 constexpr int most_block_order(int64_t element_bytes) { return element_bytes > 8 ? 64 : 128; }
 void queue_block_solve(Pass &pass, const Operation &operation);
 
 // What `to` stores becomes alpha times the matrix that `from` stands for. Both are dense, may be
-// one and the same, and need only the alignment of a real part.
+// batches or one and the same, and need only the alignment of a real part.
 void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to);
 // A solve with an alpha in device memory has run even if that is 0, and a NaN in a must not count.
 void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result);

@@ -76,13 +76,19 @@ template <class T>
 struct Stored {
     T *data;
     Runs runs;
+    int64_t stride; // of a batch
     Structure structure;
     bool row_major, conjugated;
 
     explicit Stored(const Operand &x)
-        : data(static_cast<T *>(x.matrix.data)), runs(x.runs()), structure(x.structure),
-          row_major(x.matrix.row_major), conjugated(x.matrix.conjugated) {}
+        : data(static_cast<T *>(x.matrix.data)), runs(x.runs()), stride(x.matrix.stride),
+          structure(x.structure), row_major(x.matrix.row_major), conjugated(x.matrix.conjugated) {}
 
+    __device__ Stored item(int64_t index) const {
+        Stored one = *this;
+        one.data += index * stride;
+        return one;
+    }
     __device__ T *in_run(int64_t i, int64_t j) const { return data + runs.start(j) + i; }
     __device__ T *at(int64_t row, int64_t col) const {
         return in_run(row_major ? col : row, row_major ? row : col);

@@ -8,17 +8,51 @@
 namespace blasgpu::cuda {
 namespace {
 
-void multiply(Pass &pass, const Operation &product, Triangle triangle = {}) {
+// Within a budget, a product is cut only while its halves still fill the GPU.
+bool is_worth_cutting(const GemmShape &shape) {
+    return double(shape.m) * double(shape.n) * double(shape.k) * double(shape.count) > 0x1p30 &&
+           std::max({shape.m, shape.n, shape.k}) > 128;
+}
+
+void multiply(Pass &pass, const Operation &product, Triangle given = {}) {
     const Gemm gemm = product.as_gemm();
+    const GemmShape shape = gemm.shape();
+    Triangle triangle = given;
     if (triangle && product.c.matrix.row_major) {
         triangle.is_lower = !triangle.is_lower;
         if (triangle.place == Triangle::kInA) triangle.place = Triangle::kInB;
     }
-    const KernelChoice &choice = pass.queue.recent_choices.choose(
-        gemm.shape(), kernels_for(gemm.compute_type), pass.settings, pass.gpu, triangle);
-    GemmKernel kernel(pass.queue, choice, pass.outcome);
-    char *scratch = pass.borrow(kernel.scratch_bytes_of_whole(gemm));
-    if (!pass.is_rehearsal) kernel.launch_whole(gemm, scratch);
+    // A solver has thousands of small products. To choose their kernels in its rehearsal would keep
+    // the GPU waiting, so they get the most that they could need.
+    constexpr double small_bytes = 64 << 20;
+    int64_t room = pass.room();
+    if (const double most = most_workspace_bytes(shape, gemm.compute_type);
+        pass.has_budget() && !triangle && most <= small_bytes) {
+        room = std::min(room, int64_t(most));
+        pass.borrow(room);
+        if (pass.is_rehearsal) return;
+    }
+
+    const KernelList kernels = kernels_for(gemm.compute_type);
+    const auto try_kernel = [&](const KernelChoice &choice, bool is_last) {
+        GemmKernel kernel(pass.queue, choice, pass.outcome);
+        const int64_t bytes = kernel.scratch_bytes_of_whole(gemm);
+        if (bytes > room && !is_last) return false;
+        char *scratch = pass.borrow(bytes);
+        if (!pass.is_rehearsal) kernel.launch_whole(gemm, scratch);
+        return true;
+    };
+    const bool can_cut = is_worth_cutting(shape);
+    if (try_kernel(
+            pass.queue.recent_choices.choose(shape, kernels, pass.settings, pass.gpu, triangle),
+            triangle && !can_cut))
+        return;
+    if (!can_cut) {
+        try_kernel(choose_kernel_without_workspace(shape, kernels, pass.settings, pass.gpu), true);
+        return;
+    }
+    for (const Operation &part : halves(product))
+        multiply(pass, part, part.is_gemm() ? Triangle{} : given);
 }
 
 // A general copy in the workspace, with runs that suit the fastest loads.
@@ -60,6 +94,8 @@ void solve_by_halves(Pass &pass, const Operation &solve) {
 }
 
 } // namespace
+
+void queue_general_product(Pass &pass, const Operation &operation) { multiply(pass, operation); }
 
 void queue_mirrored_product(Pass &pass, const Operation &operation) {
     if (is_thin(operation)) return queue_parts(pass, halves(operation), queue_mirrored_product);

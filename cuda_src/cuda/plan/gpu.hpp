@@ -12,7 +12,8 @@ struct DeviceProperties {
     int capability_major;
     int capability_minor;
     int multiprocessors;
-    double link_rate; // in bytes a second, one way
+    double link_rate;             // in bytes a second, one way
+    int shared_bytes = 227 << 10; // the most that a block can have
 
     int architecture() const { return 10 * capability_major + capability_minor; }
     // sm_90a code runs on compute capability 9.0 and on no later one.

@@ -124,6 +124,10 @@ KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const Kerne
     return choose(shape, kernels, settings, gpu, false);
 }
 
+double most_workspace_bytes(const GemmShape &shape, blasgpu_type type) {
+    return kMostShare * operand_bytes(shape, type) + kSpareBytes;
+}
+
 Candidate candidate(int index, const GemmShape &shape, const KernelList &kernels,
                     const Settings &settings, const DeviceProperties &gpu) {
     Candidate found{};

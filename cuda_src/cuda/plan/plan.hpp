@@ -44,6 +44,9 @@ KernelChoice choose_kernel(const GemmShape &shape, const KernelList &kernels,
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const KernelList &kernels,
                                              const Settings &settings, const DeviceProperties &gpu);
 
+// No kernel is chosen that needs more workspace, unless the product has a triangle.
+double most_workspace_bytes(const GemmShape &shape, blasgpu_type type);
+
 // One of the kernels among which choose_kernel chooses, and its estimate before any tuning.
 struct Candidate {
     const Kernel *kernel; // NULL for an index beyond the last

@@ -70,7 +70,8 @@ Inventory take_inventory() {
         result = cudaGetDeviceProperties(&gpu, device);
         if (result != cudaSuccess) return none_because(result);
         found.devices.push_back({gpu.name, gpu.totalGlobalMem, gpu.major, gpu.minor,
-                                 gpu.multiProcessorCount, link_rate(gpu)});
+                                 gpu.multiProcessorCount, link_rate(gpu),
+                                 int(std::max(gpu.sharedMemPerBlock, gpu.sharedMemPerBlockOptin))});
         any_usable |= why_too_old(found.devices.back()).empty();
     }
     if (!any_usable) found.problem = why_too_old(found.devices.front());

@@ -1,5 +1,6 @@
 // The pack family: copies a dense matrix, and on the way scales it, changes its layout, or spells
 // out its structure. Tiles pass through shared memory, so that both sides go along their runs.
+#include "cuda/kernels/divisor.cuh"
 #include "cuda/kernels/views.cuh"
 
 namespace blasgpu::cuda {
@@ -56,13 +57,16 @@ private:
 
 template <class T>
 __global__ void __launch_bounds__(kBlockThreads)
-    pack(const BLASGPU_GRID_CONSTANT Stored<T> from, const BLASGPU_GRID_CONSTANT Stored<T> to,
-         Factor<T> given_alpha, unsigned tiles_along) {
+    pack(const BLASGPU_GRID_CONSTANT Stored<T> sources,
+         const BLASGPU_GRID_CONSTANT Stored<T> targets, Factor<T> given_alpha, unsigned tiles_along,
+         Divisor tiles_each) {
     constexpr int side = kSide<T>, each = Square<T>::kEach;
     __shared__ T tile[side][side + 1]; // [run of `to`][place]
     follow_previous_kernel();
-    const int64_t first_i = int64_t(blockIdx.x % tiles_along) * side;
-    const int64_t first_j = int64_t(blockIdx.x / tiles_along) * side;
+    const unsigned item = tiles_each.quotient(blockIdx.x), index = tiles_each.remainder(blockIdx.x);
+    const Stored<T> from = sources.item(item), to = targets.item(item);
+    const int64_t first_i = int64_t(index % tiles_along) * side;
+    const int64_t first_j = int64_t(index / tiles_along) * side;
     const Square<T> target(to, first_i, first_j);
     if (!__syncthreads_or(target.holds_any())) return;
 
@@ -106,8 +110,9 @@ void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to
     with_blas_type(to.matrix.type, [&](auto value) {
         using T = decltype(value);
         const int64_t along = ceil_div(to.matrix.run_length(), kSide<T>);
-        launch<pack<T>>(pass, along * ceil_div(to.matrix.run_count(), kSide<T>), Stored<T>(from),
-                        Stored<T>(to), Factor<T>(alpha), unsigned(along));
+        const int64_t each = along * ceil_div(to.matrix.run_count(), kSide<T>);
+        launch<pack<T>>(pass, each * to.matrix.count, Stored<T>(from), Stored<T>(to),
+                        Factor<T>(alpha), unsigned(along), Divisor(each));
     });
 }
 

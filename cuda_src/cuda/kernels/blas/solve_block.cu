@@ -3,6 +3,7 @@
 // A warp keeps 8 rows in registers, with a lane for each side. Warp after warp solves for its rows
 // and shows them to the later ones, which subtract their share.
 #include "cuda/kernels/blas/substitution.cuh"
+#include "cuda/kernels/divisor.cuh"
 
 namespace blasgpu::cuda {
 namespace {
@@ -62,18 +63,24 @@ union WarpMemory {
 
 template <class T, int Sides, bool RowMajor>
 __global__ void __launch_bounds__(32 * kWarps<T>, 1)
-    solve_block(const BLASGPU_GRID_CONSTANT LowerTriangle<T> a,
-                const BLASGPU_GRID_CONSTANT Stored<T> b, int64_t sides, Factor<T> given_alpha) {
+    solve_block(const BLASGPU_GRID_CONSTANT LowerTriangle<T> triangles,
+                const BLASGPU_GRID_CONSTANT Stored<T> batch, int64_t sides, Factor<T> given_alpha,
+                Divisor blocks_each) {
     __shared__ WarpMemory<T> of_warps[kWarps<T>];
     __shared__ T solved[2][kRows][Sides][32];
     follow_previous_kernel();
     const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, first_row = warp * kRows;
     WarpMemory<T> &own = of_warps[warp];
+    const unsigned item = blocks_each.quotient(blockIdx.x),
+                   block = blocks_each.remainder(blockIdx.x);
+    const Stored<T> b = batch.item(item);
+    LowerTriangle<T> a = triangles;
+    a.a = a.a.item(item);
 
     // Memory is met along its runs, so with sides for columns the values are turned on the way.
     T values[Sides][kRows];
     const int row = first_row + (b.row_major ? 0 : lane % kRows);
-    const int64_t side = int64_t(blockIdx.x) * Sides * 32 + (b.row_major ? lane : lane / kRows);
+    const int64_t side = int64_t(block) * Sides * 32 + (b.row_major ? lane : lane / kRows);
     // From one of a lane's 8 values to the next.
     const int row_gap = b.row_major ? 1 : 0, side_gap = b.row_major ? 0 : 4;
     const int64_t side_step = b.row_major ? 1 : b.runs.pitch;
@@ -167,14 +174,16 @@ __global__ void __launch_bounds__(32 * kWarps<T>, 1)
 template <class T, int Sides>
 void solve_with(Pass &pass, const Operation &operation) {
     const int64_t sides = operation.c.cols();
-    const Grid grid{ceil_div(sides, 32 * Sides), 32 * kWarps<T>, Sides == 1};
+    const Divisor each(ceil_div(sides, 32 * Sides));
+    const Grid grid{each.value() * operation.c.matrix.count,
+                    32 * int(ceil_div(operation.a.rows(), kRows)), Sides == 1};
     const LowerTriangle<T> a(operation.a);
     const Stored<T> b(operation.c);
     const Factor<T> alpha(operation.alpha);
     if (a.a.row_major)
-        launch<solve_block<T, Sides, true>>(pass, grid, a, b, sides, alpha);
+        launch<solve_block<T, Sides, true>>(pass, grid, a, b, sides, alpha, each);
     else
-        launch<solve_block<T, Sides, false>>(pass, grid, a, b, sides, alpha);
+        launch<solve_block<T, Sides, false>>(pass, grid, a, b, sides, alpha, each);
 }
 
 } // namespace

@@ -4,8 +4,8 @@
 // Of an 8 x 8 block of sums, lane l holds row l / 4, and columns 2 (l % 4) + e.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/ptx.cuh"
 #include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/sm90/ptx.cuh"
 
 namespace blasgpu::cuda::sm90::fp64 {
 

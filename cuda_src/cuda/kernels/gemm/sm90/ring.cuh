@@ -1,7 +1,7 @@
 // A ring of stages in shared memory, which producers fill and consumer warps drain.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/ptx.cuh"
+#include "cuda/kernels/sm90/ptx.cuh"
 
 namespace blasgpu::cuda::sm90 {
 

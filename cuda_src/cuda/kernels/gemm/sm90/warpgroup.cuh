@@ -1,8 +1,8 @@
 // The instructions of warpgroups: four warps that drive the tensor cores together.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/ptx.cuh"
 #include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/sm90/ptx.cuh"
 
 namespace blasgpu::cuda::sm90 {
 

@@ -1,4 +1,4 @@
-// Hopper's instructions, each wrapped once. Those of warpgroups are in warpgroup.cuh.
+// Hopper's instructions, each wrapped once. Those of warpgroups are in gemm/sm90/warpgroup.cuh.
 #pragma once
 
 #include <cstdint>

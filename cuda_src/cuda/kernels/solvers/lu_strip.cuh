@@ -1,0 +1,130 @@
+// LU of a strip. Each block's letter has its best nominee for the pivot together with that whole
+// row, so one exchange serves a column.
+#pragma once
+
+#include "cuda/kernels/pivot.cuh"
+#include "cuda/kernels/solvers/nominee.cuh"
+#include "cuda/kernels/solvers/team.cuh"
+
+namespace blasgpu::cuda {
+
+// Subtracts from a row its multiple of the pivot's row u, and returns its element of column j + 1.
+template <class T>
+__device__ T eliminate(const Slab<T> &slab, int row, int j, T multiplier, const Letter<T> &u) {
+    constexpr int length = Pack<T>::kLength, in_flight = 4;
+    const T factor = negate(multiplier);
+    int index = unsigned(j + 1) / length;
+    T next{};
+    if (index < slab.packs) {
+        Pack<T> values = slab.pack(row, index);
+        const Pack<T> above = u.pack(index);
+#pragma unroll
+        for (int e = 0; e < length; ++e) {
+            const int col = index * length + e;
+            if (col > j) values.at[e] = multiply_add(factor, above.at[e], values.at[e]);
+            if (col == j + 1) next = values.at[e];
+        }
+        slab.pack(row, index) = values;
+    }
+    slab(row, j) = multiplier;
+#pragma unroll 1
+    for (++index; index < slab.packs; index += in_flight) {
+        Pack<T> values[in_flight], above[in_flight];
+#pragma unroll
+        for (int i = 0; i < in_flight; ++i)
+            if (index + i < slab.packs)
+                values[i] = slab.pack(row, index + i), above[i] = u.pack(index + i);
+#pragma unroll
+        for (int i = 0; i < in_flight; ++i) {
+#pragma unroll
+            for (int e = 0; e < length; ++e)
+                values[i].at[e] = multiply_add(factor, above[i].at[e], values[i].at[e]);
+            if (index + i < slab.packs) slab.pack(row, index + i) = values[i];
+        }
+    }
+    return next;
+}
+
+// A thread keeps to the same rows throughout. The number of warps is a power of two.
+template <class T, class Team>
+__global__ void __launch_bounds__(kMostStripThreads, 1)
+    lu_strip(const BLASGPU_GRID_CONSTANT typename Team::Setup setup,
+             const BLASGPU_GRID_CONSTANT Strip<T> strip, Items<int64_t> pivots, Items<int64_t> info,
+             int64_t first) {
+    __shared__ Outbox<T> outbox;
+    __shared__ Nominee<T> of_warps[kMostStripWarps];
+    const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
+    const Team team(setup);
+    const Slab<T> slab(strip, team.rank, team.slab());
+    follow_previous_kernel();
+    slab.load(strip.a.item(team.item));
+
+    Nominee<T> own{};
+    for (int row = threadIdx.x; row < slab.rows; row += blockDim.x)
+        own.keep_better(
+            Nominee<T>::of(slab(row, 0), slab.first_row + row, slab.first_row + row == 0));
+    const auto offer_in = [](const Letter<T> &letter) {
+        return reinterpret_cast<const Nominee<T> &>(letter.note);
+    };
+
+    int failed = 0, pivot_of_lane = 0;
+    const bool has_column = lane < slab.width;
+#pragma unroll 1
+    for (int j = 0; j < slab.width; ++j) {
+        own = own.best_of_lanes();
+        if (lane == 0) of_warps[warp] = own;
+        __syncthreads();
+        if (warp == 0) {
+            const Nominee<T> best = (lane < warps ? of_warps[lane] : Nominee<T>{}).best_of_lanes();
+            if (has_column && best.size) outbox.own[lane] = slab(best.row() - slab.first_row, lane);
+            if (lane == 0) reinterpret_cast<Nominee<T> &>(outbox.own.note) = best;
+        }
+        if (warp == warps - 1 && team.rank == 0 && has_column)
+            outbox.diagonal[lane] = slab(j, lane);
+        const Letter<T> *letters = team.exchange(j, outbox, slab.packs);
+
+        Nominee<T> best{};
+        for (int block = lane; block < team.size; block += 32)
+            best.keep_better(offer_in(letters[block]));
+        const int chosen = best.best_of_lanes().row(), owner = strip.rows_each.quotient(chosen);
+        const Letter<T> &u = letters[owner];
+        const T value = u[j];
+        if (owner == team.rank && ((chosen - slab.first_row) / 32 & (warps - 1)) == warp &&
+            has_column)
+            slab(chosen - slab.first_row, lane) = letters[team.size][lane];
+        if (team.rank == 0 && warp == 0 && has_column) slab(j, lane) = u[lane];
+        __syncwarp();
+        if (lane == j) pivot_of_lane = chosen;
+        if (is_zero(value) && !failed) failed = j + 1;
+
+        const Pivot<T> pivot(is_zero(value) ? number<T>(1) : value);
+        own = {};
+#pragma unroll 1
+        for (int row = threadIdx.x; row < slab.rows; row += blockDim.x) {
+            const int in_strip = slab.first_row + row;
+            if (in_strip <= j) continue;
+            const T next = eliminate(slab, row, j, pivot.divide(slab(row, j)), u);
+            own.keep_better(Nominee<T>::of(next, in_strip, in_strip == j + 1));
+        }
+    }
+    __syncthreads();
+    slab.store(strip.a.item(team.item));
+    if (team.rank == 0 && threadIdx.x < slab.width)
+        *pivots.item(team.item).at(lane) = first + pivot_of_lane + 1;
+    if (team.rank == 0 && threadIdx.x == 0) report(info.item(team.item).data, first, failed);
+    team.part();
+}
+
+template <template <class> class Team>
+void launch_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
+                     const Matrix &info, int64_t first) {
+    with_blas_type(strip.type, [&](auto value) {
+        using T = decltype(value);
+        const int threads = 1 << ceil_log2(std::min(plan.rows_each, kMostStripThreads));
+        Team<T>::template launch<lu_strip<T, Team<T>>>(
+            pass, plan, strip.count, threads, Strip<T>(plan, strip), Items<int64_t>(pivots),
+            Items<int64_t>(info), first);
+    });
+}
+
+} // namespace blasgpu::cuda

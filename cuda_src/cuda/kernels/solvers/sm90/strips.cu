@@ -1,0 +1,18 @@
+#include "cuda/kernels/solvers/lu_strip.cuh"
+#include "cuda/kernels/solvers/qr_strip.cuh"
+#include "cuda/kernels/solvers/sm90/cluster_team.cuh"
+#include "cuda/kernels/solvers/strips_in_cluster.hpp"
+
+namespace blasgpu::cuda::sm90 {
+
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
+                    const Matrix &info, int64_t first) {
+    launch_lu_strip<ClusterTeam>(pass, plan, strip, pivots, info, first);
+}
+
+void queue_qr_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &tau,
+                    const Matrix &v, const Matrix &s) {
+    launch_qr_strip<ClusterTeam>(pass, plan, strip, tau, v, s);
+}
+
+} // namespace blasgpu::cuda::sm90

@@ -1,0 +1,120 @@
+#include "cuda/ops/solvers/lu.hpp"
+
+#include "cuda/kernels/solvers/launches.hpp"
+#include "cuda/ops/solvers/steps.hpp"
+
+namespace blasgpu::cuda {
+namespace {
+
+// Columns are counted in the whole matrix. A range of them is factored from its diagonal down.
+struct Lu {
+    Pass &pass;
+    const Matrix &a, &pivots, &info;
+
+    void factor(int64_t first, int64_t end) const {
+        if (is_panel(first, end)) return factor_panel(first, end);
+        const int64_t middle = first + first_half(end - first);
+        factor(first, middle);
+        swap_rows(first, middle, columns(middle, end));
+        update(first, middle, end);
+        factor(middle, end);
+        swap_rows(middle, end, columns(first, middle));
+    }
+
+    // Brings the columns from `middle` to `end` up to date with those from `first` to `middle`.
+    void update(int64_t first, int64_t middle, int64_t end) const {
+        if (middle == end) return;
+        const int64_t done = middle - first;
+        const Matrix u = a.block(first, middle, done, end - middle);
+        solve_left(pass, lower(a.block(first, first, done, done), true), u);
+        subtract_product(pass, a.block(middle, first, kRest, done), u,
+                         a.block(middle, middle, kRest, u.cols));
+    }
+
+    void swap_rows(int64_t first, int64_t end, const Matrix &in) const {
+        if (!in.empty()) queue_swaps(pass, {pivots, first, end - first}, in);
+    }
+
+    Matrix columns(int64_t first, int64_t end) const {
+        return a.block(0, first, kRest, end - first);
+    }
+
+private:
+    // A panel passes through memory once for each strip, so it has to stay in the cache. In return,
+    // it needs fewer launches than a recursion.
+    bool is_panel(int64_t first, int64_t end) const {
+        constexpr int64_t most_columns = 256, most_bytes = 24 << 20;
+        const Matrix panel = a.block(first, first, kRest, end - first);
+        return panel.cols <= StripPlan::most_width(size_of(a.type)) ||
+               (panel.cols <= most_columns && panel.bytes() <= most_bytes);
+    }
+
+    void factor_panel(int64_t first, int64_t end) const {
+        for (int64_t j = first; j < end;) {
+            const StripPlan plan(a.block(j, j, kRest, end - j), 0, pass.settings, pass.gpu);
+            queue_lu_strip(pass, plan, a.block(j, j, kRest, plan.width),
+                           pivots.block(j, 0, plan.width, 1), info, j);
+            if (plan.width < end - first)
+                queue_swaps(pass, {pivots, j, plan.width, false, j - first, plan.width},
+                            columns(first, end));
+            update(j, j + plan.width, end);
+            j += plan.width;
+        }
+    }
+};
+
+// A band of the inverse's rows needs only the rows of U from there on, and can take their place.
+void invert_upper(Pass &pass, const Matrix &a) {
+    const int64_t step = std::min(columns_that_fit(pass, a, a.rows, 0.3), a.rows);
+    const Matrix spare = take_matrix(pass, a, a.rows, step).transposed();
+    for (int64_t i = 0; i < a.rows; i += step) {
+        const Matrix rest = a.block(i, i, kRest, kRest), band = rest.block(0, 0, step, kRest);
+        const Matrix inverse = spare.block(0, 0, band.rows, band.cols);
+        set_to_identity(pass, inverse);
+        solve_right(pass, upper(rest), inverse);
+        copy(pass, Operand::general(inverse), upper(band));
+    }
+}
+
+// a = (its upper triangle) L^-1. From right to left, L makes way a panel at a time.
+void divide_by_lower(Pass &pass, const Matrix &a) {
+    const int64_t step = std::min(columns_that_fit(pass, a, a.rows, 0.3), a.rows);
+    const Matrix spare = take_matrix(pass, a, a.rows, step);
+    for (int64_t j = (a.cols - 1) / step * step; j >= 0; j -= step) {
+        const Operand stored = lower(a.block(j, j, kRest, step), true);
+        const int64_t width = stored.cols();
+        const Matrix l = spare.block(0, 0, stored.rows(), width), x = a.block(0, j, kRest, width);
+        copy(pass, stored, Operand::general(l));
+        clear(pass, stored);
+        subtract_product(pass, a.block(0, j + width, kRest, kRest), l.block(width, 0, kRest, width),
+                         x);
+        solve_right(pass, lower(l.block(0, 0, width, width), true), x);
+    }
+}
+
+} // namespace
+
+void factor_lu(Pass &pass, const Matrix &a, const Matrix &pivots, const Matrix &info) {
+    const Lu lu{pass, a, pivots, info};
+    const int64_t order = std::min(a.rows, a.cols);
+    lu.factor(0, order);
+    lu.swap_rows(0, order, lu.columns(order, a.cols));
+    lu.update(0, order, a.cols);
+}
+
+void solve_lu(Pass &pass, const Matrix &a, const Matrix &pivots, bool transposed, const Matrix &b) {
+    const Swaps swaps{pivots, 0, a.rows, transposed};
+    const Matrix factors = transposed ? a.transposed() : a;
+    if (!transposed) queue_swaps(pass, swaps, b);
+    solve_left(pass, lower(factors, !transposed), b);
+    solve_left(pass, upper(factors, transposed), b);
+    if (transposed) queue_swaps(pass, swaps, b);
+}
+
+void invert_lu(Pass &pass, const Matrix &a, const Matrix &pivots) {
+    pass.in_scope([&] { invert_upper(pass, a); });
+    pass.in_scope([&] { divide_by_lower(pass, a); });
+    queue_swaps(pass, {pivots, 0, a.rows, true}, a.transposed());
+}
+
+} // namespace blasgpu::cuda
