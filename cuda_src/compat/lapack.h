@@ -1,20 +1,29 @@
-/* LAPACK's LU and Cholesky routines. Optimised builds of them never call BLAS by name, so a large
- * one is cut up here: panels and row swaps go to the program's own LAPACK, and the rest is level 3.
- *
- * Each returns false, with nothing done, if the call should go to the program's own as it is. */
+/* What an offer of a LAPACK call needs beyond that of a product: its pivots and its info, which are
+ * as wide as the program's integers. What the core rejects goes to the program's own LAPACK. */
 #ifndef COMPAT_LAPACK_H
 #define COMPAT_LAPACK_H
 
-#include "compat/routes.h"
+#include "compat/offer.h"
 
-/* `type` is the letter that begins the routine's name. */
-bool split_getrf(const Route *route, char type, int64_t m, int64_t n, void *a, int64_t lda,
-                 void *ipiv, void *info);
-bool split_getrs(const Route *route, char type, char trans, int64_t n, int64_t nrhs, void *a,
-                 int64_t lda, void *ipiv, void *b, int64_t ldb, void *info);
-bool split_gesv(const Route *route, char type, int64_t n, int64_t nrhs, void *a, int64_t lda,
-                void *ipiv, void *b, int64_t ldb, void *info);
-bool split_potrf(const Route *route, char type, char uplo, int64_t n, void *a, int64_t lda,
-                 void *info);
+typedef struct {
+    void *ipiv; /* the program's */
+    int64_t count;
+    bool is_output;
+} Pivots;
+
+typedef struct {
+    Offer offer;
+    Pivots given;
+    int64_t *ipiv, info; /* for the core */
+} LapackCall;
+
+/* Like begin_offer. */
+bool begin_lapack_call(LapackCall *call, const Route *route, double work, Pivots given);
+/* Hands on the results. Returns NULL, or else the function that must get the call. */
+void *end_lapack_call(LapackCall *call, void *info);
+
+static inline int64_t lesser(int64_t first, int64_t second) {
+    return first < second ? first : second;
+}
 
 #endif

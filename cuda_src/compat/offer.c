@@ -14,20 +14,25 @@ static const double LEAST_WORK = 1 << 24;
 /* The core's own OpenBLAS may have the names that we export. */
 static _Thread_local bool is_inside_core;
 
-/* For a failure that has lost nothing. An argument is for the program's own BLAS to judge. */
-static void leave_to_own_blas(const char *routine, blasgpu_status status) {
+static bool is_lapack(const Route *route) { return route->symbol->role == LAPACK; }
+
+/* For a failure that has lost nothing. An argument is for the program's own library to judge. */
+static void leave_to_own(const Route *route, blasgpu_status status) {
     if (status == BLASGPU_ERROR_DECLINED || core_error_argument()) return;
+    const char *routine = route->symbol->name;
     if (status == BLASGPU_ERROR_INVALID_ARGUMENT) end_program(routine, failure_reason());
-    warn_of_fallback(routine, "the program's own BLAS", failure_reason());
+    const char *own = is_lapack(route) ? "the program's own LAPACK" : "the program's own BLAS";
+    warn_of_fallback(routine, own, failure_reason());
 }
 
 static bool has_context(const Route *route, blasgpu_context **context) {
     const blasgpu_status status = context_for(GPU_ONLY, context);
-    if (status != BLASGPU_SUCCESS) leave_to_own_blas(route->symbol->name, status);
+    if (status != BLASGPU_SUCCESS) leave_to_own(route, status);
     return status == BLASGPU_SUCCESS;
 }
 
 bool begin_offer(Offer *offer, const Route *route, const Signature *signature, double work) {
+    offer->route = route;
     offer->attempt =
         (Attempt){route->symbol->name, signature, route->has_wide_integers, NULL, route->target};
     offer->own = route->target && !backend_is_named() ? route->target : NULL;
@@ -50,7 +55,7 @@ static void end_offer(Offer *offer, blasgpu_status status, bool needs_output) {
     CORE(fesetenv)(&offer->floating_point);
     if (status == BLASGPU_SUCCESS) return;
     if (needs_output && core_error_changed_output()) end_program(attempt->name, failure_reason());
-    leave_to_own_blas(attempt->name, status);
+    leave_to_own(offer->route, status);
     attempt->other = offer->own;
 }
 
@@ -58,26 +63,15 @@ bool must_offer_again(Offer *offer, blasgpu_status status, bool needs_output) {
     is_inside_core = false; /* a handler of an illegal argument need not return */
     if (offer->own)
         end_offer(offer, status, needs_output);
+    else if (status != BLASGPU_SUCCESS && is_lapack(offer->route) && core_error_argument())
+        offer->attempt.other = offer->route->target;
     else if (must_try_again(&offer->attempt, status, needs_output))
         return is_inside_core = true;
     if (offer->is_large) print_core_warnings(offer->attempt.context);
     return false;
 }
 
-bool core_takes_offers(const Route *route) {
-    if (is_inside_core) return false;
-    if (backend_is_named()) return true;
-    blasgpu_context *context;
-    if (!has_context(route, &context)) return false;
-    /* A context has a stream only where auto has a GPU that works. */
-    void *stream = NULL;
-    const blasgpu_status status = CORE(blasgpu_get_stream)(context, &stream);
-    if (status != BLASGPU_SUCCESS) leave_to_own_blas(route->symbol->name, status);
-    print_core_warnings(context);
-    return stream;
-}
-
-void log_route(const Route *route, const char *action, const void *target, const char *sizes, ...) {
+void log_forwarding(const Route *route, const void *target, const char *sizes, ...) {
     char text[128];
     va_list values;
     va_start(values, sizes);
@@ -85,5 +79,5 @@ void log_route(const Route *route, const char *action, const void *target, const
     va_end(values);
     Library library;
     find_library(target, &library);
-    fprintf(stderr, "%s %s: %s %s\n", route->symbol->name, text, action, library.path);
+    fprintf(stderr, "%s %s: forwarded to %s\n", route->symbol->name, text, library.path);
 }

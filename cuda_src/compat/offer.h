@@ -1,4 +1,4 @@
-/* Offers a level 3 call to the core, and says whether another BLAS must run it. */
+/* Offers a call of level 3 or LAPACK to the core, and says whether another library must run it. */
 #ifndef COMPAT_OFFER_H
 #define COMPAT_OFFER_H
 
@@ -8,6 +8,7 @@
 #include "compat/routes.h"
 
 typedef struct {
+    const Route *route;
     Attempt attempt; /* in the end, its `other` is NULL or must get the call */
     void *own;       /* the program's function, if the core may leave the call to it */
     bool is_large;
@@ -19,11 +20,8 @@ bool begin_offer(Offer *offer, const Route *route, const Signature *signature, d
 /* Like must_try_again. */
 bool must_offer_again(Offer *offer, blasgpu_status status, bool needs_output);
 
-/* Whether level 3 calls can go anywhere but to the program's own BLAS. It may start CUDA. */
-bool core_takes_offers(const Route *route);
-
 /* Writes a line like the core's. `sizes` is a format, such as "m=%ld n=%ld". */
-__attribute__((format(printf, 4, 5))) void log_route(const Route *route, const char *action,
-                                                     const void *target, const char *sizes, ...);
+__attribute__((format(printf, 3, 4))) void log_forwarding(const Route *route, const void *target,
+                                                          const char *sizes, ...);
 
 #endif

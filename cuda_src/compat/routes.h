@@ -11,7 +11,7 @@ typedef enum {
     AUXILIARY, /* the program's own, on every back end */
     SIMPLE,    /* the program's own, unless a back end is named */
     PRODUCT,   /* chosen call by call */
-    LAPACK     /* the program's own, whole or in parts */
+    LAPACK     /* likewise, but the program must have its own */
 } Role;
 
 /* The ways in which builds of OpenBLAS decorate their names, as in routines/compat_choices.py. */

@@ -1,5 +1,5 @@
 """Writes the drop-in library's functions that choose, call by call, between the core and the
-program's own library: the products of level 3, and LAPACK's routines in compat/lapack.h.
+program's own library: the products of level 3, and LAPACK's solvers.
 
 Each has one `choose_` function, and a way into that for each decoration of its name.
 """
@@ -23,16 +23,33 @@ DECORATIONS = {
 WORK_IN_FLOATS = {"s": 1, "d": 2, "c": 4, "z": 8}  # of one multiply-add
 BYTES = {"s": 4, "d": 8, "c": 8, "z": 16}
 
+
+class Solver(NamedTuple):
+    parameters: str
+    work: str  # about how many multiply-adds, in C. {m} stands for the value of m
+    pivots: str = ""  # how many it writes. Any other routine with `ipiv` reads n
+
+
+SOLVE = "1.0 * {n} * {n} * {nrhs}"
 LAPACK = {
-    "getrf": "m n a lda ipiv info",
-    "getrs": "trans n nrhs a lda ipiv b ldb info",
-    "gesv": "n nrhs a lda ipiv b ldb info",
-    "potrf": "uplo n a lda info",
+    "getrf": Solver(
+        "m n a lda ipiv info", "0.5 * {m} * {n} * lesser({m}, {n})", "lesser({m}, {n})"
+    ),
+    "getrs": Solver("trans n nrhs a lda ipiv b ldb info", SOLVE),
+    "gesv": Solver("n nrhs a lda ipiv b ldb info", "({n} / 3.0 + {nrhs}) * {n} * {n}", "{n}"),
+    "getri": Solver("n a lda ipiv work lwork info", "2.0 / 3 * {n} * {n} * {n}"),
+    "potrf": Solver("uplo n a lda info", "1.0 / 6 * {n} * {n} * {n}"),
+    "potrs": Solver("uplo n nrhs a lda b ldb info", SOLVE),
+    "posv": Solver("uplo n nrhs a lda b ldb info", "({n} / 6.0 + {nrhs}) * {n} * {n}"),
+    "trtrs": Solver("uplo trans diag n nrhs a lda b ldb info", f"0.5 * {SOLVE}"),
+    "geqrf": Solver("m n a lda tau work lwork info", "1.0 * {m} * {n} * lesser({m}, {n})"),
+    "orgqr": Solver("m n k a lda tau work lwork info", "1.0 * {m} * {n} * {k}"),
 }
 LAPACK_KINDS = (
-    dict.fromkeys(("trans", "uplo"), "letter")
-    | dict.fromkeys(("m", "n", "nrhs"), "size")
+    dict.fromkeys(("trans", "uplo", "diag"), "letter")
+    | dict.fromkeys(("m", "n", "k", "nrhs"), "size")
     | dict.fromkeys(("lda", "ldb"), "stride")
+    | {"lwork": "workspace"}
 )
 
 
@@ -40,7 +57,7 @@ class Argument(NamedTuple):
     name: str
     declaration: str
     value: str  # what the core gets for it
-    kind: str = ""  # "letter", "size" or "stride"
+    kind: str = ""  # "letter", "size", "stride" or "workspace"
 
 
 def integer_argument(name: str, is_fortran: bool, kind: str) -> Argument:
@@ -70,10 +87,11 @@ def arguments_of(parameter: Parameter, is_fortran: bool) -> Iterator[Argument]:
 def lapack_argument(name: str) -> Argument:
     kind = LAPACK_KINDS.get(name)
     if kind == "letter":
-        return Argument(name, f"const char *{name}", f"*{name}", kind)
+        return Argument(name, f"const char *{name}", f"to_{name}(*{name})", kind)
     if kind:
         return integer_argument(name, is_fortran=True, kind=kind)
-    return Argument(name, f"void *{name}", name)
+    value = {"ipiv": "call.ipiv", "info": "&call.info"}.get(name, name)
+    return Argument(name, f"void *{name}", value)
 
 
 class Choice(NamedTuple):
@@ -88,11 +106,7 @@ class Choice(NamedTuple):
     def definitions(self) -> Iterator[str]:
         declared = ", ".join(argument.declaration for argument in self.arguments)
         passed = ", ".join(argument.name for argument in self.arguments)
-        letters = sum(argument.kind == "letter" for argument in self.arguments)
-        forward = [
-            log(self.arguments, "forwarded to"),
-            f"{forwarded('target', 'void', declared, letters)};",
-        ]
+        forward = [log(self.arguments), forwarding(self.arguments)]
         head = f"__attribute__((noinline)) void choose_{self.name}(const Route *route, {declared})"
         yield definition(head, ["void *target = route->target;", *self.attempt, *forward])
 
@@ -103,10 +117,16 @@ class Choice(NamedTuple):
             yield definition(f"void {name}_checked({declared})", [call])
 
 
-def log(arguments: list[Argument], action: str) -> str:
-    sizes = [argument for argument in arguments if argument.kind == "size"]
+def log(arguments: list[Argument]) -> str:
+    sizes = [argument for argument in arguments if argument.kind in ("size", "workspace")]
     names, values = " ".join(f"{s.name}=%ld" for s in sizes), ", ".join(s.value for s in sizes)
-    return f'if (calls_are_logged()) log_route(route, "{action}", target, "{names}", {values});'
+    return f'if (calls_are_logged()) log_forwarding(route, target, "{names}", {values});'
+
+
+def forwarding(arguments: list[Argument], function: str = "target") -> str:
+    declared = ", ".join(argument.declaration for argument in arguments)
+    letters = sum(argument.kind == "letter" for argument in arguments)
+    return f"{forwarded(function, 'void', declared, letters)};"
 
 
 def product(routine: Routine, name: str, is_fortran: bool) -> Choice:
@@ -162,16 +182,38 @@ def span(matrix: Matrix, value: dict[str, str]) -> str:
     return f"(Span){{{matrix.name}, {runs}, {value[f'ld{matrix.name}']}}}"
 
 
-def factorisation(stem: str, letter: str) -> Choice:
-    arguments = [lapack_argument(name) for name in LAPACK[stem].split()]
-    values = ", ".join(argument.value for argument in arguments)
+def solver(stem: str, letter: str) -> Choice:
+    entry = LAPACK[stem]
+    name = letter + (stem.replace("org", "ung") if letter in "cz" else stem)
+    arguments = [lapack_argument(parameter) for parameter in entry.parameters.split()]
+    value = {argument.name: argument.value for argument in arguments}
+
+    # The core checks the rest. These come first, since n pivots are read before it can.
+    checks = [f"{argument.value} > 0" for argument in arguments if argument.kind == "size"]
+    checks.append(f"{value['lda']} >= {value.get('m', value['n'])}")
+    ending = ["return;"]
+    if "lwork" in value:
+        # The core needs no workspace, but a later call may be the program's own LAPACK's. So that
+        # one gets a query or too small an lwork, and says what work[0] must hold in the end.
+        checks.append(f"{value.pop('lwork')} >= {value['n']}")
+        del value["work"]
+        query = "lwork = &(const int64_t){-1}, info = &call.info;"
+        ending = [query, forwarding(arguments, "route->target"), *ending]
+
+    count, is_output = entry.pivots.format(**value) or value["n"], int(bool(entry.pivots))
+    pivots = f"ipiv, {count}, {is_output}" if "ipiv" in value else "0"
+    offered = f"{WORK_IN_FLOATS[letter]} * {entry.work.format(**value)}, (Pivots){{{pivots}}}"
+    call = ", ".join(["call.offer.attempt.context", "BLASGPU_COL_MAJOR", *value.values()])
     attempt = [
-        f"if (split_{stem}(route, '{letter}', {values})) {{",
-        f"    {log(arguments, 'split, with the rest in')}",
-        "    return;",
+        "LapackCall call;",
+        f"if ({' && '.join(checks)} && begin_lapack_call(&call, route, {offered})) {{",
+        f"    while (must_offer_again(&call.offer, CORE(blasgpu_{name})({call}), true)) continue;",
+        "    if (!(target = end_lapack_call(&call, info))) {",
+        *(f"        {statement}" for statement in ending),
+        "    }",
         "}",
     ]
-    return Choice(f"{letter}{stem}_", "LAPACK", arguments, attempt)
+    return Choice(f"{name}_", "LAPACK", arguments, attempt)
 
 
 def choices() -> Iterator[Choice]:
@@ -180,7 +222,7 @@ def choices() -> Iterator[Choice]:
         older = [routine.name.removesuffix("r")] if routine.family.name == "gemmtr" else []
         for name, is_fortran in itertools.product([routine.name, *older], (True, False)):
             yield product(routine, name, is_fortran)
-    yield from itertools.starmap(factorisation, itertools.product(LAPACK, "sdcz"))
+    yield from itertools.starmap(solver, itertools.product(LAPACK, "sdcz"))
 
 
 def files() -> dict[str, str]:

@@ -7,6 +7,8 @@ from pathlib import Path
 from c.installation import NO_GPU, execute
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
+_STEMS = "getrf", "getrs", "gesv", "getri", "potrf", "potrs", "posv", "trtrs", "geqrf"
+LAPACK = {t + stem for t in "sdcz" for stem in (*_STEMS, "orgqr" if t in "sd" else "ungqr")}
 RUN = (sys.executable, "-m", "pyblasgpu", "run", "--")
 
 
@@ -29,7 +31,3 @@ def forwarded(log):
     """Returns each call's name, with the file that it went to."""
     lines = re.findall(r"^(\w+) [^:]*: forwarded to (.*)", log, re.MULTILINE)
     return [(name, Path(path).name) for name, path in lines]
-
-
-def split(log):
-    return re.findall(r"^(\w+) [^:]*: split", log, re.MULTILINE)

@@ -7,7 +7,7 @@ import sys
 import pytest
 from c.installation import NO_GPU, execute
 from compat.netlib import debian_folder
-from compat.preloading import PROGRAMS, served
+from compat.preloading import served
 
 ENDING = re.compile(r"blasgpu: (\w+) cannot give its result, so the program ends: (.*)")
 FELL_OFF = "the GPU fell off the bus"
@@ -124,9 +124,10 @@ def test_a_call_that_cannot_start_over_ends_the_program(
 
 
 def test_a_factorisation_that_cannot_start_over_ends_the_program(on_stand_in):
-    command = sys.executable, PROGRAMS / "arrays.py", 20, 2048
-    result = on_stand_in(*command, check=False, STAND_IN="fails late", OPENBLAS_NUM_THREADS=1)
-    assert ending(result) == ("scipy_dtrsm_64_", FELL_OFF)
+    script = "import numpy as np; print(np.linalg.det(np.eye(400)))"
+    result = on_stand_in(sys.executable, "-c", script, check=False, STAND_IN="fails late")
+    assert ending(result) == ("scipy_dgetrf_64_", FELL_OFF)
+    assert "1.0" not in result.stdout
 
 
 @pytest.mark.parametrize("backend_setting", ["auto", "cuda"])

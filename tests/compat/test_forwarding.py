@@ -1,11 +1,10 @@
 """Which library gets each call of a C program. programs/traced_blas.c says what it receives."""
 
 import shutil
-import sys
 
 import pytest
 from c.installation import NO_GPU, compiler_finds, execute
-from compat.preloading import PROGRAMS, forwarded, served, serving, split, under_run
+from compat.preloading import forwarded, served, serving, under_run
 
 EVERY_CALL = "small", "medium", "large", "small_cblas", "large_cblas", "add", "dot", "complain"
 LARGE = "102 111 112 1000 1001 1002 0.5 1003 1004 {beta} 1005"
@@ -96,13 +95,6 @@ def test_a_failure_that_lost_nothing_falls_back(caller, on_stand_in, behaviour, 
     result = on_stand_in(caller(), call, call, STAND_IN=behaviour)
     assert result.stdout.splitlines()[1::3] == [OWN_LARGE.format(beta=beta)] * 2
     assert result.stderr == f"{FALLBACK}the GPU fell off the bus\n"
-
-
-def test_the_parts_of_a_factorisation_fall_back_too(on_stand_in):
-    command = sys.executable, PROGRAMS / "arrays.py", 20, 2048
-    log = on_stand_in(*command, STAND_IN="fails", BLASGPU_LOG=1, OPENBLAS_NUM_THREADS=1).stderr
-    assert split(log) == ["scipy_dgesv_64_", "scipy_dpotrf_64_"]
-    assert {f"scipy_d{stem}_64_" for stem in ("gemm", "trsm", "syrk")} <= set(dict(forwarded(log)))
 
 
 @pytest.mark.parametrize(("setting", "role"), [("auto", "is offered"), ("cpu", "must serve")])

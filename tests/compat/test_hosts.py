@@ -7,13 +7,12 @@ import sys
 
 import pytest
 from c.installation import NO_GPU, compiler_finds, execute
-from compat.netlib import debian_folder
-from compat.preloading import PROGRAMS, forwarded, served, serving, split, under_run
+from compat.preloading import LAPACK, PROGRAMS, forwarded, served, serving, under_run
 
 DEBIAN_PYTHON = "/usr/bin/python3"
 # Of a product, and of a solve. Only a GPU needs large ones before it gets them.
 SIZES = {"cpu": (170, 300), "cuda": (1000, 2100), "opencl": (170, 300)}
-PRODUCTS = {"sgemm", "dgemm", "cgemm", "zgemm", "dsyrk", "dtrsm"}
+PRODUCTS = {"sgemm", "dgemm", "cgemm", "zgemm", "dsyrk"}
 
 
 def wheels(size, order):
@@ -34,10 +33,14 @@ def octave(size, order):
 
 
 HOSTS = {
-    wheels: {"scipy_dgesv_64_", "scipy_dpotrf_64_", "scipy_dgetrf_", "scipy_dgetrs_"},
-    debians_numpy: {"dgesv_", "dpotrf_"},
-    octave: {"dgetrf_", "dgetrs_", "dpotrf_"},
+    wheels: {"dgesv", "dgeqrf", "dorgqr", "dpotrf", "dgetrf", "dgetrs"},
+    debians_numpy: {"dgesv", "dgeqrf", "dorgqr", "dpotrf"},
+    octave: {"dgetrf", "dgetrs", "dgeqrf", "dorgqr", "dpotrf", "dpotrs"},
 }
+
+
+def forwarded_routines(log):
+    return {name.removeprefix("scipy_").split("_")[0] for name, _ in forwarded(log)}
 
 
 @pytest.mark.opencl
@@ -45,7 +48,13 @@ HOSTS = {
 def test_large_calls_reach_the_back_end(backend, host):
     log = under_run(*host(*SIZES[backend]), **serving(backend)).stderr
     assert set(served(log, backend)) >= PRODUCTS
-    assert set(split(log)) == HOSTS[host]
+    solvers = LAPACK.intersection(served(log, backend))
+    if backend == "opencl":
+        assert not solvers and forwarded_routines(log) >= HOSTS[host]
+    elif backend == "cuda":  # auto may find that a solve is not worth sending the factors
+        assert solvers | {"dgetrs", "dpotrs"} >= HOSTS[host]
+    else:
+        assert solvers == HOSTS[host]
     assert "blasgpu:" not in log
     if backend == "cuda":
         assert not served(log, "cpu")
@@ -57,8 +66,8 @@ def test_without_a_gpu_every_bit_is_the_programs_own(host):
     command = host(*SIZES["cpu"])
     result = under_run(*command, **NO_GPU)
     assert result.stdout == execute(*command, OPENBLAS_NUM_THREADS=1).stdout
-    assert {name for name, _ in forwarded(result.stderr)} > HOSTS[host]
-    assert not served(result.stderr, r"\w+") and not split(result.stderr)
+    assert forwarded_routines(result.stderr) > HOSTS[host]
+    assert not served(result.stderr, r"\w+")
     assert "blasgpu:" not in result.stderr
 
 
@@ -66,31 +75,6 @@ def test_numpy_and_scipy_each_keep_their_own_openblas():
     libraries = dict(forwarded(under_run(*wheels(20, 20), **NO_GPU).stderr))
     assert libraries["scipy_cblas_dgemm64_"].startswith("libscipy_openblas64_-")
     assert libraries["scipy_dgemm_"].startswith("libscipy_openblas-")
-
-
-def test_without_a_gpu_a_large_factorisation_is_forwarded_whole():
-    code = "import numpy; numpy.linalg.cholesky(numpy.eye(2048, dtype='d'))"
-    log = under_run(sys.executable, "-c", code, **NO_GPU).stderr
-    assert [name for name, _ in forwarded(log)] == ["scipy_dpotrf_64_"]
-
-
-def test_factorisations_keep_lapacks_conventions(backend):
-    result = under_run(sys.executable, PROGRAMS / "factorisations.py", BLASGPU_BACKEND=backend)
-    assert "all checks passed" in result.stdout
-    stems = "getrf", "getrs", "gesv", "potrf"
-    assert set(split(result.stderr)) == {f"scipy_{t}{stem}_" for t in "sdcz" for stem in stems}
-    products = {t + stem for t in "sdcz" for stem in ("gemm", "trsm")}
-    assert set(served(result.stderr, backend)) == products | {"ssyrk", "dsyrk", "cherk", "zherk"}
-    # The illegal calls, and the solves with few right-hand sides.
-    assert len(forwarded(result.stderr)) == 4 + 3
-
-
-def test_octave_on_netlibs_lapack(reference):
-    """That one calls BLAS and itself by name, so our own parts come back to us."""
-    folders = f"{reference.parent}:{debian_folder('lapack')}"
-    variables = {"LD_LIBRARY_PATH": folders, **serving("cpu")}
-    log = under_run(*octave(20, 600), **variables).stderr
-    assert split(log) == ["dgetrf_", "dgetrs_", "dpotrf_"]
 
 
 @pytest.mark.parametrize("copy", ["bundled", "numpy"])
@@ -125,7 +109,10 @@ def test_a_fortran_program(backend, fortran):
     result = under_run(fortran("-llapack", "-lblas"), **serving(backend))
     assert "all checks passed" in result.stdout
     assert served(result.stderr, backend)[0] == "dgemm"
-    assert "dgesv_" in dict(forwarded(result.stderr))
+    if backend == "cuda":  # too small for auto
+        assert "dgesv_" in dict(forwarded(result.stderr))
+    else:
+        assert "dgesv" in served(result.stderr, backend)
 
 
 def test_a_program_linked_to_us_and_to_lapack_keeps_both(fortran, library):

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from c.installation import CC, execute
 from compat.netlib import TESTERS, debian_folder
+from compat.preloading import LAPACK
 
 EXTENSIONS = [
     *(t + name for t in "sdcz" for name in ("axpby", "gemmtr", "gemmt", "omatcopy")),
@@ -28,7 +29,7 @@ def test_exports_are_those_of_the_reference_and_our_extensions(library, referenc
     names = standard | {name for stem in EXTENSIONS for name in (f"{stem}_", f"cblas_{stem}")}
     products = set(filter(PRODUCT.fullmatch, names))
     assert len(products) == 2 * (30 + 8)
-    lapack = {f"{t}{stem}_" for t in "sdcz" for stem in ("getrf", "getrs", "gesv", "potrf")}
+    lapack = {f"{name}_" for name in LAPACK}
     names |= {form.format(name) for form in DECORATIONS for name in products}
     # With one @, it is no default version.
     names |= {f"{form.format(name)}@BLASGPU_LAPACK" for form in DECORATIONS for name in lapack}

@@ -36,6 +36,9 @@ for dtype in "fdFD":
 a, b = draw("d", order, order), draw("d", order, 70)
 x = np.linalg.solve(a, b)
 check(a, x, b, x)
+q, r = np.linalg.qr(a)
+digest.update(q.tobytes())
+assert abs(q @ r - a).max() <= order * np.finfo(float).eps
 a = a + a.T + 4 * order * np.eye(order)
 factor = np.linalg.cholesky(a)
 check(factor, factor.T, a, factor)

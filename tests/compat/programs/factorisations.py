@@ -1,4 +1,4 @@
-"""Calls SciPy's LU and Cholesky routines on padded arrays, and checks them in long double."""
+"""Calls SciPy's LAPACK routines on padded arrays, and checks them in long double."""
 
 import ctypes
 
@@ -67,6 +67,27 @@ def check_getrf(letter, m, n, zero_columns=()):
     assert_lu(original, a, pivots)
 
 
+def assert_solves(matrix, x, sides):
+    residual = matrix @ x[:, -2:].astype(np.clongdouble) - sides[:, -2:]
+    assert (
+        abs(residual) <= len(x) / 4 * np.finfo(x.dtype).eps * (abs(matrix) @ abs(x[:, -2:]))
+    ).all()
+    assert_guarded(x)
+
+
+def call_with_workspace(name, *arguments):
+    """Asks for the best size, gives the least, and must be told the best again."""
+    n, a = arguments[0 if name.endswith("getri") else 1], arguments[-3]
+    best, work, before = np.zeros(1, a.dtype), np.full(n + 1, GUARD, a.dtype), a.copy()
+    assert call(name, *arguments, best, -1) == 0 and best[0].real > n
+    assert call(name, *arguments, work, n - 1) == -(len(arguments) + 2)
+    assert np.array_equal(a, before)
+    info = call(name, *arguments, work, n)
+    assert (work[0], work[n]) == (best[0], GUARD)
+    assert_guarded(a)
+    return info
+
+
 def check_solves(letter, n, nrhs):
     original, sides = draw(letter, n, n), draw(letter, n, nrhs)
     (a, lda), (x, ldx), pivots = padded(original), padded(sides), np.full(n + 1, GUARD, np.int32)
@@ -78,19 +99,44 @@ def check_solves(letter, n, nrhs):
         assert call(f"{letter}getrs", trans, n, nrhs, a, lda, pivots, x, ldx) == 0
         solutions.append((matrix, x))
     for matrix, x in solutions:
-        residual = matrix @ x[:, -2:].astype(np.clongdouble) - sides[:, -2:]
-        assert (
-            abs(residual) <= n / 4 * np.finfo(x.dtype).eps * (abs(matrix) @ abs(x[:, -2:]))
-        ).all()
-        assert_guarded(x)
+        assert_solves(matrix, x, sides)
+    assert call_with_workspace(f"{letter}getri", n, a, lda, pivots) == 0
+    residual = a[-2:].astype(np.clongdouble) @ original - np.eye(n)[-2:]
+    assert abs(residual).max() <= n * np.finfo(a.dtype).eps * (abs(a[-2:]) @ abs(original)).max()
 
 
-def check_singular_gesv(letter, n):
+def check_singular(letter, n):
     original, sides = draw(letter, n, n), draw(letter, n, 70)
     original[:, n - 2] = 0
     (a, lda), (x, ldx), pivots = padded(original), padded(sides), np.full(n + 1, GUARD, np.int32)
     assert call(f"{letter}gesv", n, 70, a, lda, pivots, x, ldx) == n - 1
+    assert call(f"{letter}trtrs", "U", "N", "N", n, 70, a, lda, x, ldx) == n - 1
+    assert call_with_workspace(f"{letter}getri", n, a, lda, pivots) == n - 1
+    a, lda = padded(np.diag(n - 2.5 - np.arange(n)).astype(x.dtype))
+    assert call(f"{letter}posv", "L", n, 70, a, lda, x, ldx) == n - 1
     assert np.array_equal(x, sides)
+
+
+def check_trtrs(letter, uplo, trans, diag, n):
+    stored, sides = draw(letter, n, n) / n + 2 * np.eye(n, dtype=TYPES[letter]), draw(letter, n, 3)
+    (a, lda), (x, ldx) = padded(stored), padded(sides)
+    assert call(f"{letter}trtrs", uplo, trans, diag, n, 3, a, lda, x, ldx) == 0
+    triangle = np.triu(stored) if uplo == "U" else np.tril(stored)
+    if diag == "u":
+        np.fill_diagonal(triangle, 1)
+    assert_solves({"N": triangle, "t": triangle.T, "C": triangle.conj().T}[trans], x, sides)
+
+
+def check_qr(letter, m, n):
+    original, order = draw(letter, m, n), min(m, n)
+    (a, lda), tau = padded(original), np.full(order + 1, GUARD, original.dtype)
+    assert call_with_workspace(f"{letter}geqrf", m, n, a, lda, tau) == 0
+    assert tau[order] == GUARD
+    q, ldq = padded(a[:, :order])
+    name = letter + ("ungqr" if letter in "cz" else "orgqr")
+    assert call_with_workspace(name, m, order, order, q, ldq, tau) == 0
+    assert_product(q, np.triu(a[:order]), original)
+    assert_product(q.conj().T, q, np.eye(order, dtype=q.dtype))
 
 
 def check_potrf(letter, uplo, n, first_negative=None):
@@ -107,6 +153,11 @@ def check_potrf(letter, uplo, n, first_negative=None):
     if not info:
         lower = np.triu(a).conj().T if uplo in "Uu" else np.tril(a)
         assert_product(lower, lower.conj().T, original)
+        sides = draw(letter, n, 3)
+        for stem, (matrix, ld) in ("potrs", (a, lda)), ("posv", padded(original)):
+            x, ldx = padded(sides)
+            assert call(letter + stem, uplo, n, 3, matrix, ld, x, ldx) == 0
+            assert_solves(original, x, sides)
 
 
 for letter in TYPES:
@@ -115,11 +166,15 @@ for letter in TYPES:
     check_solves(letter, 290, 70)
     for uplo in "Ul":
         check_potrf(letter, uplo, 300)
+    for flags in "UNN", "ltu", "UCu":
+        check_trtrs(letter, *flags, 150)
+    for m, n in (310, 140), (140, 310):
+        check_qr(letter, m, n)
 check_getrf("d", 1100, 1100)
 check_getrf("d", 600, 600, [10, 500])
 check_getrf("d", 600, 600, [599])
 check_solves("d", 600, 2)
-check_singular_gesv("d", 300)
+check_singular("d", 300)
 for uplo in "uL":
     for first_negative in None, 5, 450:
         check_potrf("d", uplo, 700, first_negative)
@@ -130,5 +185,8 @@ assert call("dgetrf", 300, 300, a, 299, pivots) == -4
 assert call("dgetrs", "X", 300, 100, a, 300, pivots, a, 300) != 0  # OpenBLAS leaves info unset
 assert call("dgesv", 300, 1, a, 300, pivots, a, 299) == -7
 assert call("dpotrf", "X", 300, a, 300) == -1
-assert (a == 1).all()
+assert call("dposv", "L", 300, -1, a, 300, a, 300) == -3
+assert call("dtrtrs", "L", "N", "X", 300, 1, a, 300, a, 300) != 0
+assert call("dorgqr", 200, 300, 1, a, 300, a, a, 300) == -2
+assert (a[1:] == 1).all() and not pivots.any()
 print("all checks passed")

@@ -20,10 +20,12 @@ function operators(n, order)
     B = draw(order, 70);
     X = A \ B;
     assert_product(A, X, B, order * eps);
+    [Q, R] = qr(A);
+    assert(norm(Q * R - A, 1) <= order * eps * norm(A, 1));
     A = A + A' + 20 * order * eye(order);
     Y = A \ B;
     assert_product(A, Y, B, order * eps);
-    disp(hash('md5', char(typecast([X(:); Y(:)], 'uint8')')));
+    disp(hash('md5', char(typecast([X(:); Y(:); Q(:)], 'uint8')')));
 end
 
 function assert_product(A, B, C, tolerance)

@@ -1,5 +1,5 @@
-/* In the core's place, for what only a GPU can do. Its dgemm behaves as $STAND_IN says, but
- * always gives 8 on its CPU back end. */
+/* In the core's place, for what only a GPU can do. Its dgemm and dgetrf behave as $STAND_IN
+ * says, but dgemm always gives 8 on its CPU back end. */
 #include <blasgpu.h>
 #include <fenv.h>
 #include <stdio.h>
@@ -47,11 +47,6 @@ blasgpu_status blasgpu_get_option(blasgpu_context *ctx, const char *name, const 
     return BLASGPU_SUCCESS;
 }
 
-blasgpu_status blasgpu_get_stream(blasgpu_context *ctx, void **stream) {
-    *stream = ctx;
-    return BLASGPU_SUCCESS;
-}
-
 blasgpu_status blasgpu_synchronize(blasgpu_context *ctx) {
     (void)ctx;
     if (does("queues")) *queued = 7;
@@ -80,4 +75,16 @@ blasgpu_status blasgpu_dgemm(blasgpu_context *ctx, blasgpu_layout layout, blasgp
     if (does("queues")) queued = c;
     if (does("serves") || does("fails late")) *c = 7;
     return strstr(getenv("STAND_IN"), "fails") ? BLASGPU_ERROR_DEVICE : BLASGPU_SUCCESS;
+}
+
+blasgpu_status blasgpu_dgetrf(blasgpu_context *ctx, blasgpu_layout layout, int64_t m, int64_t n,
+                              double *a, int64_t lda, int64_t *ipiv, int64_t *info) {
+    printf("core %s %d %ld %ld %ld\n", ctx && ctx->is_gpu_only ? "is offered" : "must serve",
+           layout, m, n, lda);
+    fflush(stdout);
+    if (does("declines")) return BLASGPU_ERROR_DECLINED;
+    if (does("fails")) return BLASGPU_ERROR_DEVICE;
+    for (int64_t i = 0; i < n; i++) ipiv[i] = m;
+    *a = 7, *info = 3;
+    return does("fails late") ? BLASGPU_ERROR_DEVICE : BLASGPU_SUCCESS;
 }
