@@ -87,6 +87,15 @@ def test_level_3_on_opencl(octave, gateway, opencl, group):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+def test_triangular_solves_on_opencl(octave, gateway, opencl):
+    code = r"""
+        U = blasgpu.array([2 1; 0 4]); B = [4 5; 8 4];
+        assert(gather(U \ B), [1 2; 2 1]); expect_served('dtrsm');
+        assert(gather((B' / U')'), [1 2; 2 1]); expect_served('dtrsm');
+    """
+    octave(code, gateway, *FOLDERS, BLASGPU_BACKEND=opencl)
+
+
 def test_the_two_gateways_cover_both_modes(gateway, separate_complex_gateway):
     def is_interleaved(folder):
         binary = folder / "+blasgpu" / "+internal" / "gateway.mex"

@@ -133,11 +133,19 @@ void warn_if_singular(double rcond, float_type type) {
     mexCallMATLAB(0, NULL, rcond == 0 ? 2 : 3, inputs, "warning");
 }
 
-void silence_warnings(void) {
+last_warning silence_warnings(void) {
+    last_warning last = {{NULL, NULL}};
+    if (!IS_OCTAVE) return last;
     const char *ids[] = {singular_id, nearly_singular_id};
-    for (int i = 0; IS_OCTAVE && i < 2; ++i) {
+    for (int i = 0; i < 2; ++i) {
         mxArray *inputs[] = {mxCreateString("off"), mxCreateString(ids[i]),
                              mxCreateString("local")};
         mexCallMATLAB(0, NULL, 3, inputs, "warning");
     }
+    mexCallMATLAB(2, last.text_and_id, 0, NULL, "lastwarn");
+    return last;
+}
+
+void restore_last_warning(last_warning last) {
+    if (IS_OCTAVE) mexCallMATLAB(0, NULL, 2, last.text_and_id, "lastwarn");
 }

@@ -28,7 +28,14 @@ PRIVATE mxArray *rconds_for_user(const mex_call *call, const double *rconds, siz
 
 /* With the host's own warnings, so that a script's settings for those apply. */
 PRIVATE void warn_if_singular(double rcond, float_type type);
-/* In Octave, turns those off until the function that called the gateway returns. */
-PRIVATE void silence_warnings(void);
+
+typedef struct last_warning {
+    mxArray *text_and_id[2];
+} last_warning;
+
+/* In Octave, turns those off until the function that called the gateway returns. Version 10 still
+ * puts them in lastwarn, so restore that. */
+PRIVATE last_warning silence_warnings(void);
+PRIVATE void restore_last_warning(last_warning last);
 
 #endif

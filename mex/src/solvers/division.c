@@ -64,23 +64,27 @@ static void check_fit(argument dividend, size_t given, argument divisor, size_t 
                       divisor.name, size_of(dividend));
 }
 
-static void command_mrdivide(const mex_call *call) {
-    const argument a = operand_at(call, 1, "A"), b = operand_at(call, 2, "B");
+static void command_mrdivide(const mex_call *given) {
+    const argument a = operand_at(given, 1, "A"), b = operand_at(given, 2, "B");
     if (is_scalar(b)) {
-        return_array(call, combine(BLASGPU_DIVIDE, a, b));
+        return_array(given, combine(BLASGPU_DIVIDE, a, b));
         return;
     }
     const shape divisor = read_matrix(b), dividend = read_matrix(a);
     check_fit(a, dividend.columns, b, divisor.columns, "columns");
+    const float_type type = common_type(a, b);
+    const mex_call placed = place_call(given, divisor, (double)dividend.rows, 1, type);
     const mwSize extents[] = {(mwSize)divisor.rows, (mwSize)dividend.rows};
-    return_array(call, transposed(divide(call, transposed(on_device(b)), transposed(on_device(a)),
-                                         2, extents, common_type(a, b), NULL)));
+    const device_array x = divide(&placed, transposed(placed_operand(&placed, b)),
+                                  transposed(placed_operand(&placed, a)), 2, extents, type, NULL);
+    return_array(&placed, transposed(x));
 }
 
 static const double *rconds_alone(const mex_call *call, device_array a, float_type type) {
     const size_t count = count_pages(a.rank, a.extents);
     if (is_empty(a)) {
-        double *infinite = mxMalloc(result_bytes(call, 1, &(mwSize){count + 1}, REAL_DOUBLE));
+        const mwSize row[] = {1, (mwSize)count};
+        double *infinite = (double *)create_result(call, 2, row, REAL_DOUBLE).data;
         for (size_t i = 0; i < count; ++i) infinite[i] = INFINITY;
         return infinite;
     }

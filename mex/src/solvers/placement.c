@@ -9,8 +9,8 @@ static const double least_for_gpu = 2e7;
 /* An operand, its factors, the core's workspace, and a result. */
 static const double copies_on_gpu = 4;
 
-/* It does the copies, norms and estimates of a problem in host memory. Under the cuda back end, the
- * user's context would send those to the GPU, which they may not fit. */
+/* It does the copies, norms and estimates of a problem in host memory. The user's context may name
+ * a back end that lacks those, or a GPU that they do not fit. */
 static blasgpu_context *cpu_context;
 
 void destroy_cpu_context(void) {
@@ -47,8 +47,9 @@ mex_call place_call(const mex_call *call, shape size, double columns, double cou
     const double multiply_adds = m * n * ((m + n - longer) / 3 + columns) * (m == n ? count : 1);
     const double bytes =
         copies_on_gpu * count * (m * n + longer * columns) * (double)element_size(type);
-    if (call->arrays != NULL || call->is_captured || belongs_on_gpu(call, multiply_adds, bytes))
-        return placed;
+    const int is_on_gpu = call->arrays != NULL ? call->place != BLASGPU_HOST
+                                               : belongs_on_gpu(call, multiply_adds, bytes);
+    if (is_on_gpu) return placed;
     if (cpu_context == NULL) {
         check_status(call, blasgpu_context_create(&cpu_context));
         check_status(call, blasgpu_set_backend(cpu_context, BLASGPU_BACKEND_CPU));
@@ -60,7 +61,8 @@ mex_call place_call(const mex_call *call, shape size, double columns, double cou
 
 device_array placed_operand(const mex_call *placed, argument arg) {
     arg.call = placed;
-    if (placed->context != cpu_context || mxGetNumberOfElements(arg.value) <= 1)
+    if (placed->place != BLASGPU_HOST || placed->is_captured || arg.device != NULL ||
+        mxGetNumberOfElements(arg.value) <= 1)
         return on_device(arg);
     const elements given = borrow_floats(arg.value);
     return array_over(placed, given.data, rank_of(arg), extents_of(arg), type_of(given));

@@ -136,10 +136,11 @@ static device_array solve_checked(const systems *s, const double *rconds) {
 
     device_array x = solve_factored(s);
     if (!is_for_host(s, worst)) return x;
-    silence_warnings();
+    const last_warning last = silence_warnings();
     x = dense_as(call, x, s->type);
     for (size_t i = 0; i < s->count; ++i)
         if (is_for_host(s, rconds[i])) solve_on_host(s, i, x);
+    restore_last_warning(last);
     return x;
 }
 
