@@ -1,8 +1,5 @@
 """Every routine in a CUDA graph. programs/graphs.c in tests/c has the life of a graph's memory."""
 
-import gc
-from contextlib import contextmanager
-
 import numpy as np
 import pytest
 
@@ -16,25 +13,10 @@ from .drawing import fill
 from .driver import ForeignStream
 from .elementwise import Elementwise, View
 from .examples import SMALL, described, example
+from .graphs import OwnGraphs, recorded
 
 # Level 1 takes many blocks, level 2 sums in parts, and level 3 needs a workspace.
 MEDIUM = (70_001, 530, 200)
-
-
-class OwnGraphs:
-    def begin_capture(self):
-        check(lib.blasgpu_capture_begin(ffi.NULL))
-
-    def end_capture(self):
-        graph = ffi.new("blasgpu_graph **")
-        check(lib.blasgpu_capture_end(ffi.NULL, graph))
-        return graph[0]
-
-    def launch(self, graph):
-        check(lib.blasgpu_graph_launch(ffi.NULL, graph))
-
-    def destroy(self, graph):
-        check(lib.blasgpu_graph_destroy(graph))
 
 
 @pytest.fixture(params=["own", "foreign"])
@@ -47,22 +29,6 @@ def graphs(request, gpu):
     yield foreign
     pyblasgpu.synchronize()
     check(lib.blasgpu_set_stream(ffi.NULL, usual))
-
-
-@contextmanager
-def recorded(graphs, steps):
-    """Gives a function that launches the graph of `steps`."""
-    gc.disable()  # it would free the arrays of earlier tests in the middle of the capture
-    try:
-        graphs.begin_capture()
-        try:
-            steps()
-        finally:
-            graph = graphs.end_capture()
-    finally:
-        gc.enable()
-    yield lambda: graphs.launch(graph)
-    graphs.destroy(graph)
 
 
 def renew(call, seed):
