@@ -4,11 +4,8 @@
 // comes out with such values is done again by a plain loop.
 #include "cpu/lu.hpp"
 
-#include <complex>
-#include <limits>
-
-#include "base/elements.hpp"
 #include "cpu/loops.hpp"
+#include "cpu/lu_loops.hpp"
 #include "cpu/matrix_copy.hpp"
 #include "cpu/triangles.hpp"
 
@@ -17,82 +14,6 @@ namespace {
 
 // getrf starts no threads for fewer elements, and getf2 never does.
 constexpr int64_t kLeastThreadedElements = 10000, kMostPanelColumns = 16;
-constexpr int64_t kMostElementsForLoop = 100;
-
-template <class T>
-struct Standard {
-    using Type = T;
-};
-template <class Real>
-struct Standard<Complex<Real>> {
-    using Type = std::complex<Real>;
-};
-
-template <class T>
-class Elements {
-public:
-    using Value = typename Standard<T>::Type;
-
-    explicit Elements(const Matrix &x)
-        : data_(static_cast<Value *>(x.data)), down_(x.row_major ? x.ld : 1),
-          along_(x.row_major ? 1 : x.ld) {}
-    Value &operator()(int64_t row, int64_t col) const { return data_[row * down_ + col * along_]; }
-
-private:
-    Value *data_;
-    int64_t down_, along_;
-};
-
-template <class T>
-int64_t factor_by_loop(const Matrix &matrix, int64_t *pivots) {
-    using Value = typename Elements<T>::Value;
-    const Elements<T> a(matrix);
-    const auto size = [](Value x) { return std::abs(std::real(x)) + std::abs(std::imag(x)); };
-    constexpr auto least = std::numeric_limits<decltype(size({}))>::min();
-    const int64_t m = matrix.rows, n = matrix.cols;
-    int64_t info = 0;
-    for (int64_t j = 0; j < n; ++j) {
-        int64_t best = j;
-        for (int64_t i = j + 1; i < m; ++i)
-            if (size(a(i, j)) > size(a(best, j))) best = i;
-        pivots[j] = best + 1;
-        for (int64_t col = 0; col < n; ++col) std::swap(a(j, col), a(best, col));
-
-        const Value pivot = a(j, j);
-        if (pivot == Value{}) {
-            if (!info) info = j + 1;
-        } else if (size(pivot) >= 2 * least && size(pivot) <= 1 / least) {
-            const Value reciprocal = Value{1} / pivot;
-            for (int64_t i = j + 1; i < m; ++i) a(i, j) *= reciprocal;
-        } else {
-            for (int64_t i = j + 1; i < m; ++i) a(i, j) /= pivot;
-        }
-        for (int64_t col = j + 1; col < n; ++col) {
-            const Value factor = a(j, col);
-            for (int64_t i = j + 1; i < m; ++i) a(i, col) -= a(i, j) * factor;
-        }
-    }
-    return info;
-}
-
-enum class Order { kForward, kBackward };
-
-// Applies the pivots from `first` up to `end`.
-void swap_rows(const Matrix &matrix, const int64_t *pivots, int64_t first, int64_t end,
-               Order order = Order::kForward) {
-    with_sum_type(matrix.type, [&](auto zero) {
-        const Elements<decltype(zero)> x(matrix);
-        const int64_t width = matrix.row_major ? matrix.cols : 4;
-        for (int64_t left = 0; left < matrix.cols; left += width) {
-            const int64_t right = std::min(left + width, matrix.cols);
-            for (int64_t turn = first; turn < end; ++turn) {
-                const int64_t row = order == Order::kForward ? turn : first + end - 1 - turn;
-                const int64_t other = pivots[row] - 1;
-                for (int64_t col = left; col < right; ++col) std::swap(x(row, col), x(other, col));
-            }
-        }
-    });
-}
 
 Operand unit_lower(const Matrix &a) { return triangle_of(a, /*is_lower=*/true, /*is_unit=*/true); }
 Operand upper(const Matrix &a) { return triangle_of(a, /*is_lower=*/false, /*is_unit=*/false); }
@@ -100,7 +21,6 @@ Operand upper(const Matrix &a) { return triangle_of(a, /*is_lower=*/false, /*is_
 class Factoriser {
 public:
     Factoriser(const Lapack &lapack, const Matrix &a) : lapack_(lapack) {
-        if (a.elements() <= kMostElementsForLoop) return;
         const int64_t most = std::max(kLeastThreadedElements, a.rows * kMostPanelColumns);
         panel_.reset(new char[std::min(a.elements(), most) * size_of(a.type)]);
     }
@@ -138,9 +58,7 @@ public:
 
 private:
     int64_t factor_panel(const Matrix &a, int64_t *pivots) const {
-        if (a.elements() > kMostElementsForLoop && try_openblas(a, pivots)) return 0;
-        return with_sum_type(a.type,
-                             [&](auto zero) { return factor_by_loop<decltype(zero)>(a, pivots); });
+        return try_openblas(a, pivots) ? 0 : factor_by_loop(a, pivots);
     }
 
     bool try_openblas(const Matrix &a, int64_t *pivots) const {

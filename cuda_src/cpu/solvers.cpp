@@ -10,6 +10,7 @@
 #include "base/error.hpp"
 #include "cpu/for_each_element.hpp"
 #include "cpu/lu.hpp"
+#include "cpu/lu_loops.hpp"
 #include "cpu/matrix_copy.hpp"
 #include "cpu/triangles.hpp"
 
@@ -196,6 +197,7 @@ const OpenBlas &library_for(const SolverProblem &problem, const Settings &settin
 } // namespace
 
 const char *solve(const SolverProblem &problem, const Settings &settings) {
+    if (is_tiny_lu(problem)) return solve_tiny_lu(problem), "loop";
     const Matrix &a = problem.a, &b = problem.b;
     const Lapack lapack{library_for(problem, settings), a.type};
     const PoolShare share = lapack.library.share_for(
