@@ -1,5 +1,6 @@
 """One call of a solver through the C interface."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from routines.catalog import FLAGS
 from routines.operand import Operand, Pool
 
 import pyblasgpu
-from pyblasgpu._core.library import ffi, lib, text
+from pyblasgpu._core.library import ffi, lib, query, text
 
 DTYPES = {"s": np.float32, "d": np.float64, "c": np.complex64, "z": np.complex128}
 ARRAYS = ("a", "b", "c", "ipiv", "tau", "info")
@@ -32,7 +33,7 @@ SIGNATURES = {
 BATCHED = ("getrf", "getrs", "gesv", "getri", "potrf", "potrs", "posv")
 _STRIDES = {"lda": "stridea", "ldb": "strideb", "ipiv": "strideipiv"}
 _COMPLEX_NAMES = {"orgqr": "ungqr", "ormqr": "unmqr"}
-POOL = Pool()
+_POOLS = defaultdict(Pool)  # by back end, since the device memory of cpu is in the host
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,10 @@ class Call:
     With a `count` it is a batch, and an input without that axis serves every item.
     """
 
-    def __init__(self, family, way, note="", count=None, pool=POOL, **given):
+    def __init__(self, family, way, note="", count=None, **given):
         self.family, self.way, self.note, self.count = family, way, note, count
-        self._given, self._pool = given, pool
+        backend = query(lib.blasgpu_get_option, "const char *", ffi.NULL, b"backend")
+        self._given, self._pool = given, _POOLS[text(backend)]
         letter = next(x for x, dtype in DTYPES.items() if given["a"].dtype == dtype)
         self.routine = letter + (_COMPLEX_NAMES.get(family, family) if letter in "cz" else family)
         words = ["layout", *SIGNATURES[family].split()]

@@ -37,8 +37,8 @@ class Example:
             given["a"], given["tau"] = reflectors(rng, letter, n, n)
         self.given = given
 
-    def call(self, way, **more):
-        return Call(self.family, way, count=self.count, **self.given, **more)
+    def call(self, way):
+        return Call(self.family, way, count=self.count, **self.given)
 
     def check(self, call, found):
         family, a, given = self.family, self._matrix, self.given

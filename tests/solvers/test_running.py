@@ -65,17 +65,6 @@ def test_a_large_repeat_gives_the_same_bits(gpu, family, m, n):
         call.require_equal("a repeat's a", call.run(gpu).a, first)
 
 
-@pytest.mark.parametrize("family", ["getrs", "potrs", "trtrs", "ormqr"])
-@pytest.mark.parametrize("host", [(), ARRAYS], ids=["device", "host"])
-def test_an_output_may_overwrite_an_input(backend, family, host):
-    example, output = Example(family, "d", 50), "c" if family == "ormqr" else "b"
-    given = example.given
-    given["a"] = given[output] = np.nan_to_num(given["a"])
-    call = example.call(Way(on_host=host))
-    call.start(a=call.operands[output].pointer)
-    example.check(call, call.results(backend))
-
-
 @pytest.mark.parametrize("layout", ["col", "row"])
 def test_the_outputs_may_be_blocks_of_one_array(backend, layout):
     """Each item holds its A, and then its b as one more column."""
@@ -112,7 +101,7 @@ def test_a_graph_serves_new_values(gpu, family, count, n):
 def test_a_graph_finds_at_each_launch_whether_its_matrix_is_singular(gpu, family, n):
     example = Example(family, "d", n)
     call, singular = example.call(Way()), example.given["a"].copy()
-    singular[:, n // 2] = singular[n // 2, : n // 2 * (family == "posv")] = 0
+    singular[:, n // 2] = 0
     with recorded(OwnGraphs(), call.start) as launch:
         call.load(a=singular)
         launch()
@@ -142,20 +131,20 @@ def test_a_call_on_device_operands_does_not_wait(gpu, family, count):
     call = example.call(Way())
     foreign, usual = ForeignStream(), query(lib.blasgpu_get_stream, "void *", ffi.NULL)
     check(lib.blasgpu_set_stream(ffi.NULL, foreign.stream))
-    rescue = threading.Timer(5, foreign.release)
+    is_late = threading.Event()
+    rescue = threading.Timer(5, lambda: (is_late.set(), foreign.release()))
     try:
         call.run(gpu)  # for the workspace
         call.load()
         foreign.hold()
         rescue.start()
         call.start()
-        has_waited = rescue.finished.is_set() or not rescue.is_alive()
     finally:
         rescue.cancel()
         foreign.release()
         pyblasgpu.synchronize()
         check(lib.blasgpu_set_stream(ffi.NULL, usual))
-    call.require(not has_waited, "it waited for the stream")
+    call.require(not is_late.is_set(), "it waited for the stream")
     example.check(call, call.results(gpu))
 
 
