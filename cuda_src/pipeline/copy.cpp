@@ -11,7 +11,7 @@ void copy_bytes(const Call &call, void *destination, const void *source, size_t 
                                    false, on_host ? kHost : call.device.index()});
     };
     const Matrix from = view(source, !to_host), to = view(destination, to_host);
-    Schedule schedule(call, {from}, to);
+    Schedule schedule(call, {from}, {to}, to);
     schedule.wait_for_earlier_work();
     Buffer whole;
     if (to_host)

@@ -79,7 +79,7 @@ void perform(const Call &call, const Operation &given, OperationKernels &kernels
     // Before the workspace, because pinning needs a little device memory too.
     Schedule schedule(
         call, {input(operation.a), input(operation.b), input(operation.c), input(operation.d)},
-        output, operation.c.mask());
+        {output}, operation.c.mask() ? Matrix{} : output);
     room = reinterpret_cast<uintptr_t>(device.reserve(bytes, memory_limit));
     schedule.wait_for_earlier_work();
 

@@ -60,7 +60,7 @@ void gemm(const Call &call, const Gemm &given, GemmKernel &kernel, size_t memory
     if (is_mirrored(problem)) problem.b = as_transpose_of(problem.a, problem.b);
 
     // Before the workspace, because pinning needs a little device memory too.
-    Schedule schedule(call, {problem.a, problem.b, problem.c}, problem.d);
+    Schedule schedule(call, {problem.a, problem.b, problem.c}, {problem.d}, problem.d);
     const Reservation reserved =
         reserve(call, Planner(problem, kernel, device), memory_limit, most_seconds);
     schedule.wait_for_earlier_work();

@@ -48,6 +48,10 @@ std::optional<Turn> turn_for(const Call &call, bool needs_one) {
     return std::optional<Turn>(std::in_place, call.device.index(), call.progress);
 }
 
+int64_t items_within(int64_t most_elements, const Matrix &x) {
+    return std::max<int64_t>(1, most_elements / (x.rows * x.cols));
+}
+
 // Covers what a mask lets through with blocks of at most `most` elements.
 template <class Visit>
 void for_each_masked_part(const Matrix &from, const Matrix &to, const Mask &mask, int64_t most,
@@ -83,20 +87,20 @@ Matrix with_pinning_noted(Device &device, Matrix matrix) {
     return matrix;
 }
 
-Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
-                   const Mask &output_mask)
+Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs,
+                   std::initializer_list<Matrix> outputs, const Matrix &fresh)
     : call_(call), grain_(grain_for(call)),
-      turn_(turn_for(call, is_large(host_bytes(inputs) + host_bytes({output}), grain_))),
-      crew_(is_large(staged_bytes(inputs) + staged_bytes({output}), grain_)
+      turn_(turn_for(call, is_large(host_bytes(inputs) + host_bytes(outputs), grain_))),
+      crew_(is_large(staged_bytes(inputs) + staged_bytes(outputs), grain_)
                 ? call.copying.most_threads
                 : 1),
-      first_touch_(crew_, output_mask ? Matrix{} : output) {
+      first_touch_(crew_, fresh) {
     // A lone thread needs one chunk to work on, and one on the link.
     const int most = std::min(grain_.chunks_each_way, 2 + 2 * crew_.workers());
     const auto chunks_for = [&](double bytes) {
         return bytes == 0 ? 0 : int(std::min<double>(most, 2 + 2 * bytes / grain_.chunk_bytes));
     };
-    const int up = chunks_for(staged_bytes(inputs)), down = chunks_for(staged_bytes({output}));
+    const int up = chunks_for(staged_bytes(inputs)), down = chunks_for(staged_bytes(outputs));
     chunks_.borrow(call_.device, up + down, grain_.chunk_bytes);
 
     // In turns, so that both ways get some if there are fewer than were asked for.
@@ -186,7 +190,10 @@ void Schedule::add_transfer(Lane lane, const Matrix &from, const Matrix &to, con
 
     const int64_t most = (staged ? grain_.chunk_bytes : grain_.direct_bytes) / element;
     if (mask) {
-        for_each_masked_part(from, to, mask, most, add_part);
+        const int64_t items = items_within(most, to);
+        for (int64_t item = 0; item < to.count; item += items)
+            for_each_masked_part(from.items(item, items), to.items(item, items), mask, most,
+                                 add_part);
     } else {
         const Copy copy(from, to);
         for (int64_t part = 0, parts = copy.part_count(most); part < parts; ++part)
@@ -204,10 +211,14 @@ void Schedule::convert_on_host(Step &step) {
             convert(copy->part(piece, most), Stores::kStreaming);
         });
     const int64_t rows = copy->to.rows, cols = ceil_div(most, rows);
-    crew_.post(step.task, ceil_div(copy->to.cols, cols), [=, mask = step.mask](int64_t piece) {
-        const int64_t col = piece * cols;
-        convert(copy->from.block(0, col, rows, cols), copy->to.block(0, col, rows, cols),
-                mask.from(0, col), Stores::kStreaming);
+    const int64_t items = items_within(most, copy->to), per_item = ceil_div(copy->to.cols, cols);
+    const int64_t pieces = ceil_div(copy->to.count, items) * per_item;
+    crew_.post(step.task, pieces, [=, mask = step.mask](int64_t piece) {
+        const int64_t item = piece / per_item * items, col = piece % per_item * cols;
+        const auto part_of = [&](const Matrix &x) {
+            return x.items(item, items).block(0, col, rows, cols);
+        };
+        convert(part_of(copy->from), part_of(copy->to), mask.from(0, col), Stores::kStreaming);
     });
 }
 

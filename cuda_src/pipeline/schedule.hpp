@@ -37,9 +37,10 @@ Matrix with_pinning_noted(Device &device, Matrix matrix);
 
 class Schedule {
 public:
-    // Gets a turn, and all the host memory and threads that moving `inputs` and `output` will need.
-    Schedule(const Call &call, std::initializer_list<Matrix> inputs, const Matrix &output,
-             const Mask &output_mask = {});
+    // Gets a turn, and all the host memory and threads that moving the operands will need.
+    // `fresh` is an output that may have no pages yet, and that is written in full.
+    Schedule(const Call &call, std::initializer_list<Matrix> inputs,
+             std::initializer_list<Matrix> outputs, const Matrix &fresh = {});
     // Drops the steps that have not begun, and waits for the others.
     ~Schedule();
 
