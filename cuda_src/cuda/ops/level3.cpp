@@ -42,13 +42,13 @@ void multiply(Pass &pass, const Operation &product, Triangle given = {}) {
         if (!pass.is_rehearsal) kernel.launch_whole(gemm, scratch);
         return true;
     };
-    const bool can_cut = is_worth_cutting(shape);
-    if (try_kernel(
-            pass.queue.recent_choices.choose(shape, kernels, pass.settings, pass.gpu, triangle),
-            triangle && !can_cut))
-        return;
-    if (!can_cut) {
-        try_kernel(choose_kernel_without_workspace(shape, kernels, pass.settings, pass.gpu), true);
+    const KernelChoice &best =
+        pass.queue.recent_choices.choose(shape, kernels, pass.settings, pass.gpu, triangle);
+    if (try_kernel(best, false)) return;
+    if (!is_worth_cutting(shape)) {
+        try_kernel(
+            choose_kernel_without_workspace(shape, kernels, pass.settings, pass.gpu, triangle),
+            true);
         return;
     }
     for (const Operation &part : halves(product))

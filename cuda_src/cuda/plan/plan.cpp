@@ -119,9 +119,9 @@ KernelChoice choose_kernel(const GemmShape &shape, const KernelList &kernels,
 }
 
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const KernelList &kernels,
-                                             const Settings &settings,
-                                             const DeviceProperties &gpu) {
-    return choose(shape, kernels, settings, gpu, false);
+                                             const Settings &settings, const DeviceProperties &gpu,
+                                             Triangle triangle) {
+    return choose(shape, kernels, settings, gpu, false, triangle);
 }
 
 double most_workspace_bytes(const GemmShape &shape, blasgpu_type type) {

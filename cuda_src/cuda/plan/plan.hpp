@@ -42,7 +42,8 @@ KernelChoice choose_kernel(const GemmShape &shape, const KernelList &kernels,
                            const Settings &settings, const DeviceProperties &gpu,
                            Triangle triangle = {});
 KernelChoice choose_kernel_without_workspace(const GemmShape &shape, const KernelList &kernels,
-                                             const Settings &settings, const DeviceProperties &gpu);
+                                             const Settings &settings, const DeviceProperties &gpu,
+                                             Triangle triangle = {});
 
 // No kernel is chosen that needs more workspace, unless the product has a triangle.
 double most_workspace_bytes(const GemmShape &shape, blasgpu_type type);
