@@ -52,6 +52,7 @@ public:
         case Task::kLeastSquares: read_least_squares(); break;
         }
         const Matrix info = read_info();
+        if (is(Task::kSolveLu) || is(Task::kInvert)) check_host_pivots(problem_.pivots);
         if (!can_fail() || problem_.a.empty()) return {problem_, info};
         problem_.info = info;
         return {problem_};
@@ -72,7 +73,6 @@ private:
         problem_.pivots = column("ipiv", given_.ipiv, BLASGPU_TYPE_I64, given_.strideipiv,
                                  shorter_side(rows), to_pivots, is_needed);
         if (is(Task::kSolveLu) || is(Task::kFactorAndSolveLu)) read_b(n_);
-        if (to_pivots == Access::kRead) check_host_pivots(problem_.pivots);
         problem_.transposed = trans_ != BLASGPU_NO_TRANS;
         problem_.a.conjugated = conjugates();
     }
