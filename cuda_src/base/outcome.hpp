@@ -10,6 +10,10 @@ namespace blasgpu {
 // The bytes that crossed the link, and those of them that were also copied on the host.
 struct Traffic {
     size_t uploaded = 0, downloaded = 0, staged = 0;
+
+    void operator+=(const Traffic &more) {
+        uploaded += more.uploaded, downloaded += more.downloaded, staged += more.staged;
+    }
 };
 
 struct Outcome {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/problems/solver_operands.hpp"
 #include "cuda/families/kernel_table.hpp"
 #include "cuda/kernels/array/launches.hpp"
 #include "cuda/lanes.hpp"
@@ -21,6 +22,7 @@
 #include "pipeline/copy.hpp"
 #include "pipeline/host_operation.hpp"
 #include "pipeline/host_product.hpp"
+#include "pipeline/host_solver.hpp"
 
 namespace blasgpu::cuda {
 
@@ -224,12 +226,29 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     last_device_ = device;
 }
 
-void Backend::solve(const Settings &settings, const SolverProblem &problem, Progress &progress,
-                    Outcome &outcome) {
-    const DeviceScope scope(problem.a.device);
-    load_kernels(problem.a.device);
-    queue_solver(queue(problem.a.device), problem, settings, progress, outcome);
-    last_device_ = problem.a.device;
+void Backend::solve(int device, const Settings &settings, const SolverProblem &problem,
+                    Progress &progress, Outcome &outcome) {
+    const DeviceScope scope(device);
+    load_kernels(device);
+    HostQueue &target = queue(device);
+    SolverKernels kernels(target, settings, outcome);
+    if (has_host_operand(problem)) {
+        refuse_if_capturing();
+        pipeline::solve(
+            {target.lanes(), copying_for(settings, properties(device)), progress, outcome}, problem,
+            kernels);
+        if (outcome.short_of_memory) target.workspace.release();
+    } else {
+        kernels.launch_in_workspace(problem, progress);
+    }
+    last_device_ = device;
+}
+
+void Backend::reserve(int device, const Settings &settings, const SolverProblem &problem) {
+    const DeviceScope scope(device);
+    Outcome ignored;
+    SolverKernels kernels(queue(device), settings, ignored);
+    pipeline::reserve(device, problem, kernels);
 }
 
 double Backend::last_fallback() {

@@ -49,9 +49,11 @@ public:
     // come with an update that can_fuse() with it.
     void perform(int device, const Settings &settings, const Operation &operation,
                  Progress &progress, Outcome &outcome, const Operation *update = nullptr);
-    // See queue_solver.
-    void solve(const Settings &settings, const SolverProblem &problem, Progress &progress,
-               Outcome &outcome);
+    // Likewise. No output may overlap another.
+    void solve(int device, const Settings &settings, const SolverProblem &problem,
+               Progress &progress, Outcome &outcome);
+    // Fails if that would for lack of memory. It touches no operand.
+    void reserve(int device, const Settings &settings, const SolverProblem &problem);
     double last_fallback();
 
     size_t workspace_size() const;

@@ -4,6 +4,8 @@
 #include <climits>
 #include <cmath>
 
+#include "base/arithmetic.hpp"
+#include "base/problems/solver_operands.hpp"
 #include "base/problems/symmetry.hpp"
 #include "cpu/openblas_needs.hpp"
 #include "cuda/families/kernel_table.hpp"
@@ -34,6 +36,56 @@ constexpr double kSubstitutionSeconds = 200e-9; // for each row of a solve, what
 constexpr double kOpenClShareOfPeak = 0.25, kOpenClCostOfDoubles = 8;
 constexpr double kOpenClLinkRate = 4e9, kOpenClCallSeconds = 5e-3;
 
+// What a solver costs beyond the products that do most of its arithmetic. These are estimates.
+struct SolverCost {
+    double gpu_seconds_per_column;
+    double cpu_seconds_per_element; // of a, in panels and row swaps that one core does
+    double cpu_share_of_gemm;       // of its rate, in the work on a
+};
+constexpr double kGpuShareOfGemm = 0.75;
+// A multiprocessor takes one item of a batch at a time, or this many of up to this order.
+constexpr int kSmallItemsAtOnce = 32, kMostSmallOrder = 32;
+
+SolverCost cost_of(Task task) {
+    switch (task) {
+    case Task::kFactorLu:
+    case Task::kFactorAndSolveLu: return {1.3e-6, 2e-9, 0.4};
+    case Task::kFactorCholesky:
+    case Task::kFactorAndSolveCholesky: return {0.35e-6, 1e-9, 0.5};
+    case Task::kFactorQr:
+    case Task::kLeastSquares: return {3e-6, 6e-9, 0.25};
+    case Task::kInvert:
+    case Task::kFormQ: return {2 * kSubstitutionSeconds, 2e-9, 0.3};
+    case Task::kSolveTriangle: return {kSubstitutionSeconds, 0, 1};
+    default: return {2 * kSubstitutionSeconds, 0, 1};
+    }
+}
+
+int64_t widest_update(const SolverProblem &problem) {
+    const auto [on_a, on_b] = multiply_adds_of(problem);
+    return on_a >= on_b ? problem.a.cols : problem.b.cols;
+}
+
+double seconds_of_kernels(const SolverProblem &problem, const Settings &settings,
+                          const cuda::DeviceProperties &gpu) {
+    const Matrix &a = problem.a;
+    const int64_t count = item_count(problem), steps = std::min(a.rows, a.cols);
+    const bool is_small = std::max(a.rows, a.cols) <= kMostSmallOrder;
+    const int64_t waves = ceil_div(count, gpu.multiprocessors * (is_small ? kSmallItemsAtOnce : 1));
+    // The rate is that of a product with the shape of the largest update.
+    const GemmShape shape{a.rows, widest_update(problem), ceil_div(steps, 2), count};
+    const double products = multiply_adds_of(problem).total() /
+                            (double(shape.m) * double(shape.n) * double(shape.k) * double(count));
+    const double seconds_each =
+        cuda::choose_kernel(shape, cuda::kernels_for(a.type), settings, gpu).seconds(shape, false);
+    return double(waves) * double(steps) * cost_of(problem.task).gpu_seconds_per_column +
+           products * seconds_each / kGpuShareOfGemm;
+}
+
+double moved_bytes(const Operand &x) {
+    return double(x.matrix.bytes()) * (x.is_general() ? 1 : 0.5) * (x.is_read + x.is_written);
+}
+
 double multiply_adds_per_core() {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f")) return 50e9;
@@ -46,7 +98,7 @@ double cpu_seconds_on(int cores, const Workload &work) {
     if (work.multiply_adds < kLeastSharedWork * work.calls && work.calls > 1) cores = 1;
     const double side = std::sqrt(work.result_elements);
     const double busy_cores = std::max(1.0, cores * side / (side + kSideLostPerCore * cores));
-    return work.calls * kSecondsPerCall +
+    return work.calls * kSecondsPerCall + work.serial_seconds +
            work.multiply_adds / (busy_cores * multiply_adds_per_core()) +
            work.host_bytes / std::min(cores * kBytesPerCore, kMostCpuBytes) +
            work.converted_bytes / kBytesPerCore;
@@ -143,9 +195,7 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
     work.multiply_adds =
         double(shape.m) * double(shape.n) * double(shape.k) * cost_in_floats(level_3.type);
     work.result_elements = double(shape.m) * double(shape.n);
-    for (const Operand *operand : level_3.operands())
-        work.host_bytes += double(operand->matrix.bytes()) * (operand->is_general() ? 1 : 0.5) *
-                           (operand->is_read + operand->is_written);
+    for (const Operand *operand : level_3.operands()) work.host_bytes += moved_bytes(*operand);
     work.link_bytes = work.host_bytes;
     work.kernel_seconds = [&, shape](const cuda::DeviceProperties &gpu) {
         const double steps = level_3.kind == Kind::kSolve ? double(shape.m) : 0;
@@ -156,12 +206,34 @@ Workload workload_of(const Operation &level_3, const Settings &settings) {
     return work;
 }
 
+Workload workload_of(const SolverProblem &problem, const Settings &settings) {
+    const SolverCost cost = cost_of(problem.task);
+    const auto [on_a, on_b] = multiply_adds_of(problem);
+    Workload work;
+    work.type = problem.a.type;
+    work.multiply_adds = (on_a / cost.cpu_share_of_gemm + on_b) * cost_in_floats(work.type);
+    work.calls = double(item_count(problem));
+    work.result_elements = double(problem.a.rows) * double(widest_update(problem));
+    work.serial_seconds = double(problem.a.elements()) * cost.cpu_seconds_per_element;
+    for (const Operand &operand : operands_of(problem)) work.host_bytes += moved_bytes(operand);
+    work.link_bytes = work.host_bytes;
+    work.kernel_seconds = [&](const cuda::DeviceProperties &gpu) {
+        return seconds_of_kernels(problem, settings, gpu);
+    };
+    return work;
+}
+
 bool is_plainly_brief(const Gemm &gemm, const Settings &settings) {
     constexpr double most_work = 1 << 12;
     const double work = double(gemm.d.elements()) * double(std::max<int64_t>(gemm.k(), 1));
     if (work > most_work) return false;
     const auto side = double(settings.tuning->least_crossover(gemm.compute_type));
     return work < side * side * side;
+}
+
+bool is_plainly_brief(const SolverProblem &problem) {
+    constexpr int64_t most_elements = 1 << 10;
+    return problem.a.elements() <= most_elements && problem.b.elements() <= most_elements;
 }
 
 bool is_worth_a_gpu(const Workload &work, const Settings &settings) {

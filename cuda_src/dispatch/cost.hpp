@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "base/problems/operation.hpp"
+#include "base/problems/solver.hpp"
 #include "base/settings.hpp"
 #include "cuda/plan/gpu.hpp"
 #include "opencl/devices.hpp"
@@ -22,15 +23,18 @@ struct Workload {
     double host_bytes = 0;      // read and written in the caller's arrays
     double converted_bytes = 0; // those of them that OpenBLAS cannot take as they are
     double link_bytes = 0;
+    double serial_seconds = 0; // that one core spends while the others wait
     std::function<double(const cuda::DeviceProperties &)> kernel_seconds;
 };
 
 // Each refers to its arguments.
 Workload workload_of(const Gemm &gemm, const Settings &settings);
 Workload workload_of(const Operation &level_3, const Settings &settings);
+Workload workload_of(const SolverProblem &problem, const Settings &settings);
 
-// A quick test for a product that is_worth_a_gpu would turn down.
+// A quick test for a call that is_worth_a_gpu would turn down.
 bool is_plainly_brief(const Gemm &gemm, const Settings &settings);
+bool is_plainly_brief(const SolverProblem &problem);
 // Whether a fast GPU would win, or one that was tuned. Asking which there is starts CUDA.
 bool is_worth_a_gpu(const Workload &work, const Settings &settings);
 // Nothing, unless that GPU is faster.

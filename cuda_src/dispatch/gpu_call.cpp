@@ -1,7 +1,6 @@
 #include "dispatch/gpu_call.hpp"
 
 #include <cmath>
-#include <utility>
 
 #include "base/problems/halves.hpp"
 #include "base/problems/overlap.hpp"
@@ -32,8 +31,8 @@ struct GpuCall {
         context.gpu.synchronize();
     }
 
-    void run(const Operation &operation) {
-        with_safe_scalars(operation, [&](const Operation &safe) { run_part(safe, 0, 1); });
+    void run(const Operation &operation, double from, double to) {
+        with_safe_scalars(operation, [&](const Operation &safe) { run_part(safe, from, to); });
     }
 
     void run(const Fusion &fusion) {
@@ -111,30 +110,16 @@ private:
 
     // Returns false, with nothing done, if it has to be cut.
     bool run_whole(const Operation &operation) {
-        const bool earlier_parts_changed_output = std::exchange(progress.output_changed, false);
-        try {
-            if (operation.is_gemm())
-                multiply(operation.as_gemm(), INFINITY);
-            else
-                context.gpu.perform(placement.device, context.settings, operation, progress,
-                                    outcome);
-        } catch (const Error &error) {
-            const bool is_untouched = can_start_over(error, progress);
-            progress.output_changed |= earlier_parts_changed_output;
-            if (is_untouched && is_worth_cutting(operation)) return false;
-            throw;
-        } catch (...) {
-            progress.output_changed |= earlier_parts_changed_output;
-            throw;
-        }
-        progress.output_changed = true;
-        return true;
+        const auto run = [&] {
+            if (operation.is_gemm()) return multiply(operation.as_gemm(), INFINITY);
+            context.gpu.perform(placement.device, context.settings, operation, progress, outcome);
+        };
+        return run_unless_too_large(progress, run, [&] { return is_worth_cutting(operation); });
     }
 
     bool is_worth_cutting(const Operation &operation) const {
-        // Parts that are smaller than these would take longer than the CPU, or next to for ever.
-        const bool cpu_can_step_in = !std::isinf(placement.cpu_seconds) && !progress.output_changed;
-        const int64_t least_bytes = cpu_can_step_in ? 32 << 20 : 4 << 10;
+        const int64_t least_bytes =
+            cpu_can_step_in(placement, progress) ? kLeastPartBytesBesideCpu : kLeastPartBytes;
         int64_t bytes = 0;
         for (const Operand *operand : operation.operands()) {
             if (operation.overwrites(*operand)) return false;
@@ -154,9 +139,9 @@ Outcome run_on_gpu(Context &context, const Placement &placement, const Gemm &gem
 }
 
 Outcome run_on_gpu(Context &context, const Placement &placement, const Operation &operation,
-                   Progress &progress) {
+                   Progress &progress, double from, double to) {
     GpuCall call{context, placement, progress};
-    call.run(operation);
+    call.run(operation, from, to);
     return call.outcome;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/problems/operation.hpp"
+#include "base/problems/solver.hpp"
 
 namespace blasgpu::pipeline {
 
@@ -97,6 +98,17 @@ public:
     virtual size_t scratch_bytes(const Operation &operation) = 0;
     // In the compute lane.
     virtual void launch(const Operation &operation, char *scratch) = 0;
+};
+
+// The kernels that serve one call of a solver, on device operands.
+class SolverKernels {
+public:
+    virtual ~SolverKernels() = default;
+
+    // As Device::reserve, for `bytes` and then as much scratch memory as they want and can get.
+    virtual char *reserve(const SolverProblem &problem, size_t bytes) = 0;
+    // In the compute lane, on operands that are laid out as those were.
+    virtual void launch(const SolverProblem &problem, char *scratch) = 0;
 };
 
 } // namespace blasgpu::pipeline

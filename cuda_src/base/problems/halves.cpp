@@ -13,10 +13,8 @@ struct Range {
     int64_t first, count;
 };
 
-// Cuts at whole tiles where it can, which keeps the blocks aligned.
 std::array<Range, 2> cut(int64_t length) {
-    constexpr int64_t tile = 128;
-    const int64_t half = round_up(ceil_div(length, 2), length > tile ? tile : 1);
+    const int64_t half = first_half(length);
     return {{{0, half}, {half, length - half}}};
 }
 
@@ -182,6 +180,11 @@ Parts with_alpha_last(Operation solve) {
 }
 
 } // namespace
+
+int64_t first_half(int64_t length) {
+    constexpr int64_t tile = 128;
+    return round_up(ceil_div(length, 2), length > tile ? tile : 1);
+}
 
 Parts halves_of_triangle(const Operation &whole) {
     // The rows `late` depend on the rows `early`.

@@ -8,6 +8,9 @@
 
 namespace blasgpu {
 
+// It ends at a whole tile where it can, which keeps the blocks aligned.
+int64_t first_half(int64_t length);
+
 // To be run in order. There are none if it is too small. No output may overlap an input.
 std::vector<Operation> halves(const Operation &whole);
 // The same, but always cut along the triangle a.

@@ -1,6 +1,8 @@
 #include "cuda/ops/solvers/device_solver.hpp"
 
 #include "base/error.hpp"
+#include "base/problems/solver_operands.hpp"
+#include "cuda/kernels/blas/copy.hpp"
 #include "cuda/kernels/solvers/launches.hpp"
 #include "cuda/ops/solvers/cholesky.hpp"
 #include "cuda/ops/solvers/lu.hpp"
@@ -90,52 +92,91 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
 
 void walk(Pass &pass, const SolverProblem &problem) {
     if (is_small(problem)) return queue_small_problem(pass, problem);
-    const int64_t count = std::max(problem.a.count, problem.b.count);
+    const int64_t count = item_count(problem);
     const int64_t step = problem.a.rows > kMostRowsInBatch ? 1 : count;
-    for (int64_t item = 0; item < count; item += step) {
-        SolverProblem part = problem;
-        for (Matrix *x : {&part.a, &part.b, &part.pivots, &part.info}) *x = x->items(item, step);
-        pass.in_scope([&] { queue_blocked(pass, part); });
-    }
+    for (int64_t item = 0; item < count; item += step)
+        pass.in_scope([&] { queue_blocked(pass, items_of(problem, item, step)); });
 }
 
-// Returns the room that the algorithms may plan with, and reserves what they then take of it.
-int64_t reserve(Queue &queue, const SolverProblem &problem, const Settings &settings,
-                Outcome &outcome) {
-    constexpr int64_t ample_for_small = 3 << 20, least = 1 << 10;
-    const int64_t wanted =
-        std::max(std::max(problem.a.bytes(), problem.b.bytes()) / 8 * 7, ample_for_small);
-    for (auto room = int64_t(std::min<size_t>(wanted, settings.memory_limit));; room /= 4) {
-        Outcome unused;
-        Pass rehearsal = Pass::rehearsal(queue, settings, unused);
-        rehearsal.keep_within(room);
-        walk(rehearsal, problem);
-        try {
-            queue.workspace.reserve(rehearsal.workspace_bytes(), settings.memory_limit);
-            return room;
-        } catch (const Error &error) {
-            if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || room < least) throw;
-            outcome.short_of_memory |= rehearsal.workspace_bytes() <= settings.memory_limit;
-        }
+// The stored elements, as they are.
+void copy_stored(Pass &pass, Operand from, const Matrix &to) {
+    if (to.type == BLASGPU_TYPE_I64) {
+        if (!pass.is_rehearsal) queue_copy(pass.queue.stream(), {from.matrix, to});
+        return;
     }
+    Operand target = from;
+    target.matrix = to, from.matrix.conjugated = false;
+    copy(pass, from, target);
+}
+
+// The kernels work on copies of misaligned complex arrays, and of an input or the output that it
+// overlaps. The pivots are left out, since a copy of the other one serves as well.
+void walk_on_usable_operands(Pass &pass, const SolverProblem &given, int64_t room) {
+    SolverProblem usable = given;
+    const SolverOperands originals = operands_of(given);
+    const auto matrices = matrices_of(usable);
+    for (const size_t i : {kA, kB, kTau, kInfo}) {
+        const Operand &x = originals[i];
+        const auto clashes = [&](const Operand &y) {
+            return x.is_written != y.is_written && share_bytes(x.matrix, y.matrix);
+        };
+        const SolverOperands present = operands_of(usable);
+        const bool is_aligned = x.matrix.address() % size_of(x.matrix.type) == 0;
+        if (x.empty() || (is_aligned && std::none_of(present.begin(), present.end(), clashes)))
+            continue;
+        *matrices[i] =
+            x.matrix.dense_at(pass.take(x.matrix.bytes()), x.matrix.type, x.matrix.device);
+        if (x.is_read) copy_stored(pass, x, *matrices[i]);
+    }
+    pass.keep_within(int64_t(pass.workspace_bytes()) + room);
+    walk(pass, usable);
+    const SolverOperands used = operands_of(usable);
+    for (size_t i = 0; i < kSolverOperands; ++i)
+        if (used[i].is_written && used[i].matrix.data != originals[i].matrix.data)
+            copy_stored(pass, used[i], originals[i].matrix);
 }
 
 } // namespace
 
-void queue_solver(Queue &queue, const SolverProblem &problem, const Settings &settings,
-                  Progress &progress, Outcome &outcome) {
+char *SolverKernels::reserve(const SolverProblem &problem, size_t bytes) {
     constexpr int64_t most_rows = 1 << 30; // the kernels count them in 32 bits
     if (problem.a.rows > most_rows)
         fail(BLASGPU_ERROR_NOT_SUPPORTED, "the matrix has ", problem.a.rows,
              " rows, but a solver on the GPU takes at most ", most_rows);
-    const int64_t room = reserve(queue, problem, settings, outcome);
+    constexpr int64_t ample_for_small = 3 << 20;
+    const int64_t wanted =
+        std::max(std::max(problem.a.bytes(), problem.b.bytes()) / 8 * 7, ample_for_small);
+    // With less room than this, host operands are better cut than worked on in slivers.
+    const size_t spare = bytes / 32, limit = settings_.memory_limit;
+    const int64_t least = std::max<int64_t>(spare, 1 << 10);
+    if (bytes + spare > limit) queue_.workspace.reserve(bytes + spare, limit); // which says so
+    for (room_ = int64_t(std::min<size_t>(wanted, limit - bytes));; room_ /= 4) {
+        Outcome unused;
+        Pass rehearsal = Pass::rehearsal(queue_, settings_, unused);
+        walk_on_usable_operands(rehearsal, problem, room_);
+        const size_t needed = bytes + rehearsal.workspace_bytes();
+        try {
+            queue_.workspace.reserve(needed, limit);
+            return queue_.workspace.begin_use();
+        } catch (const Error &error) {
+            if (error.status != BLASGPU_ERROR_OUT_OF_MEMORY || room_ < least) throw;
+            outcome_.short_of_memory |= needed <= limit;
+        }
+    }
+}
+
+void SolverKernels::launch(const SolverProblem &problem, char *scratch) {
     Outcome of_steps;
-    Pass pass(queue, settings, of_steps, queue.workspace.begin_use());
-    pass.keep_within(room);
+    Pass pass(queue_, settings_, of_steps, scratch);
+    walk_on_usable_operands(pass, problem, room_);
+    outcome_.method = is_small(problem) ? "small" : "blocked";
+}
+
+void SolverKernels::launch_in_workspace(const SolverProblem &problem, Progress &progress) {
+    char *scratch = reserve(problem, 0);
     progress.output_changed = true;
-    walk(pass, problem);
-    queue.workspace.end_use();
-    outcome.method = is_small(problem) ? "small" : "blocked";
+    launch(problem, scratch);
+    queue_.workspace.end_use();
 }
 
 } // namespace blasgpu::cuda

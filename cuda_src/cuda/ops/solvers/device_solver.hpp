@@ -1,16 +1,30 @@
 #pragma once
 
 #include "base/outcome.hpp"
-#include "base/problems/solver.hpp"
 #include "base/progress.hpp"
 #include "base/settings.hpp"
 #include "cuda/runtime/queue.hpp"
+#include "pipeline/device.hpp"
 
 namespace blasgpu::cuda {
 
-// Queues a problem on aligned device operands that do not overlap, and does not wait. Short of
-// memory, it works in smaller pieces. If none are small enough, it fails with nothing queued.
-void queue_solver(Queue &queue, const SolverProblem &problem, const Settings &settings,
-                  Progress &progress, Outcome &outcome);
+// Short of memory, they work in smaller pieces. If none are small enough, they fail with nothing
+// queued.
+class SolverKernels final : public pipeline::SolverKernels {
+public:
+    SolverKernels(Queue &queue, const Settings &settings, Outcome &outcome)
+        : queue_(queue), settings_(settings), outcome_(outcome) {}
+
+    char *reserve(const SolverProblem &problem, size_t bytes) override;
+    void launch(const SolverProblem &problem, char *scratch) override;
+    // Both of those, for device operands alone. It does not wait.
+    void launch_in_workspace(const SolverProblem &problem, Progress &progress);
+
+private:
+    Queue &queue_;
+    const Settings &settings_;
+    Outcome &outcome_;
+    int64_t room_ = 0; // that the algorithms plan with
+};
 
 } // namespace blasgpu::cuda
