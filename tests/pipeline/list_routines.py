@@ -1,10 +1,11 @@
-"""Prints the routine table and the public functions as C++. Needs cuda_src on the path."""
+"""Prints the routines, the solvers and the public functions as C++. Needs cuda_src on the path."""
 
 import re
 from pathlib import Path
 
 from routines.fused import FUSED
 from routines.model import Either, Flag, Matrix, Scalar, Size, Values
+from routines.solvers import SOLVERS
 from routines.table import ROUTINES
 
 TYPES = {"s": "F32", "d": "F64", "c": "COMPLEX_F32", "z": "COMPLEX_F64", "i": "I64"}
@@ -45,10 +46,24 @@ def row(routine):
     )
 
 
+def solver_row(routine):
+    name = routine.lapack_name + routine.ending
+    arguments = [{"c": "b", "ldc": "ldb"}.get(given, given) for given in routine.arguments]
+    passed = ", ".join(f'x.at("{argument}")' for argument in arguments)
+    return (
+        f'{{"{name}", "{routine.solver.name}", BLASGPU_TYPE_{TYPES[routine.type]}, '
+        f'" {" ".join(arguments)} ", " {routine.solver.inputs} ", '
+        f"[](blasgpu_context *ctx, const NamedArguments &x) "
+        f"{{ return blasgpu_{name}(ctx, {passed}); }}}},"
+    )
+
+
 routines = [routine for routine in ROUTINES if routine.family.kind]
 routines += [whole for fused in FUSED for whole, _ in fused.routines()]
-print('#include "support/routines.hpp"', *map(parameters, routines), sep="\n")
+print('#include "support/solvers.hpp"', *map(parameters, routines), sep="\n")
 print("const std::initializer_list<Routine> kRoutines = {", *map(row, routines), "};", sep="\n")
+solvers = [solver_row(routine) for solver in SOLVERS for routine in solver.routines()]
+print("const std::initializer_list<Solver> kSolvers = {", *solvers, "};", sep="\n")
 
 headers = (Path(__file__).parents[2] / "cuda_src" / "include").glob("*.h")
 declared = re.findall(r"\nBLASGPU_API [^(]*?(\w+)\(", "".join(h.read_text() for h in headers))

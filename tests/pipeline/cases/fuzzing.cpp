@@ -13,7 +13,7 @@ extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*)());
 
 namespace {
 
-constexpr int kStepsInRound = 4000;
+constexpr int kStepsInRound = 4800;
 
 double variable(const char *name, double usual) {
     const char *text = std::getenv(name);
@@ -30,7 +30,8 @@ void run_round(uint64_t seed, fuzz::Tallies &tallies) {
             fuzzer.begin_call();
             fuzzer.pick({call_routine, call_routine, call_routine, call_routine, call_routine,
                          call_routine, call_gemm, call_gemm, call_gemm, call_elementwise,
-                         call_on_views, call_on_views, call_settings, call_services})(fuzzer);
+                         call_on_views, call_on_views, call_solver, call_solver, call_solver,
+                         call_settings, call_services})(fuzzer);
         }
         CHECK(blasgpu_release_workspace(nullptr) == BLASGPU_SUCCESS);
     }).join();

@@ -49,6 +49,7 @@ private:
 
 // Each makes one call at most, and none that would be legal but too large to give memory to.
 void call_routine(Fuzzer &fuzzer);
+void call_solver(Fuzzer &fuzzer);
 void call_gemm(Fuzzer &fuzzer);
 void call_elementwise(Fuzzer &fuzzer);
 void call_on_views(Fuzzer &fuzzer);

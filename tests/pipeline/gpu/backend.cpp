@@ -2,9 +2,11 @@
 #include "cuda/backend.hpp"
 
 #include "base/error.hpp"
+#include "base/problems/solver_operands.hpp"
 #include "cuda/families/kernel_table.hpp"
 #include "cuda/ops/device_operation.hpp"
 #include "cuda/ops/device_product.hpp"
+#include "cuda/ops/solvers/device_solver.hpp"
 #include "cuda/plan/tuned.hpp"
 #include "cuda/runtime/graph.hpp"
 #include "cuda/runtime/pinned.hpp"
@@ -17,6 +19,7 @@
 #include "pipeline/copy.hpp"
 #include "pipeline/host_operation.hpp"
 #include "pipeline/host_product.hpp"
+#include "pipeline/host_solver.hpp"
 #include "support/check.hpp"
 
 namespace blasgpu::cuda {
@@ -71,6 +74,19 @@ struct CountedKernels : pipeline::OperationKernels {
         simulated::pass(simulated::Site::kLaunch);
         launch();
         ++seen.launches;
+    }
+};
+
+struct CountedSolverKernels : pipeline::SolverKernels {
+    cuda::SolverKernels &real;
+
+    explicit CountedSolverKernels(cuda::SolverKernels &real) : real(real) {}
+    char *reserve(const SolverProblem &problem, size_t bytes) override {
+        return real.reserve(problem, bytes);
+    }
+    void launch(const SolverProblem &problem, char *scratch) override {
+        CHECK(uintptr_t(scratch) % 256 == 0);
+        CountedKernels::count([&] { real.launch(problem, scratch); });
     }
 };
 
@@ -152,6 +168,27 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
         const LeavesWorkQueued call(target);
         kernels.count([&] { real.launch_in_workspace(operation, progress); });
     }
+}
+
+void Backend::solve(int device, const Settings &settings, const SolverProblem &problem,
+                    Progress &progress, Outcome &outcome) {
+    HostQueue &target = queue(device);
+    SolverKernels real(target, settings, outcome);
+    if (has_host_operand(problem)) {
+        const EndsIdle call{target};
+        CountedSolverKernels kernels(real);
+        pipeline::solve({target, copying_for(settings, properties(device)), progress, outcome},
+                        problem, kernels);
+    } else {
+        const LeavesWorkQueued call(target);
+        CountedKernels::count([&] { real.launch_in_workspace(problem, progress); });
+    }
+}
+
+void Backend::reserve(int device, const Settings &settings, const SolverProblem &problem) {
+    Outcome ignored;
+    SolverKernels kernels(queue(device), settings, ignored);
+    pipeline::reserve(device, problem, kernels);
 }
 
 size_t Backend::workspace_size() const {

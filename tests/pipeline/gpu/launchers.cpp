@@ -5,8 +5,8 @@
 #include "cuda/kernels/blas/copy.hpp"
 #include "cuda/kernels/blas/mirror.hpp"
 #include "cuda/kernels/routines.hpp"
-#include "gpu/faults.hpp"
 #include "gpu/kernel.hpp"
+#include "gpu/launch.hpp"
 #include "gpu/memory.hpp"
 #include "gpu/operations.hpp"
 #include "support/check.hpp"
@@ -16,31 +16,15 @@ namespace {
 
 using simulated::seen;
 
-template <class Work>
-void queue_work(Stream stream, Work work) {
-    const simulated::Unfailing unfailing;
-    simulated::pass(simulated::Site::kKernel);
-    simulated::Device::of(stream).lanes.add(pipeline::kCompute, [work] {
-        const simulated::Unfailing unfailing;
-        work();
-    });
-}
-
-template <class Work>
-void queue_work(Pass &pass, Work work) {
-    if (!pass.is_rehearsal) queue_work(pass.queue.stream(), work);
-}
-
-// A kernel spoils its scratch memory first, so that it shows if anything else lives there.
-void spoil(Stream stream, void *scratch, size_t bytes) {
-    if (bytes == 0) return;
-    CHECK(uintptr_t(scratch) % 16 == 0);
-    queue_work(stream, [=] { std::memset(simulated::reach(scratch, bytes), kPoison, bytes); });
+Operand item_of(Operand x, int64_t item) {
+    x.matrix = x.matrix.items(item, 1);
+    return x;
 }
 
 void queue_whole(Pass &pass, const Operation &operation) {
     if (pass.is_rehearsal) return; // whose addresses are made up
     for (const Operand *x : operation.operands()) {
+        CHECK(x->matrix.count == 1);
         CHECK(!x->on_host() && !operation.overwrites(*x));
         const bool is_single_value =
             makes_rotation(operation.kind) || (is_reduction(operation.kind) && x->is_written);
@@ -64,6 +48,12 @@ void multiply(const KernelCall &call) {
 }
 
 } // namespace
+
+void spoil(Stream stream, void *scratch, size_t bytes) {
+    if (bytes == 0) return;
+    CHECK(uintptr_t(scratch) % 16 == 0);
+    queue_work(stream, [=] { std::memset(simulated::reach(scratch, bytes), kPoison, bytes); });
+}
 
 // ---- GEMM ----
 
@@ -111,12 +101,19 @@ void queue_matrix_vector_and_dot(Pass &pass, const Operation &update, const Oper
 void queue_block_solve(Pass &pass, const Operation &solve) {
     CHECK(solve.a.rows() <= most_block_order(size_of(solve.type)));
     seen.block_solves += !pass.is_rehearsal;
-    queue_work(pass, [=] { simulated::solve(simulated::value_of(solve.alpha), solve.a, solve.c); });
+    CHECK(solve.a.matrix.count == 1 || solve.a.matrix.count == solve.c.matrix.count);
+    queue_for_items(pass, solve.c.matrix, [=](int64_t item) {
+        simulated::solve(simulated::value_of(solve.alpha), item_of(solve.a, item),
+                         item_of(solve.c, item));
+    });
 }
 
 void queue_pack(Pass &pass, Scalar alpha, const Operand &from, const Operand &to) {
     CHECK(from.storage == Storage::kDense && to.storage == Storage::kDense);
-    queue_work(pass, [=] { simulated::pack(simulated::value_of(alpha), from, to); });
+    CHECK(from.matrix.count == 1 || from.matrix.count == to.matrix.count);
+    queue_for_items(pass, to.matrix, [=](int64_t item) {
+        simulated::pack(simulated::value_of(alpha), item_of(from, item), item_of(to, item));
+    });
 }
 
 void queue_clear_if_zero(Pass &pass, Scalar alpha, const Operand &result) {

@@ -61,14 +61,14 @@ Rows rows_of(const Operand &x) {
             rows[col].push_back({row, x.is_hermitian() ? conj(value) : value});
     });
     if (x.structure == blasgpu::Structure::kUnitTriangular)
-        for (int64_t i = 0; i < x.rows(); ++i) rows[i].push_back({i, 1});
+        for (int64_t i = 0; i < std::min(x.rows(), x.cols()); ++i) rows[i].push_back({i, 1});
     return rows;
 }
 
 // A copy of a general operand.
-class Dense {
+class Copied {
 public:
-    explicit Dense(const Operand &x) : cols_(x.cols()), values_(x.rows() * x.cols()) {
+    explicit Copied(const Operand &x) : cols_(x.cols()), values_(x.rows() * x.cols()) {
         CHECK(x.is_general());
         for_each_stored(x, [&](int64_t i, int64_t j) { (*this)(i, j) = read(x, i, j); });
     }
@@ -121,7 +121,7 @@ void rotate(const Operation &operation, Value aa, Value ca, Value ac, Value cc) 
 }
 
 void rotate_scaled(const Operation &operation) {
-    Dense given(operation.b);
+    Copied given(operation.b);
     if (given(0) == -1.0) rotate(operation, given(1), given(2), given(3), given(4));
     if (given(0) == 0.0) rotate(operation, 1, given(2), given(3), 1);
     if (given(0) == 1.0) rotate(operation, given(1), -1, 1, given(4));
@@ -129,14 +129,14 @@ void rotate_scaled(const Operation &operation) {
 
 void add(Value alpha, const Operand &a, Value beta, const Operand &c) {
     CHECK(a.rows() == c.rows() && a.cols() == c.cols());
-    Dense x(a);
+    Copied x(a);
     update(c, beta, [&](int64_t row, int64_t col) { return alpha * x(row, col); });
 }
 
 void multiply(Value alpha, const Operand &a, const Operand &b, Value beta, const Operand &c) {
     CHECK(a.rows() == c.rows() && a.cols() == b.rows() && b.cols() == c.cols());
     const Rows rows = rows_of(a);
-    Dense x(b);
+    Copied x(b);
     update(c, beta, [&](int64_t row, int64_t col) {
         Value sum = 0;
         for (const Entry &entry : rows[row]) sum += entry.value * x(entry.col, col);
@@ -147,7 +147,7 @@ void multiply(Value alpha, const Operand &a, const Operand &b, Value beta, const
 void update_rank(const Operation &operation, Value alpha, bool has_two_terms) {
     const Operand &a = operation.a, &b = operation.b.empty() ? a : operation.b, &c = operation.c;
     CHECK(a.rows() == c.rows() && b.rows() == c.cols() && a.cols() == b.cols());
-    Dense x(a), y(b);
+    Copied x(a), y(b);
     const auto mirrored = [&](Value value) { return c.is_hermitian() ? conj(value) : value; };
     const auto term = [&](int64_t row, int64_t col) {
         Value sum = 0;
@@ -164,14 +164,16 @@ void update_rank(const Operation &operation, Value alpha, bool has_two_terms) {
 void solve(Value alpha, const Operand &a, const Operand &c) {
     CHECK(a.rows() == c.rows() && a.cols() == c.rows() && !a.is_general());
     const Rows rows = rows_of(a);
-    Dense x(c);
+    Copied x(c);
     for (int64_t col = 0; col < c.cols(); ++col) {
         for (int64_t turn = 0; turn < c.rows(); ++turn) {
             const int64_t row = a.is_lower() ? turn : c.rows() - 1 - turn;
             Value rest = alpha * x(row, col), diagonal = 0;
             for (const Entry &entry : rows[row])
                 entry.col == row ? diagonal = entry.value : rest -= entry.value * x(entry.col, col);
-            write(c, row, col, x(row, col) = rest / diagonal);
+            // The reciprocal of Inf is 0, as in the real kernels.
+            x(row, col) = diagonal.imag() == 0 ? rest / diagonal.real() : rest / diagonal;
+            write(c, row, col, x(row, col));
         }
     }
 }

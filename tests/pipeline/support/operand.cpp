@@ -94,7 +94,7 @@ Operand Operand::block(int64_t row, int64_t col, int64_t block_rows, int64_t blo
 
 Operand Operand::items(int64_t first_item, int64_t item_count) const {
     Operand part = *this;
-    part.first = at(0, first_item * cols), part.count = item_count;
+    part.first = first + first_item * stride * width_of(type), part.count = item_count;
     return part;
 }
 
