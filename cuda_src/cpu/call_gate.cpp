@@ -8,6 +8,7 @@
 #include <new>
 #include <utility>
 
+#include "loader/loader.hpp"
 #include "os/libraries.hpp"
 #include "os/threads.hpp"
 
@@ -131,13 +132,13 @@ const bool is_guarded =
     (os::call_in_forked_children(note_missed_guard),
      os::call_around_forks(close_gate, reopen_in_parent, reopen_in_child), true);
 
-void (*run_handlers_of_openblas)(int moment);
+decltype(&blasgpu_run_fork_handlers) run_handlers_of_openblas;
 
 void guard_forks_with(void *loader) {
     os::bind_symbol(run_handlers_of_openblas, loader, "blasgpu_run_fork_handlers");
-    os::call_around_forks([] { close_gate(), run_handlers_of_openblas(0); },
-                          [] { run_handlers_of_openblas(1), reopen_in_parent(); },
-                          [] { run_handlers_of_openblas(2), reopen_in_child(); });
+    os::call_around_forks([] { close_gate(), run_handlers_of_openblas(kBeforeFork); },
+                          [] { run_handlers_of_openblas(kInParent), reopen_in_parent(); },
+                          [] { run_handlers_of_openblas(kInChild), reopen_in_child(); });
 }
 
 void close_for_exit() {

@@ -4,14 +4,14 @@
 // waits for the calls, but can only be added later, and a fork that began in between would run
 // OpenBLAS's alone. Since this library comes ahead of the C library in OpenBLAS's search for names,
 // it gets that handler instead, and the core adds both as one.
+#include "loader/loader.hpp"
+
 #include <cerrno>
 
-#define EXPORTED extern "C" __attribute__((visibility("default")))
-
+namespace blasgpu {
 namespace {
 
 using Handler = void (*)();
-enum Moment { kBefore, kInParent, kInChild };
 
 constexpr int kMostHandlers = 16;
 Handler handlers[kMostHandlers][3];
@@ -20,17 +20,19 @@ int count = 0;
 } // namespace
 
 // What pthread_atfork calls in glibc.
-EXPORTED int __register_atfork(Handler before, Handler in_parent, Handler in_child, void *) {
+extern "C" __attribute__((visibility("default"))) int
+__register_atfork(Handler before, Handler in_parent, Handler in_child, void *) {
     if (count == kMostHandlers) return ENOMEM;
     Handler *added = handlers[count];
-    added[kBefore] = before, added[kInParent] = in_parent, added[kInChild] = in_child;
+    added[kBeforeFork] = before, added[kInParent] = in_parent, added[kInChild] = in_child;
     ++count;
     return 0;
 }
 
-// In the order that pthread_atfork promises.
-EXPORTED void blasgpu_run_fork_handlers(int moment) {
+void blasgpu_run_fork_handlers(ForkMoment moment) {
     for (int i = 0; i < count; ++i)
-        if (const Handler handler = handlers[moment == kBefore ? count - 1 - i : i][moment])
+        if (const Handler handler = handlers[moment == kBeforeFork ? count - 1 - i : i][moment])
             handler();
 }
+
+} // namespace blasgpu
