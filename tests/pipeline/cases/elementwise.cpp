@@ -1,6 +1,7 @@
 // The way of blasgpu_elementwise's operands to its kernel, and back.
 #include "gpu/memory.hpp"
 #include "support/product.hpp"
+#include "support/seeds.hpp"
 
 namespace {
 
@@ -38,11 +39,7 @@ void check_sum(const Context &context, const Operand &scalar, const Operand &a, 
 
 CASE(elementwise_takes_operands_from_anywhere) {
     const Context context;
-    context.set("threads", 1);
-    for (int seed = 0; seed < 1500; ++seed) {
-        trying = "seed " + std::to_string(seed);
-        Random random(seed);
-        gpu.order = seed;
+    for_each_seed(context, 1500, [&](int seed, Random &random) {
         const blasgpu_type type = kFloatingTypes[seed % std::size(kFloatingTypes)];
         const int rows = random.between(1, 7),
                   cols = random.one_in(2) ? rows : random.between(1, 7);
@@ -64,7 +61,7 @@ CASE(elementwise_takes_operands_from_anywhere) {
         if (scalar.type == type && random.one_in(3)) scalar = d;
         check_sum(context, scalar, a, b, d);
         CHECK(context.path_has("cuda elementwise"));
-    }
+    });
     CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
     CHECK(simulated::holdings().device_bytes == 0);
 }

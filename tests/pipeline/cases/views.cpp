@@ -2,6 +2,7 @@
 #include "array/matmul.hpp"
 #include "gpu/memory.hpp"
 #include "support/product.hpp"
+#include "support/seeds.hpp"
 
 namespace {
 
@@ -47,11 +48,7 @@ Storage output_storage(Random &random, blasgpu_type type) {
 
 CASE(a_batch_of_several_axes_takes_operands_from_anywhere) {
     const Context context;
-    context.set("threads", 1);
-    for (int seed = 0; seed < 300; ++seed) {
-        trying = "seed " + std::to_string(seed);
-        Random random(seed);
-        gpu.order = seed;
+    for_each_seed(context, 300, [&](int seed, Random &random) {
         const blasgpu_type type = kFloatingTypes[seed % 4];
         Storage storage[] = {random_storage(random, false, type),
                              random_storage(random, false, type), output_storage(random, type)};
@@ -59,7 +56,7 @@ CASE(a_batch_of_several_axes_takes_operands_from_anywhere) {
             for (Storage &each : storage) each.where = Where::kDevice, each.offset = 0;
         check_pairs(context, random, random.between(1, 8), random.between(1, 8), storage);
         CHECK(context.path_has("cuda "));
-    }
+    });
     CHECK(blasgpu_release_workspace(context) == BLASGPU_SUCCESS);
     CHECK(simulated::holdings().device_bytes == 0);
 }
@@ -112,11 +109,7 @@ CASE(a_batch_folds_as_far_as_its_strides_allow) {
 
 CASE(a_reduction_takes_operands_from_anywhere) {
     const Context context;
-    context.set("threads", 1);
-    for (int seed = 0; seed < 300; ++seed) {
-        trying = "seed " + std::to_string(seed);
-        Random random(seed);
-        gpu.order = seed;
+    for_each_seed(context, 300, [&](int seed, Random &random) {
         const blasgpu_type type = kFloatingTypes[seed % std::size(kFloatingTypes)];
         const int rows = random.between(2, 7), cols = random.between(2, 7);
         const Operand x(rows, cols, random_storage(random, false, type));
@@ -132,5 +125,5 @@ CASE(a_reduction_takes_operands_from_anywhere) {
             CHECK(sums.get(row, 0) == rounded_to(type, sum));
         }
         CHECK(context.path_has("cuda reduce"));
-    }
+    });
 }
