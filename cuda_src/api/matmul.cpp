@@ -160,6 +160,7 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
     check_shapes(given_a, given_b, given_out);
     const bool may_be_level_1_or_2 =
         !given_desc && context.settings.backend != BLASGPU_BACKEND_OPENCL;
+    if (given_out.rank == 0) require_an_end(given_a.length(0), given_a, given_b);
     // A solver's commonest call is spared the rest, which takes a tenth of its time.
     const bool is_plain_dot = given_a.rank == 1 && given_b.rank == 1 && given_out.rank == 0 &&
                               !given_a.conjugated && !given_b.conjugated;

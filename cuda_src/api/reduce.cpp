@@ -24,13 +24,18 @@ Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *in
         require_no_complex_to_real(y, "inputs[1]", problem.out.type, "out");
     }
 
+    const auto check_terms = [&](const View &terms) {
+        require_broadcast(problem.out, "out", terms);
+        if (problem.out.data) require_an_end(terms.elements() / problem.out.elements(), x, y);
+    };
+    if (count == 1) return check_terms(x), problem;
     OwnedView terms(x, std::max(x.rank, y.rank));
     for (int back = 0; back < terms.rank; ++back)
         terms.set_axis(back, Axis::of({&y, &x}, back).length, 0);
     require_broadcast(y, "inputs[1]", terms);
-    require_broadcast(problem.out, "out", terms);
     if (!terms.empty() && !terms.is_addressable())
         reject("inputs broadcast to too many elements to count");
+    check_terms(terms);
     return problem;
 }
 

@@ -82,6 +82,16 @@ void require_no_complex_to_real(const View &input, const char *name, blasgpu_typ
                " is real, but nothing is converted from complex to real");
 }
 
+void require_an_end(int64_t terms, const View &x, const View &y) {
+    constexpr int64_t most_repeated = int64_t(1) << 36;
+    const auto has_room = [&](const View &input) {
+        return input.span().bytes() / size_of(input.type) >= uint64_t(terms);
+    };
+    if (terms > most_repeated && !has_room(x) && !has_room(y))
+        reject("the sum has ", terms, " terms, but one over repeated elements may have at most ",
+               most_repeated);
+}
+
 std::string shape_text(const View &view) {
     std::string text;
     for (int i = 0; i < view.rank; ++i) text += concat(i ? ", " : "", view.shape[i]);

@@ -17,6 +17,8 @@ void find_device(View &view, const char *name);
 void require_broadcast(const View &input, const char *name, const View &out, int skipped = 0);
 void require_no_complex_to_real(const View &input, const char *name, blasgpu_type wanted,
                                 const char *wanted_name);
+// Refuses a sum of so many terms that it would not end, which only repeated elements can give.
+void require_an_end(int64_t terms, const View &x, const View &y);
 
 // Such as "(2, 3)".
 std::string shape_text(const View &view);

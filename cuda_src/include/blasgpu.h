@@ -540,7 +540,8 @@ typedef enum blasgpu_reduction {
 
 /* Reduces the inputs along each axis that `out` lacks, or along which its length is 1. No elements
  * give 0. The same call repeats bit for bit. Host arrays are treated as by blasgpu_map. One evenly
- * spaced vector goes to dot, asum or nrm2 where its types allow. */
+ * spaced vector goes to dot, asum or nrm2 where its types allow. A sum of more than 2^36 terms is
+ * refused if it repeats elements, as with a stride of 0. */
 BLASGPU_API blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int count,
                                           const blasgpu_view *const *inputs,
                                           const blasgpu_view *out);

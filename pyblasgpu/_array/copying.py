@@ -89,15 +89,6 @@ def usable(x: _Operand) -> _Operand:
     return x if core_can_read(region_of(x)) else converted(x, x.dtype)
 
 
-def reducible(x: _Operand) -> _Operand:
-    """Like `usable`, but spells out a broadcast array, as NumPy does.
-
-    One that no memory could hold is then a MemoryError, and not a sum that never ends.
-    """
-    repeats = any(n > 1 and not step for n, step in zip(x.shape, x.strides, strict=True))
-    return converted(x, x.dtype) if repeats else usable(x)
-
-
 def cleared(x: Kind) -> Kind:
     """Sets every byte of a new Array to 0. It counts as floats, for the core writes no integers."""
     if x.nbytes:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import ArrayBase, Operand, finish_with, maker, region_of
-from pyblasgpu._array.copying import converted, reducible
+from pyblasgpu._array.copying import converted, usable
 from pyblasgpu._array.multiplying import factors, multiply, plan_plain, regions_of
 from pyblasgpu._array.operands import as_output, check_output
 from pyblasgpu._array.plans import find, keep, plans
@@ -105,7 +105,7 @@ def vdot(a: Any, b: Any) -> Any:
     if is_integral(dtype):
         return multiply("vdot", _reshaped(left, (left.size,)), _reshaped(right, (left.size,)))
     shape = max(left.shape, right.shape, key=len)
-    left, right = reducible(_reshaped(left, shape)), reducible(_reshaped(right, shape))
+    left, right = usable(_reshaped(left, shape)), usable(_reshaped(right, shape))
     key = "vdot", left, right, None, conjugated or None
     if not (plan := find(*key)):
         make, (x, y) = maker((), dtype, left, right), regions_of(left, right, conjugated)

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import Operand, maker
-from pyblasgpu._array.copying import reducible
+from pyblasgpu._array.copying import usable
 from pyblasgpu._array.multiplying import factor
 from pyblasgpu._array.plans import find, form_key, keep, plans
 from pyblasgpu._array.preparing import prepare_simple
@@ -53,7 +53,7 @@ def norm(x: Any, ord: _Order = None, axis: _Axes = None, keepdims: bool = False)
     operand, _ = factor(Array, "norm", x, "x")  # conjugation changes no norm
     _check_axes(operand, axis)
     _check_order(operand, ord)
-    operand, shape = reducible(operand), (1,) * operand.ndim if keepdims else ()
+    operand, shape = usable(operand), (1,) * operand.ndim if keepdims else ()
     reduction = _REDUCTIONS.get(ord, lib.BLASGPU_NORM_2)
     is_usual = reduction == lib.BLASGPU_NORM_2 and not shape
     key = "norm", operand, operand, None, None if is_usual else (reduction, shape)

@@ -211,8 +211,9 @@ def test_packing_keeps_a_complex_infinity(backend):
 def test_a_broadcast_array_beyond_any_memory_is_refused(backend):
     x = np.broadcast_to(1.0, (2**24, 2**24))
     assert norm(x[:4, :9]) == 6 and vdot(x[:4, :9], x[:4, :9]) == 36
-    for call in (lambda: norm(x), lambda: vdot(x, x)):
-        with pytest.raises(MemoryError):
+    long = np.broadcast_to(1.0, 2**48)
+    for call in (lambda: norm(x), lambda: vdot(x, x), lambda: dot(long, long)):
+        with pytest.raises(ValueError, match=f"the sum has {2**48} terms"):
             call()
 
 

@@ -95,6 +95,17 @@ def test_the_result_may_lie_within_the_input(backend, location):
     np.testing.assert_array_equal(found, wanted)
 
 
+def test_a_sum_that_would_not_end_is_refused(backend, location):
+    three, out = View.of([3.0], location), View.of(0.0, location)
+    x = three.changed(lambda x: np.broadcast_to(x, 2**24))
+    assert reduced("SUM", [x], out, backend) == 3 * 2**24
+    column = x.changed(lambda x: x[:, None])
+    square = x.changed(lambda x: np.broadcast_to(x, (2**24, 2**24)))
+    out = View.of(0.0, location)
+    for op, inputs in (("NORM_2", [square]), ("SUM_OF_PRODUCTS", [x, column])):
+        assert_rejected(call(lib.blasgpu_reduce, op, inputs, out), out, f"has {2**48} terms")
+
+
 def test_illegal_arguments(backend):
     x, z, out = (View.of(v, "host") for v in (np.ones((2, 3)), [1j, 2j], np.zeros(2)))
     assert_rejected(call(lib.blasgpu_reduce, 5, [x], out), out, "op is 5")
