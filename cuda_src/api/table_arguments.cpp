@@ -175,19 +175,16 @@ private:
     void attach(int i, Operand &x) const {
         if (x.empty()) return;
         const Parameter &parameter = parameters_[i];
-        if (!is_addressable(x)) reject_as_too_large(i);
+        if (x.storage == Storage::kPacked && x.rows() > INT32_MAX) reject_as_too_large(i);
+        const Matrix memory = x.memory();
+        if (!addressable(memory)) reject_as_too_large(i);
         char *pointer = static_cast<char *>(arguments_[i].pointer);
         require_pointer(pointer, parameter.name);
         x.matrix.device = locate_aligned(pointer, parameter.type, parameter.name);
         // The caller's pointer is the lowest address.
-        x.matrix.data = pointer - intptr_t(x.memory().span().begin);
+        x.matrix.data = pointer - intptr_t(memory.span().begin);
         x.is_written = parameter.is_written;
         x.is_read = parameter.is_read && (reads_output_ || !x.is_written);
-    }
-
-    static bool is_addressable(const Operand &x) {
-        if (x.storage == Storage::kPacked && x.rows() > INT32_MAX) return false;
-        return addressable(x.memory());
     }
 
     [[noreturn]] void reject_as_too_large(int i) const {

@@ -72,13 +72,21 @@ std::optional<blasgpu_status> gemv(blasgpu_context *ctx, Matrix a, const Vector 
                         : call(blasgpu_zgemv, doubles, doubles + 1);
 }
 
-std::optional<blasgpu_status> route(blasgpu_context *ctx, const Reduction &problem) {
+// The one axis along which all terms lie, if there is one result.
+std::optional<Axis> only_axis(const Reduction &problem) {
     const auto &[op, out, x, y] = problem;
+    if (out.rank == 0 && x.rank == 1 && y.rank == 0) return Axis{x.length(0), {0, x.stride(0)}};
     Axes kept, reduced;
     problem.split_axes(kept, reduced);
-    if (!x.data || !is_blas_type(x.type) || kept.count() > 0 || reduced.count() > 1)
-        return std::nullopt;
-    const Axis axis = reduced[0];
+    if (kept.count() > 0 || reduced.count() > 1) return std::nullopt;
+    return reduced[0];
+}
+
+std::optional<blasgpu_status> route(blasgpu_context *ctx, const Reduction &problem) {
+    const auto &[op, out, x, y] = problem;
+    const std::optional<Axis> found = only_axis(problem);
+    if (!x.data || !is_blas_type(x.type) || !found) return std::nullopt;
+    const Axis &axis = *found;
     const Vector first(x, axis, 1);
     const Address result{out.data};
     if (op == BLASGPU_SUM_OF_PRODUCTS && y.data && y.type == x.type && out.type == x.type)

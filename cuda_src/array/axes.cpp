@@ -35,7 +35,7 @@ Axes::Axes(const Views &views, int skipped) {
     for (const View *view : views)
         if (view) rank = std::max(rank, view->rank);
     for (int back = skipped; back < rank; ++back) add(Axis::of(views, back));
-    simplify();
+    if (count_ > 1) simplify();
 }
 
 void Axes::add(const Axis &axis) {

@@ -55,6 +55,8 @@ bool may_overlap(const View &x, const View &y) {
 
 bool same_elements(const View &output, const View &input) {
     if (output.data != input.data || output.type != input.type) return false;
+    if (output.rank == input.rank && output.shape == input.shape && output.strides == input.strides)
+        return true;
     for (int back = 0; back < std::max(output.rank, input.rank); ++back)
         if (output.stride(back) != input.stride(back)) return false;
     return true;

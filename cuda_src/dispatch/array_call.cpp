@@ -7,6 +7,13 @@
 namespace blasgpu {
 namespace {
 
+// Whether the loop or kernel can take an input as it is.
+bool serves(const View &x, int device, const View &out, bool may_work_in_place) {
+    if (!x.data) return true;
+    return x.device == device &&
+           ((may_work_in_place && same_elements(out, x)) || !may_overlap(out, x));
+}
+
 // Points the views at copies where they need them, and calls `compute`.
 template <class Compute>
 Traffic with_usable(Context &context, int device, Progress &progress, View &out,
@@ -20,8 +27,7 @@ Traffic with_usable(Context &context, int device, Progress &progress, View &out,
     std::unique_ptr<PackedCopy> copies[2];
     for (int i = 0; i < 2; ++i) {
         View &x = *inputs[i];
-        const bool is_safe = (may_work_in_place && same_elements(out, x)) || !may_overlap(out, x);
-        if (is_safe && !crosses(x)) continue;
+        if (serves(x, device, out, may_work_in_place)) continue;
         // Kernels write no integers, and take them through double anyway.
         const bool keeps_type = x.on_host() || serves_as_output(x.type);
         copies[i] = std::make_unique<PackedCopy>(context, x, keeps_type ? x.type : BLASGPU_TYPE_F64,
@@ -48,6 +54,18 @@ Traffic with_usable(Context &context, int device, Progress &progress, View &out,
 } // namespace
 
 Outcome run_at(Context &context, int device, const Map &given, Progress &progress) {
+    const auto compute = [&](const Map &map) {
+        device == kHost ? cpu::map(map) : context.gpu.map(map);
+    };
+    const auto is_ready = [&](const Term &term) {
+        return !term.factor.on_device && serves(term.array, device, given.out, true);
+    };
+    Outcome outcome{device == kHost ? "loop" : "map"};
+    if (given.out.device == device && is_ready(given.x) && is_ready(given.y)) {
+        compute(given);
+        return outcome;
+    }
+
     Map map = given;
     Temporary x_factor(context.gpu, context.settings, device),
         y_factor(context.gpu, context.settings, device);
@@ -57,10 +75,8 @@ Outcome run_at(Context &context, int device, const Map &given, Progress &progres
                            int64_t(span.bytes()), 1};
         x_factor.protect(map.x.factor, bytes), y_factor.protect(map.y.factor, bytes);
     }
-    Outcome outcome{device == kHost ? "loop" : "map"};
-    outcome.traffic =
-        with_usable(context, device, progress, map.out, {&map.x.array, &map.y.array}, true,
-                    [&] { device == kHost ? cpu::map(map) : context.gpu.map(map); });
+    outcome.traffic = with_usable(context, device, progress, map.out, {&map.x.array, &map.y.array},
+                                  true, [&] { compute(map); });
     return outcome;
 }
 

@@ -45,9 +45,11 @@ def prepare_simple(
     layouts = list(map(_layout_of, inputs))
     if make or out is not None:
         result = make() if make else out
-        describe = functools.partial(verb, operation, *layouts, _layout_of(result))
+        layouts.append(region_of(result).without_memory())
     else:
-        result, describe = inputs[0], functools.partial(verb, operation, *layouts, layouts[0])
+        result = inputs[0]
+        layouts.append(layouts[0])
+    describe = functools.partial(verb, operation, *layouts)
     plan = prepare(describe, (inputs[0], inputs[-1], result), make, routine, output)
     return giving_scalars(plan, result) if make else plan
 
@@ -175,7 +177,7 @@ def pointer_of(x: Any) -> Any:
 
 
 def _layout_of(x: Any) -> Region:
-    """Describes an array, or a number as a double, but not where it is."""
+    """Describes an input array, or a number as a double, but not where it is."""
     if not isinstance(x, np.ndarray | ArrayBase):
         return Region(0, (), (), np.dtype("D" if np.iscomplexobj(x) else "d"), None, True)
     layout = region_of(x).without_memory()

@@ -49,15 +49,21 @@ void copy(Pass &pass, Operand from, Operand to) {
 }
 
 // The kernels get copies of inputs that would be overwritten, and of misaligned complex arrays.
+bool needs_copy(const Operation &operation, const Operand &x) {
+    if (x.empty()) return false;
+    // Single values are read and written a part at a time.
+    const bool is_aligned = (x.matrix.address() & (size_of(x.matrix.type) - 1)) == 0 ||
+                            makes_rotation(operation.kind) ||
+                            (is_reduction(operation.kind) && x.is_written);
+    return !is_aligned || operation.overwrites(x);
+}
+
 void queue_on_usable_operands(Pass &pass, const Operation &given) {
+    if (!given.any_operand([&](const Operand &x) { return needs_copy(given, x); }))
+        return queue_kernels(pass, given);
     Operation usable = given;
     for (Operand *operand : usable.operands()) {
-        if (operand->empty()) continue;
-        // Single values are read and written a part at a time.
-        const bool is_aligned = operand->matrix.address() % size_of(operand->matrix.type) == 0 ||
-                                makes_rotation(given.kind) ||
-                                (is_reduction(given.kind) && operand->is_written);
-        if (is_aligned && !given.overwrites(*operand)) continue;
+        if (!needs_copy(given, *operand)) continue;
         const Operand original = *operand;
         *operand = original.dense_at(pass.take(original.memory().bytes()), pass.queue.device);
         if (original.is_read) copy(pass, original, *operand);

@@ -40,9 +40,11 @@ Inventory none_because(cudaError_t result) {
             !os::are_gpus_hidden() && (driver_may_have_one || os::has_nvidia_card())};
 }
 
-// Why this build has no kernels for a GPU, or "".
+bool is_too_old(const DeviceProperties &gpu) {
+    return gpu.architecture() < BLASGPU_OLDEST_ARCHITECTURE;
+}
+
 std::string why_too_old(const DeviceProperties &gpu) {
-    if (gpu.architecture() >= BLASGPU_OLDEST_ARCHITECTURE) return "";
     return concat(gpu.name, " has compute capability ", gpu.capability_major, ".",
                   gpu.capability_minor, ", but this build needs ", BLASGPU_OLDEST_ARCHITECTURE / 10,
                   ".", BLASGPU_OLDEST_ARCHITECTURE % 10);
@@ -72,7 +74,7 @@ Inventory take_inventory() {
         found.devices.push_back({gpu.name, gpu.totalGlobalMem, gpu.major, gpu.minor,
                                  gpu.multiProcessorCount, link_rate(gpu),
                                  int(std::max(gpu.sharedMemPerBlock, gpu.sharedMemPerBlockOptin))});
-        any_usable |= why_too_old(found.devices.back()).empty();
+        any_usable |= !is_too_old(found.devices.back());
     }
     if (!any_usable) found.problem = why_too_old(found.devices.front());
     return found;
@@ -133,8 +135,8 @@ int select_device(int wanted) {
     if (const char *problem = why_unavailable())
         fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, "the cuda back end has no usable GPU: ", problem);
     wanted = existing_device(wanted < 0 ? current_device() : wanted);
-    if (const std::string problem = why_too_old(properties(wanted)); !problem.empty())
-        fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, problem);
+    if (const DeviceProperties &gpu = properties(wanted); is_too_old(gpu))
+        fail(BLASGPU_ERROR_BACKEND_UNAVAILABLE, why_too_old(gpu));
     return wanted;
 }
 

@@ -175,6 +175,20 @@ int transposed_axis(const Axes &axes) {
     return 0;
 }
 
+// One launch, for the elements that start at these offsets.
+template <class Types, int MiddleAxes>
+void launch_tiles(const Pass &pass, const Map &problem, const Tiles<MiddleAxes> &tiles,
+                  int64_t blocks, const Offsets &offsets, const Offsets &down,
+                  const Offsets &across, const Offsets &slowest) {
+    using Number = typename Types::Number;
+    const auto array = [&](const View &x, int i) {
+        return Array{x.at(offsets[i]), down[i], across[i], slowest[i], x.type, x.conjugated};
+    };
+    launch<map<Types, MiddleAxes>>(pass, blocks, problem.op, array(problem.out, 0),
+                                   Number(problem.x.factor), array(problem.x.array, 1),
+                                   Number(problem.y.factor), array(problem.y.array, 2), tiles);
+}
+
 template <class Types, int MiddleAxes>
 void queue_along(const Pass &pass, const Map &problem, Axes &axes) {
     // A square tile lets a transposed input use whole lines of the cache too. A tile that short
@@ -203,22 +217,28 @@ void queue_along(const Pass &pass, const Map &problem, Axes &axes) {
         const auto [length, strides] = axes.remove(0);
         axis = {counted(length), {strides[0], strides[1], strides[2]}};
     }
-    using Number = typename Types::Number;
-    for (int64_t index = 0; index < axes.elements(); ++index) {
-        const Offsets offsets = axes.offsets(index);
-        const auto array = [&](const View &x, int i) {
-            return Array{x.at(offsets[i]),   rows.strides[i], cols.strides[i],
-                         slowest.strides[i], x.type,          x.conjugated};
-        };
-        launch<map<Types, MiddleAxes>>(pass, blocks, problem.op, array(problem.out, 0),
-                                       Number(problem.x.factor), array(problem.x.array, 1),
-                                       Number(problem.y.factor), array(problem.y.array, 2), tiles);
-    }
+    for (int64_t index = 0; index < axes.elements(); ++index)
+        launch_tiles<Types>(pass, problem, tiles, blocks, axes.offsets(index), rows.strides,
+                            cols.strides, slowest.strides);
+}
+
+// What queue_along would do, with no axes to choose among.
+template <class Types>
+void queue_one_run(const Pass &pass, const Map &problem, const Axis &run) {
+    const int64_t blocks = ceil_div(run.length, 1 << kTileBits);
+    const Tiles<0> tiles{run.length,
+                         1,
+                         std::min(ceil_log2(run.length), kTileBits),
+                         Divisor(std::min<int64_t>(blocks, INT32_MAX)),
+                         Divisor(1),
+                         {}};
+    launch_tiles<Types>(pass, problem, tiles, blocks, {}, run.strides, {}, {});
 }
 
 template <class Types>
 void queue_as(const Pass &pass, const Map &problem) {
     Axes axes = problem.axes();
+    if (axes.count() <= 1) return queue_one_run<Types>(pass, problem, axes[0]);
     if (axes.count() <= 3) return queue_along<Types, 0>(pass, problem, axes);
     queue_along<Types, kMostMiddleAxes>(pass, problem, axes);
 }
