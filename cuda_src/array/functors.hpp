@@ -62,4 +62,30 @@ constexpr T exp(T x) {
     return exponential(x);
 }
 
+template <class T>
+constexpr T log(T x) {
+    return std::log(x);
+}
+
+template <class Real>
+constexpr Real sign(Real x) {
+    return x > 0 ? Real(1) : x < 0 ? Real(-1) : x;
+}
+
+template <class Real>
+constexpr Complex<Real> sign(Complex<Real> x) {
+    const Real length = modulus(x);
+    return length == 0 ? x : Complex<Real>{x.re / length, x.im / length};
+}
+
+template <class Real>
+constexpr Real mask(Real x, Real y) {
+    return y == 0 ? Real(0) : x;
+}
+
+template <class Real>
+constexpr Complex<Real> mask(Complex<Real> x, Complex<Real> y) {
+    return (y.re == 0) & (y.im == 0) ? Complex<Real>{0, 0} : x;
+}
+
 } // namespace blasgpu::functors

@@ -642,5 +642,8 @@ typedef enum blasgpu_operator {
     BLASGPU_NEGATE = 7,         /* -x */
     BLASGPU_COPY = 8,           /* x, in the output's type */
     BLASGPU_ABSOLUTE = 9,       /* the modulus of x */
-    BLASGPU_EXP = 10            /* e to the power x */
+    BLASGPU_EXP = 10,           /* e to the power x */
+    BLASGPU_LOG = 11,           /* the natural logarithm of x. For real types */
+    BLASGPU_SIGN = 12,          /* x over its modulus, or 0 for 0 */
+    BLASGPU_MASK = 13           /* 0 where y is 0, and elsewhere x */
 } blasgpu_operator;

@@ -43,4 +43,7 @@ OPERATORS = (
     Operator("copy", 1, "x, in the output's type"),
     Operator("absolute", 1, "the modulus of x", Types.GIVES_REAL),
     Operator("exp", 1, "e to the power x", python="exp", matlab="exp"),
+    Operator("log", 1, "the natural logarithm of x", Types.REAL),
+    Operator("sign", 1, "x over its modulus, or 0 for 0"),
+    Operator("mask", 2, "0 where y is 0, and elsewhere x"),
 )

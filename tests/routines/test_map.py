@@ -111,6 +111,29 @@ def test_exp_over_its_whole_range(backend, type_name):
     assert found[100_000] == 1
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_log(backend, dtype):
+    limits = np.finfo(dtype)
+    values = np.array([limits.smallest_subnormal, 0.3, 1, 7, limits.max, np.inf, 0, -1], dtype)
+    x, out = View.of(values, "device"), View.of(values, "device")
+    with np.errstate(divide="ignore", invalid="ignore"):
+        wanted = np.log(values.astype(np.longdouble))
+    np.testing.assert_allclose(mapped("LOG", [x], out, backend), wanted, rtol=2 * limits.eps)
+
+
+@pytest.mark.parametrize("type_name", BLAS_TYPES)
+def test_sign_and_mask(backend, type_name):
+    dtype = np.dtype(TYPES[type_name])
+    unit, last = (0.6 - 0.8j, 1j) if dtype.kind == "c" else (-1, np.inf)
+    x = View.of(np.array([5e30 * unit, 0, 1e-30, np.nan, last], dtype), "device")
+    out = View.of(np.ones(5, dtype), "device")
+    wanted = [unit, 0, 1, np.nan, 1j if dtype.kind == "c" else 1]
+    np.testing.assert_allclose(mapped("SIGN", [x], out, backend), wanted, 2 * np.finfo(dtype).eps)
+    y = View.of(np.array([last, 1, 0, 0, -2], dtype), "device")
+    wanted = np.where([1, 1, 0, 0, 1], x.values(), 0)
+    np.testing.assert_array_equal(mapped("MASK", [x, y], out, backend), wanted)
+
+
 def test_a_graph_records_a_number_by_value(gpu):
     x, number = View.of([1.0, 2.0], "device"), View.of(10.0, "host")
     graph = ffi.new("blasgpu_graph **")
