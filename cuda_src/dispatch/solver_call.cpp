@@ -29,21 +29,6 @@ private:
     std::unique_ptr<char[]> rooms_[kSolverOperands];
 };
 
-Placement place(const Context &context, const SolverProblem &problem, const Matrix &zero_info) {
-    const std::optional<Placement> fixed =
-        context.fixed_placement({{"a", problem.a.device},
-                                 {problem.task == Task::kApplyQ ? "c" : "b", problem.b.device},
-                                 {"tau", problem.tau.device},
-                                 {"ipiv", problem.pivots.device},
-                                 {"info", problem.info.device},
-                                 {"info", zero_info.device}});
-    if (fixed && fixed->opencl_device) opencl::refuse_routine();
-    if (fixed) return *fixed;
-    if (problem.a.empty() || is_plainly_brief(problem)) return {kHost};
-    const Placement faster = context.faster_side(workload_of(problem, context.settings));
-    return faster.opencl_device ? Placement{kHost} : faster;
-}
-
 void fill_with_zeros(Context &context, const Placement &placement, Matrix x, Progress &progress) {
     if (x.empty()) return;
     if (x.on_host()) {
@@ -59,6 +44,21 @@ void fill_with_zeros(Context &context, const Placement &placement, Matrix x, Pro
 }
 
 } // namespace
+
+Placement place(const Context &context, const SolverProblem &problem, const Matrix &zero_info) {
+    const std::optional<Placement> fixed =
+        context.fixed_placement({{"a", problem.a.device},
+                                 {problem.task == Task::kApplyQ ? "c" : "b", problem.b.device},
+                                 {"tau", problem.tau.device},
+                                 {"ipiv", problem.pivots.device},
+                                 {"info", problem.info.device},
+                                 {"info", zero_info.device}});
+    if (fixed && fixed->opencl_device) opencl::refuse_routine();
+    if (fixed) return *fixed;
+    if (problem.a.empty() || is_plainly_brief(problem)) return {kHost};
+    const Placement faster = context.faster_side(workload_of(problem, context.settings));
+    return faster.opencl_device ? Placement{kHost} : faster;
+}
 
 bool run(Context &context, const char *routine, const SolverProblem &given,
          const Matrix &zero_info) {

@@ -6,6 +6,9 @@
 
 namespace blasgpu {
 
+// Where `run` would run it. It reads no operand.
+Placement place(const Context &context, const SolverProblem &problem, const Matrix &zero_info);
+
 // Where the caller has an `info` that can only be 0, it comes as `zero_info`, not in the problem.
 // If a is empty there is nothing to solve, and b, which only kLeastSquares then has, becomes 0.
 // No two outputs overlap. Returns false, with nothing written, if the context declines the call.

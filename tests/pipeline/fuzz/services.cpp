@@ -72,6 +72,17 @@ void list_kernels(Fuzzer &fuzzer, Must with_backend) {
         fuzzer.context, type, m, n, k, count, index);
 }
 
+void place_solver(Fuzzer &fuzzer, Must with_backend) {
+    const char *solver = fuzzer.pick<const char *>({"gesv", "potrf", "geqrf", "gels", "", nullptr});
+    const auto type = blasgpu_type(fuzzer.flag(BLASGPU_TYPE_F32, BLASGPU_TYPE_F64));
+    const auto size = [&] { return int64_t(fuzzer.number(fuzzer.below(5000))); };
+    const int64_t m = size(), n = size(), nrhs = size(), count = size();
+    const bool is_legal = solver && *solver && std::min({m, n, nrhs, count}) >= 0 &&
+                          (type == 1 || type == 2 || type == 13 || type == 14);
+    ASK(int, is_legal ? with_backend : Must::kFail, blasgpu_get_solver_device, fuzzer.context,
+        solver, type, m, n, nrhs, count);
+}
+
 void change_context(Fuzzer &fuzzer, Must with_backend) {
     blasgpu_context *const ctx = fuzzer.context;
     const int backend = fuzzer.flag(0, 3), accuracy = fuzzer.flag(0, 2),
@@ -140,13 +151,14 @@ void allocate_and_free(Fuzzer &fuzzer, Must with_backend) {
 
 void call_services(Fuzzer &fuzzer) {
     const Must with_backend = fuzzer.may_fail ? Must::kNeither : Must::kSucceed;
-    switch (fuzzer.below(9)) {
+    switch (fuzzer.below(10)) {
     case 0: return query(fuzzer, with_backend);
     case 1: return change_context(fuzzer, with_backend);
     case 2: return use_graphs(fuzzer);
     case 3:
     case 4: return copy(fuzzer);
     case 5: return list_kernels(fuzzer, fuzzer.is_on_cpu ? Must::kNeither : with_backend);
+    case 6: return place_solver(fuzzer, with_backend);
     default: return allocate_and_free(fuzzer, with_backend);
     }
 }
