@@ -1,5 +1,8 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
+import importlib as _importlib
+import typing as _typing
+
 from pyblasgpu import blas
 from pyblasgpu._array import functions as _functions
 from pyblasgpu._array.array import Array, asarray
@@ -51,6 +54,7 @@ __all__ = [
     "last_fallback",
     "last_kernel",
     "last_transfer",
+    "linalg",
     "matmul",
     "memory_info",
     "norm",
@@ -66,3 +70,16 @@ __all__ = [
     "zeros",
 ]
 __all__ += _functions.__all__
+
+if _typing.TYPE_CHECKING:
+    from pyblasgpu import linalg
+else:
+
+    def __getattr__(name: str) -> object:
+        """Imports `linalg` at its first use, so that other programs start no later."""
+        if name != "linalg":
+            raise AttributeError(f"module 'pyblasgpu' has no attribute {name!r}")
+        return _importlib.import_module("pyblasgpu.linalg")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), "linalg"})

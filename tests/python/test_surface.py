@@ -13,6 +13,7 @@ from pyblasgpu._cli import describe as _describe
 PAGES = [
     "python.md",
     "python-arrays.md",
+    "python-linalg.md",
     "python-solvers.md",
     "settings.md",
     "routines.md",
@@ -78,6 +79,7 @@ def test_the_docs_name_all_of_it():
     code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", text, re.DOTALL))
     documented = set(re.findall(r"[\w-]+", code))
     wanted = {*pyblasgpu.__all__, *(name for name in dir(Array) if not name.startswith("_"))}
+    wanted.update(pyblasgpu.linalg.__all__)
     for line in surface.listing():
         if line.startswith("$"):
             wanted.update(x for x in line.split()[1:] if re.fullmatch(r"(?!takes)[a-z\d-]+", x))

@@ -1,0 +1,93 @@
+"""Chooses the workplace of a call, and runs it there."""
+
+import contextlib
+import math
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from numpy.linalg import LinAlgError
+
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.base import finish_with, is_writable, region_of
+from pyblasgpu._array.creation import empty
+from pyblasgpu._core.job import Job
+from pyblasgpu._core.memory import HOST
+from pyblasgpu._core.settings import get_setting
+from pyblasgpu._core.strides import Shape, is_nested
+from pyblasgpu._core.types import DType
+from pyblasgpu.linalg._lapack import STEP, gpu_for
+from pyblasgpu.linalg._stacks import Stack, is_addressable, lies_by_rows
+from pyblasgpu.linalg._workplace import Workplace
+
+_Result = TypeVar("_Result")
+
+
+class Problem(NamedTuple):
+    routine: str
+    dtype: DType
+    operands: tuple[Stack, ...]  # the first gives the layout, and the last may be overwritten
+    solvers: tuple[str, ...]  # the core's that it calls. `auto` chooses by the first
+    b_shape: Shape | None = None  # of the right-hand sides, or of another array that it makes
+    overwrites: str | None = None  # the name of the last operand, if the caller allows that
+
+
+def perform(problem: Problem, body: Callable[[Workplace], _Result]) -> _Result:
+    """Works beside any device operand. Host operands go to the GPU once, for all the steps."""
+    if devices := {x._form.device for x in problem.operands if isinstance(x, Array) and x._pointer}:
+        if len(devices - {HOST}) > 1:
+            gpus = " and ".join(map(str, sorted(devices - {HOST})))
+            raise ValueError(
+                f"{problem.routine}: the arrays are on GPUs {gpus}, but must be on one"
+            )
+        try:
+            return _run(problem, body, max(devices), False)
+        finally:
+            finish_with(*problem.operands)
+    if any(isinstance(x, Array) for x in problem.operands):  # empty ones of another library
+        return _run(problem, body, empty(0)._form.device, False)
+    if (gpu := _gpu_for_host_arrays(problem)) is not None:
+        with contextlib.suppress(MemoryError):  # no array of the caller's has changed by then
+            return _run(problem, body, gpu, True)
+    return _run(problem, body, None, True)
+
+
+def _gpu_for_host_arrays(problem: Problem) -> int | None:
+    """With none, the core gets host arrays, and streams them if it still uses a GPU."""
+    a_shape = problem.operands[0].shape
+    gpu = gpu_for(problem.solvers[0], problem.dtype, a_shape, problem.b_shape)
+    if gpu is None or (limit := get_setting("memory_limit")) == "none":
+        return gpu
+    elements = math.prod(a_shape) + math.prod(problem.b_shape or (0,))
+    # As much again is left for the core's workspace.
+    return gpu if 2 * elements * problem.dtype.itemsize <= int(limit) else None
+
+
+def _run(
+    problem: Problem, body: Callable[[Workplace], _Result], device: int | None, is_for_host: bool
+) -> _Result:
+    routine, dtype, operands, solvers, _, overwrites = problem
+    by_rows, last = lies_by_rows(operands[0]), operands[-1]
+    is_in_place = is_for_host or (isinstance(last, Array) and last._form.device == device)
+    spare = last if overwrites and is_in_place and _can_hold_result(problem, by_rows) else None
+    job = Job(routine, None if spare is None else overwrites, STEP * len(solvers))
+    work = Workplace(routine, dtype, by_rows, device, is_for_host, job, spare)
+    outcome: list[_Result | LinAlgError] = []
+
+    def attempt() -> None:
+        try:
+            outcome.append(body(work))
+        except LinAlgError as error:  # an answer, which needs no note that the call was stopped
+            outcome.append(error)
+
+    job.run(attempt)
+    if isinstance(outcome[0], LinAlgError):
+        raise outcome.pop()  # type: ignore[misc]
+    return outcome[0]
+
+
+def _can_hold_result(problem: Problem, by_rows: bool) -> bool:
+    *others, x = problem.operands
+    fits = problem.b_shape in (None, x.shape) and is_addressable(x, problem.dtype, by_rows)
+    if not (fits and is_writable(x) and is_nested(x.shape, x.strides, x.dtype.itemsize)):
+        return False
+    return not any(region_of(x).may_overlap(region_of(other)) for other in others)

@@ -1,0 +1,77 @@
+"""NumPy's solve and inv."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from pyblasgpu._array.subclasses import has_own_rules
+from pyblasgpu._core.library import lib
+from pyblasgpu.linalg._arguments import (
+    as_columns,
+    like,
+    matrices,
+    numpy_type,
+    operand,
+    solution_shape,
+)
+from pyblasgpu.linalg._checks import check_regular
+from pyblasgpu.linalg._factors import factor_lu
+from pyblasgpu.linalg._lapack import INDEX, call
+from pyblasgpu.linalg._placing import Problem, perform
+from pyblasgpu.linalg._workplace import Workplace
+
+
+def solve(a: Any, b: Any) -> Any:
+    """Returns x with `a @ x == b`, by the rules of `numpy.linalg.solve` in NumPy 2.
+
+    Args:
+        a: Square matrices, of shape (..., n, n).
+        b: A vector of shape (n,), or matrices of shape (..., n, k). The stacks broadcast.
+
+    Raises:
+        LinAlgError: A matrix is singular, or not square.
+    """
+    if has_own_rules(a, b):
+        return np.linalg.solve(a, b)
+    left, right = matrices("solve", "a", a), operand("solve", "b", b)
+    dtype = numpy_type("solve", left.dtype, right.dtype)
+    shape = solution_shape("solve", "a", left.shape, right.shape)
+    batch, (n, columns) = shape[:-2], shape[-2:]
+    shares_factors = math.prod(batch) > 1 and math.prod(left.shape[:-2]) == 1
+
+    def body(work: Workplace) -> Any:
+        if shares_factors:
+            x = work.copy_of(as_columns(right), shape)
+            factors, pivots, info = factor_lu(work, left)
+            call(work, "getrs", (lib.BLASGPU_NO_TRANS, n, columns), factors, pivots, x)
+        else:
+            factors = work.copy_of(left, (*batch, n, n))
+            x, pivots = work.copy_of(as_columns(right), shape), work.new((*batch, n), INDEX)
+            info = call(work, "gesv", (n, columns), factors, pivots, x)
+        check_regular(work, info, x)
+        return work.result(x)
+
+    solvers = ("getrf", "getrs") if shares_factors else ("gesv",)
+    solution = perform(Problem("solve", dtype, (left, right), solvers, shape), body)
+    return like(b, solution[..., 0] if right.ndim == 1 else solution)
+
+
+def inv(a: Any) -> Any:
+    """Returns the inverse of each matrix in `a`, of shape (..., n, n), as `numpy.linalg.inv` does.
+
+    Raises:
+        LinAlgError: A matrix is singular, or not square.
+    """
+    if has_own_rules(a):
+        return np.linalg.inv(a)
+    stack = matrices("inv", "a", a)
+
+    def body(work: Workplace) -> Any:
+        factors, pivots, info = factor_lu(work, stack)
+        call(work, "getri", (stack.shape[-1],), factors, pivots)
+        check_regular(work, info, factors)
+        return work.result(factors)
+
+    dtype = numpy_type("inv", stack.dtype)
+    return like(a, perform(Problem("inv", dtype, (stack,), ("getrf", "getri")), body))
