@@ -65,6 +65,12 @@ def test_routines(python):
     assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
 
 
+def test_solvers(python):
+    chosen = "lapacks or subnormal or nan or equal_pivots or either_side"
+    arguments = [str(HERE.with_name("solvers")), "-q", "-p", "no:cacheprovider", "-k", chosen]
+    assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
+
+
 def test_a_size_beyond_32_bits_is_refused(python):
     message = python("""
 from pyblasgpu._core.library import ffi, lib, text

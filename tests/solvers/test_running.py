@@ -65,6 +65,17 @@ def test_a_large_repeat_gives_the_same_bits(gpu, family, m, n):
         call.require_equal("a repeat's a", call.run(gpu).a, first)
 
 
+@pytest.mark.parametrize("family", ["getrs", "potrs", "trtrs", "ormqr"])
+@pytest.mark.parametrize("host", [(), ARRAYS], ids=["device", "host"])
+def test_an_output_may_overwrite_an_input(backend, family, host):
+    example, output = Example(family, "d", 50), "c" if family == "ormqr" else "b"
+    given = example.given
+    given["a"] = given[output] = np.nan_to_num(given["a"])
+    call = example.call(Way(on_host=host))
+    call.start(a=call.operands[output].pointer)
+    example.check(call, call.results(backend))
+
+
 @pytest.mark.parametrize("layout", ["col", "row"])
 def test_the_outputs_may_be_blocks_of_one_array(backend, layout):
     """Each item holds its A, and then its b as one more column."""
