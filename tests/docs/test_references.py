@@ -8,7 +8,7 @@ from docs.pages import PAGES, prose
 
 INCLUDE = ROOT / "cuda_src" / "include"
 DOCS = ROOT / "docs"
-C_MANUAL = "".join((DOCS / name).read_text() for name in ("c.md", "routines.md"))
+C_MANUAL = "".join((DOCS / name).read_text() for name in ("c.md", "routines.md", "solvers.md"))
 
 
 def anchors(page):
@@ -69,13 +69,14 @@ def test_the_c_pages_name_every_error():
 
 @pytest.mark.parametrize("page", ["c.md", "porting.md"])
 def test_the_c_names_on_a_page_exist(page):
-    declared = spelled_out(declarations("blasgpu.h") + declarations("blasgpu_routines.h"))
+    declared = spelled_out("".join(declarations(header.name) for header in INCLUDE.glob("*.h")))
     named = set(re.findall(r"\b(?:blasgpu|BLASGPU)_\w*[^\W_]\b", (DOCS / page).read_text()))
     assert "blasgpu_gemm_ex" in named
-    assert named - declared - {"blasgpu_routines"} == set()
+    assert named - declared - {"blasgpu_routines", "blasgpu_solvers"} == set()
 
 
 def test_the_c_pages_name_every_routine():
-    routines = set(re.findall(r"\bblasgpu_(\w+)\(", declarations("blasgpu_routines.h")))
-    assert "dtrsm" in routines
+    headers = declarations("blasgpu_routines.h") + declarations("blasgpu_solvers.h")
+    routines = set(re.findall(r"\bblasgpu_(\w+?)(?:_strided_batched)?\(", headers))
+    assert {"dtrsm", "zunmqr"} <= routines
     assert routines - spelled_out(C_MANUAL) == set()
