@@ -61,14 +61,24 @@ void begin_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, int spa
 
 } // namespace
 
-void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                    const Matrix &info, int64_t first) {
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step) {
+    const Matrix strip = step.strip(plan.width);
     begin_strip(pass, plan, strip, 0);
-    check_output(pivots, strip.count), check_output(info, strip.count);
-    CHECK(pivots.rows == strip.cols);
+    check_output(step.pivots, strip.count), check_output(step.info, strip.count);
+    CHECK(step.pivots.rows == strip.cols);
     queue_for_items(pass, strip, [=](int64_t item) {
-        note_info(info, item, first,
-                  simulated::factor_lu(item_of(strip, item), item_of(pivots, item), first));
+        const Elements pivots = item_of(step.pivots, item);
+        note_info(step.info, item, step.first,
+                  simulated::factor_lu(item_of(strip, item), pivots, step.first));
+        const Matrix panel = step.panel.items(item, 1);
+        const Matrix right = panel.block(0, step.left + strip.cols, panel.rows, panel.cols);
+        for (const Matrix &others : {panel.block(0, 0, panel.rows, step.left), right})
+            for (int64_t row = 0; row < strip.cols && !others.empty(); ++row)
+                simulated::swap_rows(reach(others), row, pivots, step.first);
+        if (right.empty()) return;
+        simulated::substitute(
+            triangle_of(panel.block(0, step.left, strip.cols, strip.cols), true, true),
+            right.block(0, 0, strip.cols, right.cols));
     });
 }
 
@@ -77,7 +87,6 @@ void queue_swaps(Pass &pass, const Swaps &swaps, const Matrix &b) {
     check_apart(pass, b, swaps.pivots);
     CHECK(swaps.first >= 0 && swaps.count > 0);
     CHECK(swaps.first + swaps.count <= std::min(swaps.pivots.rows, b.rows));
-    CHECK(swaps.first_skipped + swaps.skipped <= b.cols && swaps.skipped < b.cols);
     const int64_t list_bytes = swaps.count > 32 ? 16 * swaps.count * b.count : 0;
     char *list = pass.borrow(list_bytes);
     if (!pass.is_rehearsal) spoil(pass.queue.stream(), list, list_bytes);
@@ -85,8 +94,7 @@ void queue_swaps(Pass &pass, const Swaps &swaps, const Matrix &b) {
         const Elements x = item_of(b, item), pivots = item_of(swaps.pivots, item);
         for (int64_t turn = 0; turn < swaps.count; ++turn) {
             const int64_t row = swaps.first + (swaps.is_reversed ? swaps.count - 1 - turn : turn);
-            simulated::swap_rows(x, row, pivots, 0, swaps.first_skipped);
-            simulated::swap_rows(x, row, pivots, swaps.first_skipped + swaps.skipped, x.cols);
+            simulated::swap_rows(x, row, pivots);
         }
     });
 }

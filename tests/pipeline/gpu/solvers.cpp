@@ -24,20 +24,12 @@ void assign(const Elements &to, const Dense &from) {
 
 double size_of(Value x) { return std::abs(x.real()) + std::abs(x.imag()); }
 
-void substitute(const Operand &triangle, const Matrix &b) {
-    Operand x = Operand::general(b);
-    x.is_written = true;
-    solve(1, triangle, x);
-}
-
 void solve_lu(const Matrix &a, const Matrix &pivots, bool transposed, const Matrix &b) {
     const Operand l = triangle_of(a, true, true), u = triangle_of(a, false);
-    for (int64_t i = 0; i < a.rows && !transposed; ++i)
-        swap_rows(reach(b), i, reach(pivots), 0, b.cols);
+    for (int64_t i = 0; i < a.rows && !transposed; ++i) swap_rows(reach(b), i, reach(pivots));
     substitute(transposed ? u.transposed() : l, b);
     substitute(transposed ? l.transposed() : u, b);
-    for (int64_t i = a.rows - 1; i >= 0 && transposed; --i)
-        swap_rows(reach(b), i, reach(pivots), 0, b.cols);
+    for (int64_t i = a.rows - 1; i >= 0 && transposed; --i) swap_rows(reach(b), i, reach(pivots));
 }
 
 void invert(const Matrix &a, const Matrix &pivots) {
@@ -84,11 +76,16 @@ int64_t factor_cholesky(const Elements &stored) {
     return info;
 }
 
-void swap_rows(const Elements &b, int64_t row, const Elements &pivots, int64_t first_col,
-               int64_t end_col) {
-    const double pivot = pivots.get(row, 0).real();
+void substitute(const Operand &triangle, const Matrix &b) {
+    Operand x = Operand::general(b);
+    x.is_written = true;
+    solve(1, triangle, x);
+}
+
+void swap_rows(const Elements &b, int64_t row, const Elements &pivots, int64_t first) {
+    const double pivot = pivots.get(row, 0).real() - double(first);
     if (pivot < 1 || pivot > double(b.rows)) return;
-    for (int64_t col = first_col; col < end_col; ++col) {
+    for (int64_t col = 0; col < b.cols; ++col) {
         const Value kept = b.get(row, col);
         b.set(row, col, b.get(int64_t(pivot) - 1, col));
         b.set(int64_t(pivot) - 1, col, kept);

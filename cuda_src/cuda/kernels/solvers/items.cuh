@@ -36,6 +36,11 @@ __device__ inline void report(int64_t *info, int64_t first, int failed) {
     if (first == 0 || (failed && *info == 0)) *info = failed ? first + failed : 0;
 }
 
+// Where the content of a row was before these two were swapped.
+__device__ inline int before_swap(int row, int one, int other) {
+    return row == one ? other : row == other ? one : row;
+}
+
 template <class T>
 __device__ PartOf<T> real_part(T value) {
     if constexpr (kIsComplex<T>)

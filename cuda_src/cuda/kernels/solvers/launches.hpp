@@ -12,17 +12,24 @@ namespace blasgpu::cuda {
 
 // ---- LU ----
 
-// Factors a strip of plan.width columns, and swaps rows only within it. `pivots` begins at the
-// strip's first one, and gets rows of the whole matrix.
-void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                    const Matrix &info, int64_t first);
+struct LuStep {
+    Matrix panel; // from the strip's first row down
+    int64_t left; // the panel's columns before the strip
+    Matrix pivots,
+        info; // the former begins at the strip's first, and gets rows of the whole matrix
+    int64_t first;
+
+    Matrix strip(int width) const { return panel.block(0, left, panel.rows, width); }
+};
+
+// Factors a strip of plan.width columns, and swaps the rows of the whole panel. To the right of the
+// strip, it also turns the top rows into rows of U.
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step);
 
 struct Swaps {
     Matrix pivots; // all of them
     int64_t first, count;
     bool is_reversed = false; // the last comes first
-    // These columns stay as they are.
-    int64_t first_skipped = 0, skipped = 0;
 };
 
 // Swaps row i of b with the row that pivot i names, for each i in turn. One outside b is ignored.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cuda/kernels/pivot.cuh"
+#include "cuda/kernels/solvers/lu_panel.cuh"
 #include "cuda/kernels/solvers/nominee.cuh"
 #include "cuda/kernels/solvers/team.cuh"
 
@@ -49,9 +50,10 @@ __device__ T eliminate(const Slab<T> &slab, int row, int j, T multiplier, const 
 template <class T, class Team>
 __global__ void __launch_bounds__(kMostStripThreads, 1)
     lu_strip(const BLASGPU_GRID_CONSTANT typename Team::Setup setup,
-             const BLASGPU_GRID_CONSTANT Strip<T> strip, Items<int64_t> pivots, Items<int64_t> info,
-             int64_t first) {
+             const BLASGPU_GRID_CONSTANT Strip<T> strip, const BLASGPU_GRID_CONSTANT Panel<T> panel,
+             Items<int64_t> pivots, Items<int64_t> info, int64_t first) {
     __shared__ Outbox<T> outbox;
+    __shared__ UnitLower<T> top;
     __shared__ Nominee<T> of_warps[kMostStripWarps];
     const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
     const Team team(setup);
@@ -93,6 +95,7 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
             has_column)
             slab(chosen - slab.first_row, lane) = letters[team.size][lane];
         if (team.rank == 0 && warp == 0 && has_column) slab(j, lane) = u[lane];
+        if (warp == warps - 1 && lane < j) top(j, lane) = u[lane];
         __syncwarp();
         if (lane == j) pivot_of_lane = chosen;
         if (is_zero(value) && !failed) failed = j + 1;
@@ -109,6 +112,8 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
     }
     __syncthreads();
     slab.store(strip.a.item(team.item));
+    panel.swap_and_solve(team.item, pivot_of_lane, top, team.rank * warps + warp,
+                         team.size * warps);
     if (team.rank == 0 && threadIdx.x < slab.width)
         *pivots.item(team.item).at(lane) = first + pivot_of_lane + 1;
     if (team.rank == 0 && threadIdx.x == 0) report(info.item(team.item).data, first, failed);
@@ -116,14 +121,16 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
 }
 
 template <template <class> class Team>
-void launch_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                     const Matrix &info, int64_t first) {
-    with_blas_type(strip.type, [&](auto value) {
+void launch_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step) {
+    // A team has spare warps for the rest of the panel.
+    const int threads = 1 << ceil_log2(std::clamp(plan.rows_each, step.panel.count > 1 ? 32 : 256,
+                                                  kMostStripThreads));
+    with_blas_type(step.panel.type, [&](auto value) {
         using T = decltype(value);
-        const int threads = 1 << ceil_log2(std::min(plan.rows_each, kMostStripThreads));
         Team<T>::template launch<lu_strip<T, Team<T>>>(
-            pass, plan, strip.count, threads, Strip<T>(plan, strip), Items<int64_t>(pivots),
-            Items<int64_t>(info), first);
+            pass, plan, step.panel.count, threads, Strip<T>(plan, step.strip(plan.width)),
+            Panel<T>{Items<T>(step.panel), int(step.left), plan.width}, Items<int64_t>(step.pivots),
+            Items<int64_t>(step.info), step.first);
     });
 }
 

@@ -79,10 +79,8 @@ public:
     // The row whose content these swaps bring here.
     __device__ int origin_by(int partner) const {
         int origin = lane;
-        for (int j = order_ - 1; j >= 0; --j) {
-            const int other = from_lane(j, partner);
-            origin = origin == j ? other : origin == other ? j : origin;
-        }
+        for (int j = order_ - 1; j >= 0; --j)
+            origin = before_swap(origin, j, from_lane(j, partner));
         return origin;
     }
 

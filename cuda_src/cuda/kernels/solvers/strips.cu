@@ -4,10 +4,9 @@
 
 namespace blasgpu::cuda {
 
-void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                    const Matrix &info, int64_t first) {
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step) {
     const auto launch = plan.is_cluster ? sm90::queue_lu_strip : launch_lu_strip<GridTeam>;
-    launch(pass, plan, strip, pivots, info, first);
+    launch(pass, plan, step);
 }
 
 void queue_qr_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &tau,

@@ -5,8 +5,7 @@
 
 namespace blasgpu::cuda::sm90 {
 
-void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                    const Matrix &info, int64_t first);
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step);
 void queue_qr_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &tau,
                     const Matrix &v, const Matrix &s);
 

@@ -40,7 +40,7 @@ struct RunsOfSwaps {
         int from = to;
 #pragma unroll 8
         for (int left = swaps, i = is_reversed ? 0 : swaps - 1; left > 0; --left, i += step)
-            from = from == top + i ? partners[i] : from == partners[i] ? top + i : from;
+            from = before_swap(from, top + i, partners[i]);
         return {to, from};
     }
 };
@@ -61,7 +61,6 @@ __global__ void __launch_bounds__(kListThreads)
 struct Columns {
     int bits; // a block takes 2^bits of them
     unsigned blocks_each;
-    int64_t count, first_skipped, skipped;
 };
 
 template <class Word>
@@ -83,8 +82,8 @@ __global__ void __launch_bounds__(kThreads, sizeof(Word) > 8 ? 1 : 2)
     const int first = b.row_major ? threadIdx.x / width : threadIdx.x % height;
     const int64_t col = int64_t(blockIdx.x % columns.blocks_each) * width +
                         (b.row_major ? threadIdx.x % width : threadIdx.x / height);
-    const int end = col < columns.count ? 2 * runs.length : 0;
-    Word *const column = b.at(0, col < columns.first_skipped ? col : col + columns.skipped);
+    const int end = col < b.cols ? 2 * runs.length : 0;
+    Word *const column = b.at(0, col);
 #pragma unroll 1
     for (int turn = 0; turn < runs.count; ++turn) {
         const int run = runs.is_reversed ? runs.count - 1 - turn : turn;
@@ -111,8 +110,7 @@ __global__ void __launch_bounds__(kThreads, sizeof(Word) > 8 ? 1 : 2)
 void queue_swaps(Pass &pass, const Swaps &swaps, const Matrix &b) {
     // A column's moves should come close together, while its rows are in the cache. But the runs of
     // a row-major matrix are worth taking 64 bytes at a time.
-    const int64_t width = b.cols - swaps.skipped;
-    const int least_bits = b.row_major ? ceil_log2(std::min(64 / size_of(b.type), width)) : 0;
+    const int least_bits = b.row_major ? ceil_log2(std::min(64 / size_of(b.type), b.cols)) : 0;
     const int length = int(std::min<int64_t>(swaps.count, kMostRun >> least_bits));
     const RunsOfSwaps runs{Items<int64_t>(swaps.pivots),
                            int(swaps.first),
@@ -121,11 +119,10 @@ void queue_swaps(Pass &pass, const Swaps &swaps, const Matrix &b) {
                            int(ceil_div(swaps.count, length)),
                            int(b.rows),
                            swaps.is_reversed};
-    const int filling_bits = floor_log2(width * b.count / pass.gpu.multiprocessors);
+    const int filling_bits = floor_log2(b.cols * b.count / pass.gpu.multiprocessors);
     const int most_bits = floor_log2(std::min(kSlots / (2 * length), kThreads));
     const int bits = std::min(std::max(least_bits, filling_bits), most_bits);
-    const Columns columns{bits, unsigned(ceil_div(width, 1 << bits)), width, swaps.first_skipped,
-                          swaps.skipped};
+    const Columns columns{bits, unsigned(ceil_div(b.cols, 1 << bits))};
 
     Move *listed = nullptr;
     if (swaps.count > kMostShortRun) {

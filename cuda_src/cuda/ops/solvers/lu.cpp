@@ -15,31 +15,31 @@ struct Lu {
         if (is_panel(first, end)) return factor_panel(first, end);
         const int64_t middle = first + first_half(end - first);
         factor(first, middle);
-        swap_rows(first, middle, columns(middle, end));
         update(first, middle, end);
         factor(middle, end);
-        swap_rows(middle, end, columns(first, middle));
+        queue_swaps(pass, {pivots, middle, end - middle}, columns(first, middle));
     }
 
     // Brings the columns from `middle` to `end` up to date with those from `first` to `middle`.
     void update(int64_t first, int64_t middle, int64_t end) const {
-        if (middle == end) return;
         const int64_t done = middle - first;
-        const Matrix u = a.block(first, middle, done, end - middle);
-        solve_left(pass, lower(a.block(first, first, done, done), true), u);
-        subtract_product(pass, a.block(middle, first, kRest, done), u,
-                         a.block(middle, middle, kRest, u.cols));
+        queue_swaps(pass, {pivots, first, done}, columns(middle, end));
+        solve_left(pass, lower(a.block(first, first, done, done), true),
+                   a.block(first, middle, done, end - middle));
+        update_below(first, middle, end);
     }
 
-    void swap_rows(int64_t first, int64_t end, const Matrix &in) const {
-        if (!in.empty()) queue_swaps(pass, {pivots, first, end - first}, in);
+private:
+    void update_below(int64_t first, int64_t middle, int64_t end) const {
+        subtract_product(pass, a.block(middle, first, kRest, middle - first),
+                         a.block(first, middle, middle - first, end - middle),
+                         a.block(middle, middle, kRest, end - middle));
     }
 
     Matrix columns(int64_t first, int64_t end) const {
         return a.block(0, first, kRest, end - first);
     }
 
-private:
     // A panel passes through memory once for each strip, so it has to stay in the cache. In return,
     // it needs fewer launches than a recursion.
     bool is_panel(int64_t first, int64_t end) const {
@@ -52,12 +52,10 @@ private:
     void factor_panel(int64_t first, int64_t end) const {
         for (int64_t j = first; j < end;) {
             const StripPlan plan(a.block(j, j, kRest, end - j), 0, pass.settings, pass.gpu);
-            queue_lu_strip(pass, plan, a.block(j, j, kRest, plan.width),
-                           pivots.block(j, 0, plan.width, 1), info, j);
-            if (plan.width < end - first)
-                queue_swaps(pass, {pivots, j, plan.width, false, j - first, plan.width},
-                            columns(first, end));
-            update(j, j + plan.width, end);
+            queue_lu_strip(pass, plan,
+                           {a.block(j, first, kRest, end - first), j - first,
+                            pivots.block(j, 0, plan.width, 1), info, j});
+            update_below(j, j + plan.width, end);
             j += plan.width;
         }
     }
@@ -98,8 +96,7 @@ void factor_lu(Pass &pass, const Matrix &a, const Matrix &pivots, const Matrix &
     const Lu lu{pass, a, pivots, info};
     const int64_t order = std::min(a.rows, a.cols);
     lu.factor(0, order);
-    lu.swap_rows(0, order, lu.columns(order, a.cols));
-    lu.update(0, order, a.cols);
+    if (a.cols > order) lu.update(0, order, a.cols);
 }
 
 void solve_lu(Pass &pass, const Matrix &a, const Matrix &pivots, bool transposed, const Matrix &b) {

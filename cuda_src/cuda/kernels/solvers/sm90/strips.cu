@@ -5,9 +5,8 @@
 
 namespace blasgpu::cuda::sm90 {
 
-void queue_lu_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &pivots,
-                    const Matrix &info, int64_t first) {
-    launch_lu_strip<ClusterTeam>(pass, plan, strip, pivots, info, first);
+void queue_lu_strip(Pass &pass, const StripPlan &plan, const LuStep &step) {
+    launch_lu_strip<ClusterTeam>(pass, plan, step);
 }
 
 void queue_qr_strip(Pass &pass, const StripPlan &plan, const Matrix &strip, const Matrix &tau,
