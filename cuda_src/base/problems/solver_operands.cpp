@@ -74,8 +74,8 @@ bool is_overwritten(const Operand &x, const SolverOperands &all) {
            });
 }
 
-Operand triangle_of(const Matrix &square, bool is_lower, bool has_unit_diagonal) {
-    Operand x = Operand::general(square);
+Operand triangle_of(const Matrix &a, bool is_lower, bool has_unit_diagonal) {
+    Operand x = Operand::general(a);
     x.structure = has_unit_diagonal ? Structure::kUnitTriangular : Structure::kTriangular;
     (is_lower ? x.above : x.below) = 0;
     return x;

@@ -16,7 +16,7 @@ SolverOperands operands_of(const SolverProblem &problem);
 // Whether it is only an input, and shares memory with an output.
 bool is_overwritten(const Operand &x, const SolverOperands &all);
 
-Operand triangle_of(const Matrix &square, bool is_lower, bool has_unit_diagonal = false);
+Operand triangle_of(const Matrix &a, bool is_lower, bool has_unit_diagonal = false);
 // x = 0
 Operation clearing_of(const Matrix &x);
 

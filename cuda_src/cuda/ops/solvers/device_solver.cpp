@@ -78,7 +78,7 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
         const bool is_unit = problem.has_unit_diagonal;
         queue_find_zero_on_diagonal(pass, is_unit ? a.block(0, 0, 0, 0) : a, info);
         return unless_failed(pass, problem, [&](const Matrix &x) {
-            solve_left(pass, problem.is_lower ? lower(a, is_unit) : upper(a, is_unit), x);
+            solve_left(pass, triangle_of(a, problem.is_lower, is_unit), x);
         });
     }
     case Task::kFactorQr: return factor_qr(pass, as_stored(a), problem.tau);

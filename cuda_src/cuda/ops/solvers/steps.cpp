@@ -6,11 +6,6 @@
 namespace blasgpu::cuda {
 namespace {
 
-Operand triangle(const Matrix &a, bool has_unit_diagonal, int64_t below, int64_t above) {
-    return {a, Storage::kDense,
-            has_unit_diagonal ? Structure::kUnitTriangular : Structure::kTriangular, below, above};
-}
-
 Operand output(const Matrix &c) {
     Operand result = Operand::general(c);
     result.is_written = true;
@@ -27,14 +22,6 @@ void multiply(Pass &pass, double alpha, const Matrix &a, const Matrix &b, double
 int64_t pitch_for(int64_t rows) { return round_up(rows, rows > 256 ? 32 : rows > 4 ? 4 : 1); }
 
 } // namespace
-
-Operand lower(const Matrix &a, bool has_unit_diagonal) {
-    return triangle(a, has_unit_diagonal, a.rows, 0);
-}
-
-Operand upper(const Matrix &a, bool has_unit_diagonal) {
-    return triangle(a, has_unit_diagonal, 0, a.cols);
-}
 
 Matrix conjugate_if(bool wanted, const Matrix &a) {
     return Operand::general(a).conjugated_if(wanted).matrix;
@@ -68,7 +55,9 @@ void clear(Pass &pass, const Operand &to) {
 
 // A unit triangle that stores nothing is the identity.
 void set_to_identity(Pass &pass, const Matrix &to) {
-    copy(pass, triangle(to, true, 0, 0), Operand::general(to));
+    Operand identity = lower(to, true);
+    identity.below = 0;
+    copy(pass, identity, Operand::general(to));
 }
 
 void set_to_product(Pass &pass, const Matrix &a, const Matrix &b, const Matrix &c) {

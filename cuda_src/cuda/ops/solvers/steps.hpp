@@ -2,6 +2,7 @@
 // is empty.
 #pragma once
 
+#include "base/problems/solver_operands.hpp"
 #include "cuda/kernels/pass.hpp"
 
 namespace blasgpu::cuda {
@@ -10,8 +11,12 @@ namespace blasgpu::cuda {
 constexpr int64_t kRest = INT64_MAX;
 
 // These may be trapezoids.
-Operand lower(const Matrix &a, bool has_unit_diagonal = false);
-Operand upper(const Matrix &a, bool has_unit_diagonal = false);
+inline Operand lower(const Matrix &a, bool is_unit = false) {
+    return triangle_of(a, true, is_unit);
+}
+inline Operand upper(const Matrix &a, bool is_unit = false) {
+    return triangle_of(a, false, is_unit);
+}
 Matrix conjugate_if(bool wanted, const Matrix &a);
 inline Matrix adjoint(const Matrix &a) { return conjugate_if(true, a.transposed()); }
 
