@@ -12,6 +12,7 @@ from pyblasgpu import BlasGpuError, info
 from pyblasgpu._bench import harness, plot, report
 from pyblasgpu._bench.foreign import CuBlas, UnavailableError, load_cublas
 from pyblasgpu._bench.precision import PRECISIONS
+from pyblasgpu._bench.suites import solvers
 from pyblasgpu._bench.suites.catalogue import SUITES
 from pyblasgpu._bench.suites.routines import is_timed
 from pyblasgpu._core.info import Info, why_no_backend
@@ -124,7 +125,7 @@ def _seed(text: str) -> int:
 
 
 def _routine(text: str) -> str:
-    if not is_timed(text.lower()):
+    if not is_timed(text.lower()) and not solvers.is_timed(text.lower()):
         raise argparse.ArgumentTypeError(f"{text!r} is not a timed routine, such as gemv or dtrsm")
     return text.lower()
 

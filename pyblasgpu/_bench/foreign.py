@@ -96,7 +96,7 @@ class CuBlas(Library):
 
 
 def load_cublas() -> CuBlas:
-    return _first_that_starts("cublas", "nvidia-cublas", CuBlas)
+    return first_that_starts("cublas", "nvidia-cublas", CuBlas)
 
 
 def find_cuda_runtime() -> str:
@@ -104,10 +104,10 @@ def find_cuda_runtime() -> str:
         Library(path).call("cudaDeviceSynchronize")  # fails if the driver is too old for it
         return path
 
-    return _first_that_starts("cudart", "nvidia-cuda-runtime", start)
+    return first_that_starts("cudart", "nvidia-cuda-runtime", start)
 
 
-def _first_that_starts(library: str, package: str, start: Callable[[str], Loaded]) -> Loaded:
+def first_that_starts(library: str, package: str, start: Callable[[str], Loaded]) -> Loaded:
     problems = []
     for path in _candidates(library):
         try:

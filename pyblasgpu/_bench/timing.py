@@ -85,6 +85,13 @@ class Job(NamedTuple):
         self.wait()
         return (perf_counter() - begin) / calls
 
+    def median_seconds(self) -> float:
+        """A turn for a call that needs fresh data each time: as many as fill a round."""
+        times = [self.seconds()]
+        while sum(times) < ROUND_SECONDS:
+            times.append(self.seconds())
+        return statistics.median(times)
+
     def turn_of(self, round_seconds: float) -> Turn:
         """Finds how many calls fill a round, which also warms the job up."""
         self.seconds()  # loads code and allocates workspace

@@ -9,6 +9,7 @@ from pyblasgpu._bench.suites import (
     opencl,
     resident,
     routines,
+    solvers,
     streamed,
     unchanged,
 )
@@ -16,6 +17,7 @@ from pyblasgpu._bench.suites import (
 SUITES = {
     **gemm.SUITES,
     **routines.SUITES,
+    "solvers": solvers.SUITE,
     "resident": resident.SUITE,
     "elementwise": elementwise.SUITE,
     "host": host.SUITE,

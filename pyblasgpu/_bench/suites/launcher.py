@@ -110,7 +110,9 @@ class Side:
         return self._answers[-1].time("seconds")
 
     def score(self, clock: str = "seconds") -> timing.Score:
-        logged = re.findall(r"(?m)^(?:kernel|blasgpu_dgemm .*?): (.*)", self._answers[-1].output)
+        logged = re.findall(
+            r"(?m)^(?:kernel|blasgpu_d(?:gemm|getrf) .*?): (.*)", self._answers[-1].output
+        )
         return timing.Score(
             statistics.median(answer.time(clock) for answer in self._answers),
             max(answer.error_u for answer in self._answers),

@@ -1,5 +1,6 @@
 """The `unchanged` suite: programs that know nothing of blasgpu, on the drop-in library."""
 
+import importlib.util
 import itertools
 import os
 import re
@@ -7,7 +8,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
@@ -51,22 +52,27 @@ class _Bench:
         self._scratch = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
 
     def cases(self) -> Iterator[Case]:
-        def measure(part: Callable[[], Iterator[Row]]) -> Iterator[Row]:
+        in_numpy = partial(self.in_python, "NumPy A@B", "product", self._run.sizes([8192], [512]))
+        parts: dict[str, Callable[[], Iterator[Row]]]
+        parts = {"NumPy's products": in_numpy, "Octave's products": self._in_octave}
+        parts |= {f"loops in {language}": partial(self._loops, language) for language in _LOOPS}
+        return itertools.starmap(self.case, parts.items())
+
+    def case(self, label: str, part: Callable[[], Iterator[Row]]) -> Case:
+        def measure() -> Iterator[Row]:
             with self._running:
                 yield from part()
 
-        parts = {"NumPy's products": self._in_numpy, "Octave's products": self._in_octave}
-        parts |= {f"loops in {language}": partial(self._loops, language) for language in _LOOPS}
-        return (Case(label, "d", partial(measure, part)) for label, part in parts.items())
+        return Case(label, "d", measure)
 
-    def _in_numpy(self) -> Iterator[Row]:
+    def in_python(self, label: str, job: str, sizes: Sequence[int]) -> Iterator[Row]:
         programs = self._start("NumPy", COMPAT_LIBRARY, BLASGPU_LOG="1"), self._start("NumPy")
-        for n in self._run.sizes([8192], [512]):
-            ours, alone = (Side(Request("product", n), program) for program in programs)
+        for n in sizes:
+            ours, alone = (Side(Request(job, n), program) for program in programs)
             turns: dict[str, Turn] = {"ours": partial(_after_a_rest, ours), "alone": alone.turn}
             take_turns(turns, self._run.rounds, _SECONDS_FOR_EACH)
             product = Product.square(n, "d")
-            yield product_row(f"NumPy A@B {n}, alone", product, ours.score(), alone.score())
+            yield product_row(f"{label} {n}, alone", product, ours.score(), alone.score())
 
     def _in_octave(self) -> Iterator[Row]:
         """Against NVBLAS, with the quickest of its settings."""
@@ -150,6 +156,19 @@ class _Bench:
         if not self._run.has_gpu:
             variables["CUDA_VISIBLE_DEVICES"] = ""
         return Program(command, variables, self._running)
+
+
+def lu_factor_case(run: Run, n: int) -> Case:
+    """For the `solvers` suite."""
+    bench, label = _Bench(run), "SciPy lu_factor"
+
+    def rows() -> Iterator[Row]:
+        if not importlib.util.find_spec("scipy"):
+            raise UnavailableError("it needs SciPy")
+        for row in bench.in_python(label, "lu", [n]):
+            yield row._replace(operations=row.operations // 3, details={"against": "SciPy"})
+
+    return bench.case(f"{label} {n}, alone", rows)
 
 
 SUITE = Suite(

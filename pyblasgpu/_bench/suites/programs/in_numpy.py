@@ -1,22 +1,46 @@
-"""Products in plain NumPy. launcher.py describes what it reads and writes."""
+"""Products in plain NumPy, and SciPy's LU. launcher.py describes what it reads and writes."""
 
+import importlib
 import sys
 from time import perf_counter
+from typing import Any
 
 import numpy as np
+
+
+def product(a: Any, b: Any, calls: int, at: Any) -> tuple[float, Any, Any, Any]:
+    """Returns the seconds, and the rows and columns `at` of the two factors and of the result."""
+    begin = perf_counter()
+    for _ in range(calls):
+        c = a @ b
+    return perf_counter() - begin, a[at], b[:, at], c[np.ix_(at, at)]
+
+
+def lu(a: Any, b: Any, calls: int, at: Any) -> tuple[float, Any, Any, Any]:
+    """The same for L U = P A', which it computes in b, as a Fortran-order array."""
+    lu_factor, seconds = importlib.import_module("scipy.linalg").lu_factor, 0.0
+    for _ in range(calls):
+        b[...] = a
+        begin = perf_counter()
+        factors, pivots = lu_factor(b.T, overwrite_a=True)
+        seconds += perf_counter() - begin
+    order, index = np.arange(len(a)), np.arange(len(a))
+    for row, pivot in enumerate(pivots):
+        order[row], order[pivot] = order[pivot], order[row]
+    lower = np.where(index < at[:, None], factors[at], index == at[:, None])
+    upper = np.where(index[:, None] <= at, factors[:, at], 0)
+    return seconds, lower, upper, a.T[np.ix_(order[at], at)]
+
 
 random = np.random.default_rng(0)
 a = b = np.empty((0, 0))
 for request in sys.stdin:
-    n, calls = map(int, request.split()[1:])
+    job, *numbers = request.split()
+    n, calls = map(int, numbers)
     if len(a) != n:
         a, b = random.standard_normal((2, n, n))
-    begin = perf_counter()
-    for _ in range(calls):
-        c = a @ b
-    seconds = perf_counter() - begin
     at = np.unique(np.linspace(0, n - 1, 16).astype(int))
-    parts = np.array([len(at), len(at), n]), a[at], b[:, at], c[np.ix_(at, at)]
+    seconds, *sample = (lu if job == "lu" else product)(a, b, calls, at)
+    parts = np.array([len(at), len(at), n]), *sample
     np.concatenate([part.ravel("F") for part in parts]).tofile("sample")
-    del c
     print(f"seconds: {seconds:.9f}", flush=True)
