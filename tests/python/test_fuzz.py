@@ -16,7 +16,7 @@ from python.routine_calls import ARRAY_ROUTINES, ROUTINES, Call
 from routines.drawing import SCALE, SEED
 
 import pyblasgpu
-from pyblasgpu import Array, BlasGpuError, asarray, blas
+from pyblasgpu import Array, BlasGpuError, asarray, blas, linalg
 
 CALLS = round(4000 * SCALE)
 ERRORS = (TypeError, ValueError, MemoryError)
@@ -100,6 +100,35 @@ def function_case(random, array):
     )
 
 
+def linalg_case(random, array):
+    a = array(*random.choice([(3, 3), (3, 3), (2, 3, 3)])) + 5 * np.eye(3, dtype="f")
+    b, piv = array(*random.choice([(3,), (3, 2)])), np.array([0, 2, 2])
+
+    def case(name, outputs="", /, **arguments):
+        fixed = {f"overwrite_{x}": random.random() < 0.5 for x in outputs}
+        function = functools.partial(getattr(linalg, name), **fixed)
+        return Case(name, function, [x for x in outputs if fixed[f"overwrite_{x}"]], **arguments)
+
+    def lu_solve(lu, piv, b, trans):
+        return linalg.lu_solve((lu, piv), b, trans)
+
+    flags = {"trans": 1, "lower": True, "unit_diagonal": False, "check_finite": True}
+    return random.choice(
+        [
+            case(random.choice(["inv", "det", "slogdet"]), a=a),
+            case("solve", a=a, b=b),
+            case("lstsq", a=array(*random.choice([(3, 2), (3, 4)])), b=b, rcond=1e-5),
+            case("qr", a=a[..., : random.randint(2, 3)], mode=random.choice(["complete", "r"])),
+            case("lu_factor", "a", a=a, check_finite=True),
+            case("cho_factor", a=a, lower=False, check_finite=True),
+            case("cho_solve", "b", c_and_lower=(a, True), b=b, check_finite=True),
+            case("solve_triangular", "b", a=a, b=b, **flags),
+            Case("cholesky", lambda a, upper: linalg.cholesky(a, upper=upper), a=a, upper=True),
+            Case("lu_solve", lu_solve, lu=a, piv=piv, b=b, trans=0),
+        ]
+    )
+
+
 def array_case(random, array):
     a, b = asarray(array(*random.choice([(3, 3), (3, 3), (1,), ()]))), array(3, 3)
     binary, update, unary = map(random.choice, (BINARY, UPDATES, UNARY))
@@ -172,7 +201,8 @@ def other_case(random, array):
 
 def draw(random):
     dtype, place = random.choice("efdFD"), random.choice([np.asarray, np.asarray, asarray])
-    make = random.choices([blas_case, function_case, array_case, other_case], [4, 3, 3, 1])[0]
+    makers = [blas_case, function_case, array_case, linalg_case, other_case]
+    make = random.choices(makers, [4, 3, 3, 2, 1])[0]
     case = make(random, lambda *shape: place(np.full(shape, random.randint(1, 3), dtype)))
     names = list(case.arguments)
     if random.random() < 0.1:  # which leaves plans for the odd calls to meet
