@@ -64,7 +64,7 @@ def _determinants(routine: str, a: Any, finish: Callable[[Workplace, Any, Any], 
             return finish(work, *_on_device(work, factors, pivots))
         return finish(work, *_on_host(factors, pivots))
 
-    return perform(Problem(routine, numpy_type(routine, stack.dtype), (stack,), ("getrf",)), body)
+    return perform(Problem(routine, numpy_type(routine, stack.dtype), (stack,), "getrf"), body)
 
 
 def _narrowed(work: Workplace, x: Any, dtype: np.dtype[Any]) -> Any:

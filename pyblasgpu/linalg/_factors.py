@@ -53,7 +53,7 @@ def lu_factor(a: Any, overwrite_a: bool = False, check_finite: bool = True) -> t
         piv, failure = to_scipy(work, pivots), _checks.first_failure(work, info, None)
         return work.result(factors, stack), piv, failure
 
-    problem = Problem("lu_factor", scipy_type(stack.dtype), (stack,), ("getrf",), None, overwrites)
+    problem = Problem("lu_factor", scipy_type(stack.dtype), (stack,), "getrf", None, overwrites)
     lu, piv, failure = perform(problem, body)
     if failure:
         message = f"Diagonal number {failure.info} is exactly zero. Singular matrix{failure.place}."
@@ -93,7 +93,7 @@ def cholesky(a: Any, /, *, upper: bool = False) -> Any:
         return work.result(factor)
 
     dtype = numpy_type("cholesky", stack.dtype)
-    return like(a, perform(Problem("cholesky", dtype, (stack,), ("potrf",)), body))
+    return like(a, perform(Problem("cholesky", dtype, (stack,), "potrf"), body))
 
 
 def cho_factor(
@@ -129,5 +129,5 @@ def cho_factor(
             )
         return work.result(factor, stack)
 
-    problem = Problem("cho_factor", scipy_type(stack.dtype), (stack,), ("potrf",), None, overwrites)
+    problem = Problem("cho_factor", scipy_type(stack.dtype), (stack,), "potrf", None, overwrites)
     return perform(problem, body), lower

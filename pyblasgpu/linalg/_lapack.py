@@ -75,9 +75,13 @@ def call(
 
 def gpu_for(name: str, dtype: DType, a: Shape, b: Shape | None) -> int | None:
     """Returns the GPU that the settings choose for a solver on host arrays, if any."""
-    b = b or (0, 0)
-    count = max(math.prod(a[:-2]), math.prod(b[:-2]))
-    sizes = *a[-2:], b[-1], 1 if name in _UNBATCHED else count
+    b = b or (*a[:-2], 0, 0)
+    count, columns = math.prod(b[:-2]), b[-1]
+    if name in _UNBATCHED:
+        count = 1
+    elif math.prod(a[:-2]) == 1:  # which is uploaded and factored once
+        count, columns = 1, count * columns
+    sizes = *a[-2:], columns, count
     function, solver = lib.blasgpu_get_solver_device, name.encode()
     gpu: int = query(function, "int", DEFAULT_CONTEXT, solver, core_type(dtype), *sizes)
     return None if gpu == HOST else gpu

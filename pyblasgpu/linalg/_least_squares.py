@@ -57,22 +57,21 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Any, Any, Any, An
     arrays = [x for x in (left, right) if isinstance(x, Array)]
     if arrays and is_capturing():
         raise ValueError("lstsq finds the rank on the host, which a capture cannot record: use qr")
-    cutoff = float(np.finfo(FLOAT64).eps * max(m, n) if rcond is None else rcond)
+    # LAPACK treats all values outside 0 to 1 alike, and a huge integer would not convert.
+    cutoff = np.finfo(FLOAT64).eps.item() * max(m, n) if rcond is None else min(max(rcond, -1), 1)
     columns, double = as_columns(right), promote(dtype, FLOAT64)
     reduced = left if m >= n else left.T
 
     def body(work: Workplace) -> _Answer:
-        return (_tall if m > n else _wide)(work, reduced, columns, cutoff)
+        return (_tall if m > n else _wide)(work, reduced, columns, float(cutoff))
 
     answer: _Answer
     if m == n or not (m and n):  # which no QR makes any smaller
         matrix, sides = (on_host(x).astype(double, copy=False) for x in (left, columns))
-        answer = _by_svd(matrix, sides, cutoff)
+        answer = _by_svd(matrix, sides, float(cutoff))
     else:
         shape = max(m, n), columns.shape[1]
-        answer = perform(
-            Problem("lstsq", double, (reduced, columns), ("geqrf", "ormqr"), shape), body
-        )
+        answer = perform(Problem("lstsq", double, (reduced, columns), "gels", shape, steps=2), body)
 
     def placed(x: Stack, dtype: DType) -> Any:
         return converted(x, dtype, beside=max(arrays, key=lambda x: x._form.device, default=None))

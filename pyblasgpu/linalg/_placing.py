@@ -1,6 +1,5 @@
 """Chooses the workplace of a call, and runs it there."""
 
-import contextlib
 import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -26,35 +25,41 @@ class Problem(NamedTuple):
     routine: str
     dtype: DType
     operands: tuple[Stack, ...]  # the first gives the layout, and the last may be overwritten
-    solvers: tuple[str, ...]  # the core's that it calls. `auto` chooses by the first
+    solver: str  # the core's whose cost is most like the whole, by which `auto` chooses
     b_shape: Shape | None = None  # of the right-hand sides, or of another array that it makes
     overwrites: str | None = None  # the name of the last operand, if the caller allows that
+    steps: int = 1  # how many of the core's solvers it calls
 
 
 def perform(problem: Problem, body: Callable[[Workplace], _Result]) -> _Result:
     """Works beside any device operand. Host operands go to the GPU once, for all the steps."""
-    if devices := {x._form.device for x in problem.operands if isinstance(x, Array) and x._pointer}:
-        if len(devices - {HOST}) > 1:
-            gpus = " and ".join(map(str, sorted(devices - {HOST})))
-            raise ValueError(
-                f"{problem.routine}: the arrays are on GPUs {gpus}, but must be on one"
-            )
+    if arrays := [x for x in problem.operands if isinstance(x, Array)]:
         try:
-            return _run(problem, body, max(devices), False)
+            return _run(_workplace(problem, _device_of(problem.routine, arrays), False), body)
         finally:
-            finish_with(*problem.operands)
-    if any(isinstance(x, Array) for x in problem.operands):  # empty ones of another library
-        return _run(problem, body, empty(0)._form.device, False)
+            finish_with(*arrays)
     if (gpu := _gpu_for_host_arrays(problem)) is not None:
-        with contextlib.suppress(MemoryError):  # no array of the caller's has changed by then
-            return _run(problem, body, gpu, True)
-    return _run(problem, body, None, True)
+        work = _workplace(problem, gpu, True)
+        try:
+            return _run(work, body)
+        except MemoryError:
+            if work.writes_spare:
+                raise
+    return _run(_workplace(problem, None, True), body)
+
+
+def _device_of(routine: str, arrays: list[Array]) -> int:
+    # Another library's empty array has no place.
+    devices = {x._form.device for x in arrays if x._pointer} or {empty(0)._form.device}
+    if len(gpus := devices - {HOST}) > 1:
+        raise ValueError(f"{routine}: the arrays are on GPUs {sorted(gpus)}, but must be on one")
+    return max(devices)
 
 
 def _gpu_for_host_arrays(problem: Problem) -> int | None:
     """With none, the core gets host arrays, and streams them if it still uses a GPU."""
     a_shape = problem.operands[0].shape
-    gpu = gpu_for(problem.solvers[0], problem.dtype, a_shape, problem.b_shape)
+    gpu = gpu_for(problem.solver, problem.dtype, a_shape, problem.b_shape)
     if gpu is None or (limit := get_setting("memory_limit")) == "none":
         return gpu
     elements = math.prod(a_shape) + math.prod(problem.b_shape or (0,))
@@ -62,15 +67,16 @@ def _gpu_for_host_arrays(problem: Problem) -> int | None:
     return gpu if 2 * elements * problem.dtype.itemsize <= int(limit) else None
 
 
-def _run(
-    problem: Problem, body: Callable[[Workplace], _Result], device: int | None, is_for_host: bool
-) -> _Result:
-    routine, dtype, operands, solvers, _, overwrites = problem
+def _workplace(problem: Problem, device: int | None, is_for_host: bool) -> Workplace:
+    routine, dtype, operands, _, _, overwrites, steps = problem
     by_rows, last = lies_by_rows(operands[0]), operands[-1]
     is_in_place = is_for_host or (isinstance(last, Array) and last._form.device == device)
     spare = last if overwrites and is_in_place and _can_hold_result(problem, by_rows) else None
-    job = Job(routine, None if spare is None else overwrites, STEP * len(solvers))
-    work = Workplace(routine, dtype, by_rows, device, is_for_host, job, spare)
+    job = Job(routine, None if spare is None else overwrites, STEP * steps)
+    return Workplace(routine, dtype, by_rows, device, is_for_host, job, spare)
+
+
+def _run(work: Workplace, body: Callable[[Workplace], _Result]) -> _Result:
     outcome: list[_Result | LinAlgError] = []
 
     def attempt() -> None:
@@ -79,7 +85,7 @@ def _run(
         except LinAlgError as error:  # an answer, which needs no note that the call was stopped
             outcome.append(error)
 
-    job.run(attempt)
+    work.job.run(attempt)
     if isinstance(outcome[0], LinAlgError):
         raise outcome.pop()  # type: ignore[misc]
     return outcome[0]

@@ -63,9 +63,9 @@ def qr(a: Any, mode: str = "reduced") -> Any:
         call(work, "orgqr", (m, q_shape[-1], k), q, tau)
         return QRResult(like(a, work.result(q)), like(a, work.result(r)))
 
-    dtype, solvers = numpy_type("qr", stack.dtype), ("geqrf", "orgqr") if has_q else ("geqrf",)
+    dtype = numpy_type("qr", stack.dtype)
     further = q_shape if has_q and not is_q_in_place else None
-    return perform(Problem("qr", dtype, (stack,), solvers, further), body)
+    return perform(Problem("qr", dtype, (stack,), "geqrf", further, steps=1 + has_q), body)
 
 
 def factor_qr(work: Workplace, a: Stack) -> tuple[Stack, Stack]:

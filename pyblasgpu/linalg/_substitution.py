@@ -133,7 +133,7 @@ def _substitute(
 
     dtype = scipy_type(factors.dtype, right.dtype)
     operands = (factors, columns) if piv is None else (factors, piv, columns)
-    problem = Problem(routine, dtype, operands, (solver,), shape, "b" if overwrite_b else None)
+    problem = Problem(routine, dtype, operands, solver, shape, "b" if overwrite_b else None)
     solution = perform(problem, body)
     if solution is columns:
         return right

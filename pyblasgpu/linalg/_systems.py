@@ -52,8 +52,8 @@ def solve(a: Any, b: Any) -> Any:
         check_regular(work, info, x)
         return work.result(x)
 
-    solvers = ("getrf", "getrs") if shares_factors else ("gesv",)
-    solution = perform(Problem("solve", dtype, (left, right), solvers, shape), body)
+    problem = Problem("solve", dtype, (left, right), "gesv", shape, None, 1 + shares_factors)
+    solution = perform(problem, body)
     return like(b, solution[..., 0] if right.ndim == 1 else solution)
 
 
@@ -74,4 +74,4 @@ def inv(a: Any) -> Any:
         return work.result(factors)
 
     dtype = numpy_type("inv", stack.dtype)
-    return like(a, perform(Problem("inv", dtype, (stack,), ("getrf", "getri")), body))
+    return like(a, perform(Problem("inv", dtype, (stack,), "getrf", steps=2), body))

@@ -62,7 +62,7 @@ class Workplace:
         if not self.is_for_host or isinstance(x, np.ndarray):
             return x
         if instead_of is not None and instead_of is self.spare:
-            target = instead_of
+            target, self.writes_spare = instead_of, True
             self.job.begin_writing()
         else:
             target = new_stack(x.shape, x.dtype, lies_by_rows(x), None)

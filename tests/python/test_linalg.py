@@ -19,6 +19,7 @@ from pyblasgpu import Array, asarray, linalg
 from pyblasgpu._core import transfer
 from pyblasgpu._core.memory import HOST
 from pyblasgpu.linalg import _checks, _placing, _stacks, _workplace
+from pyblasgpu.linalg._lapack import gpu_for
 
 # Each takes a positive definite matrix, and gives an array.
 CALLS = {
@@ -212,6 +213,7 @@ def test_a_failure_that_cannot_be_awaited_gives_nan(backend, monkeypatch):
     a[1] = np.diag([1, 1, 0, 1])
     monkeypatch.setattr(_checks, "is_capturing", lambda: True)
     assert_second_item_is_nan(with_failures(asarray(a), asarray(b)), a, b)
+    assert all(np.isnan(x.get()).all() for x in with_failures(asarray(a[1]), asarray(b)))
 
 
 def test_a_capture(gpu):
@@ -261,6 +263,18 @@ def test_threads(where):
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(check, range(40)))
+
+
+def test_the_core_says_where_a_solver_would_run(backend):
+    dtype = np.dtype("d")
+    assert (gpu_for("gesv", dtype, (3, 3), (3, 1)) is None) == (backend == "cpu")
+    for arguments, message in [
+        (("getri", dtype, (3, 3)), "solver is getri"),
+        (("getrf", np.dtype("e"), (3, 3)), "type is 3"),
+        (("getrf", dtype, (3, -3)), "n is -3"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            gpu_for(*arguments, None)
 
 
 def test_auto_keeps_small_host_problems_on_the_cpu():
