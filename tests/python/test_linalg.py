@@ -1,5 +1,6 @@
 """What all of pyblasgpu.linalg shares: operands, places, waiting, captures and progress."""
 
+import contextlib
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -100,9 +101,12 @@ def test_tensors_on_another_stream(torch):
     with torch.cuda.stream(torch.cuda.Stream()):
         left, right = torch.tensor(a, device="cuda"), torch.tensor(b, device="cuda")
         factors = linalg.lu_factor(left.mH)
-        linalg.lu_solve(factors, right[:, 0], check_finite=False)
-        x = torch.from_dlpack(linalg.solve(left.mH, right)).cpu().numpy()
-    assert_product_is(a.conj().T, x, b, "D")
+        solutions = (
+            linalg.lu_solve(factors, right, check_finite=False),
+            linalg.solve(left.mH, right),
+        )
+        for x in solutions:
+            assert_product_is(a.conj().T, torch.from_dlpack(x).cpu().numpy(), b, "D")
 
 
 def test_subclasses():
@@ -241,17 +245,23 @@ def test_progress_rises_over_all_the_steps(where, function):
 
 
 def test_a_stopped_call_says_what_is_left(where):
-    def interrupt(_):
-        raise KeyboardInterrupt
+    def stopped_at(share, note):
+        def interrupt(done):
+            if done >= share:
+                raise KeyboardInterrupt
+
+        stack = contextlib.ExitStack()
+        stack.enter_context(pytest.raises(KeyboardInterrupt, match=note))
+        stack.enter_context(pyblasgpu.progress(interrupt, interval=0))
+        return stack
 
     values = normal(20, 20)
     a = where.put(values.copy())
-    with pyblasgpu.progress(interrupt, interval=0):
-        with pytest.raises(KeyboardInterrupt, match="inv was stopped: no array has changed"):
-            linalg.inv(a)
-        assert np.array_equal(where.get(a), values)
-        with pytest.raises(KeyboardInterrupt, match="lu_factor was stopped: a holds the complete"):
-            linalg.lu_factor(a, overwrite_a=True)
+    with stopped_at(0.4, "inv was stopped: no array has changed"):
+        linalg.inv(a)
+    assert np.array_equal(where.get(a), values)
+    with stopped_at(1, "lu_factor was stopped: a holds the complete result"):
+        linalg.lu_factor(a, overwrite_a=True)
     assert_close(where.get(a), linalg.lu_factor(values)[0])
 
 
