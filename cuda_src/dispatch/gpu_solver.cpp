@@ -121,6 +121,7 @@ private:
             solve_in_steps(problem, {[&](const SolverProblem &step) { solve(step); },
                                      [&](const Operation &step) { perform(step); }, progress});
         progress.output_changed = true;
+        outcome.method = "blocked";
         if (finds_pivots) copy(problem.pivots, given.pivots);
         copy(column_of(&info), given.info);
     }
