@@ -44,7 +44,13 @@ def program(request, build, tmp_path_factory):
 
 
 @pytest.mark.parametrize("program", ["address,undefined"], indirect=True)
-@pytest.mark.parametrize("case", re.findall(r"CASE\((\w+)\)", SOURCE))
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(name, marks=[pytest.mark.second_tier] if is_slow else [])
+        for is_slow, name in re.findall(r"(SLOW_)?CASE\((\w+)\)", SOURCE)
+    ],
+)
 def test_case(program, case):
     assert_passed(execute(program, case, check=False, **VARIABLES))
 

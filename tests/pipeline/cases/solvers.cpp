@@ -109,6 +109,17 @@ CASE(each_solver_works_within_a_small_memory_limit) {
     }
 }
 
+SLOW_CASE(a_large_update_is_cut_to_fit_a_memory_limit) {
+    Random random(9);
+    const Context context;
+    constexpr size_t limit = 3 << 20;
+    context.set("memory_limit", limit);
+    for (const char *name : {"sgesv", "sposv"}) {
+        run(solver_named(name), random, {2200, 2210}, context);
+        CHECK(workspace_of(context) <= limit);
+    }
+}
+
 CASE(a_solver_on_the_device_takes_overlaps_and_odd_addresses) {
     Random random(7);
     const Context context;

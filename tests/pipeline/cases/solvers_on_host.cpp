@@ -49,6 +49,18 @@ THREADED_CASE(each_solver_takes_operands_from_anywhere) {
         }
 }
 
+CASE(on_the_cpu_a_solver_reads_an_overwritten_input_as_it_was) {
+    Random random(11);
+    const Context context;
+    context.set("backend", "cpu");
+    for (const Solver &solver : kSolvers)
+        for (int round = 0; round < 4 && !solver.inputs.substr(2).empty(); ++round) {
+            SolverWishes wishes{1, round ? 8 : 40, {Where::kPageable}};
+            wishes.output_overlaps_input = true;
+            SolverCall(solver, random, wishes).run(context);
+        }
+}
+
 CASE(a_solver_moves_each_operand_at_most_once_each_way) {
     use_large_chunks();
     Random random(2);
@@ -105,7 +117,7 @@ CASE(each_solver_streams_a_matrix_that_does_not_fit) {
             wishes.is_degenerate = round == 1, wishes.is_misaligned = random.one_in(4);
             if (round == 2) wishes.output_overlaps_input = true, wishes.places = {Where::kPageable};
             SolverCall(solver, random, wishes).run(context);
-            CHECK(context.path_has("cuda") && context.path_has("(streamed)"));
+            CHECK(context.path_has("cuda") && context.path_has(" blocked (streamed)"));
             CHECK(!context.path_has("low memory") &&
                   simulated::holdings().device_bytes <= kSmallLimit);
             CHECK(context.transfer().uploaded_bytes == seen.uploaded);

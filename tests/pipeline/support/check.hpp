@@ -12,6 +12,8 @@
 
 // A case that also runs under ThreadSanitizer, which is too slow for all.
 #define THREADED_CASE(name) CASE(name)
+// A case of the second tier.
+#define SLOW_CASE(name) CASE(name)
 
 // What a failure prints to say where in a loop it came.
 inline thread_local std::string trying;

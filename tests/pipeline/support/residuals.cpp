@@ -167,9 +167,11 @@ SolverItem draw_item(const Solver &solver, const NamedArguments &arguments, Rand
     if (is_degenerate && steps && !flags.is_unit() && (solver.can_fail() || solver.is({"geqrf"}))) {
         if (solver.is({"gels"}) && random.one_in(4)) a = Dense(m, n);
         for (int64_t i = 0; i < m; ++i) a(i, bad) = 0;
+        if (solver.is({"potrf", "posv"})) a(bad, bad) = random.pick<double>({0, -1, NAN});
         for (int64_t j = 0; j < n && solver.is({"gels"}); ++j) a(bad, j) = 0;
         if (solver.can_fail() && (a.norm() > 0 || !solver.is({"gels"}))) info(0) = double(bad + 1);
     }
+    if (solver.is({"gels"}) && flags["nrhs"] == 0) info(0) = 0; // LAPACK returns at once
     SolverItem item{{"a", a}, {"info", info}};
     if (solver.takes("b")) item.emplace("b", drawn(solver.shape_of("b", arguments)));
     if (solver.is({"gels"}) && a.op(flags["trans"]).rows < std::max(m, n)) {
