@@ -2,6 +2,7 @@
 #include "gpu/memory.hpp"
 #include "mock_cuda/machine.hpp"
 #include "support/product.hpp"
+#include "support/solver_call.hpp"
 
 using mock::machine;
 
@@ -118,4 +119,19 @@ CASE(a_gpu_that_was_full_at_first_serves_later) {
 
 CASE(info_starts_no_gpu) {
     CHECK(has(AutoContext().info().backend, "cuda") && !machine.gpus[0].was_started);
+}
+
+CASE(host_arrays_of_a_solver_pass_through_the_workspace) {
+    Random random(1);
+    const Context context;
+    for (const char *name : {"dgesv", "cposv_strided_batched", "zgetri_strided_batched"}) {
+        SolverCall call(solver_named(name), random, {20, 32, {Where::kPageable}, {{"nrhs", 3}}});
+        call.run(context);
+        CHECK(context.path_has("cuda") && context.transfer().downloaded_bytes > call.bytes_of("a"));
+    }
+    // Each item fits, but not the batch.
+    context.set("memory_limit", 20 << 10);
+    const SolverWishes many{20, 32, {Where::kPageable}, {{"nrhs", 3}, {"count", 12}}};
+    SolverCall(solver_named("dgesv_strided_batched"), random, many).run(context);
+    CHECK(context.path_has("small (streamed)"));
 }

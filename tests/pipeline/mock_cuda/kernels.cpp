@@ -1,8 +1,11 @@
-// Stands in for the portable kernels of a product.
+// Stands in for the portable kernels of a product, and for that of the small solvers.
+#include "base/problems/solver_operands.hpp"
 #include "cuda/kernels/blas/combine.hpp"
 #include "cuda/kernels/enlisted.hpp"
 #include "cuda/kernels/gemm/launchers.hpp"
+#include "cuda/kernels/solvers/launches.hpp"
 #include "gpu/kernel.hpp"
+#include "gpu/solvers.hpp"
 #include "mock_cuda/machine.hpp"
 #include "support/check.hpp"
 
@@ -17,6 +20,11 @@ static const auto kOnlyKernel = enlist(&launch_fma, 0, false);
 void launch_fma(const KernelCall &call) { simulated::multiply(call.gemm, nullptr, false); }
 void launch_tiny(const KernelCall &call) { launch_fma(call); }
 void launch_sum_parts(const KernelCall &) {}
+
+void queue_small_problem(Pass &pass, const SolverProblem &problem) {
+    for (int64_t item = 0; item < item_count(problem) && !pass.is_rehearsal; ++item)
+        simulated::solve_small_problem(items_of(problem, item, 1));
+}
 
 // Only as a copy. The simulation then finds no memory unless the address was the one for kernels.
 void launch_combine(cudaStream_t, Scalar alpha, const Matrix &x, Scalar, const Matrix &y,
