@@ -4,6 +4,7 @@
 
 #include "gpu/memory.hpp"
 #include "support/check.hpp"
+#include "support/hiding.hpp"
 
 // Huge as any floating-point type, and unlike the poison that a stray write might bring.
 constexpr int kFiller = 0x7f;
@@ -33,6 +34,10 @@ Array::~Array() {
         simulated::deallocate(given_);
     else
         delete[] memory_;
+}
+
+void Array::set_hidden(bool hides) const {
+    (hides ? __asan_poison_memory_region : __asan_unpoison_memory_region)(memory_, size_);
 }
 
 void Array::remember() {

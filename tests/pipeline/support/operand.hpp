@@ -21,6 +21,9 @@ public:
     char *for_library(char *address) const { return given_ + (address - memory_); }
     std::pair<char *, size_t> with_guard_cells() const { return {memory_, size_}; }
 
+    // From AddressSanitizer's point of view, with its guard cells.
+    void set_hidden(bool hides) const;
+
     void remember();
     void accept_change(const char *address, size_t bytes);
     // Its guard cells too.

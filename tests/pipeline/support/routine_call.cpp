@@ -201,10 +201,7 @@ void RoutineCall::refill() {
 
 void RoutineCall::hide_unreferenced(bool hides) const {
     if (!__asan_poison_memory_region) return;
-    for (const Pointee &x : pointees_) {
-        const auto [begin, bytes] = x.array->with_guard_cells();
-        (hides ? __asan_poison_memory_region : __asan_unpoison_memory_region)(begin, bytes);
-    }
+    for (const Pointee &x : pointees_) x.array->set_hidden(hides);
     if (!hides) return;
     for (const Pointee &x : pointees_) {
         const int64_t width = width_of(x.parameter->type);

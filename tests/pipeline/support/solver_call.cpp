@@ -142,10 +142,7 @@ void SolverCall::refill() {
 
 void SolverCall::hide_unreferenced(bool hides) const {
     if (!__asan_poison_memory_region) return;
-    for (const auto &[name, x] : arrays_) {
-        const auto [begin, bytes] = x.array->with_guard_cells();
-        (hides ? __asan_poison_memory_region : __asan_unpoison_memory_region)(begin, bytes);
-    }
+    for (const auto &[name, x] : arrays_) x.array->set_hidden(hides);
     if (!hides) return;
     for (const auto &[name, x] : arrays_) for_each_referenced(name, __asan_unpoison_memory_region);
 }
