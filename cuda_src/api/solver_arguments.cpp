@@ -45,6 +45,7 @@ public:
         case Task::kSolveCholesky: read_cholesky(Access::kRead); break;
         case Task::kFactorCholesky:
         case Task::kFactorAndSolveCholesky: read_cholesky(Access::kWrite); break;
+        case Task::kSolveGeneral: read_a(n_, n_, Access::kRead), read_b(n_); break;
         case Task::kSolveTriangle: read_triangle(); break;
         case Task::kFactorQr: read_factor_qr(); break;
         case Task::kFormQ: read_form_q(); break;

@@ -19,7 +19,7 @@ constexpr Solver kSolvers[] = {
     {"gesv", Task::kFactorAndSolveLu, true}, {"potrf", Task::kFactorCholesky, false},
     {"potrs", Task::kSolveCholesky, true},   {"posv", Task::kFactorAndSolveCholesky, true},
     {"trtrs", Task::kSolveTriangle, true},   {"geqrf", Task::kFactorQr, false},
-    {"gels", Task::kLeastSquares, true},
+    {"gels", Task::kLeastSquares, true},     {"solve", Task::kSolveGeneral, true},
 };
 
 // No memory holds more, and no count of bytes or tiles can overflow below it.
@@ -29,7 +29,7 @@ const Solver &solver_named(const char *name) {
     for (const Solver &solver : kSolvers)
         if (name && solver.name == name) return solver;
     reject("solver is ", name ? name : "NULL",
-           ", but must be getrf, getrs, gesv, potrf, potrs, posv, trtrs, geqrf or gels");
+           ", but must be getrf, getrs, gesv, solve, potrf, potrs, posv, trtrs, geqrf or gels");
 }
 
 Matrix without_data(blasgpu_type type, int64_t rows, int64_t cols, int64_t count) {

@@ -114,8 +114,9 @@ public:
     explicit TinyBatch(const SolverProblem &problem) : problem_(problem) {}
 
     int64_t solve_item(int64_t item) {
-        const Elements<T> a(problem_.a, item);
-        int64_t *const pivots = Elements<int64_t>(problem_.pivots, item).data;
+        const bool keeps_a = problem_.task == Task::kSolveGeneral;
+        const Elements<T> given(problem_.a, item), a = keeps_a ? copy_of(given) : given;
+        int64_t *const pivots = keeps_a ? pivots_ : Elements<int64_t>(problem_.pivots, item).data;
         if (problem_.task == Task::kInvert) return invert(a, pivots);
         const int64_t info = problem_.task == Task::kSolveLu ? 0 : factor(a, pivots);
         if (info == 0 && !problem_.b.empty()) solve(a, pivots, Elements<T>(problem_.b, item));
@@ -123,6 +124,14 @@ public:
     }
 
 private:
+    Elements<T> copy_of(const Elements<T> &a) {
+        Elements<T> copy = a;
+        copy.data = copy_, copy.down = 1, copy.along = a.rows;
+        for (int64_t j = 0; j < a.cols; ++j)
+            for (int64_t i = 0; i < a.rows; ++i) copy(i, j) = a(i, j);
+        return copy;
+    }
+
     void solve(const Elements<T> &a, const int64_t *pivots, const Elements<T> &b) {
         const bool conjugates = problem_.a.conjugated;
         T *const x = room_[0];
@@ -149,7 +158,8 @@ private:
     static constexpr int64_t kOrder =
         std::is_floating_point_v<T> ? kMostTinyOrder : kMostTinyComplexOrder;
     const SolverProblem &problem_;
-    T room_[kOrder][kOrder];
+    T room_[kOrder][kOrder], copy_[kOrder * kOrder];
+    int64_t pivots_[kOrder];
 };
 
 } // namespace
@@ -179,7 +189,8 @@ bool is_tiny_lu(const SolverProblem &problem) {
     const Matrix &a = problem.a, &b = problem.b;
     const int64_t most_order = is_complex(a.type) ? kMostTinyComplexOrder : kMostTinyOrder;
     const int64_t columns = problem.task == Task::kInvert ? a.cols : b.cols;
-    return !problem.pivots.empty() && std::max(a.rows, a.cols) <= most_order &&
+    const bool is_lu = !problem.pivots.empty() || problem.task == Task::kSolveGeneral;
+    return is_lu && std::max(a.rows, a.cols) <= most_order &&
            columns <= kMostTinySolveWork / (a.rows * a.rows) && a.aligned() && b.aligned() &&
            problem.pivots.aligned() && problem.info.aligned();
 }

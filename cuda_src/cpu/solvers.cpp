@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "array/complex.hpp"
 #include "base/elements.hpp"
@@ -63,6 +64,7 @@ public:
         case Task::kFactorLu:
         case Task::kSolveLu:
         case Task::kFactorAndSolveLu: return with_lu(problem_.task != Task::kSolveLu);
+        case Task::kSolveGeneral: return with_lu_of_copy();
         case Task::kInvert: return invert();
         case Task::kFactorCholesky:
         case Task::kSolveCholesky:
@@ -89,6 +91,17 @@ private:
             if (info > 0 || b.empty()) return info;
         }
         solve_lu(lapack_.library, a, rows, problem_.transposed, b);
+        b.write_back();
+        return 0;
+    }
+
+    int64_t with_lu_of_copy() const {
+        const UsableMatrix a = usable(problem_.a, Form::kCopy),
+                           b = usable(problem_.b, Form::kAnyLayout);
+        std::vector<int64_t> pivots(a.rows);
+        const int64_t info = factor_lu(lapack_, a, pivots.data());
+        if (info > 0 || b.empty()) return info;
+        solve_lu(lapack_.library, a, pivots.data(), /*transposed=*/false, b);
         b.write_back();
         return 0;
     }

@@ -49,7 +49,8 @@ constexpr int kSmallItemsAtOnce = 32, kMostSmallOrder = 32;
 SolverCost cost_of(Task task) {
     switch (task) {
     case Task::kFactorLu:
-    case Task::kFactorAndSolveLu: return {1.3e-6, 2e-9, 0.4};
+    case Task::kFactorAndSolveLu:
+    case Task::kSolveGeneral: return {1.3e-6, 2e-9, 0.4};
     case Task::kFactorCholesky:
     case Task::kFactorAndSolveCholesky: return {0.35e-6, 1e-9, 0.5};
     case Task::kFactorQr:

@@ -1,6 +1,7 @@
 #include "dispatch/gpu_solver.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "base/problems/halves.hpp"
@@ -61,6 +62,7 @@ struct GpuSolver {
         outcome.streamed = true;
         outcome.short_of_memory |= context.settings.memory_limit == Settings::kNoLimit;
         const int64_t count = item_count(problem);
+        if (count == 1 && problem.task == Task::kSolveGeneral) return solve_on_host_copy(problem);
         if (count == 1) return solve_item_in_steps(problem);
         solve(items_of(problem, 0, first_half(count)));
         solve(items_of(problem, first_half(count), count));
@@ -106,6 +108,23 @@ private:
         for (const SolverProblem &part :
              narrowest_parts(whole, cols, has_cpu ? kLeastPartBytesBesideCpu : kLeastRoom))
             context.gpu.reserve(placement.device, context.settings, part);
+    }
+
+    void solve_on_host_copy(const SolverProblem &given) {
+        const Matrix &a = given.a;
+        const std::unique_ptr<char[]> room(new char[a.bytes()]);
+        const Matrix factors = a.dense_at(room.get(), a.type, kHost);
+        std::vector<int64_t> pivots(a.rows);
+        context.gpu.synchronize(); // earlier work may be writing a pinned matrix
+        for (int64_t run = 0; run < a.rows; ++run)
+            copy(a.runs_as_columns().block(0, run, a.rows, 1),
+                 factors.runs_as_columns().block(0, run, a.rows, 1));
+        solve({Task::kFactorAndSolveLu,
+               factors,
+               given.b,
+               column_of(pivots.data(), a.rows),
+               {},
+               given.info});
     }
 
     void solve_item_in_steps(const SolverProblem &given) {

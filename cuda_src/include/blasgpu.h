@@ -502,8 +502,8 @@ BLASGPU_API blasgpu_status blasgpu_get_kernel_info(blasgpu_context *ctx, blasgpu
                                                    int index, blasgpu_kernel_info *info);
 
 /* The GPU that would serve a solver on host arrays, or BLASGPU_HOST. A caller with several steps
- * can then upload once. `solver` is "getrf", "getrs", "gesv", "potrf", "potrs", "posv", "trtrs",
- * "geqrf" or "gels". A is m x n, and B has `nrhs` columns, in each of `count` items. */
+ * can then upload once. `solver` is "getrf", "getrs", "gesv", "solve", "potrf", "potrs", "posv",
+ * "trtrs", "geqrf" or "gels". A is m x n, and B has `nrhs` columns, in each of `count` items. */
 BLASGPU_API blasgpu_status blasgpu_get_solver_device(blasgpu_context *ctx, const char *solver,
                                                      blasgpu_type type, int64_t m, int64_t n,
                                                      int64_t nrhs, int64_t count, int *device);

@@ -83,6 +83,28 @@ BLASGPU_API blasgpu_status blasgpu_zgesv_strided_batched(blasgpu_context *ctx,
     int64_t *ipiv, int64_t strideipiv, void *b, int64_t ldb, int64_t strideb, int64_t count,
     int64_t *info);
 
+/* B = A^-1 B, as by gesv, but A is only read. */
+BLASGPU_API blasgpu_status blasgpu_ssolve(blasgpu_context *ctx, blasgpu_layout layout, int64_t n,
+    int64_t nrhs, const float *a, int64_t lda, float *b, int64_t ldb, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_dsolve(blasgpu_context *ctx, blasgpu_layout layout, int64_t n,
+    int64_t nrhs, const double *a, int64_t lda, double *b, int64_t ldb, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_csolve(blasgpu_context *ctx, blasgpu_layout layout, int64_t n,
+    int64_t nrhs, const void *a, int64_t lda, void *b, int64_t ldb, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_zsolve(blasgpu_context *ctx, blasgpu_layout layout, int64_t n,
+    int64_t nrhs, const void *a, int64_t lda, void *b, int64_t ldb, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_ssolve_strided_batched(blasgpu_context *ctx,
+    blasgpu_layout layout, int64_t n, int64_t nrhs, const float *a, int64_t lda, int64_t stridea,
+    float *b, int64_t ldb, int64_t strideb, int64_t count, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_dsolve_strided_batched(blasgpu_context *ctx,
+    blasgpu_layout layout, int64_t n, int64_t nrhs, const double *a, int64_t lda, int64_t stridea,
+    double *b, int64_t ldb, int64_t strideb, int64_t count, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_csolve_strided_batched(blasgpu_context *ctx,
+    blasgpu_layout layout, int64_t n, int64_t nrhs, const void *a, int64_t lda, int64_t stridea,
+    void *b, int64_t ldb, int64_t strideb, int64_t count, int64_t *info);
+BLASGPU_API blasgpu_status blasgpu_zsolve_strided_batched(blasgpu_context *ctx,
+    blasgpu_layout layout, int64_t n, int64_t nrhs, const void *a, int64_t lda, int64_t stridea,
+    void *b, int64_t ldb, int64_t strideb, int64_t count, int64_t *info);
+
 /* The inverse of A, in the place of getrf's factors. */
 BLASGPU_API blasgpu_status blasgpu_sgetri(blasgpu_context *ctx, blasgpu_layout layout, int64_t n,
     float *a, int64_t lda, const int64_t *ipiv, int64_t *info);

@@ -63,6 +63,8 @@ SOLVERS = (
            "B = op(A)^-1 B, from getrf's factors", has_batches=True),
     Solver("gesv", "FactorAndSolveLu", "n nrhs a lda ipiv b ldb", "",
            "B = A^-1 B, by getrf and getrs", has_batches=True),
+    Solver("solve", "SolveGeneral", "n nrhs a lda b ldb", "a",
+           "B = A^-1 B, as by gesv, but A is only read", has_batches=True),
     Solver("getri", "Invert", "n a lda ipiv", "ipiv",
            "The inverse of A, in the place of getrf's factors", has_batches=True),
     Solver("potrf", "FactorCholesky", "uplo n a lda", "",

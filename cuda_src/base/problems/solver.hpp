@@ -15,6 +15,7 @@ enum class Task {
     kFactorCholesky, // of the lower triangle. An upper one comes as its transpose
     kSolveCholesky,  // b = op(L L^H)^-1 b, never transposed
     kFactorAndSolveCholesky,
+    kSolveGeneral,  // as kFactorAndSolveLu, but a is only read, and there are no pivots
     kSolveTriangle, // b = op(a)^-1 b, never transposed
     kFactorQr,
     kFormQ,        // in the place of a, of whose columns the first tau.rows hold reflectors

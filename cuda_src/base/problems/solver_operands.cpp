@@ -6,8 +6,8 @@ namespace blasgpu {
 namespace {
 
 bool only_reads_a(Task task) {
-    return task == Task::kSolveLu || task == Task::kSolveCholesky || task == Task::kSolveTriangle ||
-           task == Task::kApplyQ;
+    return task == Task::kSolveLu || task == Task::kSolveCholesky || task == Task::kSolveGeneral ||
+           task == Task::kSolveTriangle || task == Task::kApplyQ;
 }
 
 Operand with_structure(const SolverProblem &problem) {
@@ -37,7 +37,8 @@ MultiplyAdds of_one_item(const SolverProblem &problem) {
     const double triangle = n * n * width / 2, reflections = (2 * m - n) * n * width;
     switch (problem.task) {
     case Task::kFactorLu:
-    case Task::kFactorAndSolveLu: return {lu, 2 * triangle};
+    case Task::kFactorAndSolveLu:
+    case Task::kSolveGeneral: return {lu, 2 * triangle};
     case Task::kSolveLu:
     case Task::kSolveCholesky: return {0, 2 * triangle};
     case Task::kInvert: return {2 * lu, 0};

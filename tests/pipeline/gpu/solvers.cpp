@@ -32,9 +32,15 @@ void solve_lu(const Matrix &a, const Matrix &pivots, bool transposed, const Matr
     for (int64_t i = a.rows - 1; i >= 0 && transposed; --i) swap_rows(reach(b), i, reach(pivots));
 }
 
+// The caller frees it.
+Matrix copy_of(const Matrix &a) {
+    const Matrix copy = a.dense_at(allocate(a.bytes()), a.type, a.device);
+    assign(reach(copy), values_of(reach(a)));
+    return copy;
+}
+
 void invert(const Matrix &a, const Matrix &pivots) {
-    const Matrix factors = a.dense_at(allocate(a.bytes()), a.type, a.device);
-    assign(reach(factors), values_of(reach(a)));
+    const Matrix factors = copy_of(a);
     assign(reach(a), Dense::identity(a.rows, a.rows));
     solve_lu(factors, pivots, false, a);
     deallocate(factors.data);
@@ -134,6 +140,13 @@ int64_t first_zero_on_diagonal(const Elements &a) {
 
 void solve_small_problem(const blasgpu::SolverProblem &item) {
     const Matrix &a = item.a, &b = item.b;
+    if (item.task == Task::kSolveGeneral) {
+        const Matrix pivots{
+            allocate(a.rows * 8), BLASGPU_TYPE_I64, a.rows, 1, a.rows, false, a.device};
+        const Matrix factors = copy_of(a);
+        solve_small_problem({Task::kFactorAndSolveLu, factors, b, pivots, {}, item.info});
+        return deallocate(factors.data), deallocate(pivots.data);
+    }
     int64_t info = 0;
     if (item.task == Task::kFactorLu || item.task == Task::kFactorAndSolveLu)
         info = factor_lu(reach(a), reach(item.pivots), 0);

@@ -41,7 +41,7 @@ public:
         const bool is_lower = flags_.is_lower();
         if (solver_.is({"getrf", "gesv"})) check_lu();
         if (solver_.is({"potrf", "posv"})) check_cholesky();
-        if (solver_.is({"gesv"})) check_solution(a_);
+        if (solver_.is({"gesv", "solve"})) check_solution(a_);
         if (solver_.is({"getrs"})) check_solution(product_of_lu(a_, given_.at("ipiv")));
         if (solver_.is({"posv"})) check_solution(hermitian(a_, is_lower));
         if (solver_.is({"potrs"})) check_solution(product_of_cholesky(a_, is_lower));
@@ -157,7 +157,7 @@ SolverItem draw_item(const Solver &solver, const NamedArguments &arguments, Rand
     const auto [m, n] = solver.shape_of("a", arguments);
     const int64_t steps = std::min(m, n);
     // Apart from those that need pivoting, the matrices are well conditioned.
-    const bool is_wild = solver.is({"getrf", "gesv", "geqrf"});
+    const bool is_wild = solver.is({"getrf", "gesv", "solve", "geqrf"});
     Dense a = drawn({m, n}, is_wild ? 1 : 0.5 / std::sqrt(double(std::max<int64_t>({m, n, 1}))));
     for (int64_t i = 0; i < steps && !is_wild; ++i)
         a(i, i) = 2.0 + Value{part() / 2, is_complex && !solver.is({"potrs"}) ? part() : 0};

@@ -22,6 +22,9 @@ SolverCall::SolverCall(const Solver &solver, Random &random, const SolverWishes 
     for (int64_t index = 0; index < value("count"); ++index) {
         const bool is_degenerate = wishes.is_degenerate && (index == 0 || random.one_in(2));
         given_.push_back(draw_item(solver, arguments_, random, is_degenerate));
+        // A shared matrix is the last that is drawn.
+        if (arrays_.at("a").stride == 0)
+            for (SolverItem &earlier : given_) earlier.at("info") = given_.back().at("info");
         // The inputs come last, so that they stay as drawn where an output shares their memory.
         for (const char *name : {"b", "a", "tau", "ipiv"}) {
             if (!given_.back().count(name)) continue;

@@ -1,5 +1,7 @@
 #include "cuda/ops/solvers/device_solver.hpp"
 
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/problems/solver_operands.hpp"
 #include "cuda/kernels/blas/copy.hpp"
@@ -63,6 +65,7 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
     switch (problem.task) {
     case Task::kFactorLu:
     case Task::kFactorAndSolveLu:
+    case Task::kSolveGeneral: // which has been given a copy of a, and pivots
         factor_lu(pass, as_stored(a), problem.pivots, info);
         return unless_failed(pass, problem, by_lu);
     case Task::kSolveLu: return by_lu(b);
@@ -91,11 +94,28 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
 }
 
 void walk(Pass &pass, const SolverProblem &problem) {
-    if (is_small(problem)) return queue_small_problem(pass, problem);
     const int64_t count = item_count(problem);
     const int64_t step = problem.a.rows > kMostRowsInBatch ? 1 : count;
     for (int64_t item = 0; item < count; item += step)
         pass.in_scope([&] { queue_blocked(pass, items_of(problem, item, step)); });
+}
+
+// The copies of a batch take half of the room. That of a single matrix comes on top of it.
+void walk_on_copies_of_a(Pass &pass, const SolverProblem &problem) {
+    const int64_t count = item_count(problem), n = problem.a.rows, room = pass.room();
+    const int64_t each = n * (n * size_of(problem.a.type) + int64_t(sizeof(int64_t)));
+    Matrix like = problem.a;
+    like.count = std::clamp<int64_t>(room / 2 / each, 1, count);
+    const Matrix factors = take_matrix(pass, like, n, n);
+    const Matrix pivots = take_matrix(pass, problem.info.items(0, like.count), n, 1);
+    if (like.count == 1) pass.keep_within(int64_t(pass.workspace_bytes()) + room);
+    for (int64_t item = 0; item < count; item += like.count) {
+        SolverProblem part = items_of(problem, item, like.count);
+        const Matrix given = std::exchange(part.a, factors.items(0, part.info.count));
+        part.pivots = pivots.items(0, part.info.count);
+        copy(pass, Operand::general(given), Operand::general(part.a));
+        walk(pass, part);
+    }
 }
 
 // The stored elements, as they are.
@@ -129,7 +149,12 @@ void walk_on_usable_operands(Pass &pass, const SolverProblem &given, int64_t roo
         if (x.is_read) copy_stored(pass, x, *matrices[i]);
     }
     pass.keep_within(int64_t(pass.workspace_bytes()) + room);
-    walk(pass, usable);
+    if (is_small(usable))
+        queue_small_problem(pass, usable);
+    else if (usable.task == Task::kSolveGeneral)
+        walk_on_copies_of_a(pass, usable);
+    else
+        walk(pass, usable);
     const SolverOperands used = operands_of(usable);
     for (size_t i = 0; i < kSolverOperands; ++i)
         if (used[i].is_written && used[i].matrix.data != originals[i].matrix.data)
