@@ -9,6 +9,8 @@ namespace blasgpu {
 
 // Where an array lives: a GPU's index, or this.
 constexpr int kHost = -1;
+// For Matrix::block, which cuts it off at the edge.
+constexpr int64_t kRest = INT64_MAX;
 
 struct AddressRange {
     uintptr_t begin = 0, end = 0;
@@ -56,6 +58,12 @@ struct Matrix {
         return {data,   type, cols,   rows,       ld,    !row_major,
                 device, step, pinned, conjugated, count, stride};
     }
+    Matrix conjugated_if(bool wanted) const {
+        Matrix result = *this;
+        result.conjugated ^= wanted && is_complex(type);
+        return result;
+    }
+    Matrix as_stored() const { return conjugated_if(conjugated); }
     // Itself or its transpose, whichever has runs for columns.
     Matrix runs_as_columns() const { return row_major ? transposed() : *this; }
     // The same elements, with their runs taken the other way.

@@ -4,6 +4,7 @@
 // comes out with such values is done again by a plain loop.
 #include "cpu/lu.hpp"
 
+#include "base/problems/solver_operands.hpp"
 #include "cpu/loops.hpp"
 #include "cpu/lu_loops.hpp"
 #include "cpu/matrix_copy.hpp"
@@ -15,8 +16,8 @@ namespace {
 // getrf starts no threads for fewer elements, and getf2 never does.
 constexpr int64_t kLeastThreadedElements = 10000, kMostPanelColumns = 16;
 
-Operand unit_lower(const Matrix &a) { return triangle_of(a, /*is_lower=*/true, /*is_unit=*/true); }
-Operand upper(const Matrix &a) { return triangle_of(a, /*is_lower=*/false, /*is_unit=*/false); }
+Operand unit_lower(const Matrix &a) { return triangle_of(a, true, /*has_unit_diagonal=*/true); }
+Operand upper(const Matrix &a) { return triangle_of(a, /*is_lower=*/false); }
 
 class Factoriser {
 public:

@@ -9,6 +9,7 @@
 #include "array/complex.hpp"
 #include "base/elements.hpp"
 #include "base/error.hpp"
+#include "base/problems/solver_operands.hpp"
 #include "cpu/for_each_element.hpp"
 #include "cpu/lu.hpp"
 #include "cpu/lu_loops.hpp"
@@ -19,21 +20,6 @@ namespace blasgpu::cpu {
 namespace {
 
 using Form = UsableMatrix::Form;
-
-// The place of the first that passes the test among the first `count`, from 1, or else 0.
-template <class Test>
-int64_t find_on_diagonal(const Matrix &a, int64_t count, Test test) {
-    return with_sum_type(a.type, [&](auto zero) -> int64_t {
-        const auto *values = static_cast<const decltype(zero) *>(a.data);
-        for (int64_t i = 0; i < count; ++i)
-            if (test(converted<Complex<double>>(values[i * (a.ld + 1)]))) return i + 1;
-        return 0;
-    });
-}
-
-int64_t first_zero_on_diagonal(const Matrix &a) {
-    return find_on_diagonal(a, a.cols, [](Complex<double> x) { return x.re == 0 && x.im == 0; });
-}
 
 void conjugate_if(bool wanted, const Matrix &x) {
     if (!wanted || !is_complex(x.type)) return;
@@ -126,12 +112,13 @@ private:
         if (factors) {
             const int64_t info =
                 lapack_.call(LapackRoutine::kPotrf, a.row_major ? "U" : "L", n, a.data, a.ld);
-            const int64_t first_nan = find_on_diagonal(
-                a, info ? info : n, [](Complex<double> x) { return std::isnan(x.re); });
+            const int64_t first_nan =
+                find_on_diagonal(a.block(0, 0, n, info ? info : n),
+                                 [](double re, double) { return std::isnan(re); });
             a.write_back();
             if (info || first_nan || b.empty()) return first_nan ? first_nan : info;
         }
-        const Operand lower = triangle_of(a, /*is_lower=*/true, /*is_unit=*/false);
+        const Operand lower = triangle_of(a, /*is_lower=*/true);
         solve_triangle(lapack_.library, lower, b);
         solve_triangle(lapack_.library, lower.transposed().conjugated_if(true), b);
         b.write_back();

@@ -152,11 +152,6 @@ void apply_triangle(const OpenBlas &library, const Request &request,
     });
 }
 
-Operand triangle_of(const Matrix &square, bool is_lower, bool is_unit) {
-    return {square, Storage::kDense, is_unit ? Structure::kUnitTriangular : Structure::kTriangular,
-            is_lower ? square.rows : 0, is_lower ? 0 : square.rows};
-}
-
 void solve_triangle(const OpenBlas &library, const Operand &a, const Matrix &b) {
     const Operation whole{Kind::kSolve, b.type, {1}, {0}, a, {}, Operand::general(b)};
     const bool is_wide = library.has_wide_integers();

@@ -10,7 +10,6 @@ namespace blasgpu::cpu {
 void apply_triangle(const OpenBlas &library, const Request &request,
                     void (*run)(const OpenBlas &, const Request &));
 
-Operand triangle_of(const Matrix &square, bool is_lower, bool is_unit);
 // b = a^-1 b, for single matrices that the library accepts.
 void solve_triangle(const OpenBlas &library, const Operand &a, const Matrix &b);
 

@@ -43,8 +43,8 @@ struct SolverCost {
     double cpu_share_of_gemm;       // of its rate, in the work on a
 };
 constexpr double kGpuShareOfGemm = 0.75;
-// A multiprocessor takes one item of a batch at a time, or this many of up to this order.
-constexpr int kSmallItemsAtOnce = 32, kMostSmallOrder = 32;
+// A multiprocessor takes one item of a batch at a time, or this many small ones.
+constexpr int kSmallItemsAtOnce = 32;
 
 SolverCost cost_of(Task task) {
     switch (task) {

@@ -10,38 +10,15 @@
 namespace blasgpu {
 namespace {
 
-constexpr int64_t kRest = INT64_MAX;
-
 Matrix from(const Matrix &x, int64_t row, int64_t col) { return x.block(row, col, kRest, kRest); }
 Matrix top_of(const Matrix &x, int64_t rows) { return x.block(0, 0, rows, kRest); }
 Matrix left_of(const Matrix &x, int64_t cols) { return x.block(0, 0, kRest, cols); }
 
 Matrix column(const Matrix &x, int64_t col) { return x.block(0, col, kRest, 1).column_major(); }
 
-Matrix conjugated_if(Matrix x, bool wanted) {
-    x.conjugated = wanted && is_complex(x.type);
-    return x;
-}
-
-Operand output(const Matrix &x) {
-    Operand c = Operand::general(x);
-    c.is_written = true;
-    return c;
-}
-
 // A wide matrix has no pivots or reflectors beyond its square.
 int64_t cols_factored_first(const Matrix &a) {
     return a.cols > a.rows ? a.rows : first_half(a.cols);
-}
-
-int64_t first_zero_on_diagonal(const Matrix &on_host) {
-    for (int64_t i = 0; i < on_host.rows; ++i) {
-        const Matrix element = on_host.block(i, i, 1, 1);
-        Complex<double> value;
-        convert({element, element.dense_at(&value, BLASGPU_TYPE_COMPLEX_F64, kHost)});
-        if (value.re == 0 && value.im == 0) return i + 1;
-    }
-    return 0;
 }
 
 struct Steps {
@@ -55,7 +32,7 @@ struct Steps {
     }
 
     void solve_triangle(const Operand &a, const Matrix &b) const {
-        run.perform({Kind::kSolve, b.type, {1}, {1}, a, {}, output(b)});
+        run.perform({Kind::kSolve, b.type, {1}, {1}, a, {}, Operand::output(b)});
     }
 
     void clear(const Matrix &x) const { run.perform(clearing_of(x)); }
@@ -70,7 +47,7 @@ struct Steps {
                          {1},
                          Operand::general(column(x, col)),
                          {},
-                         output({&sum, real, 1, 1})});
+                         Operand::output({&sum, real, 1, 1})});
         return sum == 0;
     }
 
@@ -92,9 +69,9 @@ struct Steps {
                              x.type,
                              {1},
                              {1},
-                             output(column(x.transposed(), i)),
+                             Operand::output(column(x.transposed(), i)),
                              {},
-                             output(column(x.transposed(), j))});
+                             Operand::output(column(x.transposed(), j))});
             });
         }
         run.progress.output_changed = true;
@@ -125,7 +102,7 @@ struct Steps {
                      {1},
                      Operand::general(lower),
                      Operand::general(upper),
-                     output(rest)});
+                     Operand::output(rest)});
         const int64_t late = info_of({Task::kFactorLu, rest, {}, later_pivots});
         swap_rows(lower, later_pivots);
         for (int64_t i = k; i < pivots.rows; ++i) static_cast<int64_t *>(pivots.data)[i] += k;
@@ -181,7 +158,7 @@ struct Steps {
     void factor_qr(const Matrix &a, const Matrix &tau) const {
         const int64_t k = cols_factored_first(a);
         run.solve({Task::kFactorQr, left_of(a, k), {}, {}, top_of(tau, k)});
-        apply_q(conjugated_if(left_of(a, k), true), top_of(tau, k), from(a, 0, k), true);
+        apply_q(left_of(a, k).conjugated_if(true), top_of(tau, k), from(a, 0, k), true);
         if (k < a.rows) run.solve({Task::kFactorQr, from(a, k, k), {}, {}, from(tau, k, 0)});
     }
 
@@ -210,8 +187,8 @@ struct Steps {
         const Matrix &a = problem.a, &b = problem.b;
         const int64_t n = a.cols;
         std::vector<char> room(n * size_of(a.type));
-        const Matrix tau{room.data(), a.type, n, 1, n}, adjoint = conjugated_if(a, !a.conjugated);
-        run.solve({Task::kFactorQr, conjugated_if(a, false), {}, {}, tau});
+        const Matrix tau{room.data(), a.type, n, 1, n}, adjoint = a.conjugated_if(true);
+        run.solve({Task::kFactorQr, a.as_stored(), {}, {}, tau});
         if (!problem.transposed) apply_q(adjoint, tau, b, true);
         const Matrix r = problem.transposed ? top_of(a, n).transposed() : top_of(a, n);
         SolverProblem triangle{Task::kSolveTriangle, r, top_of(b, n)};
@@ -225,8 +202,7 @@ struct Steps {
     }
 
     int64_t factor_and_solve(SolverProblem problem, Task factoring, Task solving) const {
-        const int64_t info =
-            info_of({factoring, conjugated_if(problem.a, false), {}, problem.pivots});
+        const int64_t info = info_of({factoring, problem.a.as_stored(), {}, problem.pivots});
         problem.task = solving, problem.info = {};
         if (!info && !problem.b.empty()) run.solve(problem);
         return info;
@@ -237,7 +213,7 @@ struct Steps {
 
 int64_t solve_in_steps(const SolverProblem &problem, const StepRunner &runner) {
     const Steps steps{runner};
-    const Matrix as_stored = conjugated_if(problem.a, false);
+    const Matrix as_stored = problem.a.as_stored();
     switch (problem.task) {
     case Task::kFactorLu: return steps.factor_lu(as_stored, problem.pivots);
     case Task::kSolveLu: return steps.solve_lu(problem), 0;

@@ -41,7 +41,7 @@ Operand Operand::transposed() const {
 
 Operand Operand::conjugated_if(bool wanted) const {
     Operand result = *this;
-    result.matrix.conjugated ^= wanted && is_complex(matrix.type);
+    result.matrix = matrix.conjugated_if(wanted);
     return result;
 }
 

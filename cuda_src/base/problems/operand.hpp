@@ -25,6 +25,12 @@ struct Operand {
     static Operand general(const Matrix &matrix) {
         return {matrix, Storage::kDense, Structure::kGeneral, matrix.rows, matrix.cols};
     }
+    // A general one that is also written.
+    static Operand output(const Matrix &matrix) {
+        Operand x = general(matrix);
+        x.is_written = true;
+        return x;
+    }
 
     int64_t rows() const { return matrix.rows; }
     int64_t cols() const { return matrix.cols; }

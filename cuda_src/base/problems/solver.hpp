@@ -23,6 +23,9 @@ enum class Task {
     kLeastSquares, // a has no more columns than rows, and b has as many rows as a
 };
 
+// Up to this order, a GPU does a whole task of LU or Cholesky in one kernel.
+constexpr int kMostSmallOrder = 32;
+
 struct SolverProblem {
     Task task;
     // What a task does not use is empty. Each matrix is plain, in either layout. In a batch, an

@@ -1,6 +1,7 @@
 #include "base/problems/solver_operands.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace blasgpu {
 namespace {
@@ -80,6 +81,20 @@ Operand triangle_of(const Matrix &a, bool is_lower, bool has_unit_diagonal) {
     x.structure = has_unit_diagonal ? Structure::kUnitTriangular : Structure::kTriangular;
     (is_lower ? x.above : x.below) = 0;
     return x;
+}
+
+int64_t find_on_diagonal(const Matrix &a, bool (*test)(double re, double im)) {
+    const int64_t n = std::min(a.rows, a.cols);
+    std::vector<double> parts(2 * n);
+    const Matrix diagonal{a.data, a.type, 1, n, a.ld + 1};
+    convert({diagonal, diagonal.dense_at(parts.data(), BLASGPU_TYPE_COMPLEX_F64, kHost)});
+    for (int64_t i = 0; i < n; ++i)
+        if (test(parts[2 * i], parts[2 * i + 1])) return i + 1;
+    return 0;
+}
+
+int64_t first_zero_on_diagonal(const Matrix &a) {
+    return find_on_diagonal(a, [](double re, double im) { return re == 0 && im == 0; });
 }
 
 Operation clearing_of(const Matrix &x) {

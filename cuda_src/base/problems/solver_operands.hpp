@@ -17,6 +17,9 @@ SolverOperands operands_of(const SolverProblem &problem);
 bool is_overwritten(const Operand &x, const SolverOperands &all);
 
 Operand triangle_of(const Matrix &a, bool is_lower, bool has_unit_diagonal = false);
+// In a host matrix, the place of the first element that passes the test, from 1, or else 0.
+int64_t find_on_diagonal(const Matrix &a, bool (*test)(double re, double im));
+int64_t first_zero_on_diagonal(const Matrix &a);
 // x = 0
 Operation clearing_of(const Matrix &x);
 

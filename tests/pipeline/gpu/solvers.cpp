@@ -83,9 +83,7 @@ int64_t factor_cholesky(const Elements &stored) {
 }
 
 void substitute(const Operand &triangle, const Matrix &b) {
-    Operand x = Operand::general(b);
-    x.is_written = true;
-    solve(1, triangle, x);
+    solve(1, triangle, Operand::output(b));
 }
 
 void swap_rows(const Elements &b, int64_t row, const Elements &pivots, int64_t first) {

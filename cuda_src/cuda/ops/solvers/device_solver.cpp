@@ -14,8 +14,6 @@
 namespace blasgpu::cuda {
 namespace {
 
-Matrix as_stored(const Matrix &a) { return conjugate_if(a.conjugated, a); }
-
 // Only the device knows `info`. So the solve runs anyway, and b is put back if it should not have.
 template <class Solve>
 void unless_failed(Pass &pass, const SolverProblem &problem, Solve solve) {
@@ -35,13 +33,13 @@ void unless_failed(Pass &pass, const SolverProblem &problem, Solve solve) {
 void solve_least_squares(Pass &pass, const SolverProblem &problem) {
     const Matrix &a = problem.a, &b = problem.b;
     const Matrix tau = take_matrix(pass, a, a.cols, 1), r = a.block(0, 0, a.cols, a.cols);
-    factor_qr(pass, as_stored(a), tau);
+    factor_qr(pass, a.as_stored(), tau);
     queue_find_zero_on_diagonal(pass, r, problem.info);
     const Matrix top = b.block(0, 0, a.cols, kRest);
     if (problem.transposed) {
         solve_left(pass, lower(r.transposed()), top);
         clear(pass, Operand::general(b.block(a.cols, 0, kRest, kRest)));
-        apply_q(pass, conjugate_if(true, a), tau, false, b);
+        apply_q(pass, a.conjugated_if(true), tau, false, b);
     } else {
         apply_q(pass, a, tau, true, b);
         solve_left(pass, upper(r), top);
@@ -66,7 +64,7 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
     case Task::kFactorLu:
     case Task::kFactorAndSolveLu:
     case Task::kSolveGeneral: // which has been given a copy of a, and pivots
-        factor_lu(pass, as_stored(a), problem.pivots, info);
+        factor_lu(pass, a.as_stored(), problem.pivots, info);
         return unless_failed(pass, problem, by_lu);
     case Task::kSolveLu: return by_lu(b);
     case Task::kInvert:
@@ -74,7 +72,7 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
         return invert_lu(pass, a, problem.pivots);
     case Task::kFactorCholesky:
     case Task::kFactorAndSolveCholesky:
-        factor_cholesky(pass, as_stored(a), info);
+        factor_cholesky(pass, a.as_stored(), info);
         return unless_failed(pass, problem, by_cholesky);
     case Task::kSolveCholesky: return by_cholesky(b);
     case Task::kSolveTriangle: {
@@ -84,10 +82,10 @@ void queue_blocked(Pass &pass, const SolverProblem &problem) {
             solve_left(pass, triangle_of(a, problem.is_lower, is_unit), x);
         });
     }
-    case Task::kFactorQr: return factor_qr(pass, as_stored(a), problem.tau);
+    case Task::kFactorQr: return factor_qr(pass, a.as_stored(), problem.tau);
     case Task::kFormQ: return form_q(pass, a, problem.tau);
     case Task::kApplyQ:
-        return apply_q(pass, conjugate_if(problem.transposed, a), problem.tau, problem.transposed,
+        return apply_q(pass, a.conjugated_if(problem.transposed), problem.tau, problem.transposed,
                        b);
     case Task::kLeastSquares: return solve_least_squares(pass, problem);
     }
