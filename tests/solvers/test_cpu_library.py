@@ -1,5 +1,6 @@
 """The CPU back end keeps clear of the limits of OpenBLAS's LAPACK, and of other libraries."""
 
+import os
 import sys
 
 import pytest
@@ -41,7 +42,8 @@ int main(void) {
 
 def test_a_small_stack_is_enough():
     """OpenBLAS's getrf takes megabytes if it has threads."""
-    variables = {"PYTHONPATH": f"{ROOT}:{ROOT / 'tests'}", "OPENBLAS_NUM_THREADS": 2}
+    search_path = filter(None, [ROOT, ROOT / "tests", os.environ.get("PYTHONPATH")])
+    variables = {"PYTHONPATH": os.pathsep.join(map(str, search_path)), "OPENBLAS_NUM_THREADS": 2}
     execute(sys.executable, "-c", ON_A_SMALL_STACK, BLASGPU_BACKEND="cpu", **variables)
 
 
