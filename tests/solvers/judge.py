@@ -2,7 +2,8 @@
 
 A residual matrix is applied to a few random vectors, which gives about its Frobenius norm at a cost
 of order n^2. LAPACK divides each residual by n, which would hide too much in a large matrix, so
-here that divisor stops growing at 64.
+here that divisor stops growing at 64. The exception is a matrix with equal elements: equal terms
+round the same way, so their errors add up instead of cancelling, and do grow with the order.
 """
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from .matrices import adjoint, operated
 
 THRESHOLD = 30
+_WITH_EQUAL_ELEMENTS = ("ones", "equal columns")  # kinds of matrices.py, which a call notes
 _WIDER = {"f": np.float64, "d": np.longdouble, "F": np.complex128, "D": np.clongdouble}
 
 
@@ -33,8 +35,9 @@ def probes_for_columns(a):
 
 def require_small(call, what, error, size, order=1):
     roundoff = np.finfo(call.operands["a"].dtype).eps / 2
+    divisor = max(order if call.note in _WITH_EQUAL_ELEMENTS else min(order, 64), 1)
     with np.errstate(all="ignore"):
-        ratios = np.where(error == 0, 0, error / (size * roundoff * min(max(order, 1), 64)))
+        ratios = np.where(error == 0, 0, error / (size * roundoff * divisor))
     wrong = np.flatnonzero(~(ratios < THRESHOLD))
     if len(wrong):
         where = f", at {wrong[:4].tolist()} ({len(wrong)} of {ratios.size})" * (ratios.size > 1)
