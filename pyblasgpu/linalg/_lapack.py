@@ -38,7 +38,11 @@ def call(
     """
     batch = (a if b is None else b).shape[:-2]
     count = math.prod(batch)
-    if not count or 0 in a.shape or (b is not None and 0 in b.shape and name != "gesv"):
+    if (
+        not count
+        or 0 in a.shape
+        or (b is not None and 0 in b.shape and name not in ("gesv", "solve"))
+    ):
         return None
     info = None if name in _INFALLIBLE else work.new(batch, INDEX)
     # Each is a pointer, any leading dimension, and the stride.

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyblasgpu._array.subclasses import has_own_rules
 from pyblasgpu._core.library import lib
+from pyblasgpu._core.memory import HOST
 from pyblasgpu.linalg._arguments import (
     as_columns,
     like,
@@ -20,6 +21,8 @@ from pyblasgpu.linalg._factors import factor_lu
 from pyblasgpu.linalg._lapack import INDEX, call
 from pyblasgpu.linalg._placing import Problem, perform
 from pyblasgpu.linalg._workplace import Workplace
+
+_MOST_SMALL_ORDER = 32  # up to which the core solves with no copy of the stack
 
 
 def solve(a: Any, b: Any) -> Any:
@@ -38,16 +41,18 @@ def solve(a: Any, b: Any) -> Any:
     dtype = numpy_type("solve", left.dtype, right.dtype)
     shape = solution_shape("solve", "a", left.shape, right.shape)
     batch, (n, columns) = shape[:-2], shape[-2:]
+    full = (*batch, n, n)
     shares_factors = math.prod(batch) > 1 and math.prod(left.shape[:-2]) == 1
 
     def body(work: Workplace) -> Any:
+        x = work.copy_of(as_columns(right), shape)
         if shares_factors:
-            x = work.copy_of(as_columns(right), shape)
             factors, pivots, info = factor_lu(work, left)
             call(work, "getrs", (lib.BLASGPU_NO_TRANS, n, columns), factors, pivots, x)
-        else:
-            factors = work.copy_of(left, (*batch, n, n))
-            x, pivots = work.copy_of(as_columns(right), shape), work.new((*batch, n), INDEX)
+        elif n <= _MOST_SMALL_ORDER or (work.device in (None, HOST) and work.can_read(left, full)):
+            info = call(work, "solve", (n, columns), work.view_of(left, full), None, x)
+        else:  # the core would copy a copy, or keep its own in the workspace, under memory_limit
+            factors, pivots = work.copy_of(left, full), work.new((*batch, n), INDEX)
             info = call(work, "gesv", (n, columns), factors, pivots, x)
         check_regular(work, info, x)
         return work.result(x)

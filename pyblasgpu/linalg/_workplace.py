@@ -45,8 +45,12 @@ class Workplace:
 
     def view_of(self, x: Stack, shape: Shape | None = None) -> Stack:
         """Like `copy_of`, for matrices that are only read."""
+        return x if self.can_read(x, shape) else self.copy_of(x, shape)
+
+    def can_read(self, x: Stack, shape: Shape | None = None) -> bool:
+        """Whether `view_of` needs no copy."""
         is_ready = shape in (None, x.shape) and is_addressable(x, self.dtype, self.by_rows)
-        return x if is_ready and self._holds(x) else self.copy_of(x, shape)
+        return is_ready and self._holds(x)
 
     def assign(self, target: Stack, source: Stack) -> Stack:
         if isinstance(target, np.ndarray):

@@ -32,9 +32,10 @@ class Place:
         assert type(result) is Array and result.device.startswith(self.backend)
         return result.get()
 
-    def assert_ran(self, dtype, solver):
+    def assert_ran(self, dtype, *solvers):
         letter = "sdcz"[TYPES.index(np.dtype(dtype).char)]
-        assert pyblasgpu.last_kernel().startswith(f"{self.backend} {letter}{solver}")
+        beginnings = tuple(f"{self.backend} {letter}{solver}" for solver in solvers)
+        assert pyblasgpu.last_kernel().startswith(beginnings)
 
 
 def by_columns(x):

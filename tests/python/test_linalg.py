@@ -138,7 +138,7 @@ def test_a_stack_of_small_systems_takes_few_calls(backend, capfd):
     a, b = asarray(normal(2000, 4, 4)), asarray(normal(2000, 4, 1))
     for left in (a, a.mT):
         _, lines = core_calls(capfd, linalg.solve, left, b)
-        names = ["map", "map", "sgesv_strided_batched", "reduce"]
+        names = ["map", "ssolve_strided_batched", "reduce"]
         assert all(name in line for name, line in zip(names, lines, strict=True)), lines
 
 
@@ -290,7 +290,7 @@ def test_the_core_says_where_a_solver_would_run(backend):
 def test_auto_keeps_small_host_problems_on_the_cpu():
     with pyblasgpu.options(backend="auto"):
         linalg.solve(np.eye(8), np.ones(8))
-    assert pyblasgpu.last_kernel().startswith("cpu dgesv")
+    assert pyblasgpu.last_kernel().startswith("cpu dsolve")
 
 
 def test_auto_uploads_a_large_host_problem_once(gpu):

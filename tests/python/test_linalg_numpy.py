@@ -40,7 +40,7 @@ def test_solve(where, dtype, layout):
         a, b = layout(normal(*a_shape, dtype=dtype)), normal(*b_shape, seed=1, dtype=dtype)
         x = where.get(linalg.solve(where.put(a), where.put(b)))
         if a_shape == (70, 70):
-            where.assert_ran(dtype, "gesv")
+            where.assert_ran(dtype, "gesv", "solve")
         assert x.dtype == dtype
         assert x.shape == (a_shape[:-1] if b.ndim == 1 else (a @ b).shape)
         assert_product_is(a, *((x[..., None], b[:, None]) if b.ndim == 1 else (x, b)), dtype)
