@@ -20,6 +20,7 @@ SIGNATURES = {
     "getrf": "m n *a lda *ipiv",
     "getrs": "trans n nrhs a lda ipiv *b ldb",
     "gesv": "n nrhs *a lda *ipiv *b ldb",
+    "solve": "n nrhs a lda *b ldb",
     "getri": "n *a lda ipiv",
     "potrf": "uplo n *a lda",
     "potrs": "uplo n nrhs a lda *b ldb",
@@ -30,7 +31,7 @@ SIGNATURES = {
     "ormqr": "side trans m n k a lda tau *c ldc",
     "gels": "trans m n nrhs *a lda *b ldb",
 }
-BATCHED = ("getrf", "getrs", "gesv", "getri", "potrf", "potrs", "posv")
+BATCHED = ("getrf", "getrs", "gesv", "solve", "getri", "potrf", "potrs", "posv")
 _STRIDES = {"lda": "stridea", "ldb": "strideb", "ipiv": "strideipiv"}
 _COMPLEX_NAMES = {"orgqr": "ungqr", "ormqr": "unmqr"}
 _POOLS = defaultdict(Pool)  # by back end, since the device memory of cpu is in the host

@@ -143,7 +143,7 @@ def test_an_empty_batch_touches_nothing(backend, family):
 
 
 @pytest.mark.parametrize("n", [4, 50])
-@pytest.mark.parametrize("family", ["gesv", "posv", "trtrs"])
+@pytest.mark.parametrize("family", ["gesv", "solve", "posv", "trtrs"])
 def test_without_right_sides_a_singular_matrix_is_still_found(backend, family, n):
     example = Example(family, "d", n)
     example.given["a"][:, 2] = example.given["a"][2] = 0

@@ -51,6 +51,31 @@ def test_getrf_and_gesv(backend, letter, n):
 
 
 @pytest.mark.sampled
+@pytest.mark.parametrize("n", ORDERS)
+@each_type
+def test_solve(backend, letter, n):
+    rng = generator("batch solve", letter, n)
+    for way in ways(rng):
+        count = count_for(rng, n)
+        a, b = normal(rng, letter, count, n, n), sides_for(rng, letter, count, n)
+        for matrices, note in [(a, ""), (a[0], "shared")]:
+            call = Call("solve", way, note, count, a=matrices, b=b)
+            judge.check_solution(call, matrices, call.run(backend).b, b)
+
+
+@pytest.mark.parametrize("nrhs", [0, 2])
+@pytest.mark.parametrize("n", [5, 40])
+def test_a_shared_singular_matrix_fails_in_each_item(backend, n, nrhs):
+    rng = generator("shared singular", n)
+    a, b = normal(rng, "d", n, n), normal(rng, "d", 131, n, 2)
+    a[:, 3] = 0
+    call = Call("solve", Way(), "shared", len(b), a=a, b=b)
+    call.start(nrhs=nrhs)
+    call.require_equal("info", call.results(backend).info, 4)
+    call.assert_unchanged(["b"])
+
+
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("m", "n"), [(1, 5), (5, 1), (7, 3), (3, 7), (32, 9), (17, 32), (40, 8), (8, 40), (150, 70)]
 )
@@ -133,11 +158,12 @@ def test_bad_items_leave_the_others_alone(backend, letter, n):
         hermitian[item, info[item] - 1, info[item] - 1] = [-1, np.nan][item % 2]
 
     for way, uplo in zip(ways(rng), "UL", strict=True):
-        call = Call("gesv", way, "some singular", count, a=a, b=b)
-        found = call.run(backend, info)
+        for family in ("solve", "gesv"):
+            call = Call(family, way, "some singular", count, a=a, b=b)
+            found = call.run(backend, info)
+            judge.check_solution(call, a[good], found.b[good], b[good])
+            call.require_equal("b", found.b[~good], b[~good])
         judge.check_lu(call, a, found.a, found.ipiv)
-        judge.check_solution(call, a[good], found.b[good], b[good])
-        call.require_equal("b", found.b[~good], b[~good])
 
         call = Call("getri", way, "some singular", count, a=found.a, ipiv=found.ipiv)
         judge.check_inverse(call, a[good], call.run(backend, info).a[good])
@@ -169,6 +195,6 @@ def test_hard_items_side_by_side(backend, letter, n):
 def test_many_items(gpu, n, count):
     rng = generator("many items", n)
     a, b = positive(rng, "s", count, n), normal(rng, "s", count, n, 1)
-    for family, given in [("gesv", {}), ("posv", {"uplo": "L"})]:
+    for family, given in [("gesv", {}), ("solve", {}), ("posv", {"uplo": "L"})]:
         call = Call(family, Way("row"), count=count, a=a, b=b, **given)
         judge.check_solution(call, a, call.run(gpu).b, b)

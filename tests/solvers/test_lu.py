@@ -1,4 +1,4 @@
-"""getrf, getrs, gesv and getri."""
+"""getrf, getrs, gesv, solve and getri."""
 
 import numpy as np
 import pytest
@@ -44,6 +44,8 @@ def solve(backend, way, a, b, kind=""):
     found = call.run(backend)
     judge.check_lu(call, a, found.a, found.ipiv)
     judge.check_solution(call, a, found.b, b)
+    call = Call("solve", way, kind, a=a, b=b)
+    judge.check_solution(call, a, call.run(backend).b, b)
 
 
 def invert(backend, way, a, factors, kind=""):
@@ -161,11 +163,11 @@ def test_a_singular_matrix_is_factored_and_b_is_kept(backend, letter, n, zeros):
     for way in ways(rng):
         _, found = factor(backend, way, a, "singular", info)
         Call("getri", way, "singular", a=found.a, ipiv=found.ipiv).run(backend, info)
-        call = Call(
-            "gesv", way, "singular", a=a, b=normal(rng, letter, n, int(rng.choice([1, 40])))
-        )
-        found = call.run(backend, info)
-        call.assert_unchanged(["b"])
+        b = normal(rng, letter, n, int(rng.choice([1, 40])))
+        for family in ("solve", "gesv"):
+            call = Call(family, way, "singular", a=a, b=b)
+            found = call.run(backend, info)
+            call.assert_unchanged(["b"])
         judge.check_lu(call, a, found.a, found.ipiv)
 
 

@@ -65,7 +65,7 @@ def test_a_large_repeat_gives_the_same_bits(gpu, family, m, n):
         call.require_equal("a repeat's a", call.run(gpu).a, first)
 
 
-@pytest.mark.parametrize("family", ["getrs", "potrs", "trtrs", "ormqr"])
+@pytest.mark.parametrize("family", ["getrs", "solve", "potrs", "trtrs", "ormqr"])
 @pytest.mark.parametrize("host", [(), ARRAYS], ids=["device", "host"])
 def test_an_output_may_overwrite_an_input(backend, family, host):
     example, output = Example(family, "d", 50), "c" if family == "ormqr" else "b"
@@ -108,7 +108,7 @@ def test_a_graph_serves_new_values(gpu, family, count, n):
 
 
 @pytest.mark.parametrize("n", [18, 301])
-@pytest.mark.parametrize("family", ["gesv", "posv", "trtrs"])
+@pytest.mark.parametrize("family", ["gesv", "solve", "posv", "trtrs"])
 def test_a_graph_finds_at_each_launch_whether_its_matrix_is_singular(gpu, family, n):
     example = Example(family, "d", n)
     call, singular = example.call(Way()), example.given["a"].copy()
@@ -167,24 +167,23 @@ def test_the_workspace_is_at_most_the_size_of_the_matrix(gpu, family, letter, n)
     pyblasgpu.release_workspace()
     call.run(gpu)
     used, most = query(lib.blasgpu_workspace_size, "size_t", ffi.NULL), example.given["a"].nbytes
-    call.require(used <= most, f"its workspace is {used} bytes, and its matrix {most}")
+    copies = 2 if family == "solve" else 1
+    call.require(used <= copies * most, f"its workspace is {used} bytes, and its matrix {most}")
 
 
 @pytest.mark.parametrize("family", SIGNATURES)
 def test_a_host_matrix_beyond_the_memory_limit(gpu, family):
-    """Under auto it gets its result. Under cuda it may be refused, with nothing changed."""
+    """Under auto it may also run on the CPU."""
     example = Example(family, "d", 700)
     for backend in ("auto", "cuda"):
         call = example.call(Way(on_host=ARRAYS, options={"backend": backend, "memory_limit": "2M"}))
-        status = call.status()
-        if backend == "cuda" and status == lib.BLASGPU_ERROR_OUT_OF_MEMORY:
-            call.assert_unchanged()
-            continue
-        call.require(status == 0, text(lib.blasgpu_last_error()))
-        example.check(call, call.results(pyblasgpu.last_kernel().split()[0]))
+        call.start()
+        kernel = pyblasgpu.last_kernel()
+        call.require(backend == "auto" or " (streamed)" in kernel, f"it ran as {kernel}")
+        example.check(call, call.results(kernel.split()[0] if backend == "auto" else gpu))
 
 
-@pytest.mark.parametrize("family", ["gesv", "getri", "potrs"])
+@pytest.mark.parametrize("family", ["gesv", "solve", "getri", "potrs"])
 def test_a_host_batch_beyond_the_memory_limit(gpu, family):
     example = Example(family, "d", 24, count=1501)
     call = example.call(Way(on_host=ARRAYS, options={"memory_limit": "2M"}))

@@ -102,10 +102,24 @@ CASE(each_solver_works_within_a_small_memory_limit) {
         SolverWishes wishes{least, least + 20};
         wishes.arguments = {{"count", 2}};
         wishes.is_degenerate = random.one_in(4);
-        const size_t limit = random.pick({12, 24, 48}) * least * width_of(solver.type);
+        const int copied = solver.is({"solve"}) ? (least + 20) * (least + 20) : 0;
+        const size_t limit = (random.pick({12, 24, 48}) * least + copied) * width_of(solver.type);
         context.set("memory_limit", limit);
         run(solver, random, wishes, context);
         CHECK(workspace_of(context) <= limit);
+    }
+}
+
+CASE(a_batch_that_is_only_read_is_copied_some_items_at_a_time) {
+    Random random(10);
+    const Context context;
+    constexpr size_t limit = 100 << 10;
+    context.set("memory_limit", limit);
+    for (int round = 0; round < 6; ++round) {
+        SolverWishes wishes{33, 40, {Where::kDevice}, {{"count", 23}}};
+        wishes.is_degenerate = round % 2;
+        run(solver_named("dsolve_strided_batched"), random, wishes, context);
+        CHECK(workspace_of(context) <= limit && seen.strips > 2 && seen.strips < 2 * 23);
     }
 }
 
@@ -135,7 +149,8 @@ CASE(a_solver_with_no_room_for_its_workspace_changes_nothing) {
     Random random(8);
     const Context context;
     context.set("memory_limit", 64);
-    for (const char *name : {"dgesv", "zposv", "sgetri", "dgeqrf", "cungqr", "sormqr", "dgels"}) {
+    for (const char *name :
+         {"dgesv", "dsolve", "zposv", "sgetri", "dgeqrf", "cungqr", "sormqr", "dgels"}) {
         SolverCall call(solver_named(name), random, {40, 50});
         CHECK(call.attempt(context) == BLASGPU_ERROR_OUT_OF_MEMORY);
         CHECK(error_has("memory_limit") && error_has("the output is unchanged"));

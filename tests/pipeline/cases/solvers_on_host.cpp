@@ -245,7 +245,7 @@ CASE(a_solver_survives_a_failure_at_any_point) {
     Random random(10);
     const LimitedContext context;
     for (const char *name :
-         {"zgesv", "zgetrs", "zgetri", "zposv", "zgels", "zgesv_strided_batched"})
+         {"zgesv", "zsolve", "zgetrs", "zgetri", "zposv", "zgels", "zgesv_strided_batched"})
         for (const bool is_streamed : {false, true}) {
             const Solver &solver = solver_named(name);
             SolverCall call(solver, random,
