@@ -31,46 +31,52 @@ public:
                      [&](int, bool exists, T *place, T &cell) { store_if(exists, place, cell); });
     }
 
-    // These two return `info`. `partner` becomes the row that this lane's row was swapped with, and
-    // `origin` the row whose content has come here.
-    __device__ int factor_lu(int &partner, int &origin) {
+    // `partner` becomes the row that this lane's row was swapped with, and `origin` the row whose
+    // content has come here.
+    __device__ void factor_lu(int &partner, int &origin) {
         T row[Lanes];
-        read_row(lane, row);
-        int failed = 0, position = lane; // rows stay with their lanes until the end
-#pragma unroll 1
-        for (int j = 0; j < order_; ++j) {
-            const Nominee<T> own = Nominee<T>::of(row[0], position * 32 + lane, position == j);
-            const bool may_serve = position >= j && lane < order_;
-            const int best = (may_serve ? own : Nominee<T>{}).template best_of_lanes<Lanes>().row();
-            const int source = best % 32, chosen = best / 32;
-            position = lane == source ? j : position == j ? chosen : position;
+        read_row(row);
+        int position = lane < order_ ? lane : -1; // rows stay with their lanes until the end
+#pragma unroll
+        for (int j = 0; j < Lanes; ++j) {
+            if (j == order_) break;
+            const int source = pivot_lane(row[j], position, j),
+                      chosen = from_lane(source, position);
+            const T value = from_lane(source, row[j]);
+            position = before_swap(position, j, chosen);
             if (lane == j) partner = chosen, origin = source;
-            const T value = from_lane(source, row[0]);
-            if (is_zero(value) && !failed) failed = j + 1;
-            if (position > j)
-                row[0] = Pivot<T>(is_zero(value) ? number<T>(1) : value).divide(row[0]);
-            advance(row, j, position > j, [&](int k) { return from_lane(source, row[k]); });
+            const T multiplier = Pivot<T>(is_zero(value) ? number<T>(1) : value).divide(row[j]);
+            const bool is_below = position > j;
+            if (is_below) row[j] = multiplier;
+#pragma unroll
+            for (int k = j + 1; k < Lanes; ++k) {
+                const T above = from_lane(source, row[k]);
+                if (is_below) row[k] = multiply_add(negate(multiplier), above, row[k]);
+            }
         }
         __syncwarp();
-        read_row(origin, row);
-        __syncwarp();
 #pragma unroll
-        for (int col = 0; col < Lanes; ++col) tile_[col][lane] = row[col];
+        for (int col = 0; col < Lanes; ++col) tile_[col][position < 0 ? lane : position] = row[col];
         __syncwarp();
-        return failed;
     }
 
+    // Returns `info`.
     __device__ int factor_cholesky() {
         T row[Lanes];
-        read_row(lane, row);
+        read_row(row);
         int failed = 0;
 #pragma unroll 1
         for (int j = 0; j < order_; ++j) {
             const Root<PartOf<T>> root(from_lane(j, real_part(row[0])));
             if (root.has_failed && !failed) failed = j + 1;
-            const T l = row[0] =
+            const T l = tile_[j][lane] =
                 lane == j ? number<T>(root.value) : times_real(root.reciprocal, row[0]);
-            advance(row, j, true, [&](int k) { return conjugate(from_lane(j + k, l)); });
+            // Each column moves down by a place, so this loop need not be unrolled.
+#pragma unroll
+            for (int k = 1; k < Lanes; ++k) {
+                if (k % 4 == 0 && j + k >= order_) break;
+                row[k - 1] = multiply_add(negate(l), conjugate(from_lane(j + k, l)), row[k]);
+            }
         }
         __syncwarp();
         return failed;
@@ -135,22 +141,26 @@ private:
             body(run, run >= first && run < end, place, *cell);
     }
 
-    __device__ void read_row(int index, T (&row)[Lanes]) const {
+    __device__ void read_row(T (&row)[Lanes]) const {
 #pragma unroll
-        for (int col = 0; col < Lanes; ++col) row[col] = tile_[col][index];
+        for (int col = 0; col < Lanes; ++col) row[col] = tile_[col][lane];
     }
 
-    // Puts column j away, and moves the later ones down by a place as it updates them. So the loop
-    // over columns need not be unrolled for `row` to stay in registers.
-    template <class OfPivotRow>
-    __device__ void advance(T (&row)[Lanes], int j, bool is_updated, OfPivotRow of_pivot_row) {
-        const T factor = negate(tile_[j][lane] = row[0]);
-#pragma unroll
-        for (int k = 1; k < Lanes; ++k) {
-            if (k % 4 == 0 && j + k >= order_) break;
-            const T updated = multiply_add(factor, of_pivot_row(k), row[k]);
-            row[k - 1] = is_updated ? updated : row[k];
-        }
+    // The leading bits nearly always decide, and leave room for the lane in the same word.
+    __device__ int pivot_lane(T value, int position, int j) const {
+        const PartOf<T> measure = magnitude(value);
+        const unsigned leading =
+            sizeof measure == 8 ? __double2hiint(measure) : __float_as_int(measure);
+        const unsigned own = (position >= j ? leading & ~31u : 0) | lane;
+        const unsigned best = largest_of_lanes<Lanes>(own);
+        if (__any_sync(~0u, (own ^ best) - 1 < 31 || isnan(measure)))
+            return exact_pivot_lane(value, position, j);
+        return best % 32;
+    }
+
+    __device__ __noinline__ static int exact_pivot_lane(T value, int position, int j) {
+        const auto own = Nominee<T>::of(value, position * 32 + threadIdx.x % Lanes, position == j);
+        return (position >= j ? own : Nominee<T>{}).template best_of_lanes<Lanes>().row() % 32;
     }
 
     Memory &tile_;

@@ -7,25 +7,31 @@ namespace {
 template <class T>
 constexpr int kThreads = sizeof(T) > 8 ? 64 : 128;
 
+// Enough registers for a row, and no more, since a warp spends most of its time waiting.
+template <class T, int Lanes>
+constexpr int kResident =
+    sizeof(T) > 8 ? 4 : std::min<int>(8, 65536 / kThreads<T> / (Lanes * sizeof(T) / 4 + 40));
+
 template <class T>
 struct SmallProblem {
     Items<T> a, b;
     Items<int64_t> pivots, info;
     int64_t count;
-    bool is_cholesky, factors, inverts, transposed, conjugated;
+    bool is_cholesky, factors, keeps_factors, inverts, transposed, conjugated;
 
     // Row i of an inverse solves the transposed system for column i of the identity.
     explicit SmallProblem(const SolverProblem &given)
         : a(given.a), b(given.task == Task::kInvert ? given.a.transposed() : given.b),
           pivots(given.pivots), info(given.info), count(std::max(given.a.count, given.b.count)),
-          is_cholesky(given.pivots.empty()),
+          is_cholesky(given.pivots.empty() && given.task != Task::kSolveGeneral),
           factors(given.task != Task::kInvert && !given.info.empty()),
+          keeps_factors(factors && given.task != Task::kSolveGeneral),
           inverts(given.task == Task::kInvert), transposed(given.transposed || inverts),
           conjugated(given.a.conjugated) {}
 };
 
 template <class T, int Lanes>
-__global__ void __launch_bounds__(kThreads<T>)
+__global__ void __launch_bounds__(kThreads<T>, kResident<T, Lanes>)
     small_problem(const BLASGPU_GRID_CONSTANT SmallProblem<T> problem) {
     __shared__ typename SmallMatrix<T, Lanes>::Memory tiles[kThreads<T> / Lanes];
     follow_previous_kernel();
@@ -38,14 +44,18 @@ __global__ void __launch_bounds__(kThreads<T>)
 
     matrix.load(a, is_cholesky);
     int failed = 0, partner = lane, origin = lane;
-    if (problem.factors) {
-        failed = is_cholesky ? matrix.factor_cholesky() : matrix.factor_lu(partner, origin);
-        matrix.store(a, is_cholesky);
-        store_if(matrix.has_row && !is_cholesky, pivot, int64_t(partner + 1));
-    } else if (!is_cholesky) {
+    if (is_cholesky) {
+        if (problem.factors) failed = matrix.factor_cholesky();
+    } else if (problem.factors) {
+        matrix.factor_lu(partner, origin);
+    } else {
         const int64_t given = load_if(matrix.has_row, pivot);
         origin = matrix.origin_by(given >= 1 && given <= a.rows ? given - 1 : lane);
-        if (problem.inverts) failed = matrix.first_zero_on_diagonal();
+    }
+    if (!is_cholesky && problem.info.data) failed = matrix.first_zero_on_diagonal();
+    if (problem.keeps_factors) {
+        matrix.store(a, is_cholesky);
+        store_if(matrix.has_row && !is_cholesky, pivot, int64_t(partner + 1));
     }
     store_if(problem.info.data && matrix.has_row && lane == 0, problem.info.item(item).data,
              int64_t(failed));
