@@ -63,9 +63,7 @@ void queue_clear_if_no_rank(Pass &pass, const Matrix &r, const Matrix &b, const 
 
 // ---- Small matrices ----
 
-constexpr int kMostSmallOrder = 32;
-
-// Any task of LU or Cholesky, whole, for a square matrix of at most that order.
+// Any task of LU or Cholesky, whole, for a square matrix of at most kMostSmallOrder.
 void queue_small_problem(Pass &pass, const SolverProblem &problem);
 
 } // namespace blasgpu::cuda

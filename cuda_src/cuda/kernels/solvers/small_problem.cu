@@ -1,4 +1,5 @@
 // The tasks of LU and Cholesky for small matrices. Each is one kernel, which reads an item once.
+#include "base/problems/solver_operands.hpp"
 #include "cuda/kernels/solvers/small_matrix.cuh"
 
 namespace blasgpu::cuda {
@@ -22,7 +23,7 @@ struct SmallProblem {
     // Row i of an inverse solves the transposed system for column i of the identity.
     explicit SmallProblem(const SolverProblem &given)
         : a(given.a), b(given.task == Task::kInvert ? given.a.transposed() : given.b),
-          pivots(given.pivots), info(given.info), count(std::max(given.a.count, given.b.count)),
+          pivots(given.pivots), info(given.info), count(item_count(given)),
           is_cholesky(given.pivots.empty() && given.task != Task::kSolveGeneral),
           factors(given.task != Task::kInvert && !given.info.empty()),
           keeps_factors(factors && given.task != Task::kSolveGeneral),

@@ -17,7 +17,7 @@ struct Reflectors {
     }
 
     Reflectors conjugated_if(bool wanted) const {
-        return {conjugate_if(wanted, v), conjugate_if(wanted, s)};
+        return {v.conjugated_if(wanted), s.conjugated_if(wanted)};
     }
 
     // Below its first `filled` rows, c holds zeros.
@@ -120,12 +120,11 @@ void form_q(Pass &pass, const Matrix &a, const Matrix &tau) {
 void apply_q(Pass &pass, const Matrix &a, const Matrix &tau, bool is_adjoint, const Matrix &b) {
     if (b.empty()) return;
     pass.in_scope([&] {
-        const Matrix stored = conjugate_if(a.conjugated, a);
         const Reflectors room = take_reflectors(pass, a, a.cols);
         const int64_t step = room.v.cols, panels = ceil_div(a.cols, step);
         for (int64_t turn = 0; turn < panels; ++turn) {
             const int64_t j = step * (is_adjoint ? turn : panels - 1 - turn);
-            load(pass, room, stored.block(j, j, kRest, step), tau.block(j, 0, step, 1))
+            load(pass, room, a.as_stored().block(j, j, kRest, step), tau.block(j, 0, step, 1))
                 .conjugated_if(a.conjugated)
                 .apply(pass, is_adjoint, b.block(j, 0, kRest, kRest));
         }

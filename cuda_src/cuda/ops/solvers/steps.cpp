@@ -6,26 +6,16 @@
 namespace blasgpu::cuda {
 namespace {
 
-Operand output(const Matrix &c) {
-    Operand result = Operand::general(c);
-    result.is_written = true;
-    return result;
-}
-
 void multiply(Pass &pass, double alpha, const Matrix &a, const Matrix &b, double beta,
               const Matrix &c) {
     queue_general_product(pass, {Kind::kProduct, c.type, Scalar{alpha}, Scalar{beta},
-                                 Operand::general(a), Operand::general(b), output(c)});
+                                 Operand::general(a), Operand::general(b), Operand::output(c)});
 }
 
 // Runs that begin at whole cache lines suit the fastest loads.
 int64_t pitch_for(int64_t rows) { return round_up(rows, rows > 256 ? 32 : rows > 4 ? 4 : 1); }
 
 } // namespace
-
-Matrix conjugate_if(bool wanted, const Matrix &a) {
-    return Operand::general(a).conjugated_if(wanted).matrix;
-}
 
 int64_t first_half(int64_t length) {
     const int64_t unit = length > 128 ? 128 : length > 32 ? 32 : length > 4 ? 4 : 1;
@@ -73,9 +63,9 @@ void solve_left(Pass &pass, const Operand &a, const Matrix &b) {
     // The kernel for a vector is one launch, where the blocked solve is two for each block.
     constexpr int most_vectors = 3;
     if (b.count > 1 || b.cols > most_vectors || b.rows <= most_block_order(size_of(b.type)))
-        return queue_solve(pass, {Kind::kSolve, b.type, {1}, {1}, a, {}, output(b)});
+        return queue_solve(pass, {Kind::kSolve, b.type, {1}, {1}, a, {}, Operand::output(b)});
     for (int64_t col = 0; col < b.cols; ++col) {
-        const Operand x = output(b.block(0, col, kRest, 1).column_major());
+        const Operand x = Operand::output(b.block(0, col, kRest, 1).column_major());
         pass.in_scope(
             [&] { queue_vector_solve(pass, {Kind::kSolveVector, b.type, {1}, {1}, a, {}, x}); });
     }

@@ -7,9 +7,6 @@
 
 namespace blasgpu::cuda {
 
-// For Matrix::block, which cuts it off at the edge.
-constexpr int64_t kRest = INT64_MAX;
-
 // These may be trapezoids.
 inline Operand lower(const Matrix &a, bool is_unit = false) {
     return triangle_of(a, true, is_unit);
@@ -17,8 +14,7 @@ inline Operand lower(const Matrix &a, bool is_unit = false) {
 inline Operand upper(const Matrix &a, bool is_unit = false) {
     return triangle_of(a, false, is_unit);
 }
-Matrix conjugate_if(bool wanted, const Matrix &a);
-inline Matrix adjoint(const Matrix &a) { return conjugate_if(true, a.transposed()); }
+inline Matrix adjoint(const Matrix &a) { return a.transposed().conjugated_if(true); }
 
 // Where a recursion cuts, so that its blocks stay aligned.
 int64_t first_half(int64_t length);
