@@ -2,49 +2,10 @@
 // row, so one exchange serves a column.
 #pragma once
 
-#include "cuda/kernels/pivot.cuh"
+#include "cuda/kernels/solvers/elimination.cuh"
 #include "cuda/kernels/solvers/lu_panel.cuh"
-#include "cuda/kernels/solvers/nominee.cuh"
-#include "cuda/kernels/solvers/team.cuh"
 
 namespace blasgpu::cuda {
-
-// Subtracts from a row its multiple of the pivot's row u, and returns its element of column j + 1.
-template <class T>
-__device__ T eliminate(const Slab<T> &slab, int row, int j, T multiplier, const Letter<T> &u) {
-    constexpr int length = Pack<T>::kLength, in_flight = 4;
-    const T factor = negate(multiplier);
-    int index = unsigned(j + 1) / length;
-    T next{};
-    if (index < slab.packs) {
-        Pack<T> values = slab.pack(row, index);
-        const Pack<T> above = u.pack(index);
-#pragma unroll
-        for (int e = 0; e < length; ++e) {
-            const int col = index * length + e;
-            if (col > j) values.at[e] = multiply_add(factor, above.at[e], values.at[e]);
-            if (col == j + 1) next = values.at[e];
-        }
-        slab.pack(row, index) = values;
-    }
-    slab(row, j) = multiplier;
-#pragma unroll 1
-    for (++index; index < slab.packs; index += in_flight) {
-        Pack<T> values[in_flight], above[in_flight];
-#pragma unroll
-        for (int i = 0; i < in_flight; ++i)
-            if (index + i < slab.packs)
-                values[i] = slab.pack(row, index + i), above[i] = u.pack(index + i);
-#pragma unroll
-        for (int i = 0; i < in_flight; ++i) {
-#pragma unroll
-            for (int e = 0; e < length; ++e)
-                values[i].at[e] = multiply_add(factor, above[i].at[e], values[i].at[e]);
-            if (index + i < slab.packs) slab.pack(row, index + i) = values[i];
-        }
-    }
-    return next;
-}
 
 // A thread keeps to the same rows throughout. The number of warps is a power of two.
 template <class T, class Team>
@@ -54,6 +15,7 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
              Items<int64_t> pivots, Items<int64_t> info, int64_t first) {
     __shared__ Outbox<T> outbox;
     __shared__ UnitLower<T> top;
+    __shared__ Letter<T> of_group[kGroup];
     __shared__ Nominee<T> of_warps[kMostStripWarps];
     const int lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
     const Team team(setup);
@@ -94,21 +56,16 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
         if (owner == team.rank && ((chosen - slab.first_row) / 32 & (warps - 1)) == warp &&
             has_column)
             slab(chosen - slab.first_row, lane) = letters[team.size][lane];
-        if (team.rank == 0 && warp == 0 && has_column) slab(j, lane) = u[lane];
+        if (warp == 0 && has_column) {
+            const T element = row_of_u(j, lane, u, of_group);
+            if (team.rank == 0) slab(j, lane) = element;
+        }
         if (warp == warps - 1 && lane < j) top(j, lane) = u[lane];
         __syncwarp();
         if (lane == j) pivot_of_lane = chosen;
         if (is_zero(value) && !failed) failed = j + 1;
 
-        const Pivot<T> pivot(is_zero(value) ? number<T>(1) : value);
-        own = {};
-#pragma unroll 1
-        for (int row = threadIdx.x; row < slab.rows; row += blockDim.x) {
-            const int in_strip = slab.first_row + row;
-            if (in_strip <= j) continue;
-            const T next = eliminate(slab, row, j, pivot.divide(slab(row, j)), u);
-            own.keep_better(Nominee<T>::of(next, in_strip, in_strip == j + 1));
-        }
+        own = eliminate(slab, j, Pivot<T>(is_zero(value) ? number<T>(1) : value), u, of_group);
     }
     __syncthreads();
     slab.store(strip.a.item(team.item));
