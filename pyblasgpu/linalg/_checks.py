@@ -7,7 +7,8 @@ import numpy as np
 from numpy.linalg import LinAlgError
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._core.library import lib
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
+from pyblasgpu._core.memory import HOST, pointer_to
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._core.types import FLOAT64, real_type
 from pyblasgpu.linalg._stacks import Stack
@@ -15,6 +16,7 @@ from pyblasgpu.linalg._verbs import map_into, reduce_into
 from pyblasgpu.linalg._workplace import Workplace, on_host
 
 _MOST_INFOS_TO_DOWNLOAD = 1024
+_INTEGER = ffi.typeof("int64_t *")
 
 
 class Failure(NamedTuple):
@@ -43,8 +45,10 @@ def first_failure(work: Workplace, info: Stack | None, result: Stack | None) -> 
                 map_into(work.routine, marks, lib.BLASGPU_MASK, math.nan, info)
                 map_into(work.routine, result, lib.BLASGPU_SUBTRACT, result, marks[..., None, None])
             return None
-        if info.size > _MOST_INFOS_TO_DOWNLOAD and not _largest(work, info):
-            return None
+        if info.size > _MOST_INFOS_TO_DOWNLOAD:
+            any_failed = _largest if work.device == HOST else _sum_on_gpu
+            if not any_failed(work, info):
+                return None
     infos = on_host(info)
     if not np.count_nonzero(infos):
         return None
@@ -55,6 +59,19 @@ def first_failure(work: Workplace, info: Stack | None, result: Stack | None) -> 
 def check_regular(work: Workplace, info: Stack | None, result: Stack) -> None:
     if failure := first_failure(work, info, result):
         raise LinAlgError(f"Singular matrix{failure.place}")
+
+
+def _sum_on_gpu(work: Workplace, info: Array) -> int:
+    """One call and one wait, since asum brings its result to the host itself.
+
+    It reads only floats, but small integers have the bits of subnormal doubles, which add as the
+    integers do. A GPU never flushes those to zero. A CPU may, so the sum is read as an integer.
+    """
+    total = quick_ffi.new(_INTEGER)
+    status = lib.blasgpu_dasum(DEFAULT_CONTEXT, info.size, info._pointer, 1, pointer_to(total))
+    if status:
+        check_as(status, work.routine, None)
+    return int(total[0])
 
 
 def _largest(work: Workplace, x: Array) -> float:

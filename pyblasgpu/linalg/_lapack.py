@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.plans import Plan, find, keep
 from pyblasgpu._array.preparing import pointer_of
 from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, query
 from pyblasgpu._core.memory import HOST, pointer_to
 from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import DType, core_type
-from pyblasgpu.linalg._stacks import Stack, steps_of
+from pyblasgpu.linalg._stacks import Stack, stack_maker, steps_of
 from pyblasgpu.linalg._workplace import Workplace
 
 INDEX = np.dtype(np.int64)
@@ -36,6 +38,21 @@ def call(
 
     `vectors` holds packed pivots or tau. An input has as many items as the output, or one for all.
     """
+    key = name, a, b, vectors, (scalars, work.dtype, work.by_rows, work.device)
+    plan = find(*key) or keep(prepare(work, name, scalars, a, vectors, b), *key)
+    info: Stack | None = plan(work, a, vectors, b)
+    return info
+
+
+def prepare(
+    work: Workplace,
+    name: str,
+    scalars: tuple[int, ...],
+    a: Stack,
+    vectors: Stack | None,
+    b: Stack | None,
+) -> Plan:
+    """Does the part of `call` that depends only on forms. The plan keeps none of the arrays."""
     batch = (a if b is None else b).shape[:-2]
     count = math.prod(batch)
     if (
@@ -43,38 +60,46 @@ def call(
         or 0 in a.shape
         or (b is not None and 0 in b.shape and name not in ("gesv", "solve"))
     ):
-        return None
-    info = None if name in _INFALLIBLE else work.new(batch, INDEX)
-    # Each is a pointer, any leading dimension, and the stride.
-    arrays = [_matrices(a, work.by_rows)]
+        return lambda *_: None
+    # For each of the three that is given: its index, then any leading dimension and the stride.
+    steps: dict[int, tuple[int, ...]] = {0: _steps(a, work.by_rows)}
     if vectors is not None:
         length = vectors.shape[-1]
-        arrays.append((_pointer(vectors), length if vectors.size > length else 0))
+        steps[1] = (length if vectors.size > length else 0,)
     if b is not None:
-        arrays.append(_matrices(b, work.by_rows))
+        steps[2] = _steps(b, work.by_rows)
     layout = lib.BLASGPU_ROW_MAJOR if work.by_rows else lib.BLASGPU_COL_MAJOR
-    at_info = ffi.NULL if info is None else _pointer(info)
     is_short = (
         work.device not in (None, HOST)
         or a.size + (b.size if b is not None else 0) <= _MOST_ELEMENTS_WHEN_SHORT
     )
+    make_info = None if name in _INFALLIBLE else stack_maker(batch, INDEX, True, work.device)
+    is_batched = count > 1 and name not in _UNBATCHED
+    solver = _solver(name + "_strided_batched" * is_batched, work.dtype)
+    first = DEFAULT_CONTEXT, layout, *scalars
 
-    def run(function: Any, share: int, *arguments: Any) -> None:
-        bound = functools.partial(function, DEFAULT_CONTEXT, layout, *scalars, *arguments)
-        work.job.call(bound, share, is_short, work.writes_spare)
-
-    if count > 1 and name not in _UNBATCHED:
-        arguments = [part for array in arrays for part in array]
-        run(_solver(name + "_strided_batched", work.dtype), STEP, *arguments, count, at_info)
+    def all_at_once(work: Workplace, *stacks: Any) -> Stack | None:
+        info = make_info() if make_info else None
+        arguments = [*first]
+        for index, its_steps in steps.items():
+            arguments += _pointer(stacks[index]), *its_steps
+        bound = functools.partial(solver, *arguments, count, _pointer(info))
+        work.job.call(bound, STEP, is_short, work.writes_spare)
         return info
-    sizes = [x.dtype.itemsize for x in (a, vectors, b) if x is not None]
-    for item in range(count):
-        arguments = []
-        for (pointer, *leading, stride), size in zip(arrays, sizes, strict=True):
-            arguments += pointer + item * stride * size, *leading
-        arguments.append(at_info if info is None else at_info + item * INDEX.itemsize)
-        run(_solver(name, work.dtype), STEP // count, *arguments)
-    return info
+
+    def one_by_one(work: Workplace, *stacks: Any) -> Stack | None:
+        info = make_info() if make_info else None
+        for item in range(count):
+            arguments = [*first]
+            for index, (*leading, stride) in steps.items():
+                x = stacks[index]
+                arguments += _pointer(x) + item * stride * x.dtype.itemsize, *leading
+            at_info = ffi.NULL if info is None else _pointer(info) + item * INDEX.itemsize
+            bound = functools.partial(solver, *arguments, at_info)
+            work.job.call(bound, STEP // count, is_short, work.writes_spare)
+        return info
+
+    return all_at_once if is_batched else one_by_one
 
 
 def gpu_for(name: str, dtype: DType, a: Shape, b: Shape | None) -> int | None:
@@ -97,11 +122,13 @@ def _solver(name: str, dtype: DType) -> Any:
     return getattr(lib, f"blasgpu_{_LETTERS[dtype.char]}{name}")
 
 
-def _matrices(x: Stack, by_rows: bool) -> tuple[Any, ...]:
+def _steps(x: Stack, by_rows: bool) -> tuple[int, int]:
     steps = steps_of(x, by_rows)
     assert steps, "a workplace gives only addressable matrices"
-    return _pointer(x), *steps
+    return steps
 
 
-def _pointer(x: Stack) -> Any:
-    return pointer_to(pointer_of(x))
+def _pointer(x: Stack | None) -> Any:
+    if isinstance(x, Array):
+        return x._pointer
+    return ffi.NULL if x is None else pointer_to(pointer_of(x))

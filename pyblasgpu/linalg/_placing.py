@@ -1,5 +1,6 @@
 """Chooses the workplace of a call, and runs it there."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -46,6 +47,23 @@ def perform(problem: Problem, body: Callable[[Workplace], _Result]) -> _Result:
             if work.writes_spare:
                 raise
     return _run(_workplace(problem, None, True), body)
+
+
+def perform_again(like: Workplace, body: Callable[..., _Result]) -> Callable[..., _Result]:
+    """Returns `perform` for Arrays of the forms that gave this workplace, with nothing to choose.
+
+    It is for one step that overwrites nothing, and calls `body(*arrays, work)`.
+    """
+    routine, facts = like.routine, (like.dtype, like.by_rows, like.device)
+
+    def plan(*arrays: Array) -> _Result:
+        work = Workplace(routine, *facts, False, Job(routine, None, STEP), None)
+        try:
+            return _run(work, functools.partial(body, *arrays))
+        finally:
+            finish_with(*arrays)
+
+    return plan
 
 
 def _device_of(routine: str, arrays: list[Array]) -> int:

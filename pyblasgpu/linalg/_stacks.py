@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,12 +22,18 @@ def lies_by_rows(x: Stack) -> bool:
 
 def new_stack(shape: Shape, dtype: DType, by_rows: bool, device: int | None) -> Stack:
     """Allocates packed matrices, one after another. With no device, it is an ndarray."""
+    return stack_maker(shape, dtype, by_rows, device)()
+
+
+def stack_maker(
+    shape: Shape, dtype: DType, by_rows: bool, device: int | None
+) -> Callable[[], Stack]:
     if not by_rows and len(shape) > 2:
-        return transposed(new_stack(_swapped(shape), dtype, True, device))
+        make = stack_maker(_swapped(shape), dtype, True, device)
+        return lambda: transposed(make())
     if device is None:
-        return np.empty(shape, dtype, "C" if by_rows else "F")
-    array: Array = array_maker(Array, shape, dtype, device, not by_rows)()
-    return array
+        return lambda: np.empty(shape, dtype, "C" if by_rows else "F")
+    return array_maker(Array, shape, dtype, device, not by_rows)
 
 
 def _swapped(axes: tuple[int, ...]) -> tuple[int, ...]:

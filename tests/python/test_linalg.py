@@ -1,11 +1,15 @@
 """What all of pyblasgpu.linalg shares: operands, places, waiting, captures and progress."""
 
 import contextlib
+import gc
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from numpy.linalg import LinAlgError
 from python import oddities
 from python.helpers import ROOT, core_calls, normal, output_of, run_python, traced
 from python.linalg_checks import (
@@ -138,8 +142,35 @@ def test_a_stack_of_small_systems_takes_few_calls(backend, capfd):
     a, b = asarray(normal(2000, 4, 4)), asarray(normal(2000, 4, 1))
     for left in (a, a.mT):
         _, lines = core_calls(capfd, linalg.solve, left, b)
-        names = ["map", "ssolve_strided_batched", "reduce"]
+        names = ["map", "ssolve_strided_batched", "dasum" if backend == "cuda" else "reduce"]
         assert all(name in line for name, line in zip(names, lines, strict=True)), lines
+
+
+def test_the_infos_of_a_large_stack_add_up_as_doubles(backend):
+    work, infos = SimpleNamespace(routine="solve"), np.zeros(70_000, np.int64)
+    assert _checks._sum_on_gpu(work, asarray(infos)) == 0
+    infos[[3, -1]] = 1, 32
+    assert _checks._sum_on_gpu(work, asarray(infos)) == 33
+
+
+@pytest.mark.parametrize("count", [1, 5, 2000])
+def test_a_repeated_solve_takes_the_new_operands(backend, count):
+    a, b = definite(count, 4, 4), normal(count, 4, 2, dtype="d")
+    operands = []
+    for scale in 1, 2, 3:
+        left, right = asarray(a * scale), asarray(b + scale)
+        operands += weakref.ref(left), weakref.ref(right)
+        assert_product_is(a * scale, linalg.solve(left, right).get(), b + scale, "d")
+        assert np.array_equal(left.get(), a * scale) and np.array_equal(right.get(), b + scale)
+    left[-1] = 0
+    with pytest.raises(LinAlgError, match=rf"item \[{count - 1}\]"):
+        linalg.solve(left, right)
+    shares = []
+    with pyblasgpu.progress(shares.append):
+        linalg.solve(asarray(a), right)
+    del left, right
+    gc.collect()
+    assert shares[-1] == 1 and all(x() is None for x in operands)
 
 
 @pytest.fixture
