@@ -1,6 +1,7 @@
 """The `solvers` suite, at small sizes."""
 
 import importlib.util
+import re
 from types import SimpleNamespace
 
 import numpy as np
@@ -22,9 +23,10 @@ def quickly(monkeypatch):
 def test_every_row(backend, bench, monkeypatch):
     monkeypatch.setattr(solvers, "_ON_GPU", solvers._ON_CPU)
     found = bench("--suite solvers")
-    *rows, lu_factor = found.rows
+    *rows, checked, unchecked = found.rows
     assert len(rows) == 16 + 2 + 3 + 16 + 16 + 1
-    assert lu_factor["case"] == "SciPy lu_factor 256, alone" and lu_factor["peer"]["error_u"] < 30
+    for row, name in (checked, "256"), (unchecked, "256 unchecked"):
+        assert row["case"] == f"SciPy lu_factor {name}, alone" and row["peer"]["error_u"] < 30
     for row in rows:
         assert row["kernel"].startswith(backend) and 0 < row["blasgpu"]["error_u"] < 3, row
         if backend == "cuda" and importlib.util.find_spec("torch"):  # which brings cuSOLVER
@@ -87,6 +89,7 @@ def test_a_matrix_of_repeated_samples_has_full_rank(backend, monkeypatch):
 def test_the_targets_and_the_cases_are_the_same(monkeypatch):
     monkeypatch.setattr(solvers, "load_cusolver", lambda: SimpleNamespace(version=""))
     run = Run(SimpleNamespace(sizes=[], routine=None), {"backend": "cuda"}, None)
-    named = {x.case.partition(" in ")[0] for x in check.read_targets() if x.suite == "solvers"}
+    rows = [x.case for x in check.read_targets() if x.suite == "solvers"]
+    named = {re.split(" in | unchecked|, alone", row)[0] for row in rows}
     with run.cleanup:
         assert named == {case.label for case in solvers.SUITE.cases(run)}

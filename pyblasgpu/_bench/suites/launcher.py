@@ -99,11 +99,12 @@ class Program:
 class Side:
     """Programs of one kind, which answer the same request in rotation, after once to warm up."""
 
-    def __init__(self, request: Request, *programs: Program) -> None:
+    def __init__(self, request: Request, *programs: Program, are_warm: bool = False) -> None:
         self._request, self._rotation = request, itertools.cycle(programs)
         self._answers: list[Answer] = []
-        for program in programs:
-            program.do(request)
+        if not are_warm:
+            for program in programs:
+                program.do(request)
 
     def turn(self) -> float:
         self._answers.append(next(self._rotation).do(self._request))

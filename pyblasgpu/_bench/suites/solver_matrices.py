@@ -1,7 +1,7 @@
 """The matrices that the `solvers` suite factors. They are made on the device, which is quicker."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -40,10 +40,15 @@ def make(kind: str, type_name: str, m: int, n: int, is_definite: bool) -> Array:
 
 def _normal(type_name: str, m: int, n: int) -> Array:
     a = pyblasgpu.empty((m, n), PRECISIONS[type_name].stored, order="F")
-    samples = asarray(normal(type_name, (min(m * n, _SAMPLES),), seed=1))
+    samples = asarray(_samples(type_name, min(m * n, _SAMPLES)))
     for start in range(0, a.nbytes, samples.nbytes):
         copy(a._pointer + start, samples._pointer, min(samples.nbytes, a.nbytes - start))
     return a
+
+
+@lru_cache(2)  # the cases take two types by turns
+def _samples(type_name: str, count: int) -> Matrix:
+    return normal(type_name, (count,), seed=1)
 
 
 def _kernel(type_name: str, n: int, width: float) -> Array:

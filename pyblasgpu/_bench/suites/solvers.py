@@ -229,7 +229,7 @@ def _cases(run: Run) -> Iterator[Case]:
         label = f"d host solve {sizes.host}"
         yield Case(label, "d", partial(_host, label, sizes.host, run))
     if wants("d", "getrf"):
-        yield unchanged.lu_factor_case(run, sizes.host)
+        yield unchanged.lu_factor_case(run, sizes.host, _SECONDS_FOR_EACH)
 
 
 SUITE = Suite(
@@ -247,5 +247,5 @@ SUITE = Suite(
     },
     legend="An error is LAPACK's scaled residual, and Q's is its loss of orthogonality: both must "
     "be under 30. A ratio is ours over the peer's. The workspace is a share of the matrix. The "
-    "error of lu_factor is that of L U as a product.",
+    "error of lu_factor is that of L U as a product, and unchecked is with check_finite=False.",
 )

@@ -52,7 +52,9 @@ class _Bench:
         self._scratch = Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
 
     def cases(self) -> Iterator[Case]:
-        in_numpy = partial(self.in_python, "NumPy A@B", "product", self._run.sizes([8192], [512]))
+        in_numpy = partial(
+            self.in_python, {"product": "NumPy A@B {}"}, self._run.sizes([8192], [512])
+        )
         parts: dict[str, Callable[[], Iterator[Row]]]
         parts = {"NumPy's products": in_numpy, "Octave's products": self._in_octave}
         parts |= {f"loops in {language}": partial(self._loops, language) for language in _LOOPS}
@@ -65,14 +67,17 @@ class _Bench:
 
         return Case(label, "d", measure)
 
-    def in_python(self, label: str, job: str, sizes: Sequence[int]) -> Iterator[Row]:
+    def in_python(
+        self, labels: dict[str, str], sizes: Sequence[int], budget: float = _SECONDS_FOR_EACH
+    ) -> Iterator[Row]:
+        """`labels` has each job's, with a place for the size. The first job warms up for all."""
         programs = self._start("NumPy", COMPAT_LIBRARY, BLASGPU_LOG="1"), self._start("NumPy")
-        for n in sizes:
-            ours, alone = (Side(Request(job, n), program) for program in programs)
+        for n, (index, job) in itertools.product(sizes, enumerate(labels)):
+            ours, alone = (Side(Request(job, n), x, are_warm=index > 0) for x in programs)
             turns: dict[str, Turn] = {"ours": partial(_after_a_rest, ours), "alone": alone.turn}
-            take_turns(turns, self._run.rounds, _SECONDS_FOR_EACH)
-            product = Product.square(n, "d")
-            yield product_row(f"{label} {n}, alone", product, ours.score(), alone.score())
+            take_turns(turns, self._run.rounds, budget)
+            label, product = f"{labels[job].format(n)}, alone", Product.square(n, "d")
+            yield product_row(label, product, ours.score(), alone.score())
 
     def _in_octave(self) -> Iterator[Row]:
         """Against NVBLAS, with the quickest of its settings."""
@@ -158,17 +163,18 @@ class _Bench:
         return Program(command, variables, self._running)
 
 
-def lu_factor_case(run: Run, n: int) -> Case:
+def lu_factor_case(run: Run, n: int, budget: float) -> Case:
     """For the `solvers` suite."""
-    bench, label = _Bench(run), "SciPy lu_factor"
+    bench, label = _Bench(run), "SciPy lu_factor {}"
+    labels = {"lu": label, "unchecked_lu": f"{label} unchecked"}
 
     def rows() -> Iterator[Row]:
         if not importlib.util.find_spec("scipy"):
             raise UnavailableError("it needs SciPy")
-        for row in bench.in_python(label, "lu", [n]):
+        for row in bench.in_python(labels, [n], budget):
             yield row._replace(operations=row.operations // 3, details={"against": "SciPy"})
 
-    return bench.case(f"{label} {n}, alone", rows)
+    return bench.case(label.format(n), rows)
 
 
 SUITE = Suite(
