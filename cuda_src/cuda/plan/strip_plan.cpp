@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kOtherSharedBytes = 16 << 10;
 // With fewer rows each, more blocks would cost more in letters than they save in arithmetic.
-constexpr int kRowsInCluster = 128, kRowsInGrid = 512;
+constexpr int kRowsInCluster = 64, kRowsInGrid = 512;
 // A narrower strip pays more for its launches than it saves by being near.
 constexpr int kLeastGoodWidth = 8;
 

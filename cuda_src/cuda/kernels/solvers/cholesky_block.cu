@@ -1,6 +1,7 @@
-// Cholesky of a block on the diagonal. Each thread keeps a tile of 4 x 4 in registers, so that two
-// barriers serve four columns.
+// Cholesky of a block on the diagonal. Each thread keeps a tile of 4 x 4 in registers, so that one
+// barrier of the block serves four columns.
 #include "cuda/kernels/solvers/root.cuh"
+#include "cuda/kernels/solvers/slab.cuh"
 
 namespace blasgpu::cuda {
 namespace {
@@ -30,6 +31,33 @@ struct Tile {
     }
 };
 
+// A finished column, in pieces of 16 bytes that neighbouring threads find side by side.
+template <class T>
+class Column {
+public:
+    __device__ void put(int tile, const Four<T> &values) {
+#pragma unroll
+        for (int i = 0; i < kSide; ++i)
+            pieces_[i / Pack<T>::kLength][tile].at[i % Pack<T>::kLength] = values.at[i];
+    }
+    __device__ Four<T> get(int tile) const {
+        Four<T> values;
+#pragma unroll
+        for (int i = 0; i < kSide; ++i)
+            values.at[i] = pieces_[i / Pack<T>::kLength][tile].at[i % Pack<T>::kLength];
+        return values;
+    }
+
+private:
+    static constexpr int kPieces = kSide / Pack<T>::kLength;
+    Pack<T> pieces_[kPieces][most_block_order(sizeof(T)) / kSide];
+};
+
+// Only the one or two warps with the tiles from `first` to `last` call it.
+__device__ void sync_warps_of(int first, int last) {
+    asm volatile("bar.sync 1, %0;" ::"r"(32 * (last / 32 - first / 32 + 1)) : "memory");
+}
+
 // Each thread factors the diagonal's tile for itself, which saves a barrier. Returns the first
 // column that failed, counting from 1, or 0.
 template <class T>
@@ -55,7 +83,7 @@ template <class T>
 __global__ void __launch_bounds__(threads_for(most_block_order(sizeof(T))), 1)
     cholesky_block(const BLASGPU_GRID_CONSTANT Items<T> batch, Items<int64_t> info, int64_t first) {
     __shared__ Tile<T> diagonal;
-    __shared__ Four<T> finished[kSide][most_block_order(sizeof(T)) / kSide];
+    __shared__ Column<T> finished[2][kSide]; // by turns
     __shared__ int failed;
     const Items<T> a = batch.item(blockIdx.x);
     // Tiles are dealt out by columns, so that whole warps come to rest.
@@ -77,21 +105,24 @@ __global__ void __launch_bounds__(threads_for(most_block_order(sizeof(T))), 1)
     for_each_element([&](int row, int col, bool exists, const T *place) {
         own(row, col) = load_if(exists, place);
     });
+    // A column's warps finish it while the others still subtract the one before.
 #pragma unroll 1
-    for (int step = 0; step < tiles; ++step) {
+    for (int step = 0, first_tile = 0; step < tiles; first_tile += tiles - step++) {
+        Column<T>(&columns)[kSide] = finished[step % 2];
         if (tile_col == step && is_diagonal) diagonal = own;
-        __syncthreads();
+        if (__any_sync(~0u, tile_col == step))
+            sync_warps_of(first_tile, first_tile + tiles - step - 1);
         if (tile_col == step) {
             const int column = finish(own, diagonal, is_diagonal);
 #pragma unroll
-            for (int j = 0; j < kSide; ++j) finished[j][tile_row] = own.columns[j];
+            for (int j = 0; j < kSide; ++j) columns[j].put(tile_row, own.columns[j]);
             if (is_diagonal && column && !failed) failed = kSide * step + column;
         }
         __syncthreads();
         if (tile_col <= step || !has_tile) continue;
 #pragma unroll
         for (int j = 0; j < kSide; ++j)
-            own.subtract(finished[j][tile_row], finished[j][tile_col], 0);
+            own.subtract(columns[j].get(tile_row), columns[j].get(tile_col), 0);
     }
     for_each_element(
         [&](int row, int col, bool exists, T *place) { store_if(exists, place, own(row, col)); });

@@ -44,7 +44,7 @@ __device__ T catch_up(const Slab<T> &slab, int row, int first, const Four<T> &mu
 }
 
 // Takes this thread's rows through step j, for the pivot's row u, and returns its nominee for the
-// next step. `of_group` has the group's rows of U, of which warp 0 has just written the latest.
+// next step. `of_group` has the group's rows of U, of which one warp has just written the latest.
 template <class T, int Step = 0>
 __device__ Nominee<T> eliminate(const Slab<T> &slab, int j, const Pivot<T> &pivot,
                                 const Letter<T> &u, const Letter<T> (&of_group)[kGroup]) {

@@ -32,7 +32,8 @@ struct Swaps {
     bool is_reversed = false; // the last comes first
 };
 
-// Swaps row i of b with the row that pivot i names, for each i in turn. One outside b is ignored.
+// Swaps row i of b with the row that pivot i names, for each i in turn. One before the first of
+// them, or beyond b, is ignored.
 void queue_swaps(Pass &pass, const Swaps &swaps, const Matrix &b);
 
 // ---- Cholesky ----

@@ -47,20 +47,22 @@ __global__ void __launch_bounds__(kMostStripThreads, 1)
             outbox.diagonal[lane] = slab(j, lane);
         const Letter<T> *letters = team.exchange(j, outbox, slab.packs);
 
-        Nominee<T> best{};
-        for (int block = lane; block < team.size; block += 32)
-            best.keep_better(offer_in(letters[block]));
+        Nominee<T> best = lane < team.size ? offer_in(letters[lane]) : Nominee<T>{};
+        if constexpr (Team::kMayExceedWarp)
+            for (int block = lane + 32; block < team.size; block += 32)
+                best.keep_better(offer_in(letters[block]));
         const int chosen = best.best_of_lanes().row(), owner = strip.rows_each.quotient(chosen);
         const Letter<T> &u = letters[owner];
         const T value = u[j];
-        if (owner == team.rank && ((chosen - slab.first_row) / 32 & (warps - 1)) == warp &&
-            has_column)
+        if (chosen != j && owner == team.rank &&
+            ((chosen - slab.first_row) / 32 & (warps - 1)) == warp && has_column)
             slab(chosen - slab.first_row, lane) = letters[team.size][lane];
-        if (warp == 0 && has_column) {
+        // The last warp has the fewest rows.
+        if (warp == warps - 1 && has_column) {
             const T element = row_of_u(j, lane, u, of_group);
             if (team.rank == 0) slab(j, lane) = element;
+            if (lane < j) top(j, lane) = element;
         }
-        if (warp == warps - 1 && lane < j) top(j, lane) = u[lane];
         __syncwarp();
         if (lane == j) pivot_of_lane = chosen;
         if (is_zero(value) && !failed) failed = j + 1;

@@ -5,7 +5,20 @@
 
 namespace blasgpu::cuda {
 
-// A square root and a division, one after the other, would take twice as long.
+// Good to half the bits or more, for a normal number. Unlike rsqrt(), it has no branch.
+__device__ inline float rough_rsqrt(float x) {
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+}
+__device__ inline double rough_rsqrt(double x) {
+    double y;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
+    const double error = ::fma(-x * y, y, 1.0);
+    return ::fma(::fma(error, 0.375, 0.5), error * y, y);
+}
+
+// Every later column waits for it. A square root and a division, one after the other, would take
+// three times as long.
 template <class Real>
 struct Root {
     Real value, reciprocal;
@@ -13,10 +26,15 @@ struct Root {
 
     // A failed pivot stays as it is, and makes its column zeros.
     __device__ explicit Root(Real square) : has_failed(!(square > 0)) {
-        const Real guess = rsqrt(square), rough = square * guess;
-        value = ::fma(::fma(-rough, rough, square), guess / 2, rough);
-        reciprocal = ::fma(::fma(-value, guess, Real(1)), guess, guess);
-        if (has_failed || isinf(square)) value = square, reciprocal = 0;
+        const bool is_tiny = square < Real(sizeof(Real) == 4 ? 0x1p-100 : 0x1p-900);
+        const Real boosted = is_tiny ? square * Real(0x1p64) : square;
+        const Real guess = rough_rsqrt(boosted), rough = boosted * guess;
+        const Real root = ::fma(::fma(-rough, rough, boosted), guess / 2, rough);
+        const Real inverse = ::fma(::fma(-root, guess, Real(1)), guess, guess);
+        const bool is_usable = !has_failed && !isinf(square);
+        value = is_usable ? root * Real(is_tiny ? 0x1p-32 : 1) : square;
+        reciprocal = inverse * Real(is_tiny ? 0x1p32 : 1);
+        if (!is_usable) reciprocal = 0;
     }
 };
 

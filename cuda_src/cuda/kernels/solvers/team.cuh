@@ -35,6 +35,8 @@ extern __shared__ uint4 slab_memory[];
 template <class T>
 class GridTeam {
 public:
+    static constexpr bool kMayExceedWarp = true; // in its number of blocks
+
     struct Setup {
         int size;
         Letter<T> *letters;

@@ -8,7 +8,7 @@
 namespace blasgpu::cuda {
 namespace {
 
-constexpr int64_t kMostPanelColumns = 512;
+constexpr int64_t kMostPanelColumns = 1024;
 
 // Each step takes a lower trapezoid, whose corner is element `first` of the whole diagonal.
 struct Cholesky {

@@ -22,18 +22,23 @@ struct Lu {
 
     // Brings the columns from `middle` to `end` up to date with those from `first` to `middle`.
     void update(int64_t first, int64_t middle, int64_t end) const {
-        const int64_t done = middle - first;
-        queue_swaps(pass, {pivots, first, done}, columns(middle, end));
-        solve_left(pass, lower(a.block(first, first, done, done), true),
-                   a.block(first, middle, done, end - middle));
-        update_below(first, middle, end);
+        // The kernels for doubles keep one running sum, whose error grows with its length.
+        const int64_t step = is_double(a.type) ? 2048 : middle - first;
+        const Matrix later = columns(middle, end);
+        queue_swaps(pass, {pivots, first, middle - first}, later);
+        for (int64_t j = first; j < middle; j += step) {
+            const int64_t depth = std::min(step, middle - j);
+            solve_left(pass, lower(a.block(j, j, depth, depth), true),
+                       later.block(j, 0, depth, kRest));
+            update_below(j, depth, later);
+        }
     }
 
 private:
-    void update_below(int64_t first, int64_t middle, int64_t end) const {
-        subtract_product(pass, a.block(middle, first, kRest, middle - first),
-                         a.block(first, middle, middle - first, end - middle),
-                         a.block(middle, middle, kRest, end - middle));
+    void update_below(int64_t first, int64_t depth, const Matrix &later) const {
+        subtract_product(pass, a.block(first + depth, first, kRest, depth),
+                         later.block(first, 0, depth, kRest),
+                         later.block(first + depth, 0, kRest, kRest));
     }
 
     Matrix columns(int64_t first, int64_t end) const {
@@ -55,7 +60,7 @@ private:
             queue_lu_strip(pass, plan,
                            {a.block(j, first, kRest, end - first), j - first,
                             pivots.block(j, 0, plan.width, 1), info, j});
-            update_below(j, j + plan.width, end);
+            update_below(j, plan.width, columns(j + plan.width, end));
             j += plan.width;
         }
     }

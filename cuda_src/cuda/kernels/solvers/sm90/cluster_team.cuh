@@ -11,6 +11,8 @@ namespace blasgpu::cuda::sm90 {
 template <class T>
 class ClusterTeam {
 public:
+    static constexpr bool kMayExceedWarp = false;
+
     struct Setup {};
 
     template <auto Kernel, class... Arguments>
