@@ -9,8 +9,12 @@ from c.installation import NO_GPU, execute
 from compat.netlib import debian_folder
 from compat.preloading import served
 
+from pyblasgpu._core.library import NATIVE_DIR
+
 ENDING = re.compile(r"blasgpu: (\w+) cannot give its result, so the program ends: (.*)")
 FELL_OFF = "the GPU fell off the bus"
+# Enough to load the core, but not OpenBLAS as well.
+SHORT_MB = (NATIVE_DIR / "lib" / "libblasgpu.so.1").stat().st_size // 5_000_000 * 5 + 10
 
 
 def ending(result):
@@ -172,7 +176,7 @@ def test_a_shortage_of_memory_gives_the_result_or_the_ending(linked, beside):
         result = execute(program, left, check=False, seconds=60, **variables)
         assert result.stdout == "100\n400\n" if result.returncode == 0 else ending(result)
         statuses[left] = result.returncode
-    assert (statuses[40], statuses[255]) == (1, 0)
+    assert (statuses[SHORT_MB], statuses[255]) == (1, 0)
 
 
 def test_openblas_keeps_its_buffer_for_a_later_shortage(linked, beside):
@@ -181,7 +185,7 @@ def test_openblas_keeps_its_buffer_for_a_later_shortage(linked, beside):
 
 def test_in_a_shortage_a_frugal_blas_gives_the_result(linked, beside, reference):
     program = linked("short_of_memory", reference, f"-Wl,-rpath,{reference.parent}")
-    result = execute(program, 40, **beside)
+    result = execute(program, SHORT_MB, **beside)
     assert result.stdout == "100\n400\n"
     assert result.stderr.startswith("blasgpu: dgemm_ falls back to another BLAS: out of host")
 
@@ -191,5 +195,5 @@ def test_in_a_shortage_no_call_goes_to_an_openblas_that_would_hang(linked, besid
     if not system.exists():
         pytest.skip("needs the system's OpenBLAS (Debian: libopenblas-dev)")
     program = linked("short_of_memory", system)
-    result = execute(program, 40, check=False, seconds=60, OPENBLAS_NUM_THREADS=1, **beside)
+    result = execute(program, SHORT_MB, check=False, seconds=60, OPENBLAS_NUM_THREADS=1, **beside)
     assert ending(result)[0] == "dgemm_"
