@@ -240,6 +240,18 @@ def test_getrs_takes_swaps_with_earlier_rows(backend, n):
         solve_with_factors(backend, way, a, {"a": upper, "ipiv": ipiv}, b, trans, "any pivots")
 
 
+@pytest.mark.parametrize(("letter", "n", "layout"), [("s", 4200, "row"), ("z", 8800, "col")])
+def test_more_swaps_than_shared_memory_holds(gpu, letter, n, layout):
+    rng = generator("many swaps", letter)
+    b, ipiv, order = normal(rng, letter, n, 20), rng.integers(1, n + 1, n), np.arange(n)
+    for row, other in enumerate(ipiv - 1):
+        order[[row, other]] = order[[other, row]]
+    identity = np.eye(n, dtype=b.dtype)
+    for trans, rows in [("N", order), ("T", np.argsort(order))]:
+        call = Call("getrs", Way(layout), trans=trans, a=identity, ipiv=ipiv, b=b)
+        call.require(np.array_equal(call.run(gpu).b, b[rows]), "the rows are misplaced")
+
+
 @pytest.mark.parametrize("layout", ["col", "row"])
 @pytest.mark.parametrize(("letter", "n"), LARGE_ORDERS)
 def test_large(gpu, letter, n, layout):
