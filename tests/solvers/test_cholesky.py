@@ -118,6 +118,6 @@ def test_an_indefinite_matrix_gives_its_leading_factor_and_keeps_b(backend, lett
 @pytest.mark.parametrize(("letter", "n"), LARGE_ORDERS)
 def test_large(gpu, letter, n, layout):
     rng = generator("large cholesky", letter, n, layout)
-    kind = "kernel" if n == 3001 and layout == "col" else "normal"
+    kind = "normal" if n != 3001 else "kernel" if layout == "col" else "graded"
     a, b = positive(rng, letter, n, kind=kind), normal(rng, letter, n, 1 if n % 2 else 200)
     solve(gpu, Way(layout), "LU"[n % 2], a, b, kind)

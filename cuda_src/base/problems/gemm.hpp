@@ -49,6 +49,8 @@ struct Gemm {
     Matrix a, b, c, d;
     blasgpu_type compute_type = BLASGPU_TYPE_F32;
     Epilogue epilogue{};
+    // An element's error need be small only beside the norms of its row of A and column of B.
+    bool is_normwise = false;
 
     int64_t m() const { return d.rows; }
     int64_t n() const { return d.cols; }

@@ -28,7 +28,8 @@ Strip strip_of(const Gemm &problem) {
     strip.items = std::clamp<int64_t>(most / (strip.rows * strip.cols), 1, strip.items);
 
     // A row of D needs only that row of A, and a column only that column of B.
-    const auto [alpha, beta, a, b, c, d, compute_type, epilogue] = problem.items(0, 1);
+    const Gemm item = problem.items(0, 1);
+    const Matrix &a = item.a, &b = item.b, &c = item.c, &d = item.d;
     if (may_overlap(d, c) && !coincide(d, c)) return strip;
     if (coincide(d, a) && !may_overlap(d, b))
         strip.rows = std::clamp<int64_t>(most / d.cols, 1, d.rows);

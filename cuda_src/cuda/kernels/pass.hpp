@@ -49,6 +49,7 @@ public:
     Outcome &outcome;
     const DeviceProperties &gpu;
     const bool is_rehearsal;
+    bool is_normwise = false; // for the products of level 3, as in Gemm
 
 private:
     static constexpr uintptr_t kAlignment = 256;

@@ -15,7 +15,8 @@ bool is_worth_cutting(const GemmShape &shape) {
 }
 
 void multiply(Pass &pass, const Operation &product, Triangle given = {}) {
-    const Gemm gemm = product.as_gemm();
+    Gemm gemm = product.as_gemm();
+    gemm.is_normwise = pass.is_normwise;
     const GemmShape shape = gemm.shape();
     Triangle triangle = given;
     if (triangle && product.c.matrix.row_major) {

@@ -68,8 +68,12 @@ void factor_cholesky(Pass &pass, const Matrix &a, const Matrix &info) {
     const bool is_copied = a.cols > most_block_order(size_of(a.type));
     const int64_t step =
         is_copied ? std::max<int64_t>(1, pass.room() / 4 * 3 / (a.bytes() / a.count)) : a.count;
+    // The norm of a row of L is the root of A's diagonal, by which Cholesky's error is bounded
+    // anyway.
+    pass.is_normwise = true;
     for (int64_t item = 0; item < a.count; item += step)
         Cholesky{pass, info.items(item, step)}.factor(a.items(item, step), 0, false);
+    pass.is_normwise = false;
 }
 
 void solve_cholesky(Pass &pass, const Matrix &a, const Matrix &b) {

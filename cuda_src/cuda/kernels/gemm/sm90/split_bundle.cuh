@@ -17,6 +17,7 @@ constexpr int kMostClusterBlocks = 8;
 struct Grid {
     Divisor cluster_blocks, a_item_bundles, b_item_bundles;
     int block_chunks;
+    float tiny_below; // 0 if such entries do not matter
 };
 
 struct Shared {
@@ -61,7 +62,8 @@ __device__ inline bool note_lines(const Grid &grid, const PackedOperand &packed,
                 fminf(whole.norm * inverse * inverse, INFINITY),
                 fminf(whole.grain() * wide_scale(root), 1)};
         }
-        const bool has_tiny = root > 0 && whole.least_nonzero() * inverse * inverse < kTinyBelow;
+        const bool has_tiny =
+            root > 0 && whole.least_nonzero() * inverse * inverse < grid.tiny_below;
         may_have_doubts = has_tiny || info.is_lone() || !isfinite(whole.norm);
     }
     return __syncthreads_or(may_have_doubts);

@@ -86,7 +86,8 @@ __device__ void pack_bundle(const SplitGemm<T> &split, const Grid &grid, Side si
                 const unsigned chunk = first + i * kThreadsPerLine;
                 split_at(chunk, values[i], [&](int j, float scaled) {
                     const float value = values[i][j];
-                    const bool counts = (value != 0) & (is_lone | (fabsf(scaled) < kTinyBelow));
+                    const bool counts =
+                        (value != 0) & (is_lone | (fabsf(scaled) < grid.tiny_below));
                     doubts += counts * (is_lone ? chunk * kChunkDepth + j : 1);
                     doubts |= isfinite(value) ? 0 : LineInfo::kHasInfOrNan;
                     return careful_hi(value, scaled);
@@ -137,7 +138,8 @@ void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
     const int cluster_blocks = ceil_div(split.k_blocks, block_k_blocks);
     const Grid grid{Divisor(cluster_blocks), Divisor(split.a.panels * kPanelBundles),
                     Divisor(split.b.panels * kPanelBundles),
-                    int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks};
+                    int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks,
+                    call.gemm.is_normwise ? 0 : kTinyBelow};
     const int64_t panels = int64_t(split.a_panels_to_pack) + split.b_panels_to_pack;
     Launch::following(call, panels * kPanelBundles * cluster_blocks, kThreads, 0,
                       cluster_blocks)(kOnHopper<split_pack<T>>, split, grid);
