@@ -53,11 +53,6 @@ private:
     Pack<T> pieces_[kPieces][most_block_order(sizeof(T)) / kSide];
 };
 
-// Only the one or two warps with the tiles from `first` to `last` call it.
-__device__ void sync_warps_of(int first, int last) {
-    asm volatile("bar.sync 1, %0;" ::"r"(32 * (last / 32 - first / 32 + 1)) : "memory");
-}
-
 // Each thread factors the diagonal's tile for itself, which saves a barrier. Returns the first
 // column that failed, counting from 1, or 0.
 template <class T>
@@ -82,8 +77,8 @@ __device__ int finish(Tile<T> &own, Tile<T> diagonal, bool is_diagonal) {
 template <class T>
 __global__ void __launch_bounds__(threads_for(most_block_order(sizeof(T))), 1)
     cholesky_block(const BLASGPU_GRID_CONSTANT Items<T> batch, Items<int64_t> info, int64_t first) {
-    __shared__ Tile<T> diagonal;
-    __shared__ Column<T> finished[2][kSide]; // by turns
+    __shared__ Tile<T> diagonals[2];
+    __shared__ Column<T> finished[2][kSide];
     __shared__ int failed;
     const Items<T> a = batch.item(blockIdx.x);
     // Tiles are dealt out by columns, so that whole warps come to rest.
@@ -105,24 +100,29 @@ __global__ void __launch_bounds__(threads_for(most_block_order(sizeof(T))), 1)
     for_each_element([&](int row, int col, bool exists, const T *place) {
         own(row, col) = load_if(exists, place);
     });
-    // A column's warps finish it while the others still subtract the one before.
+    if (threadIdx.x == 0) diagonals[0] = own;
+    __syncthreads();
+    // A column is finished while the later ones still subtract the one before. So its threads get
+    // the diagonal's tile a step early, and two buffers of each kind take turns.
 #pragma unroll 1
-    for (int step = 0, first_tile = 0; step < tiles; first_tile += tiles - step++) {
-        Column<T>(&columns)[kSide] = finished[step % 2];
-        if (tile_col == step && is_diagonal) diagonal = own;
-        if (__any_sync(~0u, tile_col == step))
-            sync_warps_of(first_tile, first_tile + tiles - step - 1);
+    for (int step = 0; step < tiles; ++step) {
+        const int turn = step % 2;
+        const auto subtract_last = [&](Tile<T> &tile, int row) {
+#pragma unroll
+            for (const Column<T> &column : finished[1 - turn])
+                tile.subtract(column.get(row), column.get(tile_col), 0);
+        };
+        if (step > 0 && tile_col >= step && has_tile) subtract_last(own, tile_row);
+        if (tile_col == step + 1 && is_diagonal) diagonals[1 - turn] = own;
         if (tile_col == step) {
+            Tile<T> diagonal = diagonals[turn];
+            if (step > 0) subtract_last(diagonal, tile_col);
             const int column = finish(own, diagonal, is_diagonal);
 #pragma unroll
-            for (int j = 0; j < kSide; ++j) columns[j].put(tile_row, own.columns[j]);
+            for (int j = 0; j < kSide; ++j) finished[turn][j].put(tile_row, own.columns[j]);
             if (is_diagonal && column && !failed) failed = kSide * step + column;
         }
         __syncthreads();
-        if (tile_col <= step || !has_tile) continue;
-#pragma unroll
-        for (int j = 0; j < kSide; ++j)
-            own.subtract(columns[j].get(tile_row), columns[j].get(tile_col), 0);
     }
     for_each_element(
         [&](int row, int col, bool exists, T *place) { store_if(exists, place, own(row, col)); });

@@ -27,14 +27,13 @@ struct Root {
     // A failed pivot stays as it is, and makes its column zeros.
     __device__ explicit Root(Real square) : has_failed(!(square > 0)) {
         const bool is_tiny = square < Real(sizeof(Real) == 4 ? 0x1p-100 : 0x1p-900);
-        const Real boosted = is_tiny ? square * Real(0x1p64) : square;
+        const bool is_usable = !has_failed && !isinf(square);
+        const Real boosted = !is_usable ? 1 : is_tiny ? square * Real(0x1p64) : square;
         const Real guess = rough_rsqrt(boosted), rough = boosted * guess;
         const Real root = ::fma(::fma(-rough, rough, boosted), guess / 2, rough);
-        const Real inverse = ::fma(::fma(-root, guess, Real(1)), guess, guess);
-        const bool is_usable = !has_failed && !isinf(square);
+        const Real unboosted = guess * Real(!is_usable ? 0 : is_tiny ? 0x1p32 : 1);
         value = is_usable ? root * Real(is_tiny ? 0x1p-32 : 1) : square;
-        reciprocal = inverse * Real(is_tiny ? 0x1p32 : 1);
-        if (!is_usable) reciprocal = 0;
+        reciprocal = ::fma(::fma(-root, guess, Real(1)), unboosted, unboosted);
     }
 };
 
