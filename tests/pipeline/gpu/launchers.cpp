@@ -98,7 +98,7 @@ void queue_matrix_vector_and_dot(Pass &pass, const Operation &update, const Oper
     queue_add_and_reduce(pass, update, dot);
 }
 
-void queue_block_solve(Pass &pass, const Operation &solve) {
+void queue_block_solve(Pass &pass, const Operation &solve, bool) {
     CHECK(solve.a.rows() <= most_block_order(size_of(solve.type)));
     seen.block_solves += !pass.is_rehearsal;
     CHECK(solve.a.matrix.count == 1 || solve.a.matrix.count == solve.c.matrix.count);

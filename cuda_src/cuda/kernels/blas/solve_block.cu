@@ -172,11 +172,11 @@ __global__ void __launch_bounds__(32 * kWarps<T>, 1)
 }
 
 template <class T, int Sides>
-void solve_with(Pass &pass, const Operation &operation) {
+void solve_with(Pass &pass, const Operation &operation, bool finds_gpu_empty) {
     const int64_t sides = operation.c.cols();
     const Divisor each(ceil_div(sides, 32 * Sides));
     const Grid grid{each.value() * operation.c.matrix.count,
-                    32 * int(ceil_div(operation.a.rows(), kRows)), Sides == 1};
+                    32 * int(ceil_div(operation.a.rows(), kRows)), Sides == 1 && !finds_gpu_empty};
     const LowerTriangle<T> a(operation.a);
     const Stored<T> b(operation.c);
     const Factor<T> alpha(operation.alpha);
@@ -188,14 +188,14 @@ void solve_with(Pass &pass, const Operation &operation) {
 
 } // namespace
 
-void queue_block_solve(Pass &pass, const Operation &operation) {
+void queue_block_solve(Pass &pass, const Operation &operation, bool finds_gpu_empty) {
     with_blas_type(operation.type, [&](auto value) {
         using T = decltype(value);
         // One side for each lane finishes sooner, and two share the reads of the triangle.
         if (operation.c.cols() <= 32 * pass.gpu.multiprocessors)
-            solve_with<T, 1>(pass, operation);
+            solve_with<T, 1>(pass, operation, finds_gpu_empty);
         else
-            solve_with<T, sizeof(T) <= 8 ? 2 : 1>(pass, operation);
+            solve_with<T, sizeof(T) <= 8 ? 2 : 1>(pass, operation, finds_gpu_empty);
     });
     pass.outcome.method = "substitution";
 }

@@ -35,7 +35,12 @@ private:
     void factor_block(const Matrix &a, int64_t first) const {
         const Matrix top = a.block(0, 0, a.cols, a.cols);
         queue_cholesky_block(pass, top, info, first);
-        solve_right(pass, upper(adjoint(top)), a.block(a.cols, 0, kRest, kRest));
+        // below = below top^-H, as its transpose
+        const Operand below = Operand::output(a.block(a.cols, 0, kRest, kRest).transposed());
+        if (below.empty()) return;
+        queue_block_solve(
+            pass, {Kind::kSolve, a.type, {1}, {1}, lower(top.conjugated_if(true)), {}, below},
+            a.count == 1);
     }
 
     // Sparing the upper triangle costs three more launches for each update, and a batch cannot do
