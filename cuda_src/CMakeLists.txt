@@ -102,7 +102,7 @@ set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 target_link_options(blasgpu PRIVATE -static-libstdc++ -static-libgcc
                     "LINKER:--version-script=${exports}" LINKER:--no-undefined LINKER:-z,nodelete)
 target_link_libraries(blasgpu PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-set(headers include/blasgpu.h include/blasgpu_routines.h include/blasgpu_solvers.h)
+file(GLOB headers include/*.h)
 set_target_properties(blasgpu PROPERTIES SOVERSION 1 LINKER_LANGUAGE CXX LINK_DEPENDS "${exports}"
                       PUBLIC_HEADER "${headers}")
 install(TARGETS blasgpu EXPORT blasgpu INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

@@ -412,7 +412,7 @@ typedef enum blasgpu_type {
     BLASGPU_TYPE_F32 = 1,
     BLASGPU_TYPE_F64 = 2,
     BLASGPU_TYPE_F16 = 3,
-    /* Integers serve for inputs only, and are converted as if through double. */
+    /* For a product, integers serve as inputs only, and are converted as if through double. */
     BLASGPU_TYPE_I8 = 4,
     BLASGPU_TYPE_U8 = 5,
     BLASGPU_TYPE_I16 = 6,
@@ -423,7 +423,8 @@ typedef enum blasgpu_type {
     BLASGPU_TYPE_U64 = 11,
     BLASGPU_TYPE_BF16 = 12,
     BLASGPU_TYPE_COMPLEX_F32 = 13,
-    BLASGPU_TYPE_COMPLEX_F64 = 14
+    BLASGPU_TYPE_COMPLEX_F64 = 14,
+    BLASGPU_TYPE_BOOL = 15 /* one byte, which holds 0 or 1. It counts as an integer */
 } blasgpu_type;
 
 typedef enum blasgpu_bias_kind {
@@ -508,98 +509,7 @@ BLASGPU_API blasgpu_status blasgpu_get_solver_device(blasgpu_context *ctx, const
                                                      blasgpu_type type, int64_t m, int64_t n,
                                                      int64_t nrhs, int64_t count, int *device);
 
-/* ---- Arrays of any rank ---- */
-
-#define BLASGPU_MAX_RANK 64
-
-/* An array in host or device memory. `shape` and `strides` are in host memory.
- * - Views broadcast as in NumPy: their last axes are paired, and a missing axis or a length of 1
- *   repeats an input. The order of the axes costs nothing.
- * - An input may have any type. An output has a float or complex type, is not conjugated, and has
- *   strides of which each steps over all that the smaller ones reach.
- * - An output may overlap an input, which is then read as it was before the call. */
-typedef struct blasgpu_view {
-    void *data; /* the element whose indices are all 0. It may be NULL if there is none */
-    blasgpu_type type;
-    int conjugated; /* the values are the conjugates of what `data` holds */
-    int rank;       /* 0 for a single number */
-    const int64_t *shape;
-    const int64_t *strides; /* counted in elements. They may be negative, or 0 in an input */
-} blasgpu_view;
-
-/* out = op(inputs), element by element. blasgpu_routines.h lists the operators, with the `count` of
- * inputs that each takes.
- * - The work is done in out's type if all arrays have that type, and otherwise in double precision.
- * - An input of rank 0 in host memory is a number. It is read at once, as a graph can record, and
- *   is rounded to out's precision (float for F16 and BF16).
- * - Nothing is converted from complex to real, but BLASGPU_ABSOLUTE gives real values.
- * - Under auto, host arrays stay on the CPU. Where the GPU serves them, they must fit it whole. */
-BLASGPU_API blasgpu_status blasgpu_map(blasgpu_context *ctx, blasgpu_operator op, int count,
-                                       const blasgpu_view *const *inputs, const blasgpu_view *out);
-
-typedef enum blasgpu_reduction {
-    BLASGPU_SUM = 0,
-    BLASGPU_SUM_OF_PRODUCTS = 1, /* of two inputs, which broadcast. The others take one */
-    BLASGPU_NORM_1 = 2,          /* the sum of the moduli */
-    BLASGPU_NORM_2 = 3,          /* safe from overflow and underflow */
-    BLASGPU_NORM_INF = 4         /* the largest modulus, or NaN if any is NaN */
-} blasgpu_reduction;
-
-/* Reduces the inputs along each axis that `out` lacks, or along which its length is 1. No elements
- * give 0. The same call repeats bit for bit. Host arrays are treated as by blasgpu_map. One evenly
- * spaced vector goes to dot, asum or nrm2 where its types allow. A sum of more than 2^36 terms is
- * refused if it repeats elements, as with a stride of 0. */
-BLASGPU_API blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int count,
-                                          const blasgpu_view *const *inputs,
-                                          const blasgpu_view *out);
-
-/* Zero the struct and set `size`. The fields mean what they do in blasgpu_gemm_desc. */
-typedef struct blasgpu_matmul_desc {
-    size_t size;
-    blasgpu_type compute_type;
-    blasgpu_activation activation;
-    const void *alpha;
-    const void *beta;
-    const blasgpu_view *c;    /* broadcasts to `out`, and is not conjugated. NULL means `out` */
-    const blasgpu_view *bias; /* of any type and stride: one row or one column of the result */
-} blasgpu_matmul_desc;
-
-/* out = activation(alpha a b + beta c + bias), or just a b if `desc` is NULL. As in numpy.matmul,
- * the last two axes hold the matrices, and the others are a batch that broadcasts. An `a` of rank 1
- * is a row, and such a `b` is a column; `out` then lacks that axis. It runs as dot, gemv or gemm,
- * in as few strided batches as the strides allow, and reports the progress of the whole. */
-BLASGPU_API blasgpu_status blasgpu_matmul(blasgpu_context *ctx, const blasgpu_view *a,
-                                          const blasgpu_view *b, const blasgpu_view *out,
-                                          const blasgpu_matmul_desc *desc);
-
-/* ---- Element by element, with factors ---- */
-
-/* The form of a call, which may serve many calls at once. Zero the struct and set `size`. */
-typedef struct blasgpu_elementwise_desc {
-    size_t size;
-    blasgpu_operator op;
-    blasgpu_type a_type; /* default for all three: F32. Nothing is converted from complex to real */
-    blasgpu_type b_type;
-    blasgpu_type d_type;
-    int conjugate_a;
-    int conjugate_b;
-    int dimensions; /* 0, for a single element, to 3 */
-    int64_t shape[3];
-    int64_t a_strides[3]; /* counted in elements. They may be negative, or 0 in an input */
-    int64_t b_strides[3];
-    int64_t d_strides[3];
-} blasgpu_elementwise_desc;
-
-/* D = op(alpha A, beta B), as by blasgpu_map. The factors may be what reductions leave on the
- * device.
- * - `alpha` and `beta` have D's type (float for F16 and BF16), and NULL means 1. Unlike in BLAS, a
- *   factor of 0 multiplies.
- * - NULL for `a` or `b` stands for ones. So BLASGPU_MULTIPLY with no `b` scales, copies or
- *   converts, and with neither it fills. */
-BLASGPU_API blasgpu_status blasgpu_elementwise(blasgpu_context *ctx,
-                                               const blasgpu_elementwise_desc *desc,
-                                               const void *alpha, const void *a, const void *beta,
-                                               const void *b, void *d);
+#include "blasgpu_arrays.h"
 
 #ifdef __cplusplus
 }

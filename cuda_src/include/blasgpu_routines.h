@@ -629,21 +629,78 @@ BLASGPU_API blasgpu_status blasgpu_zgemv_dot(blasgpu_context *ctx, blasgpu_layou
     const void *x, int64_t incx, const void *beta, void *y, int64_t incy, const void *z,
     int64_t incz, void *result);
 
-/* ---- Operators of blasgpu_map, on x or on x and y ---- */
+/* ---- Operators of blasgpu_map, whose inputs are x, y and z ---- */
 
 typedef enum blasgpu_operator {
-    BLASGPU_ADD = 0,            /* x + y */
-    BLASGPU_MULTIPLY = 1,       /* x times y */
-    BLASGPU_DIVIDE = 2,         /* x over y */
-    BLASGPU_MAXIMUM = 3,        /* the larger of x and y, or NaN if either is NaN. For real types */
-    BLASGPU_SQUARE_ROOT = 4,    /* the square root of x. For real types */
-    BLASGPU_MAXIMUM_NUMBER = 5, /* the larger of x and y, passing over NaN. For real types */
-    BLASGPU_SUBTRACT = 6,       /* x - y */
-    BLASGPU_NEGATE = 7,         /* -x */
-    BLASGPU_COPY = 8,           /* x, in the output's type */
-    BLASGPU_ABSOLUTE = 9,       /* the modulus of x */
-    BLASGPU_EXP = 10,           /* e to the power x */
-    BLASGPU_LOG = 11,           /* the natural logarithm of x. For real types */
-    BLASGPU_SIGN = 12,          /* x over its modulus, or 0 for 0 */
-    BLASGPU_MASK = 13           /* 0 where y is 0, and elsewhere x */
+    BLASGPU_ADD = 0,             /* x + y */
+    BLASGPU_MULTIPLY = 1,        /* x times y */
+    BLASGPU_DIVIDE = 2,          /* x over y */
+    BLASGPU_MAXIMUM = 3,         /* the larger of x and y, or NaN if either is NaN. Not complex */
+    BLASGPU_SQUARE_ROOT = 4,     /* the square root of x */
+    BLASGPU_MAXIMUM_NUMBER = 5,  /* the larger of x and y, passing over NaN. Not complex */
+    BLASGPU_SUBTRACT = 6,        /* x - y */
+    BLASGPU_NEGATE = 7,          /* -x */
+    BLASGPU_COPY = 8,            /* x, in the output's type */
+    BLASGPU_ABSOLUTE = 9,        /* the modulus of x */
+    BLASGPU_EXP = 10,            /* e to the power x */
+    BLASGPU_LOG = 11,            /* the natural logarithm of x */
+    BLASGPU_SIGN = 12,           /* x over its modulus, or 0 for 0 */
+    BLASGPU_MASK = 13,           /* 0 where y is 0, and elsewhere x */
+    BLASGPU_SELECT = 14,         /* y where x is not 0, and elsewhere z */
+    BLASGPU_MINIMUM = 15,        /* the smaller of x and y, or NaN if either is NaN. Not complex */
+    BLASGPU_MINIMUM_NUMBER = 16, /* the smaller of x and y, passing over NaN. Not complex */
+    BLASGPU_EQUAL = 17,          /* whether x equals y */
+    BLASGPU_NOT_EQUAL = 18,      /* whether x differs from y */
+    BLASGPU_LESS = 19,           /* whether x < y. Not complex */
+    BLASGPU_LESS_EQUAL = 20,     /* whether x <= y. Not complex */
+    BLASGPU_GREATER = 21,        /* whether x > y. Not complex */
+    BLASGPU_GREATER_EQUAL = 22,  /* whether x >= y. Not complex */
+    BLASGPU_LOGICAL_AND = 23,    /* whether neither x nor y is 0 */
+    BLASGPU_LOGICAL_OR = 24,     /* whether x or y is not 0 */
+    BLASGPU_LOGICAL_XOR = 25,    /* whether just one of x and y is 0 */
+    BLASGPU_LOGICAL_NOT = 26,    /* whether x is 0 */
+    BLASGPU_IS_NAN = 27,         /* whether x, or a part of it, is NaN */
+    BLASGPU_IS_INFINITE = 28,    /* whether x, or a part of it, is infinite */
+    BLASGPU_IS_FINITE = 29,      /* whether x is finite */
+    BLASGPU_SIGN_BIT = 30,       /* whether the sign bit of x is set. Not complex */
+    BLASGPU_COPY_SIGN = 31,      /* x with the sign of y. Not complex */
+    BLASGPU_FLOOR = 32,          /* x rounded down */
+    BLASGPU_CEIL = 33,           /* x rounded up */
+    BLASGPU_TRUNCATE = 34,       /* x rounded towards 0 */
+    BLASGPU_ROUND_TO_EVEN = 35,  /* x rounded, with ties to even */
+    BLASGPU_ROUND_AWAY = 36,     /* x rounded, with ties away from 0 */
+    BLASGPU_BITWISE_AND = 37,    /* the bits set in both x and y. Integers */
+    BLASGPU_BITWISE_OR = 38,     /* the bits set in x or y. Integers */
+    BLASGPU_BITWISE_XOR = 39,    /* the bits set in just one of x and y. Integers */
+    BLASGPU_BITWISE_NOT = 40,    /* x with each bit flipped. Integers */
+    BLASGPU_SHIFT_LEFT = 41,     /* x shifted left by y bits. Integers */
+    BLASGPU_SHIFT_RIGHT = 42,    /* x shifted right by y bits. Integers */
+    BLASGPU_POWER = 43,          /* x to the power y */
+    BLASGPU_FLOOR_DIVIDE = 44,   /* x over y, rounded down. Not complex */
+    BLASGPU_REMAINDER = 45,      /* what is left of x over y, with y's sign. Not complex */
+    BLASGPU_MATLAB_MOD = 46,     /* the remainder with y's sign, or x if y is 0. Not complex */
+    BLASGPU_MATLAB_REM = 47,     /* the remainder with x's sign. Not complex */
+    BLASGPU_HYPOT = 48,          /* the root of the sum of the squares of x and y. Not complex */
+    BLASGPU_ATAN2 = 49,          /* the angle of the point with ordinate x and abscissa y. Not complex */
+    BLASGPU_NEXT_AFTER = 50,     /* the float next to x in the direction of y. Not complex */
+    BLASGPU_LOG_ADD_EXP = 51,    /* log(exp(x) + exp(y)), with no overflow. Not complex */
+    BLASGPU_ANGLE = 52,          /* the phase of x */
+    BLASGPU_EXPM1 = 53,          /* exp(x) - 1, accurate near 0 */
+    BLASGPU_LOG1P = 54,          /* log(1 + x), accurate near 0 */
+    BLASGPU_LOG2 = 55,           /* the logarithm of x to base 2 */
+    BLASGPU_LOG10 = 56,          /* the logarithm of x to base 10 */
+    BLASGPU_SIN = 57,            /* the sine of x */
+    BLASGPU_COS = 58,            /* the cosine of x */
+    BLASGPU_TAN = 59,            /* the tangent of x */
+    BLASGPU_ASIN = 60,           /* the inverse sine of x */
+    BLASGPU_ACOS = 61,           /* the inverse cosine of x */
+    BLASGPU_ATAN = 62,           /* the inverse tangent of x */
+    BLASGPU_SINH = 63,           /* the hyperbolic sine of x */
+    BLASGPU_COSH = 64,           /* the hyperbolic cosine of x */
+    BLASGPU_TANH = 65,           /* the hyperbolic tangent of x */
+    BLASGPU_ASINH = 66,          /* the inverse hyperbolic sine of x */
+    BLASGPU_ACOSH = 67,          /* the inverse hyperbolic cosine of x */
+    BLASGPU_ATANH = 68,          /* the inverse hyperbolic tangent of x */
+    BLASGPU_ERF = 69,            /* the error function of x. Not complex */
+    BLASGPU_ERFC = 70            /* 1 - erf(x), accurate for a large x. Not complex */
 } blasgpu_operator;

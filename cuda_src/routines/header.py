@@ -3,8 +3,10 @@
 from routines import solvers
 from routines.c_types import NOTICE, prototype
 from routines.fused import FUSED
-from routines.operators import OPERATORS, Types
+from routines.operators import OPERATORS, Takes
 from routines.table import FAMILIES
+
+_NOTES = {Takes.REAL: ". Not complex", Takes.ORDERED: ". Not complex", Takes.INTEGER: ". Integers"}
 
 
 def _opening(contents: str, notice: str) -> list[str]:
@@ -31,12 +33,12 @@ def _routines() -> list[str]:
     for fused in FUSED:
         lines += ["", f"/* {fused.summary}. */"]
         lines += [prototype(routine, "BLASGPU_API ") + ";" for routine, _ in fused.routines()]
-    lines += ["", "/* ---- Operators of blasgpu_map, on x or on x and y ---- */", ""]
+    lines += ["", "/* ---- Operators of blasgpu_map, whose inputs are x, y and z ---- */", ""]
     lines += ["typedef enum blasgpu_operator {"]
     for value, op in enumerate(OPERATORS):
         constant = f"{op.constant} = {value}{',' * (value + 1 < len(OPERATORS))}"
-        note = ". For real types" if op.types is Types.REAL else ""
-        lines += [f"    {constant:<28}/* {op.summary}{note} */"]
+        note = _NOTES.get(op.takes, "")
+        lines += [f"    {constant:<29}/* {op.summary}{note} */"]
     lines += ["} blasgpu_operator;"]
     return lines
 

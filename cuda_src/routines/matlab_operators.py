@@ -6,15 +6,10 @@ A class must hold its methods in its own file, so mex/build_gateway.sh puts them
 import re
 
 from routines.c_types import NOTICE
-from routines.operators import OPERATORS, Operator, Types
+from routines.operators import OPERATORS, Operator, Takes
 
 # The host's syntax calls these, always with two arguments, so they spare the cost of varargin.
 _INFIX = {"plus", "minus", "times", "rdivide", "power"}
-_NOTES = {
-    Types.ANY: "",
-    Types.REAL: " It takes real arrays.",
-    Types.GIVES_REAL: " The result is real.",
-}
 
 
 def _parameters(op: Operator) -> str:
@@ -30,7 +25,7 @@ def _method(name: str, op: Operator) -> str:
     return f"""
         function C = {name}({declared})
             %{name.upper()} For each element, {summary}.
-            %   C = {name}({_parameters(op)}) is a blasgpu.array.{_NOTES[op.types]}
+            %   C = {name}({_parameters(op)}) is a blasgpu.array.
             C = blasgpu.internal.gateway('{name}', {passed});
         end
 """
@@ -39,7 +34,7 @@ def _method(name: str, op: Operator) -> str:
 def _command(name: str, op: Operator) -> str:
     return f"""\
 static void command_{name}(const mex_call *call) {{
-    command_operator(call, {op.constant}, TYPES_{op.types.name});
+    command_operator(call, {op.constant}, TYPES_{'ANY' if Takes.COMPLEX in op.takes else 'REAL'});
 }}
 """
 

@@ -3,7 +3,7 @@
 import textwrap
 
 from routines.c_types import NOTICE
-from routines.operators import OPERATORS, Operator, Types
+from routines.operators import OPERATORS, Gives, Operator, Takes
 
 _OPERATORS = [operator for operator in OPERATORS if operator.python]
 
@@ -43,14 +43,15 @@ def functions() -> str:
     lines = [_FUNCTIONS_HEAD]
     for operator in _OPERATORS:
         name, inputs = operator.python, "xy"[: operator.inputs]
-        rules = {Types.REAL: ", needs_real=True", Types.GIVES_REAL: ", gives_real=True"}
+        rules = ", needs_real=True" * (Takes.COMPLEX not in operator.takes)
+        rules += ", gives_real=True" * (operator.gives is Gives.REAL)
         docstring = _DOCSTRING.format(
             summary=_summary(operator),
-            real=" It must be real." * (operator.types is Types.REAL),
+            real=" It must be real." * (Takes.COMPLEX not in operator.takes),
             y="\n    y: Likewise. The two broadcast and promote as in NumPy." * ("y" in inputs),
         )
         lines += [
-            f'_{name} = Function("{name}", lib.{operator.constant}{rules.get(operator.types, "")})',
+            f'_{name} = Function("{name}", lib.{operator.constant}{rules})',
             f"\n\ndef {name}({''.join(f'{x}: Any, ' for x in inputs)}out: Any = None) -> Any:",
             textwrap.indent(docstring, "    "),
             f"    return _{name}.apply(out, {', '.join(inputs)})",

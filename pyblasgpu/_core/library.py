@@ -15,7 +15,7 @@ from typing import Any
 import _cffi_backend
 import cffi
 
-_HEADER = Path("include", "blasgpu.h")
+_HEADERS = (Path("include", "blasgpu.h"), Path("include", "blasgpu_arrays.h"))
 _ROUTINES = Path("include", "blasgpu_routines.h")
 _SOLVERS = Path("include", "blasgpu_solvers.h")
 _LIBRARY = Path("lib", "libblasgpu.so.1")
@@ -77,7 +77,7 @@ NATIVE_DIR = _find_native_dir()
 
 ffi: Any = cffi.FFI()
 ffi.cdef("".join(re.findall(r"typedef enum.*?;", _declarations(_ROUTINES), re.S)))
-ffi.cdef(_declarations(_HEADER))
+ffi.cdef("".join(map(_declarations, _HEADERS)))
 lib: Any = _Library(NATIVE_DIR / _LIBRARY)
 
 # The same functions as `ffi` has, without its wrappers in Python. They take types from `typeof`.

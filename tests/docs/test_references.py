@@ -72,7 +72,7 @@ def test_the_c_names_on_a_page_exist(page):
     declared = spelled_out("".join(declarations(header.name) for header in INCLUDE.glob("*.h")))
     named = set(re.findall(r"\b(?:blasgpu|BLASGPU)_\w*[^\W_]\b", (DOCS / page).read_text()))
     assert "blasgpu_gemm_ex" in named
-    assert named - declared - {"blasgpu_routines", "blasgpu_solvers"} == set()
+    assert named - declared - {"blasgpu_arrays", "blasgpu_routines", "blasgpu_solvers"} == set()
 
 
 def test_the_c_pages_name_every_routine():
