@@ -134,7 +134,9 @@ class BuildCore(Command):
         for licence in package_files("scipy-openblas64", "LICENSE*"):
             shutil.copy(licence, prefix / "lib" / "openblas")
         if not self.editable_mode:  # which reads the checkout's, so that edits take effect
-            shutil.copytree(ROOT / "mex", prefix / "mex", ignore=shutil.ignore_patterns("*.mex*"))
+            built = shutil.ignore_patterns("*.mex*", "__pycache__")
+            for folder in ("mex", "examples/programs"):
+                shutil.copytree(ROOT / folder, prefix / folder, ignore=built)
 
 
 class Build(build):

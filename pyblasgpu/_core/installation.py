@@ -1,4 +1,4 @@
-"""Where the drop-in library and the gateway's sources lie."""
+"""Where the drop-in library, the gateway's sources and the example programs lie."""
 
 import contextlib
 import hashlib
@@ -37,8 +37,17 @@ def loadable_path(library: Path) -> Path:
 
 def gateway_sources() -> Path:
     """Return the folder that holds the build script and the gateway's sources."""
+    return _shipped_folder("mex", GATEWAY_BUILD_SCRIPT, "the gateway's sources")
+
+
+def example_programs() -> Path:
+    """Return the folder of the whole programs that the benchmark times."""
+    return _shipped_folder("examples/programs", "gp_regression.py", "the example programs")
+
+
+def _shipped_folder(name: str, member: str, what: str) -> Path:
     # The checkout comes first, because the copy in NATIVE_DIR is only as new as the last install.
-    for folder in (Path(__file__).resolve().parents[2] / "mex", NATIVE_DIR / "mex"):
-        if (folder / GATEWAY_BUILD_SCRIPT).is_file():
+    for folder in (Path(__file__).resolve().parents[2] / name, NATIVE_DIR / name):
+        if (folder / member).is_file():
             return folder
-    raise FileNotFoundError(f"the gateway's sources are not in {NATIVE_DIR}; reinstall pyblasgpu")
+    raise FileNotFoundError(f"{what} are not in {NATIVE_DIR}; reinstall pyblasgpu")
