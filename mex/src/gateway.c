@@ -6,7 +6,7 @@
  * and put a file with its help text in ../functions.
  */
 #include "array/capture.h"
-#include "runtime/device_array.h"
+#include "runtime/objects.h"
 #include "runtime/handles.h"
 #include "solvers/placement.h"
 

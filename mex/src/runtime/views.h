@@ -2,7 +2,7 @@
 #ifndef BLASGPU_MEX_VIEWS_H
 #define BLASGPU_MEX_VIEWS_H
 
-#include "runtime/device_array.h"
+#include "runtime/objects.h"
 
 /* The core pairs last axes, and finds matrices in the last two. So a view ends with the rows and
  * the columns, and each further dimension goes in front. It points into itself: never copy it. */
