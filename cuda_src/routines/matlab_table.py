@@ -84,7 +84,8 @@ def _description(call: Call, parameter: Parameter) -> str:
     if isinstance(parameter, Flag):
         fields["flag_kind"] = f"FLAG_{call.kind_of(parameter).upper()}"
     if isinstance(parameter, Scalar | Array):
-        fields["type"] = f"{{{int(parameter.type in 'sc')}, {int(parameter.type in 'cz')}}}"
+        is_single, is_complex = int(parameter.type in "sc"), int(parameter.type in "cz")
+        fields["type"] = f"{{.is_single = {is_single}, .is_complex = {is_complex}}}"
     if any(p.name == parameter.name and _is_by_value(p) for p in call.routine.parameters):
         fields["is_by_value"] = int(_twin(call) is None)
     if isinstance(parameter, Array):

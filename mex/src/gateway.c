@@ -8,6 +8,7 @@
 #include "array/capture.h"
 #include "runtime/objects.h"
 #include "runtime/handles.h"
+#include "runtime/host_route.h"
 #include "solvers/placement.h"
 
 #include <string.h>
@@ -62,16 +63,6 @@ static const command *find_command(int nrhs, const mxArray *prhs[]) {
     fail(&gateway, ID_INTERNAL, "the loaded gateway has no '%s'; rebuild it, then restart", name);
 }
 
-static void check_counts(const command *chosen, const mex_call *call) {
-    const int count = call->input_count;
-    if (count < chosen->min_inputs || count > chosen->max_inputs)
-        fail(call, ID_ARGUMENT_COUNT, "too %s arguments (%d); call it as %s(%s)",
-             count < chosen->min_inputs ? "few" : "many", count, chosen->name, chosen->parameters);
-    if (call->output_count > chosen->max_outputs)
-        fail(call, ID_OUTPUT_COUNT, "too many outputs (%d); it returns %d", call->output_count,
-             chosen->max_outputs);
-}
-
 /* A user can turn the warning into an error. The call's results are then dropped, and a bare handle
  * among them would have no owner. */
 static void pass_on_warning(const mex_call *call, const char *id, const char *text,
@@ -97,13 +88,12 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
                      .output_count = nlhs,
                      .outputs = plhs,
                      .place = BLASGPU_DEFAULT_PLACE};
-    check_counts(chosen, &call);
     call.context = call.solver_context = shared_context(&call);
     expand_inputs(&call);
     find_device_arrays(&call);
     note_capture(&call);
     const uint64_t first_handle = next_handle_number();
-    chosen->run(&call);
+    run_command(chosen, &call);
     release_temporaries();
     pass_on_warning(&call, ID_TUNING_IGNORED, blasgpu_take_tuning_warning(), first_handle);
     pass_on_warning(&call, ID_GPU_UNUSABLE, blasgpu_take_warning(), first_handle);

@@ -13,7 +13,7 @@ DOCUMENTED = re.compile(
       mex(AtExit|CallMATLAB|CallMATLABWithTrap|ErrMsgIdAndTxt|Lock)
     | mx(Malloc|Calloc|Free|DestroyArray|DuplicateArray|ArrayToString)
     | mxCreate(CellMatrix|DoubleMatrix|DoubleScalar|LogicalScalar|NumericMatrix|String)
-    | mxCreate(StructMatrix|UninitNumericArray)
+    | mxCreate(StructMatrix|UninitNumericArray|LogicalArray)
     | mxGet(Chars|ClassID|ClassName|Dimensions|ElementSize|FieldByNumber|Logicals|M|Property)
     | mxGet(NumberOfDimensions|NumberOfElements|Scalar|String)
     | mxIs(Char|Class|Complex|Double|Empty|Logical|NaN|Numeric|Single|Sparse|Uint64)
@@ -27,7 +27,7 @@ ACCESSORS = {
 }
 STANDARD_C = re.compile(
     r"abort|[cm]alloc|realloc|free|mem(cmp|cpy|move|set)|str(n?cmp|cspn|len)|v?sn?printf|time|clock"
-    r"|strtod|fmax|frexp|scalbln"
+    r"|strtod|fmax|frexp|scalbln|_setjmp|longjmp"
 )
 COMPILERS_OWN = re.compile(r"_ITM_\w+|_Unwind_\w+|__(cxa_finalize|gmon_start__|stack_chk_fail)")
 

@@ -10,8 +10,8 @@ argument operand_at(const mex_call *call, int position, const char *name) {
     return arg;
 }
 
-float_type common_type(argument a, argument b) {
-    return (float_type){is_single(a) || is_single(b), is_complex(a) || is_complex(b)};
+element_type common_type(argument a, argument b) {
+    return float_type(is_single(a) || is_single(b), is_complex(a) || is_complex(b));
 }
 
 size_t common_rank(argument a, argument b) {
@@ -43,7 +43,7 @@ static void view_operand(view *made, argument arg) {
 }
 
 /* Each is a device array by now, or a number, so neither has too many dimensions. */
-static device_array create_expanded(argument a, argument b, float_type type) {
+static device_array create_expanded(argument a, argument b, element_type type) {
     const size_t rank = common_rank(a, b);
     mwSize extents[MAX_RANK];
     for (size_t i = 0; i < rank; ++i) {
@@ -56,7 +56,7 @@ static device_array create_expanded(argument a, argument b, float_type type) {
     return create_array(a.call, rank, extents, type);
 }
 
-static device_array combine_as(blasgpu_operator op, argument a, argument b, float_type type) {
+static device_array combine_as(blasgpu_operator op, argument a, argument b, element_type type) {
     view x, y;
     view_operand(&x, a);
     view_operand(&y, b);
@@ -70,7 +70,7 @@ device_array combine(blasgpu_operator op, argument a, argument b) {
 }
 
 static device_array apply(const mex_call *call, blasgpu_operator op, device_array array,
-                          float_type type) {
+                          element_type type) {
     const device_array out = create_like(call, array, type);
     map_arrays(call, op, array, NULL, out);
     return out;
@@ -83,7 +83,7 @@ void command_operator(const mex_call *call, blasgpu_operator op, operator_types 
         require_real(a);
         require_real(b);
     }
-    float_type type = common_type(a, b);
+    element_type type = common_type(a, b);
     if (types == TYPES_GIVES_REAL) type.is_complex = 0;
     return_array(call,
                  is_binary ? combine_as(op, a, b, type) : apply(call, op, on_device(a), type));
@@ -122,7 +122,7 @@ static void command_imag(const mex_call *call) {
 
 static void return_in_precision(const mex_call *call, int as_single) {
     const device_array array = on_device(operand_at(call, 1, "A"));
-    const float_type type = {as_single, array.type.is_complex};
+    const element_type type = float_type(as_single, array.type.is_complex);
     return_array(call, is_same_type(array.type, type) ? array : copy_as(call, array, type));
 }
 

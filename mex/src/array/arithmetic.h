@@ -8,7 +8,7 @@
 PRIVATE argument operand_at(const mex_call *call, int position, const char *name);
 
 /* As in MATLAB, single wins over double, and complex over real. */
-PRIVATE float_type common_type(argument a, argument b);
+PRIVATE element_type common_type(argument a, argument b);
 
 /* The rank and the extents of a result with one `page` for each pair of the operands' pages. */
 PRIVATE size_t common_rank(argument a, argument b);

@@ -18,7 +18,7 @@ static device_array first_matrix(const mex_call *call) {
 
 static void command_array(const mex_call *call) {
     const device_array array = call->input_count == 0
-                                   ? create_matrix(call, (shape){0, 0}, (float_type){0, 0})
+                                   ? create_matrix(call, (shape){0, 0}, REAL_DOUBLE)
                                    : first_array(call);
     call->outputs[0] = handle_for(call, array);
 }
@@ -55,7 +55,7 @@ static void command_underlying_type(const mex_call *call) {
 }
 
 /* Reads a final class name, or 'like' and an array, and takes them off `count`. */
-static float_type read_type_of_zeros(const mex_call *call, int *count) {
+static element_type read_type_of_zeros(const mex_call *call, int *count) {
     if (*count >= 2 && is_text(argument_at(call, *count - 1, "option"))) {
         const argument option = with_string_as_char(argument_at(call, *count - 1, "option"));
         if (!abbreviates(option, "like"))
@@ -63,18 +63,18 @@ static float_type read_type_of_zeros(const mex_call *call, int *count) {
         *count -= 2;
         return argument_type(operand_at(call, *count + 2, "prototype"));
     }
-    if (*count == 0 || !is_text(argument_at(call, *count, "class"))) return (float_type){0, 0};
+    if (*count == 0 || !is_text(argument_at(call, *count, "class"))) return REAL_DOUBLE;
     const argument class_name = with_string_as_char(argument_at(call, (*count)--, "class"));
     const char *name = read_text(class_name);
     if (strcmp(name, "single") != 0 && strcmp(name, "double") != 0)
         fail_argument(class_name, ID_TYPE, "must be 'single' or 'double', but it is '%.40s'", name);
-    return (float_type){.is_single = name[0] == 's'};
+    return (element_type){.is_single = name[0] == 's'};
 }
 
 /* array.m has spread a vector of sizes over the arguments. */
 static void command_zeros(const mex_call *call) {
     int count = call->input_count;
-    const float_type type = read_type_of_zeros(call, &count);
+    const element_type type = read_type_of_zeros(call, &count);
     const size_t rank = count > 2 ? (size_t)count : 2;
     mwSize *extents = mxMalloc(rank * sizeof *extents);
     extents[0] = 1;

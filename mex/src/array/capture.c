@@ -125,7 +125,7 @@ static void command_capture_abandon(const mex_call *call) {
     abandon_capture();
 }
 
-static const char *type_name(float_type type) {
+static const char *type_name(element_type type) {
     return BY_TYPE(type, "single", "double", "complex single", "complex double");
 }
 

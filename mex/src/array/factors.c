@@ -23,7 +23,7 @@ shape product_shape(factor left, factor right, const char *lead_in) {
 }
 
 void start_product(multiplication *work, const mex_call *call, size_t rank, const mwSize *extents,
-                   float_type type) {
+                   element_type type) {
     work->call = call;
     work->borrowed_count = 0;
     if (call->arrays != NULL) {

@@ -29,7 +29,7 @@ typedef struct multiplication {
 
 /* Makes the result, and sets `out`. */
 PRIVATE void start_product(multiplication *work, const mex_call *call, size_t rank,
-                           const mwSize *extents, float_type type);
+                           const mwSize *extents, element_type type);
 /* Sets `a` and `b`. An array that is given twice gets one address, by which the core knows a matrix
  * times its own transpose. */
 PRIVATE void view_factors(multiplication *work, factor left, factor right);

@@ -28,7 +28,7 @@ static double *read_indices(argument arg, size_t count) {
         return indices;
     }
     const elements given = borrow_floats(arg.value);
-    convert(indices, (float_type){0, 0}, given.data, type_of(given), count);
+    convert(indices, REAL_DOUBLE, given.data, type_of(given), count);
     release_elements(given);
     return indices;
 }
@@ -159,7 +159,7 @@ static target matrix_target(device_array array, argument i, argument j, argument
 }
 
 static device_array padded_copy(const mex_call *call, device_array array, shape size,
-                                float_type type) {
+                                element_type type) {
     const shape old = shape_of(array);
     if (size.rows == old.rows && size.columns == old.columns) return copy_as(call, array, type);
     const device_array grown = create_matrix(call, size, type);

@@ -46,7 +46,7 @@ static void check_kind_of_norm(argument x, argument kind) {
 static void command_norm(const mex_call *call) {
     const argument arg = operand_at(call, 1, "x");
     check_kind_of_norm(arg, argument_at(call, 2, "p"));
-    const float_type type = {.is_single = is_single(arg)};
+    const element_type type = {.is_single = is_single(arg)};
     return_array(call, reduce(call, BLASGPU_NORM_2, on_device(arg), NULL, (shape){1, 1}, type));
 }
 

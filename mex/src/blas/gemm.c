@@ -11,8 +11,8 @@ typedef struct weight {
 } weight;
 
 typedef struct gemm_call {
-    float_type compute;
-    float_type result_type;
+    element_type compute;
+    element_type result_type;
     weight alpha, beta;
     factor left, right;
     shape product;
@@ -22,7 +22,7 @@ typedef struct gemm_call {
 } gemm_call;
 
 static argument numbers_at(const mex_call *call, int position, const char *name,
-                           float_type compute) {
+                           element_type compute) {
     const argument arg = argument_at(call, position, name);
     if (!compute.is_complex && is_complex(arg))
         fail_argument(arg, ID_TYPE, "must be real, but it is complex; use %s",
@@ -30,7 +30,7 @@ static argument numbers_at(const mex_call *call, int position, const char *name,
     return arg;
 }
 
-static weight read_weight(argument arg, float_type compute) {
+static weight read_weight(argument arg, element_type compute) {
     require_number(arg, "a numeric scalar");
     if (arg.device != NULL) return (weight){.arg = arg};
     const scalar value = read_scalar(arg);
@@ -61,7 +61,7 @@ static void read_bias(gemm_call *gemm, argument arg) {
     gemm->bias = arg;
 }
 
-static blasgpu_activation read_activation(argument arg, float_type compute) {
+static blasgpu_activation read_activation(argument arg, element_type compute) {
     if (abbreviates(arg, "none")) return BLASGPU_ACTIVATION_NONE;
     if (!abbreviates(arg, "relu"))
         fail_argument(arg, ID_VALUE, "must be 'none' or 'relu', but it is '%.40s'", read_text(arg));
@@ -88,7 +88,7 @@ static void read_epilogue(const mex_call *call, gemm_call *gemm, int position) {
     }
 }
 
-static gemm_call read_gemm(const mex_call *call, float_type compute) {
+static gemm_call read_gemm(const mex_call *call, element_type compute) {
     gemm_call gemm = {.compute = compute, .result_type = compute};
     const blasgpu_transpose transa = read_flag(argument_at(call, 1, "transa"), FLAG_TRANS);
     const blasgpu_transpose transb = read_flag(argument_at(call, 2, "transb"), FLAG_TRANS);
@@ -110,13 +110,13 @@ static gemm_call read_gemm(const mex_call *call, float_type compute) {
     return gemm;
 }
 
-static const void *weight_address(const weight *scale, float_type type) {
+static const void *weight_address(const weight *scale, element_type type) {
     const argument arg = scale->arg;
     if (arg.device == NULL) return &scale->on_host;
     return dense_as(arg.call, *arg.device, type).data;
 }
 
-static void run_gemm(const mex_call *call, float_type compute) {
+static void run_gemm(const mex_call *call, element_type compute) {
     const gemm_call gemm = read_gemm(call, compute);
     const shape size = gemm.product;
     const mwSize extents[] = {(mwSize)size.rows, (mwSize)size.columns};
@@ -149,10 +149,10 @@ static void run_gemm(const mex_call *call, float_type compute) {
     finish_product(&work, &desc);
 }
 
-static void command_sgemm(const mex_call *call) { run_gemm(call, (float_type){1, 0}); }
-static void command_dgemm(const mex_call *call) { run_gemm(call, (float_type){0, 0}); }
-static void command_cgemm(const mex_call *call) { run_gemm(call, (float_type){1, 1}); }
-static void command_zgemm(const mex_call *call) { run_gemm(call, (float_type){0, 1}); }
+static void command_sgemm(const mex_call *call) { run_gemm(call, float_type(1, 0)); }
+static void command_dgemm(const mex_call *call) { run_gemm(call, float_type(0, 0)); }
+static void command_cgemm(const mex_call *call) { run_gemm(call, float_type(1, 1)); }
+static void command_zgemm(const mex_call *call) { run_gemm(call, float_type(0, 1)); }
 
 static const char parameters[] = "transa, transb, alpha, beta, A, B, C";
 

@@ -52,7 +52,7 @@ static void command_pagemtimes(const mex_call *call) {
     const shape page = scales ? (shape){b.rows, b.columns} : product_shape(x, y, "on each page, ");
     const size_t rank = common_rank(x.arg, y.arg);
     const mwSize *extents = expanded_pages(x.arg, y.arg, page);
-    const float_type type = common_type(x.arg, y.arg);
+    const element_type type = common_type(x.arg, y.arg);
 
     multiplication work;
     start_product(&work, call, rank, extents, type);

@@ -6,7 +6,7 @@
 
 static void lend_input(operand *array) {
     const size_t count = count_of(array->shape);
-    const float_type type = array->parameter->type;
+    const element_type type = array->parameter->type;
     const elements given = borrow_floats(array->arg.value);
     if (count == 0 || given.type == core_type(type)) {
         array->data = (void *)given.data;
@@ -19,8 +19,8 @@ static void lend_input(operand *array) {
 }
 
 static void lend_output(const routine_call *routine, operand *array) {
-    const float_type type = array->parameter->type;
-    const float_type result_type = result_type_of(routine, array->parameter);
+    const element_type type = array->parameter->type;
+    const element_type result_type = result_type_of(routine, array->parameter);
     const mwSize extents[] = {(mwSize)array->shape.rows, (mwSize)array->shape.columns};
     array->result = create_result(routine->call, 2, extents, result_type);
     array->data = array->result.data;

@@ -163,7 +163,7 @@ static void read_number(routine_call *routine, operand *number) {
 static void read_band_width(routine_call *routine, operand *width) {
     const double value = read_scalar(width->arg).real;
     require_field(width);
-    if (!(value >= 0 && value <= 0x1p53) || value != (double)(int64_t)value)
+    if (!is_whole(value) || value < 0)
         fail_argument(width->arg, ID_VALUE,
                       "must be a whole number of diagonals, 0 or more, but it is %.15g", value);
     width->integer = (int64_t)value;
@@ -196,7 +196,7 @@ int is_overwritten(const routine_call *routine, const parameter *output) {
     return output->role == ROLE_MATRIX && routine->beta_is_zero;
 }
 
-float_type result_type_of(const routine_call *routine, const parameter *output) {
-    return (float_type){.is_single = output->type.is_single && routine->has_single_array,
+element_type result_type_of(const routine_call *routine, const parameter *output) {
+    return (element_type){.is_single = output->type.is_single && routine->has_single_array,
                         .is_complex = output->type.is_complex};
 }

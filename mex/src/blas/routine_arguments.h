@@ -40,7 +40,7 @@ typedef struct parameter {
     const char *name; /* NULL ends the list */
     role role;
     flag_kind flag_kind;
-    float_type type; /* what the core takes */
+    element_type type; /* what the core takes */
     int is_by_value; /* so the host must know it */
     array_use use;
     int output;  /* its place among the results, from 1 */
@@ -86,6 +86,6 @@ PRIVATE void read_arguments(routine_call *routine, const mex_call *call,
 PRIVATE scalar lend_number(operand *number);
 /* Whether the core sets all of that output, and reads none of it. */
 PRIVATE int is_overwritten(const routine_call *routine, const parameter *output);
-PRIVATE float_type result_type_of(const routine_call *routine, const parameter *output);
+PRIVATE element_type result_type_of(const routine_call *routine, const parameter *output);
 
 #endif

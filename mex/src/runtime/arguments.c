@@ -10,7 +10,7 @@ int is_complex(argument arg) {
     return arg.value != NULL && mxIsComplex(arg.value);
 }
 
-float_type argument_type(argument arg) { return (float_type){is_single(arg), is_complex(arg)}; }
+element_type argument_type(argument arg) { return float_type(is_single(arg), is_complex(arg)); }
 
 size_t rank_of(argument arg) {
     return arg.device != NULL ? arg.device->rank : (size_t)mxGetNumberOfDimensions(arg.value);
@@ -44,9 +44,10 @@ static void require_numbers(argument arg, const char *wanted) {
     if (!mxIsNumeric(value) && !mxIsLogical(value))
         fail_argument(arg, ID_TYPE, "must be %s, but its class is %s", wanted,
                       mxGetClassName(value));
-    /* A sparse array's class is double or logical, but it stores only its nonzeros. */
+    /* A sparse array's class is double or logical, but it stores only its nonzeros. The host is
+     * not asked, because its sparse result could not come back. */
     if (mxIsSparse(value))
-        fail_argument(arg, ID_TYPE, "is sparse; pass full(%s) instead", arg.name);
+        fail(arg.call, ID_TYPE, "%s (argument %d) is sparse; pass full(%s) instead", arg.name, arg.position, arg.name);
 }
 
 void require_number(argument arg, const char *wanted) {
@@ -81,7 +82,7 @@ scalar read_scalar(argument arg) {
 int64_t read_integer(argument arg) {
     const double value = read_scalar(arg).real;
     require_real(arg);
-    if (!(value >= -0x1p53 && value <= 0x1p53) || value != (double)(int64_t)value)
+    if (!is_whole(value))
         fail_argument(arg, ID_VALUE, "must be a whole number, but it is %.15g", value);
     return (int64_t)value;
 }

@@ -31,7 +31,7 @@ PRIVATE void require_real(argument arg);
 /* Both give 0 for an argument that was left out. */
 PRIVATE int is_single(argument arg);
 PRIVATE int is_complex(argument arg);
-PRIVATE float_type argument_type(argument arg);
+PRIVATE element_type argument_type(argument arg);
 
 PRIVATE int is_scalar(argument arg);
 PRIVATE size_t rank_of(argument arg);

@@ -34,12 +34,20 @@ void fail(const mex_call *call, const char *id, const char *format, ...) {
 }
 
 void fail_argument(argument arg, const char *id, const char *format, ...) {
+    if (arg.call->to_host != NULL) leave_to_host(arg.call);
     char problem[MESSAGE_CAPACITY];
     va_list values;
     va_start(values, format);
     vsnprintf(problem, sizeof problem, format, values);
     va_end(values);
     fail(arg.call, id, "%s (argument %d) %s", arg.name, arg.position, problem);
+}
+
+void leave_to_host(const mex_call *call) {
+    if (call->to_host != NULL) longjmp(*call->to_host, 1);
+    if (call->is_captured)
+        fail(call, ID_CAPTURE, "this form runs on the host, which a captured function cannot wait for");
+    fail(call, ID_NOT_SUPPORTED, "this form has no kernel");
 }
 
 void fail_out_of_memory(const mex_call *call) {

@@ -10,6 +10,8 @@
 #include "mex.h"
 #include "runtime/blocks.h"
 
+#include <setjmp.h>
+
 /* With the 32-bit sizes of MATLAB before R2017a, large extents would be cut short unnoticed. */
 typedef char mwSize_must_have_64_bits[sizeof(mwSize) == 8 ? 1 : -1];
 
@@ -40,6 +42,11 @@ enum { IS_OCTAVE = 0 };
 #define ID_GPU_UNUSABLE "blasgpu:gpuUnusable"
 #define ID_TUNING_IGNORED "blasgpu:tuningIgnored"
 
+/* Element i is first + i * step, but for the last, which the host may have moved to the limit. */
+typedef struct host_range {
+    double first, step, last;
+} host_range;
+
 typedef struct mex_call {
     const char *name; /* the function that the user called */
     int input_count;
@@ -51,6 +58,11 @@ typedef struct mex_call {
     blasgpu_context *context;
     blasgpu_context *solver_context; /* the user's, even where a solver has replaced `context` */
     int is_captured; /* by blasgpu.capture, even with no GPU, so that all machines refuse alike */
+    jmp_buf *to_host; /* NULL unless the host's own function may take the call over */
+
+    /* Only Octave's native value can tell these two, so they are 0 in a MEX file. */
+    int may_overwrite; /* no other variable shares the value of the first input */
+    int (*as_range)(const mxArray *value, host_range *found); /* with no need to expand it */
 } mex_call;
 
 static inline int results_wanted(const mex_call *call) {
@@ -64,8 +76,12 @@ typedef struct command {
     int min_inputs;
     int max_inputs;
     int max_outputs;
-    const char *parameters;
+    const char *parameters; /* for a message, or AS_ON_THE_HOST */
 } command;
+
+/* Marks a method that stands for the host's function of its name. That function gets every call
+ * that the command does not serve, and gives the answer, or the error that its users know. */
+#define AS_ON_THE_HOST NULL
 
 /* One input, with what an error needs to point at it. */
 typedef struct argument {
@@ -81,8 +97,11 @@ PRIVATE argument argument_at(const mex_call *call, int position, const char *nam
 /* Raises "<function>: <message>". */
 PRIVATE void fail(const mex_call *call, const char *id, const char *format, ...) FAILS(3, 4);
 
-/* Raises "<function>: <name> (argument <position>) <message>". */
+/* Raises "<function>: <name> (argument <position>) <message>", unless the host takes the call. */
 PRIVATE void fail_argument(argument arg, const char *id, const char *format, ...) FAILS(3, 4);
+
+/* For a form that has no kernel, or whose rules only the host knows. */
+PRIVATE void leave_to_host(const mex_call *call) __attribute__((noreturn));
 
 PRIVATE void fail_out_of_memory(const mex_call *call) __attribute__((noreturn));
 

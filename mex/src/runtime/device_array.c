@@ -3,7 +3,7 @@
 #include <string.h>
 
 device_array array_over(const mex_call *call, const void *data, size_t rank, const mwSize *extents,
-                        float_type type) {
+                        element_type type) {
     while (rank > 2 && extents[rank - 1] == 1) --rank;
     if (rank > MAX_RANK)
         fail(call, ID_SHAPE, "a blasgpu.array has at most %d dimensions, so it cannot be %s",
@@ -21,7 +21,7 @@ device_array array_over(const mex_call *call, const void *data, size_t rank, con
 }
 
 device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
-                          float_type type) {
+                          element_type type) {
     device_array array = array_over(call, NULL, rank, extents, type);
     block *made = array.block;
     const size_t bytes = result_bytes(call, array.rank, extents, type);
@@ -34,12 +34,12 @@ device_array create_array(const mex_call *call, size_t rank, const mwSize *exten
     return array;
 }
 
-device_array create_matrix(const mex_call *call, shape size, float_type type) {
+device_array create_matrix(const mex_call *call, shape size, element_type type) {
     const mwSize extents[] = {(mwSize)size.rows, (mwSize)size.columns};
     return create_array(call, 2, extents, type);
 }
 
-device_array create_like(const mex_call *call, device_array model, float_type type) {
+device_array create_like(const mex_call *call, device_array model, element_type type) {
     return create_array(call, model.rank, model.extents, type);
 }
 

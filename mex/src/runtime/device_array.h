@@ -12,7 +12,7 @@ enum { MAX_RANK = 8 };
 typedef struct device_array {
     block *block;
     char *data;
-    float_type type;
+    element_type type;
     size_t rank;
     mwSize extents[MAX_RANK];
     int64_t row_step; /* in elements, from one row to the next */
@@ -22,12 +22,12 @@ typedef struct device_array {
 
 /* These three give temporaries, whose elements are not set. */
 PRIVATE device_array create_array(const mex_call *call, size_t rank, const mwSize *extents,
-                                  float_type type);
-PRIVATE device_array create_matrix(const mex_call *call, shape size, float_type type);
-PRIVATE device_array create_like(const mex_call *call, device_array model, float_type type);
+                                  element_type type);
+PRIVATE device_array create_matrix(const mex_call *call, shape size, element_type type);
+PRIVATE device_array create_like(const mex_call *call, device_array model, element_type type);
 /* A temporary over elements in host memory, which stay their owner's. */
 PRIVATE device_array array_over(const mex_call *call, const void *data, size_t rank,
-                                const mwSize *extents, float_type type);
+                                const mwSize *extents, element_type type);
 
 /* Further dimensions count as more columns. */
 PRIVATE shape shape_of(device_array array);

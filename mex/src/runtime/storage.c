@@ -1,5 +1,7 @@
 #include "runtime/storage.h"
 
+#include "runtime/classes.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -7,22 +9,6 @@
 #ifndef MX_HAS_INTERLEAVED_COMPLEX
 #define MX_HAS_INTERLEAVED_COMPLEX 0
 #endif
-
-static blasgpu_type real_type(const mxArray *array) {
-    /* Octave finds the class by comparing names, which takes far longer than these two. */
-    if (mxIsDouble(array)) return BLASGPU_TYPE_F64;
-    if (mxIsSingle(array)) return BLASGPU_TYPE_F32;
-    switch (mxGetClassID(array)) {
-    case mxINT8_CLASS: return BLASGPU_TYPE_I8;
-    case mxINT16_CLASS: return BLASGPU_TYPE_I16;
-    case mxUINT16_CLASS: return BLASGPU_TYPE_U16;
-    case mxINT32_CLASS: return BLASGPU_TYPE_I32;
-    case mxUINT32_CLASS: return BLASGPU_TYPE_U32;
-    case mxINT64_CLASS: return BLASGPU_TYPE_I64;
-    case mxUINT64_CLASS: return BLASGPU_TYPE_U64;
-    default: return BLASGPU_TYPE_U8; /* or logical; the readers of arguments admit nothing else */
-    }
-}
 
 int is_float(const mxArray *array) { return mxIsDouble(array) || mxIsSingle(array); }
 
@@ -88,13 +74,13 @@ static const mxArray *readable(const mxArray *array) {
 
 elements borrow_elements(const mxArray *array) {
     const size_t count = mxGetNumberOfElements(array);
-    if (count == 0) return (elements){.type = real_type(array)};
+    if (count == 0) return (elements){.type = core_type(class_of(array))};
     /* It may become real, because a host drops imaginary parts that are all zero. */
     array = readable(array);
     if (!mxIsComplex(array))
-        return (elements){data_of(array), real_type(array), mxGetElementSize(array), NULL};
+        return (elements){data_of(array), core_type(class_of(array)), mxGetElementSize(array), NULL};
 
-    const float_type type = {.is_single = mxIsSingle(array), .is_complex = 1};
+    const element_type type = {.is_single = mxIsSingle(array), .is_complex = 1};
     const size_t size = element_size(type);
 #if MX_HAS_INTERLEAVED_COMPLEX
     return (elements){data_of(array), core_type(type), size, NULL};
@@ -110,9 +96,9 @@ elements borrow_floats(const mxArray *array) {
     return borrow_elements(is_float(array) ? array : apply("double", array));
 }
 
-float_type type_of(elements floats) {
+element_type type_of(elements floats) {
     const blasgpu_type type = floats.type;
-    return (float_type){.is_single = type == BLASGPU_TYPE_F32 || type == BLASGPU_TYPE_COMPLEX_F32,
+    return (element_type){.is_single = type == BLASGPU_TYPE_F32 || type == BLASGPU_TYPE_COMPLEX_F32,
                         .is_complex =
                             type == BLASGPU_TYPE_COMPLEX_F32 || type == BLASGPU_TYPE_COMPLEX_F64};
 }
@@ -120,7 +106,7 @@ float_type type_of(elements floats) {
 void release_elements(elements borrowed) { mxFree(borrowed.temporary); }
 
 /* With k = 0, tiny inputs can ask for any size, and Octave does not notice an overflow. */
-size_t result_bytes(const mex_call *call, size_t rank, const mwSize *extents, float_type type) {
+size_t result_bytes(const mex_call *call, size_t rank, const mwSize *extents, element_type type) {
     int is_empty = 0;
     for (size_t i = 0; i < rank; ++i) is_empty |= extents[i] == 0;
     size_t product = is_empty ? 1 : element_size(type);
@@ -142,12 +128,12 @@ static int can_allocate(size_t bytes) {
     return fits;
 }
 
-result create_result(const mex_call *call, size_t rank, const mwSize *extents, float_type type) {
+result create_result(const mex_call *call, size_t rank, const mwSize *extents, element_type type) {
     const size_t bytes = result_bytes(call, rank, extents, type);
     if (!can_allocate(bytes))
         fail(call, ID_OUT_OF_MEMORY, "the host cannot allocate the %s result, which takes %.3g GB",
              size_text(rank, extents), (double)bytes / 1e9);
-    const mxClassID class_id = type.is_single ? mxSINGLE_CLASS : mxDOUBLE_CLASS;
+    const mxClassID class_id = class_id_of(type);
 #if defined(HAVE_OCTAVE) && MX_HAS_INTERLEAVED_COMPLEX
     /* Octave 7 allocates half the bytes for a complex array, so that gets memory of our own. */
     if (type.is_complex && bytes > 0) {
@@ -160,7 +146,7 @@ result create_result(const mex_call *call, size_t rank, const mwSize *extents, f
     }
 #endif
     /* MATLAB declares the extents without const. */
-    mxArray *array = mxCreateUninitNumericArray((mwSize)rank, (mwSize *)extents, class_id,
+    mxArray *array = is_logical_type(type) ? mxCreateLogicalArray((mwSize)rank, extents) : mxCreateUninitNumericArray((mwSize)rank, (mwSize *)extents, class_id,
                                                 type.is_complex ? mxCOMPLEX : mxREAL);
     if (bytes == 0) return (result){NULL, type, array};
     const int parts_lie_apart = type.is_complex && !MX_HAS_INTERLEAVED_COMPLEX;

@@ -35,23 +35,23 @@ typedef struct elements {
 PRIVATE elements borrow_elements(const mxArray *array);
 /* Likewise, but an integer or logical array is copied to doubles. */
 PRIVATE elements borrow_floats(const mxArray *array);
-PRIVATE float_type type_of(elements floats);
+PRIVATE element_type type_of(elements floats);
 PRIVATE void release_elements(elements borrowed);
 
 /* Fails if the count overflows, or if the extents of an empty array would. */
 PRIVATE size_t result_bytes(const mex_call *call, size_t rank, const mwSize *extents,
-                            float_type type);
+                            element_type type);
 
 /* An array under construction. The core fills `data`. */
 typedef struct result {
     char *data;
-    float_type type;
+    element_type type;
     mxArray *array;
 } result;
 
 /* Leaves the elements uninitialised: zeroing a large result takes longer than computing it. */
 PRIVATE result create_result(const mex_call *call, size_t rank, const mwSize *extents,
-                             float_type type);
+                             element_type type);
 PRIVATE mxArray *finish_result(result filled);
 
 #endif

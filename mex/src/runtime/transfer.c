@@ -1,6 +1,6 @@
 #include "runtime/transfer.h"
 
-static int are_zero(const char *data, size_t first, size_t count, float_type type) {
+static int are_zero(const char *data, size_t first, size_t count, element_type type) {
     const size_t parts = type.is_complex ? 2 : 1;
     for (size_t i = first * parts; i < (first + count) * parts; ++i)
         if (type.is_single ? ((const float *)data)[i] != 0 : ((const double *)data)[i] != 0)
@@ -9,7 +9,7 @@ static int are_zero(const char *data, size_t first, size_t count, float_type typ
 }
 
 /* Of a square matrix. It stops at the first element that settles the matter. */
-static structure structure_of(const char *data, size_t order, float_type type) {
+static structure structure_of(const char *data, size_t order, element_type type) {
     int is_upper = 1, is_lower = 1;
     for (size_t j = 0; j < order && (is_upper || is_lower); ++j) {
         is_upper = is_upper && are_zero(data, j * order + j + 1, order - j - 1, type);

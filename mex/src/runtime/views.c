@@ -37,7 +37,7 @@ void view_array(view *made, device_array array) {
 }
 
 void view_number(view *made, scalar number) {
-    const float_type type = {.is_complex = number.imaginary != 0};
+    const element_type type = {.is_complex = number.imaginary != 0};
     made->number = number;
     made->core = (blasgpu_view){.data = &made->number, .type = core_type(type)};
 }
@@ -75,7 +75,7 @@ void update(const mex_call *call, device_array x, blasgpu_operator op, double nu
 }
 
 device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
-                    const device_array *y, shape size, float_type type) {
+                    const device_array *y, shape size, element_type type) {
     const device_array totals = create_matrix(call, size, type);
     view first, second, out;
     view_array(&first, x);
@@ -86,13 +86,13 @@ device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
     return totals;
 }
 
-device_array copy_as(const mex_call *call, device_array array, float_type type) {
+device_array copy_as(const mex_call *call, device_array array, element_type type) {
     const device_array copy = create_like(call, array, type);
     assign(call, copy, array);
     return copy;
 }
 
-device_array dense_as(const mex_call *call, device_array array, float_type type) {
+device_array dense_as(const mex_call *call, device_array array, element_type type) {
     const int will_do = is_dense(array) && !array.is_conjugated && is_same_type(array.type, type);
     return will_do ? array : copy_as(call, array, type);
 }
@@ -117,7 +117,7 @@ void download(const mex_call *call, void *to, device_array array) {
     copy_elements(call, to, dense_as(call, array, array.type).data, array);
 }
 
-void *fetch(const mex_call *call, device_array array, float_type type) {
+void *fetch(const mex_call *call, device_array array, element_type type) {
     void *values = mxMalloc((count_of(shape_of(array)) + 1) * element_size(type));
     download(call, values, dense_as(call, array, type));
     return values;

@@ -36,12 +36,12 @@ PRIVATE void fill(const mex_call *call, device_array to, scalar number);
 
 /* A temporary of that size, whose extents of 1 are those that are reduced. `y` may be NULL. */
 PRIVATE device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
-                            const device_array *y, shape size, float_type type);
+                            const device_array *y, shape size, element_type type);
 
 /* Both give an array of that type that is dense and not conjugated. The first always makes a
  * temporary, and the second only if it must. */
-PRIVATE device_array copy_as(const mex_call *call, device_array array, float_type type);
-PRIVATE device_array dense_as(const mex_call *call, device_array array, float_type type);
+PRIVATE device_array copy_as(const mex_call *call, device_array array, element_type type);
+PRIVATE device_array dense_as(const mex_call *call, device_array array, element_type type);
 
 /* Like MATLAB's reshape. It copies only a transposed matrix. */
 PRIVATE device_array reshaped(const mex_call *call, device_array array, shape size);
@@ -49,7 +49,7 @@ PRIVATE device_array reshaped(const mex_call *call, device_array array, shape si
 /* Waits for the array, and writes it column by column. */
 PRIVATE void download(const mex_call *call, void *to, device_array array);
 /* Likewise, in that type, and to memory from mxMalloc. */
-PRIVATE void *fetch(const mex_call *call, device_array array, float_type type);
+PRIVATE void *fetch(const mex_call *call, device_array array, element_type type);
 /* The reverse of download, for a dense temporary. */
 PRIVATE void overwrite(const mex_call *call, device_array dense, const void *from);
 

@@ -5,11 +5,11 @@ enum { MOST_ROUNDS = 5 };
 /* An estimate this far from the limit is not refined. That of the first round may be far out. */
 static const double first_margin = 1000, later_margin = 10;
 
-static float_type real_kind(float_type type) { return (float_type){.is_single = type.is_single}; }
+static element_type real_kind(element_type type) { return (element_type){.is_single = type.is_single}; }
 
 /* A row, with one for each matrix. */
 static device_array one_norms(const mex_call *call, device_array pages, size_t count,
-                              float_type type) {
+                              element_type type) {
     const shape all = shape_of(pages);
     const device_array sums = reduce(call, BLASGPU_NORM_1, part_of(pages, 0, 0, all), NULL,
                                      (shape){1, all.columns}, real_kind(type));
@@ -58,7 +58,7 @@ const double *estimate_rconds(const mex_call *given, const factored *a, double l
     mex_call in_place = *given, *call = &in_place;
     in_place.solver_context = given->context;
     const block *kept = newest_temporary();
-    const float_type type = a->factors.type;
+    const element_type type = a->factors.type;
     const shape all = {shape_of(a->matrix).rows, a->count}, row = {1, a->count};
 
     /* Right-hand sides of this size keep every step in range, however a matrix is scaled. */
@@ -105,7 +105,7 @@ double rcond_from_inverse(const mex_call *call, device_array matrix, device_arra
 }
 
 mxArray *rconds_for_user(const mex_call *call, const double *rconds, size_t rank,
-                         const mwSize *extents, float_type type) {
+                         const mwSize *extents, element_type type) {
     const result made = create_result(call, rank, extents, real_kind(type));
     if (!mxIsEmpty(made.array))
         convert(made.data, made.type, rconds, REAL_DOUBLE, mxGetNumberOfElements(made.array));
@@ -125,7 +125,7 @@ static const char nearly_singular_text[] =
     "Matrix is close to singular or badly scaled. Results may be inaccurate. RCOND = %e.";
 #endif
 
-void warn_if_singular(double rcond, float_type type) {
+void warn_if_singular(double rcond, element_type type) {
     if (rcond > singular_limit(type)) return;
     mxArray *inputs[] = {mxCreateString(rcond == 0 ? singular_id : nearly_singular_id),
                          mxCreateString(rcond == 0 ? singular_text : nearly_singular_text),

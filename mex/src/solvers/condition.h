@@ -7,12 +7,12 @@
 
 #include <float.h>
 
-static inline double epsilon_of(float_type type) {
+static inline double epsilon_of(element_type type) {
     return type.is_single ? FLT_EPSILON : DBL_EPSILON;
 }
 
 /* The host warns of an rcond that is no more than this. */
-static inline double singular_limit(float_type type) {
+static inline double singular_limit(element_type type) {
     return epsilon_of(type) * (IS_OCTAVE ? 0.5 : 1);
 }
 
@@ -24,10 +24,10 @@ PRIVATE double rcond_from_inverse(const mex_call *call, device_array matrix, dev
 
 /* A host array of that precision. */
 PRIVATE mxArray *rconds_for_user(const mex_call *call, const double *rconds, size_t rank,
-                                 const mwSize *extents, float_type type);
+                                 const mwSize *extents, element_type type);
 
 /* With the host's own warnings, so that a script's settings for those apply. */
-PRIVATE void warn_if_singular(double rcond, float_type type);
+PRIVATE void warn_if_singular(double rcond, element_type type);
 
 typedef struct last_warning {
     mxArray *text_and_id[2];

@@ -184,7 +184,7 @@ static void command_qr(const mex_call *given) {
     const size_t inner = asked.is_economical ? least(size.rows, size.columns) : size.rows;
     const int has_b = asked.b.value != NULL, has_two = given->output_count == 2;
     const size_t columns = !has_two ? 0 : has_b ? extent_of(asked.b, 1) : inner;
-    const float_type type = {is_single(asked.a) || is_single(asked.b), is_complex(asked.a)};
+    const element_type type = float_type(is_single(asked.a) || is_single(asked.b), is_complex(asked.a));
     const mex_call placed = place_call(given, size, (double)columns, 1, type), *call = &placed;
 
     const device_array packed = copy_as(call, placed_operand(call, asked.a), type);

@@ -35,7 +35,7 @@ static device_array side_by_side(const mex_call *call, device_array array, size_
 
 /* Gives an array with those extents. `rconds` is set only where each page of `a` serves once. */
 static device_array divide(const mex_call *call, device_array a, device_array b, size_t rank,
-                           const mwSize *extents, float_type type, const double **rconds) {
+                           const mwSize *extents, element_type type, const double **rconds) {
     if (is_empty(a) || is_empty(b) || has_scalar_pages(a)) {
         const device_array x = create_array(call, rank, extents, type);
         if (is_empty(a) || is_empty(b))
@@ -72,7 +72,7 @@ static void command_mrdivide(const mex_call *given) {
     }
     const shape divisor = read_matrix(b), dividend = read_matrix(a);
     check_fit(a, dividend.columns, b, divisor.columns, "columns");
-    const float_type type = common_type(a, b);
+    const element_type type = common_type(a, b);
     const mex_call placed = place_call(given, divisor, (double)dividend.rows, 1, type);
     const mwSize extents[] = {(mwSize)divisor.rows, (mwSize)dividend.rows};
     const device_array x = divide(&placed, transposed(placed_operand(&placed, b)),
@@ -80,7 +80,7 @@ static void command_mrdivide(const mex_call *given) {
     return_array(&placed, transposed(x));
 }
 
-static const double *rconds_alone(const mex_call *call, device_array a, float_type type) {
+static const double *rconds_alone(const mex_call *call, device_array a, element_type type) {
     const size_t count = count_pages(a.rank, a.extents);
     if (is_empty(a)) {
         const mwSize row[] = {1, (mwSize)count};
@@ -103,7 +103,7 @@ static void return_quotient(const mex_call *given, argument a, blasgpu_transpose
     const mwSize *extents =
         expanded_pages(a, b, scales ? dividend : (shape){divisor.columns, dividend.columns});
     const size_t rank = common_rank(a, b);
-    const float_type type = common_type(a, b);
+    const element_type type = common_type(a, b);
     result_bytes(given, rank, extents, type);
 
     const double pages = (double)count_pages(rank, extents), count = rank_of(a) == 2 ? 1 : pages;

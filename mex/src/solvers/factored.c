@@ -34,7 +34,7 @@ static prospects look_at_edges(const mex_call *call, device_array square) {
 }
 
 static int is_all_zero(const mex_call *call, device_array array) {
-    const float_type real = {.is_single = array.type.is_single};
+    const element_type real = {.is_single = array.type.is_single};
     const device_array largest = reduce(call, BLASGPU_NORM_INF, array, NULL, (shape){1, 1}, real);
     return *(const double *)fetch(call, largest, REAL_DOUBLE) == 0;
 }
@@ -67,13 +67,13 @@ static method choose_method(const mex_call *call, device_array square) {
     return is_hermitian ? METHOD_CHOLESKY : METHOD_LU;
 }
 
-factored factor_by_lu(const mex_call *call, device_array matrix, size_t count, float_type type) {
+factored factor_by_lu(const mex_call *call, device_array matrix, size_t count, element_type type) {
     factored made = {METHOD_LU, count, matrix, .factors = copy_as(call, matrix, type)};
     made.pivots = lu_factor(call, made.factors, count);
     return made;
 }
 
-factored factor_square(const mex_call *call, device_array matrix, size_t count, float_type type) {
+factored factor_square(const mex_call *call, device_array matrix, size_t count, element_type type) {
     const method chosen = count == 1 ? choose_method(call, as_stored(matrix)) : METHOD_LU;
     factored made = {chosen, count, matrix, .factors = matrix};
     if (chosen == METHOD_TRIANGLE) {

@@ -17,11 +17,11 @@ typedef struct factored {
 
 /* Both leave `matrix` as it is, which must not be empty. */
 PRIVATE factored factor_by_lu(const mex_call *call, device_array matrix, size_t count,
-                              float_type type);
+                              element_type type);
 /* Chooses as MATLAB does, for which it waits. A batch gets LU, and so does any matrix in a capture
  * that is not known to be triangular. */
 PRIVATE factored factor_square(const mex_call *call, device_array matrix, size_t count,
-                               float_type type);
+                               element_type type);
 
 /* A temporary A \ b, or A' \ b if `is_adjoint`. */
 PRIVATE device_array solve_with(const mex_call *call, const factored *a, device_array b,

@@ -40,7 +40,7 @@ static int belongs_on_gpu(const mex_call *call, double multiply_adds, double byt
 }
 
 mex_call place_call(const mex_call *call, shape size, double columns, double count,
-                    float_type type) {
+                    element_type type) {
     mex_call placed = *call;
     const double m = (double)size.rows, n = (double)size.columns, longer = m > n ? m : n;
     /* Only square matrices are factored as one batch. */

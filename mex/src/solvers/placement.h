@@ -8,7 +8,7 @@
 /* The call with its place chosen, for `count` problems. Each factors a matrix of that size, and has
  * about `columns` further columns, such as those of B. */
 PRIVATE mex_call place_call(const mex_call *call, shape size, double columns, double count,
-                            float_type type);
+                            element_type type);
 PRIVATE void destroy_cpu_context(void);
 
 /* The operand's values in the call's place. They may be the user's own, so never write to them. */

@@ -25,7 +25,7 @@ typedef struct systems {
     device_array a, b;
     size_t count;
     shape page; /* of a */
-    float_type type;
+    element_type type;
     int warns;
     factored square;              /* a, or else the R of its QR */
     device_array reflectors, tau; /* of that QR, which is of a' if a is wide */
@@ -155,7 +155,7 @@ device_array solve_systems(const mex_call *call, device_array a, device_array b,
         .count = count,
         .warns = rconds == NULL,
         .page = shape_of(page_of(a, 0, count)),
-        .type = {a.type.is_single || b.type.is_single, a.type.is_complex || b.type.is_complex}};
+        .type = float_type(a.type.is_single || b.type.is_single, a.type.is_complex || b.type.is_complex)};
     if (is_square(&s))
         s.square = factor_square(call, a, count, s.type);
     else
