@@ -8,11 +8,14 @@ function folder = build_blasgpu(out, varargin)
 %
 %   build_blasgpu(OUT, 'prefix', P) uses the core that is installed under P,
 %   as P/lib/libblasgpu.so.1, P/include/blasgpu.h and P/share/blasgpu. This
-%   needs only a C compiler.
+%   needs only a C compiler, and for Octave a C++ compiler.
 %
-%   build_blasgpu(..., 'complex', MODE) compiles for the MEX interface that
-%   keeps real and imaginary parts 'interleaved' or 'separate'. The default,
-%   'auto', takes the first, which is faster, wherever the compiler has it.
+%   build_blasgpu(..., 'value', 'classdef') gives Octave the MEX file and the
+%   class that MATLAB gets, in place of the default, a 'native' gpuArray.
+%
+%   build_blasgpu(..., 'complex', MODE) compiles a MEX file for the interface
+%   that keeps real and imaginary parts 'interleaved' or 'separate'. The
+%   default, 'auto', takes the first, which is faster, wherever it can.
 %
 %   FOLDER = build_blasgpu(...) returns the absolute path of OUT.
 %
@@ -43,7 +46,11 @@ function folder = build_blasgpu(out, varargin)
     end
 
     script = fullfile(here, 'build_gateway.sh');
-    command = shell_command({'sh', script, host, compiler, settings.complex, prefix, out});
+    if strcmp(host, 'matlab')
+        settings.value = 'classdef';
+    end
+    command = shell_command({'sh', script, host, settings.value, compiler, ...
+                             settings.complex, prefix, out});
     [status, output] = run_in_sh([command, ' 2>&1']);
     if status ~= 0
         error('blasgpu:build', 'build_blasgpu: %s', strtrim(output));
@@ -57,7 +64,7 @@ function folder = build_blasgpu(out, varargin)
 end
 
 function settings = parse_settings(pairs)
-    settings = struct('prefix', '', 'complex', 'auto');
+    settings = struct('prefix', '', 'value', 'classdef', 'complex', 'auto');
     if mod(numel(pairs), 2) ~= 0
         error('blasgpu:argumentCount', 'build_blasgpu: each name after OUT needs a value');
     end
@@ -65,11 +72,15 @@ function settings = parse_settings(pairs)
         name = lower(as_text(pairs{i}, 'a name'));
         if ~isfield(settings, name)
             error('blasgpu:value', ...
-                  'build_blasgpu: unknown name ''%s''; the names are prefix and complex', name);
+                  'build_blasgpu: unknown name ''%s''; the names are prefix, value and complex', ...
+                  name);
         end
         settings.(name) = as_text(pairs{i + 1}, name);
     end
     % Checked here too, because the script runs only after the core's long build.
+    if ~any(strcmp(settings.value, {'native', 'classdef'}))
+        error('blasgpu:value', 'build_blasgpu: value must be ''native'' or ''classdef''');
+    end
     if ~any(strcmp(settings.complex, {'auto', 'interleaved', 'separate'}))
         error('blasgpu:value', ...
               'build_blasgpu: complex must be ''auto'', ''interleaved'' or ''separate''');

@@ -2,11 +2,12 @@
 # Compiles the gateway and installs it, with the functions and the core, as one movable folder.
 # Both `pyblasgpu mex` and build_blasgpu.m run this script; it is not meant to be run by hand.
 #
-#   sh build_gateway.sh HOST COMPILER COMPLEX PREFIX OUT
+#   sh build_gateway.sh HOST VALUE COMPILER COMPLEX PREFIX OUT
 #
 #   HOST      octave or matlab
+#   VALUE     what a device array is: native (an oct-file, for Octave only) or classdef (a MEX file)
 #   COMPILER  absolute path of that host's mkoctfile or mex
-#   COMPLEX   auto, interleaved or separate
+#   COMPLEX   auto, interleaved or separate, for a MEX file
 #   PREFIX    an installed core, with include/blasgpu.h, lib/libblasgpu.so.1 and share/blasgpu
 #   OUT       the folder to make or update
 #
@@ -26,12 +27,13 @@ absolute() {
     esac
 }
 
-[ $# -eq 5 ] || fail "usage: build_gateway.sh HOST COMPILER COMPLEX PREFIX OUT"
+[ $# -eq 6 ] || fail "usage: build_gateway.sh HOST VALUE COMPILER COMPLEX PREFIX OUT"
 host=$1
-compiler=$2
-complex=$3
-prefix=$(absolute "$4")
-out=$(absolute "$5")
+value=$2
+compiler=$3
+complex=$4
+prefix=$(absolute "$5")
+out=$(absolute "$6")
 sources=$(dirname "$(absolute "$0")")
 
 core=libblasgpu.so.1
@@ -39,6 +41,11 @@ core=libblasgpu.so.1
 generated=$prefix/share/blasgpu/matlab
 internal=+blasgpu/+internal
 manifest=$internal/installed_files.txt
+# PKG_ADD puts this on Octave's path. MATLAB never sees it, even through genpath.
+for_octave=$internal/octave
+
+# shellcheck source=mex/write_methods.sh
+. "$sources/write_methods.sh"
 
 # Options for the compiler, to be tried in turn. Interleaved arrays reach the core with no copy, so
 # auto prefers them. A host that lacks them knows neither option, and keeps the parts separate.
@@ -58,10 +65,12 @@ find_core() {
 
 # mkoctfile and mex pass their arguments through a shell, each with its own quoting. So they are
 # given only plain relative names, and $ORIGIN reaches the linker in a response file.
-compile() {
+gather_sources() {
     mkdir "$work/compile"
     cd "$work/compile"
     cp -RL --no-preserve=mode "$sources"/src/* "$prefix"/include/blasgpu*.h "$generated"/*.c .
+    sed -n 's/^PRIVATE const command \([a-z0-9_]*\)\[\] = {.*/TABLE(\1)/p' ./*.c ./*/*.c \
+        >command_tables.h
     ln -s "$libdir/$core" libblasgpu.so
     # The old kind of run path outranks LD_LIBRARY_PATH, so the folder always uses its own core.
     # nodelete keeps the code mapped for the core's threads, even if the host drops the gateway.
@@ -69,7 +78,9 @@ compile() {
     echo '-rpath $ORIGIN --disable-new-dtags -z nodelete' >link_options
     # The host raises errors as C++ exceptions, which must be able to pass through C frames.
     flags='-std=c99 -fexceptions'
+}
 
+compile_classdef() {
     if [ "$host" = octave ]; then
         set -- --mex -o gateway.mex $flags -Wl,@link_options
     else
@@ -87,14 +98,44 @@ compile() {
     fail "$compiler could not build the gateway"
 }
 
+compile_native() {
+    # Octave's headers take seconds to read, so the C++ is compiled as one file, beside the C.
+    printf '#include "%s"\n' octave/*.cc >all_cxx.cc
+    # For a function in an empty library, the loader goes on to the libraries that it needs.
+    echo 'typedef int nothing;' >octave/empty.c
+    # shellcheck disable=SC2016
+    echo '-rpath $ORIGIN/+internal --disable-new-dtags --no-as-needed -l:gateway.oct' >array_options
+    TMPDIR=. "$compiler" -c -I. -DIS_NATIVE_OCTAVE all_cxx.cc >cxx.log 2>&1 &
+    built=yes
+    # shellcheck disable=SC2086
+    TMPDIR=. "$compiler" -c -I. -DIS_NATIVE_OCTAVE $flags ./*.c ./*/*.c >c.log 2>&1 || built=no
+    wait $! || built=no
+    if [ $built = yes ] &&
+        TMPDIR=. "$compiler" -o gateway.oct ./*.o -Wl,@link_options -L. -lblasgpu >c.log 2>&1 &&
+        TMPDIR=. "$compiler" -o array.oct empty.o -L. -Wl,@array_options >c.log 2>&1; then
+        return
+    fi
+    cat c.log cxx.log >&2
+    fail "$compiler could not build the gateway"
+}
+
 # Lays out the finished folder under $work/stage.
 stage() {
     mkdir -p "$work/stage/$internal"
     cd "$work/stage"
     cp -R --no-preserve=mode "$sources/functions/." "$generated/functions/." .
-    sed -i '/% The build adds a method/r /dev/stdin' +blasgpu/array.m \
-        <"$generated/operator_methods.txt"
-    cp "$work"/compile/gateway.mex* "$libdir/$core" "$internal"
+    cp "$libdir/$core" "$internal"
+    write_classdef_methods
+    if [ "$value" = native ]; then
+        cp -R --no-preserve=mode "$sources/octave" "$for_octave"
+        mv "$for_octave"/PKG_* .
+        write_native_methods
+        cp "$work/compile/gateway.oct" "$internal"
+        # Octave prefers it to the classdef beside it, which only MATLAB then uses.
+        cp "$work/compile/array.oct" +blasgpu
+    else
+        cp "$work"/compile/gateway.mex* "$internal"
+    fi
     # The core looks for the bundled OpenBLAS beside its own file, and else uses the system's.
     if [ -d "$libdir/openblas" ]; then
         cp -RL --no-preserve=mode "$libdir/openblas" "$internal"
@@ -111,11 +152,21 @@ check_destination() {
                 fail "$out/$file is not from an earlier build; move it, or choose another folder"
         fi
         for rival in "$out/${file%.m}".mex* "$out/${file%.m}.oct"; do
-            if [ "$file" != "${file%.m}" ] && [ -e "$rival" ]; then
+            if [ "$file" != "${file%.m}" ] && [ -e "$rival" ] &&
+                ! grep -qxF -- "${rival#"$out"/}" "$work/old"; then
                 fail "$rival would run in place of $file; move it, or choose another folder"
             fi
         done
     done <"$work/new"
+}
+
+# Which host the file $1 is for, or "both".
+host_of() {
+    case $1 in
+        "$internal"/gateway.mex | *.oct | PKG_* | "$for_octave"/*) echo octave ;;
+        "$internal"/gateway.mex?*) echo matlab ;;
+        *) echo both ;;
+    esac
 }
 
 install_files() {
@@ -129,12 +180,11 @@ install_files() {
         cp "$work/stage/$file" "$out/$file"
     done <"$work/new"
 
-    # Remove what this version no longer has. The other host's gateway stays, so one folder can
-    # serve both.
+    # Remove what this build does not have. The other host's files stay, so one folder serves both.
     grep -vxF -f "$work/new" "$work/old" | while IFS= read -r file; do
-        case $file in
-            "$internal"/gateway.mex*) printf '%s\n' "$file" ;;
-            *) rm -f "$out/$file" ;;
+        case $(host_of "$file") in
+            both | "$host") rm -f "$out/$file" ;;
+            *) printf '%s\n' "$file" ;;
         esac
     done >"$work/kept"
     sort "$work/new" "$work/kept" >"$out/$manifest"
@@ -146,7 +196,8 @@ find_core
 work=$(absolute "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
-compile
+gather_sources
+"compile_$value"
 stage
 check_destination
 install_files

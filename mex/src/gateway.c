@@ -3,7 +3,8 @@
  *
  * A BLAS routine or an element-by-element operator needs only its row in a table of
  * cuda_src/routines. To add another function, write its command, give it a row in its file's table,
- * and put a file with its help text in ../functions.
+ * and put a file with its help text in ../functions. A row with a plain name, such as "sum", needs no
+ * file: it becomes a method of device arrays.
  */
 #include "array/capture.h"
 #include "runtime/objects.h"
@@ -13,17 +14,15 @@
 
 #include <string.h>
 
-/* Each is at the end of its own file. Those of the operators and the routines are generated. */
-PRIVATE extern const command gemm_commands[], operator_commands[], product_commands[],
-    basic_commands[], arithmetic_commands[], indexing_commands[], triangle_commands[],
-    division_commands[], decomposition_commands[], inverse_commands[], page_commands[],
-    capture_commands[], package_commands[], routine_commands[];
+/* The build lists every table that it finds in the sources. */
+#define TABLE(name) PRIVATE extern const command name[];
+#include "command_tables.h"
+#undef TABLE
 
+#define TABLE(name) name,
 static const command *const tables[] = {
-    gemm_commands,          operator_commands, product_commands,  basic_commands,
-    arithmetic_commands,    indexing_commands, triangle_commands, division_commands,
-    decomposition_commands, inverse_commands,  page_commands,     capture_commands,
-    package_commands,       routine_commands};
+#include "command_tables.h"
+};
 
 /* It serves every call, so that settings and GPU workspace last between them. */
 static blasgpu_context *context;

@@ -41,10 +41,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="which program to build for (default: each one that is on PATH)",
     )
     parser.add_argument(
+        "--value",
+        choices=["native", "classdef"],
+        default="classdef",
+        help="what a device array is in Octave: a native gpuArray (the default), "
+        "or the classdef over a MEX file that MATLAB always gets",
+    )
+    parser.add_argument(
         "--complex",
         choices=["auto", "interleaved", "separate"],
         default="auto",
-        help="how the MEX interface stores complex arrays "
+        help="how a MEX file stores complex arrays "
         "(default: interleaved, which is faster, wherever the compiler has it)",
     )
 
@@ -55,7 +62,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         compilers = _find_compilers(args.host)
         for host, compiler in compilers.items():
-            _build(host, compiler, args.complex, out)
+            value = args.value if host == "octave" else "classdef"
+            _build(host, value, compiler, args.complex, out)
     except _BuildError as error:
         print(f"pyblasgpu mex: {error}", file=sys.stderr)
         return 1
@@ -93,10 +101,10 @@ def _find_compilers(wanted: str | None) -> dict[str, Path]:
     return compilers
 
 
-def _build(host: str, compiler: Path, complex_storage: str, out: Path) -> None:
+def _build(host: str, value: str, compiler: Path, complex_storage: str, out: Path) -> None:
     script = gateway_sources() / GATEWAY_BUILD_SCRIPT
     result = subprocess.run(
-        ["/bin/sh", script, host, compiler, complex_storage, NATIVE_DIR, out],
+        ["/bin/sh", script, host, value, compiler, complex_storage, NATIVE_DIR, out],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

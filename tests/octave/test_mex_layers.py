@@ -9,7 +9,7 @@ import pytest
 SOURCES = Path(__file__).resolve().parents[2] / "mex" / "src"
 # From the bottom up. A file may include its own layer, and those below.
 LAYERS = ["runtime", "array", "blas", "solvers", "gateway"]
-OUTSIDE = {"mex", "blasgpu"}
+OUTSIDE = {"mex", "blasgpu", "command_tables"}
 
 
 def read_includes():

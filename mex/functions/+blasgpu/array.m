@@ -80,24 +80,21 @@ classdef (Sealed) array
 
     end
 
-    methods (Static)
+    methods
 
-        function Z = zeros(varargin)
-            % Octave also sends zeros(..., 'like', G) here.
-            if nargin > 0 && isnumeric(varargin{1}) && ~isobject(varargin{1}) && isrow(varargin{1})
-                varargin = [num2cell(varargin{1}), varargin(2:end)];
-            end
-            Z = blasgpu.internal.gateway('blasgpu.array.zeros', varargin{:});
-        end
+        % The build adds the instance methods here.
 
     end
 
-    % MATLAB calls this for zeros(..., 'like', G).
+    methods (Static)
+
+        % The build adds the static methods here.
+
+    end
+
     methods (Hidden)
 
-        function Z = zerosLike(prototype, varargin)
-            Z = blasgpu.array.zeros(varargin{:}, 'like', prototype);
-        end
+        % The build adds the like methods here.
 
     end
 
@@ -115,107 +112,8 @@ classdef (Sealed) array
         function A = loadobj(saved)
             A = saved;
             if isstruct(saved)
-                A = blasgpu.array(saved.values);
+                A = blasgpu.internal.gateway('gpuArray', saved.values);
             end
-        end
-
-    end
-
-    % Arithmetic
-    methods
-
-        % The build adds a method here for each operator of cuda_src/routines/operators.py.
-
-        function C = mtimes(A, B)
-            C = blasgpu.internal.gateway('mtimes', A, B);
-        end
-
-        function C = mldivide(A, B)
-            C = blasgpu.internal.gateway('mldivide', A, B);
-        end
-
-        function C = mrdivide(A, B)
-            C = blasgpu.internal.gateway('mrdivide', A, B);
-        end
-
-        function C = ldivide(A, B)
-            C = blasgpu.internal.gateway('ldivide', A, B);
-        end
-
-        function C = ctranspose(A)
-            C = blasgpu.internal.gateway('ctranspose', A);
-        end
-
-        function C = transpose(A)
-            C = blasgpu.internal.gateway('transpose', A);
-        end
-
-        function C = conj(A)
-            C = blasgpu.internal.gateway('conj', A);
-        end
-
-        function C = real(A)
-            C = blasgpu.internal.gateway('real', A);
-        end
-
-        function C = imag(A)
-            C = blasgpu.internal.gateway('imag', A);
-        end
-
-        function C = single(A)
-            C = blasgpu.internal.gateway('single', A);
-        end
-
-        function C = double(A)
-            C = blasgpu.internal.gateway('double', A);
-        end
-
-        function C = dot(varargin)
-            C = blasgpu.internal.gateway('dot', varargin{:});
-        end
-
-        function C = norm(varargin)
-            C = blasgpu.internal.gateway('norm', varargin{:});
-        end
-
-        function C = triu(varargin)
-            C = blasgpu.internal.gateway('triu', varargin{:});
-        end
-
-        function C = tril(varargin)
-            C = blasgpu.internal.gateway('tril', varargin{:});
-        end
-
-        function A = uplus(A)
-        end
-
-    end
-
-    % Factorisations
-    methods
-
-        function varargout = lu(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('lu', varargin{:});
-        end
-
-        function varargout = chol(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('chol', varargin{:});
-        end
-
-        function varargout = qr(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('qr', varargin{:});
-        end
-
-        function varargout = inv(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('inv', varargin{:});
-        end
-
-        function varargout = det(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('det', varargin{:});
-        end
-
-        function varargout = pagemldivide(varargin)
-            [varargout{1:nargout}] = blasgpu.internal.gateway('pagemldivide', varargin{:});
         end
 
     end
@@ -294,73 +192,20 @@ classdef (Sealed) array
             answer = ~isreal(A);
         end
 
-        function answer = isnumeric(~)
-            answer = true;
+        function answer = isnumeric(A)
+            answer = ~islogical(A);
         end
 
-        function answer = isfloat(~)
-            answer = true;
+        function answer = islogical(A)
+            answer = strcmp(underlyingType(A), 'logical');
         end
 
-        function answer = isreal(A)
-            answer = blasgpu.internal.gateway('isreal', A);
+        function answer = isfloat(A)
+            answer = any(strcmp(underlyingType(A), {'double', 'single'}));
         end
 
-        function name = underlyingType(A)
-            name = blasgpu.internal.gateway('underlyingType', A);
-        end
-
-    end
-
-    % Comparisons, which the host makes
-    methods
-
-        function answer = eq(A, B)
-            answer = by_host('eq', A, B);
-        end
-
-        function answer = ne(A, B)
-            answer = by_host('ne', A, B);
-        end
-
-        function answer = lt(A, B)
-            answer = by_host('lt', A, B);
-        end
-
-        function answer = le(A, B)
-            answer = by_host('le', A, B);
-        end
-
-        function answer = gt(A, B)
-            answer = by_host('gt', A, B);
-        end
-
-        function answer = ge(A, B)
-            answer = by_host('ge', A, B);
-        end
-
-        function answer = isequal(varargin)
-            answer = by_host('isequal', varargin{:});
-        end
-
-        function answer = isequaln(varargin)
-            answer = by_host('isequaln', varargin{:});
-        end
-
-        function answer = any(varargin)
-            answer = by_host('any', varargin{:});
-        end
-
-        function answer = all(varargin)
-            answer = by_host('all', varargin{:});
-        end
-
-        function answer = logical(A)
-            answer = by_host('logical', A);
-        end
-
-        function answer = not(A)
-            answer = by_host('not', A);
+        function answer = isinteger(A)
+            answer = isnumeric(A) && ~isfloat(A);
         end
 
     end
@@ -377,7 +222,12 @@ classdef (Sealed) array
 
         function A = subsasgn(A, levels, B)
             chosen = subscripts_of(levels);
-            A = blasgpu.internal.gateway('subsasgn', A, B, chosen{:});
+            % A class cannot tell the [] of a deletion from any other empty matrix.
+            if isa(B, 'double') && isequal(size(B), [0, 0])
+                A = blasgpu.internal.gateway('subsdelete', A, chosen{:});
+            else
+                A = blasgpu.internal.gateway('subsasgn', A, B, chosen{:});
+            end
         end
 
         function last = end(A, position, count)
@@ -389,40 +239,21 @@ classdef (Sealed) array
         end
 
         function index = subsindex(A)
-            index = gather(A) - 1;
+            index = gather(A);
+            if islogical(index)
+                index = find(index);
+            end
+            index = double(index) - 1;
+        end
+
+        function range = colon(varargin)
+            % A host array, since a loop cannot run over an object.
+            ends = cellfun(@on_host, varargin, 'UniformOutput', false);
+            range = colon(ends{:});
         end
 
         function count = numArgumentsFromSubscript(~, ~, ~)
             count = 1;
-        end
-
-    end
-
-    % The host would apply these to the object, and not to its elements.
-    methods (Hidden)
-
-        function C = horzcat(varargin)
-            C = refuse('horzcat');
-        end
-
-        function C = vertcat(varargin)
-            C = refuse('vertcat');
-        end
-
-        function C = cat(varargin)
-            C = refuse('cat');
-        end
-
-        function C = repmat(varargin)
-            C = refuse('repmat');
-        end
-
-        function C = reshape(varargin)
-            C = refuse('reshape');
-        end
-
-        function C = permute(varargin)
-            C = refuse('permute');
         end
 
     end
@@ -432,15 +263,6 @@ end
 function X = on_host(X)
     if isa(X, 'blasgpu.array')
         X = blasgpu.internal.gateway('gather', X);
-    end
-end
-
-function answer = by_host(operation, varargin)
-    values = cellfun(@on_host, varargin, 'UniformOutput', false);
-    try
-        answer = feval(operation, values{:});
-    catch failure
-        error('blasgpu:value', '%s: %s', operation, failure.message);
     end
 end
 
@@ -466,9 +288,4 @@ function chosen = subscripts_of(level)
         error('blasgpu:notSupported', 'A blasgpu.array takes only subscripts in parentheses.');
     end
     chosen = level.subs;
-end
-
-function nothing = refuse(name) %#ok<STOUT>
-    error('blasgpu:notSupported', '%s: a blasgpu.array does not support this; gather it first', ...
-          name);
 end
