@@ -232,6 +232,10 @@ blasgpu_status blasgpu_matmul(blasgpu_context *ctx, const blasgpu_view *a, const
                               const blasgpu_view *out, const blasgpu_matmul_desc *desc) {
     return guarded(__func__, "ctx a b out desc", [&] {
         const View left = checked_input(a, "a"), right = checked_input(b, "b");
-        return multiply(ctx, left, right, checked_output(out, "out"), desc);
+        const View result = checked_output(out, "out");
+        if (is_integer(result.type))
+            reject("out has the integer type ", int(result.type),
+                   ", but needs a float or complex one");
+        return multiply(ctx, left, right, result, desc);
     });
 }

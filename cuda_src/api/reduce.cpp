@@ -1,32 +1,38 @@
-// The entry point for reductions of views.
-#include "api/boundary.hpp"
+// The entry points for reductions and running totals.
+#include "api/array_verb.hpp"
 #include "api/vector_routes.hpp"
-#include "api/view_arguments.hpp"
-#include "dispatch/dispatch.hpp"
 
 using namespace blasgpu;
 
 namespace {
 
+void require_types(blasgpu_reduction op, const View &x, const char *name, const View &out) {
+    if (is_extreme(op)) require_real(x, name);
+    if (op == BLASGPU_SUM || op == BLASGPU_SUM_OF_PRODUCTS || op == BLASGPU_MEAN ||
+        op == BLASGPU_PRODUCT)
+        require_no_complex_to_real(x, name, out.type, "out");
+}
+
 Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *inputs,
                   const blasgpu_view *out) {
-    if (unsigned(op) > BLASGPU_NORM_INF)
+    if (unsigned(op) > BLASGPU_INDEX_OF_SMALLEST_NUMBER)
         reject("op is ", int(op), ", but must be a blasgpu_reduction, from 0 to ",
-               int(BLASGPU_NORM_INF));
+               int(BLASGPU_INDEX_OF_SMALLEST_NUMBER));
     const int wanted = op == BLASGPU_SUM_OF_PRODUCTS ? 2 : 1;
     if (count != wanted) reject("count is ", count, ", but this reduction takes ", wanted);
     require_pointer(inputs, "inputs");
-    const Reduction problem{op, checked_output(out, "out"), checked_input(inputs[0], "inputs[0]"),
-                            count == 2 ? checked_input(inputs[1], "inputs[1]") : View{}};
+    const Reduction problem{{checked_output(out, "out"), checked_input(inputs[0], "inputs[0]"),
+                             count == 2 ? checked_input(inputs[1], "inputs[1]") : View{}},
+                            op};
     const View &x = problem.x, &y = problem.y;
-    if (op == BLASGPU_SUM || op == BLASGPU_SUM_OF_PRODUCTS) {
-        require_no_complex_to_real(x, "inputs[0]", problem.out.type, "out");
-        require_no_complex_to_real(y, "inputs[1]", problem.out.type, "out");
-    }
+    require_types(op, x, "inputs[0]", problem.out), require_types(op, y, "inputs[1]", problem.out);
 
     const auto check_terms = [&](const View &terms) {
         require_broadcast(problem.out, "out", terms);
-        if (problem.out.data) require_an_end(terms.elements() / problem.out.elements(), x, y);
+        if (!problem.out.data) return;
+        require_an_end(terms.elements() / problem.out.elements(), x, y);
+        if (is_extreme(op) && terms.empty())
+            reject("inputs[0] has shape ", shape_text(x), ", so it has no largest or smallest");
     };
     if (count == 1) return check_terms(x), problem;
     OwnedView terms(x, std::max(x.rank, y.rank));
@@ -39,27 +45,40 @@ Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *in
     return problem;
 }
 
+double of_no_terms(blasgpu_reduction op) {
+    return op == BLASGPU_MEAN ? NAN : op == BLASGPU_PRODUCT || op == BLASGPU_ALL;
+}
+
 } // namespace
 
 blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int count,
                               const blasgpu_view *const *inputs, const blasgpu_view *out) {
-    const char *routine = __func__;
-    return guarded(routine, "ctx op count inputs out", [&] {
-        Context &context = resolve(ctx);
+    const char *function = __func__;
+    return guarded(function, "ctx op count inputs out", [&] {
         Reduction problem = checked(op, count, inputs, out);
         const bool has_terms = problem.x.data && (count == 1 || problem.y.data);
         if (has_terms && ran_as_vector_routine(ctx, problem)) return;
-        find_device(problem.x, "inputs[0]"), find_device(problem.y, "inputs[1]");
-        find_device(problem.out, "out");
-        const Placement placement = context
-                                        .fixed_placement({{"inputs[0]", problem.x.device},
-                                                          {"inputs[1]", problem.y.device},
-                                                          {"out", problem.out.device}})
-                                        .value_or(Placement{kHost});
-        if (has_terms)
-            run(context, problem, placement);
-        else
-            run(context, Map{BLASGPU_COPY, problem.out, {{0}}}, placement);
-        if (context.settings.log) log_call(context, routine, concat(" n=", problem.x.elements()));
+        run_verb(ctx, function,
+                 {{{"inputs[0]", &problem.x}, {"inputs[1]", &problem.y}, {"out", &problem.out}}},
+                 !problem.out.data, [&](ArrayCall &call) {
+                     has_terms ? call.run(problem)
+                               : call.run(Map::filling(problem.out, of_no_terms(op)));
+                 });
+    });
+}
+
+blasgpu_status blasgpu_scan(blasgpu_context *ctx, blasgpu_reduction op, const blasgpu_view *x,
+                            int axis, const blasgpu_view *out) {
+    const char *function = __func__;
+    return guarded(function, "ctx op x axis out", [&] {
+        if (op != BLASGPU_SUM && op != BLASGPU_PRODUCT && (!is_extreme(op) || gives_index(op)))
+            reject("op is ", int(op), ", but must be BLASGPU_SUM (0), BLASGPU_PRODUCT (6), or one "
+                   "from BLASGPU_LARGEST (9) to BLASGPU_SMALLEST_NUMBER (12)");
+        const View terms = checked_input(x, "x");
+        Scan problem{{checked_output(out, "out"), terms}, op, checked_axis(axis, terms, "x")};
+        require_same_shape(problem.out, "out", terms, "x");
+        require_types(op, terms, "x", problem.out);
+        run_verb(ctx, function, {{{"x", &problem.x}, {"out", &problem.out}}}, !terms.data,
+                 [&](ArrayCall &call) { call.run(problem); });
     });
 }

@@ -74,7 +74,7 @@ std::optional<blasgpu_status> gemv(blasgpu_context *ctx, Matrix a, const Vector 
 
 // The one axis along which all terms lie, if there is one result.
 std::optional<Axis> only_axis(const Reduction &problem) {
-    const auto &[op, out, x, y] = problem;
+    const View &out = problem.out, &x = problem.x, &y = problem.y;
     if (out.rank == 0 && x.rank == 1 && y.rank == 0) return Axis{x.length(0), {0, x.stride(0)}};
     Axes kept, reduced;
     problem.split_axes(kept, reduced);
@@ -83,7 +83,10 @@ std::optional<Axis> only_axis(const Reduction &problem) {
 }
 
 std::optional<blasgpu_status> route(blasgpu_context *ctx, const Reduction &problem) {
-    const auto &[op, out, x, y] = problem;
+    const View &out = problem.out, &x = problem.x, &y = problem.y;
+    const blasgpu_reduction op = problem.op;
+    if (op != BLASGPU_SUM_OF_PRODUCTS && op != BLASGPU_NORM_1 && op != BLASGPU_NORM_2)
+        return std::nullopt;
     const std::optional<Axis> found = only_axis(problem);
     if (!x.data || !is_blas_type(x.type) || !found) return std::nullopt;
     const Axis &axis = *found;
@@ -126,7 +129,7 @@ void clear_imaginary_part(Context &context, const Matrix &number) {
     part.data = part.at(1);
     find_device(part, "out");
     Progress progress(context.observer);
-    run_at(context, part.device, Map{BLASGPU_COPY, part, {{0}}}, progress);
+    ArrayCall{context, part.device, progress}.run(Map::filling(part, 0));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "api/view_arguments.hpp"
 
+#include <algorithm>
+
 #include "api/arguments.hpp"
 #include "base/error.hpp"
 
@@ -54,9 +56,6 @@ View checked_input(const blasgpu_view *given, const char *name) {
 
 View checked_output(const blasgpu_view *given, const char *name) {
     const View view = checked_input(given, name);
-    if (!serves_as_output(view.type))
-        reject(name, " has the integer type ", int(view.type),
-               ", but needs a float or complex one");
     if (view.conjugated) reject(name, " is conjugated, which an output cannot be");
     if (view.data && !view.is_nested())
         reject(name, " has strides that would let its elements overlap: none may be 0, and each "
@@ -73,6 +72,29 @@ void require_broadcast(const View &input, const char *name, const View &out, int
         if (input.length(back) != 1 && input.length(back) != out.length(back))
             reject(name, " has shape ", shape_text(input), ", which does not broadcast to ",
                    shape_text(out));
+}
+
+int checked_axis(int axis, const View &x, const char *name) {
+    if (axis < -x.rank || axis >= x.rank)
+        reject("axis is ", axis, ", but ", name, " has rank ", x.rank);
+    return axis < 0 ? -1 - axis : x.rank - 1 - axis;
+}
+
+void require_rank(const View &x, const char *name, int rank) {
+    if (x.rank != rank) reject(name, " has rank ", x.rank, ", but needs ", rank);
+}
+
+void require_same_shape(const View &x, const char *name, const View &model, const char *model_name) {
+    if (x.rank != model.rank || !std::equal(x.shape, x.shape + x.rank, model.shape))
+        reject(name, " has shape ", shape_text(x), ", but ", model_name, " has ", shape_text(model));
+}
+
+void require_type(const View &x, const char *name, blasgpu_type type) {
+    if (x.type != type) reject(name, " has type ", int(x.type), ", but needs ", int(type));
+}
+
+void require_real(const View &x, const char *name) {
+    if (is_complex(x.type)) reject(name, " is complex, but must be real");
 }
 
 void require_no_complex_to_real(const View &input, const char *name, blasgpu_type wanted,

@@ -11,6 +11,13 @@ bool continues(const Axis &outer, const Axis &inner) {
     return true;
 }
 
+int rank_of(const Views &views) {
+    int rank = 0;
+    for (const View *view : views)
+        if (view) rank = std::max(rank, view->rank);
+    return rank;
+}
+
 } // namespace
 
 Axis Axis::of(const Views &views, int back) {
@@ -31,11 +38,16 @@ bool Axis::absorb(const Axis &other) {
 }
 
 Axes::Axes(const Views &views, int skipped) {
-    int rank = 0;
-    for (const View *view : views)
-        if (view) rank = std::max(rank, view->rank);
-    for (int back = skipped; back < rank; ++back) add(Axis::of(views, back));
+    for (int back = skipped, rank = rank_of(views); back < rank; ++back) add(Axis::of(views, back));
     if (count_ > 1) simplify();
+}
+
+Axes Axes::beside(const Views &views, int back) {
+    Axes others;
+    for (int other = 0, rank = rank_of(views); other < rank; ++other)
+        if (other != back) others.add(Axis::of(views, other));
+    others.simplify();
+    return others;
 }
 
 void Axes::add(const Axis &axis) {

@@ -30,6 +30,9 @@ public:
     // All but the last `skipped` axes of the views, simplified.
     explicit Axes(const Views &views, int skipped = 0);
 
+    // All but the one that is `back` from the last, simplified.
+    static Axes beside(const Views &views, int back);
+
     // An axis of length 1 is dropped.
     void add(const Axis &axis);
     Axis remove(int index);

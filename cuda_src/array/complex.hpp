@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "base/types.hpp"
 
@@ -58,6 +59,15 @@ constexpr Real conjugate_if_wanted(bool, Real x) {
 template <class Real>
 constexpr Complex<Real> conjugate_if_wanted(bool wanted, Complex<Real> x) {
     return {x.re, wanted ? -x.im : x.im};
+}
+
+// A real number as a T, which may be complex. A T stays as it is.
+template <class T, class Result>
+constexpr T as_value(Result result) {
+    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<Result, T>)
+        return result;
+    else
+        return {decltype(T::re)(result), 0};
 }
 
 } // namespace blasgpu

@@ -1,6 +1,7 @@
 // An operator on arrays, element by element: the problem that back ends get.
 #pragma once
 
+#include <optional>
 #include <type_traits>
 
 #include "array/axes.hpp"
@@ -13,54 +14,64 @@ namespace blasgpu {
 struct Term {
     Scalar factor{1};
     View array{};
+    std::optional<uint64_t> whole{}; // the exact bits of a number that is an integer
+
+    // The one element of an array in host memory.
+    static Term number(const View &x);
 };
 
-// out = op(x, y). An operator of one input has no array in y.
+// out = op(x, y, z). Beyond the operator's inputs, the terms have no array.
 struct Map {
     blasgpu_operator op;
     View out;
-    Term x, y{};
+    std::array<Term, 3> terms;
 
     static Map assignment(const View &to, const View &from) {
-        return {BLASGPU_COPY, to, {{1}, from}};
+        return {BLASGPU_COPY, to, {{{{1}, from}}}};
     }
+    static Map filling(const View &to, double value) { return {BLASGPU_COPY, to, {{{{value}}}}}; }
 
-    Axes axes() const { return Axes({&out, &x.array, &y.array}); }
-
-    bool is_complex() const {
-        const auto has_two_parts = [](const Term &term) {
-            return term.factor.im != 0 || blasgpu::is_complex(term.array.type);
-        };
-        return blasgpu::is_complex(out.type) || has_two_parts(x) || has_two_parts(y);
-    }
-    // Whether the work is done in the type of all the arrays, and not in double precision.
-    bool has_one_type() const {
-        const auto is_like_out = [&](const View &input) {
-            return !input.data || input.type == out.type;
-        };
-        return is_like_out(x.array) && is_like_out(y.array) && !is_half(out.type) &&
-               is_complex() == blasgpu::is_complex(out.type);
-    }
+    const OperatorFacts &facts() const { return kOperators[op]; }
+    Axes axes() const { return Axes({&out, &terms[0].array, &terms[1].array, &terms[2].array}); }
+    // In which the functor works: I64, U64, or one of BLAS's four.
+    blasgpu_type work_type() const;
 };
 
-// A real result of complex values becomes the real part.
-template <class T, class Result>
-constexpr T as_value(Result result) {
-    if constexpr (std::is_same_v<Result, T>)
-        return result;
-    else
-        return {result, 0};
+// Whether a row's functor is compiled for T. Long functors of complex floats work in double.
+template <class T>
+constexpr bool has_functor(OperatorFacts facts) {
+    if (std::is_same_v<T, Complex<float>> && facts.group == Group::kLong) return false;
+    return std::is_integral_v<T>         ? facts.takes_integers
+           : std::is_floating_point_v<T> ? facts.takes_reals
+                                         : facts.takes_complex;
 }
 
-// Calls `body` with a function from two values of type T to the operator's result. The choice is
-// thus made once, outside any loop. An operator for real types does nothing with a complex T.
-template <class T, class Body>
+template <Group Wanted>
+struct InGroup {
+    static constexpr bool has(blasgpu_operator op) { return kOperators[op].group == Wanted; }
+};
+
+// Calls `body` with a function from three values of type T to the operator's result. The choice is
+// thus made once, outside any loop. It does nothing for a row that is not among `Rows`.
+template <class T, class Rows, class Body>
 constexpr void with_functor(blasgpu_operator op, Body body) {
     with_operator(op, [&](auto row) {
         using Row = decltype(row);
-        if constexpr (Row::kTakesComplex || std::is_arithmetic_v<T>)
-            body([](T x, T y) { return as_value<T>(Row::apply(x, y)); });
+        if constexpr (Rows::has(Row::kOperator) && has_functor<T>(kOperators[Row::kOperator]))
+            body([](T x, T y, T z) { return as_value<T>(Row::apply(x, y, z)); });
     });
+}
+
+template <class Body>
+void with_work_type(blasgpu_type type, Body body) {
+    switch (type) {
+    case BLASGPU_TYPE_I64: return body(int64_t{});
+    case BLASGPU_TYPE_U64: return body(uint64_t{});
+    case BLASGPU_TYPE_F32: return body(float{});
+    case BLASGPU_TYPE_COMPLEX_F32: return body(Complex<float>{});
+    case BLASGPU_TYPE_COMPLEX_F64: return body(Complex<double>{});
+    default: return body(double{});
+    }
 }
 
 } // namespace blasgpu

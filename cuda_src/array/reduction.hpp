@@ -1,87 +1,82 @@
-// A reduction along any axes: the problem that back ends get, and the totals that they share.
+// A reduction along any axes, and a running total along one: the problems that back ends get.
 #pragma once
 
 #include "array/axes.hpp"
-#include "array/functors.hpp"
-#include "base/sum_of_squares.hpp"
+#include "array/totals.hpp"
 
 namespace blasgpu {
 
-struct Reduction {
+constexpr bool is_extreme(blasgpu_reduction op) { return op >= BLASGPU_LARGEST; }
+constexpr bool gives_index(blasgpu_reduction op) { return op >= BLASGPU_INDEX_OF_LARGEST; }
+
+struct Reduction : Operands {
+    static constexpr const char *kName = "reduce";
     blasgpu_reduction op;
-    View out;
-    View x, y{};
+
+    // The place among an axis's strides of those that count the terms in C order.
+    static constexpr int kIndex = 3;
 
     // Gives the axes of the output, and those along which each of its elements has its terms.
     void split_axes(Axes &kept, Axes &reduced) const {
-        for (int back = 0; back < x.rank || back < y.rank; ++back)
-            (out.length(back) == 1 ? reduced : kept).add(Axis::of({&out, &x, &y}, back));
+        int64_t terms = 1;
+        for (int back = 0; back < x.rank || back < y.rank; ++back) {
+            Axis axis = Axis::of({&out, &x, &y}, back);
+            const bool is_reduced = out.length(back) == 1;
+            if (is_reduced && gives_index(op)) axis.strides[kIndex] = terms, terms *= axis.length;
+            (is_reduced ? reduced : kept).add(axis);
+        }
         kept.simplify(1), reduced.simplify(1);
     }
 };
 
-// A total starts as zeros, takes in terms, joins another, and gives the result. All are kept in
-// double precision, which costs little beside the wait for memory.
-namespace totals {
-
-using Wide = Complex<double>;
-
-struct Sum {
-    Wide sum;
-
-    constexpr void take(Wide x, Wide) { sum = sum + x; }
-    constexpr Sum join(Sum other) const { return {sum + other.sum}; }
-    constexpr Wide result() const { return sum; }
+struct Scan : Operands {
+    static constexpr const char *kName = "scan";
+    blasgpu_reduction op;
+    int back; // its axis, counted from the last
 };
 
-struct SumOfProducts {
-    Wide sum;
-
-    constexpr void take(Wide x, Wide y) { sum = sum + x * y; }
-    constexpr SumOfProducts join(SumOfProducts other) const { return {sum + other.sum}; }
-    constexpr Wide result() const { return sum; }
-};
-
-// Spares a real value the cost of hypot.
-constexpr double modulus_of(Wide x) { return x.im == 0 ? modulus(x.re) : modulus(x); }
-
-struct Norm1 {
-    double sum;
-
-    constexpr void take(Wide x, Wide) { sum += modulus_of(x); }
-    constexpr Norm1 join(Norm1 other) const { return {sum + other.sum}; }
-    constexpr Wide result() const { return {sum, 0}; }
-};
-
-struct Norm2 {
-    SumOfSquares squares;
-
-    constexpr void take(Wide x, Wide) { squares.take(x.re), squares.take(x.im); }
-    constexpr Norm2 join(Norm2 other) const { return {squares.join(other.squares)}; }
-    constexpr Wide result() const { return {squares.root(), 0}; }
-};
-
-struct NormInf {
-    double largest;
-
-    constexpr void take(Wide x, Wide) { largest = functors::maximum(largest, modulus_of(x)); }
-    constexpr NormInf join(NormInf other) const {
-        return {functors::maximum(largest, other.largest)};
-    }
-    constexpr Wide result() const { return {largest, 0}; }
-};
-
-} // namespace totals
-
+// Calls `body` with the total of no terms, for one of the reductions that a scan has too.
 template <class Body>
-void with_total(blasgpu_reduction op, Body body) {
-    switch (op) {
-    case BLASGPU_SUM: return body(totals::Sum{});
-    case BLASGPU_SUM_OF_PRODUCTS: return body(totals::SumOfProducts{});
-    case BLASGPU_NORM_1: return body(totals::Norm1{});
-    case BLASGPU_NORM_2: return body(totals::Norm2{});
-    case BLASGPU_NORM_INF: return body(totals::NormInf{});
+void with_running_total(blasgpu_reduction op, const Operands &arrays, Body body) {
+    using namespace totals;
+    const blasgpu_type type = arrays.x.type;
+    if (is_extreme(op)) {
+        const int variant = op - BLASGPU_LARGEST;
+        const auto run = [&](auto value) {
+            body(Extreme<decltype(value)>::none(variant & 1, variant & 2, gives_index(op)));
+        };
+        if (type == BLASGPU_TYPE_U64) return run(uint64_t{});
+        return is_integer(type) ? run(int64_t{}) : run(double{});
     }
+    const auto run = [&](auto one) {
+        using V = decltype(one);
+        op == BLASGPU_PRODUCT ? body(Product<V>{one}) : body(Sum<V>{{}, 1});
+    };
+    if (is_integer(type) && is_integer(arrays.out.type)) return run(uint64_t{1});
+    is_complex(type) ? run(Wide{1, 0}) : run(1.0);
 }
+
+// Likewise for any reduction, in which each result has that many terms.
+template <class Body>
+void with_total(const Reduction &problem, int64_t terms, Body body) {
+    using namespace totals;
+    const auto run = [&](auto value) {
+        using V = decltype(value);
+        switch (problem.op) {
+        case BLASGPU_MEAN: return body(Sum<V>{{}, double(terms)});
+        case BLASGPU_SUM_OF_PRODUCTS: return body(SumOfProducts<V>{});
+        case BLASGPU_NORM_1: return body(Norm1<V>{});
+        case BLASGPU_NORM_2: return body(Norm2<V>{});
+        case BLASGPU_NORM_INF: return body(NormInf<V>{});
+        case BLASGPU_COUNT: return body(Count<V>{});
+        case BLASGPU_ALL: return body(Count<V>{0, terms});
+        default: return with_running_total(problem.op, problem, body);
+        }
+    };
+    is_complex(problem.x.type) || is_complex(problem.y.type) ? run(Wide{}) : run(double{});
+}
+
+template <class Total>
+constexpr bool kHasPartners = std::is_same_v<Total, totals::SumOfProducts<typename Total::Value>>;
 
 } // namespace blasgpu

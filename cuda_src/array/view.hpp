@@ -52,6 +52,11 @@ struct OwnedView : View {
     int64_t lengths[kMostAxes], steps[kMostAxes];
 };
 
+// The arrays of a verb, of which the inputs may be absent.
+struct Operands {
+    View out, x{}, y{};
+};
+
 constexpr uint64_t pace_of(int64_t stride) { return stride < 0 ? -uint64_t(stride) : stride; }
 
 // Never misses shared bytes.

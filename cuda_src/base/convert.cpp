@@ -69,7 +69,7 @@ template <class From, class To>
 }
 
 template <class From, class To>
-[[gnu::always_inline]] inline void convert_runs(const Copy &copy, Stores stores) {
+[[gnu::always_inline]] inline void convert_runs(const Copy &copy, [[maybe_unused]] Stores stores) {
     const Matrix from = copy.from, to = copy.to;
     const int64_t source_pitch = from.ld * int64_t(sizeof(From));
     for (int64_t item = 0; item < from.count; ++item) {
@@ -79,11 +79,13 @@ template <class From, class To>
         for (int64_t run = 0; run < from.cols; ++run) {
             const char *source = first_source + run * source_pitch;
             char *target = first_target + run * to.ld * int64_t(sizeof(To));
-            const char *next_run = run + 1 < from.cols ? source + source_pitch : source;
-            if (from.step == 1 && to.step == 1)
-                convert_adjacent<From, To>(source, next_run, target, from.rows, stores);
-            else
+            [[maybe_unused]] const char *next_run = run + 1 < from.cols ? source + source_pitch : source;
+            if (from.step != 1 || to.step != 1)
                 convert_elements<From, To>(source, from.step, target, to.step, from.rows);
+            else if constexpr (std::is_integral_v<To> && !std::is_same_v<From, To>)
+                convert_elements<From, To>(source, 1, target, 1, from.rows); // never streamed
+            else
+                convert_adjacent<From, To>(source, next_run, target, from.rows, stores);
         }
     }
 }
@@ -132,28 +134,34 @@ void copy_bits(const Copy &copy, Stores stores) {
 }
 
 // Rare pairs of types get no loop of their own. The first step is exact, or specified so.
-template <class From, class To>
-void convert_through_double(const Copy &copy, Stores stores) {
+template <class From, class Between, class To>
+void convert_through(const Copy &copy, Stores stores) {
     constexpr int64_t most = 1024;
-    double values[most];
+    constexpr blasgpu_type type = std::is_integral_v<Between> ? BLASGPU_TYPE_I64 : BLASGPU_TYPE_F64;
+    Between values[most];
     for (int64_t index = 0, parts = copy.part_count(most); index < parts; ++index) {
         const Copy part = copy.part(index, most);
-        const Matrix between = part.to.dense_at(values, BLASGPU_TYPE_F64, kHost);
-        convert_as<From, double>({part.from, between}, Stores::kCached);
-        convert_as<double, To>({between, part.to}, stores);
+        const Matrix between = part.to.dense_at(values, type, kHost);
+        convert_as<From, Between>({part.from, between}, Stores::kCached);
+        convert_as<Between, To>({between, part.to}, stores);
     }
 }
 
 template <class From, class To>
 void convert_between(const Copy &copy, Stores stores) {
-    if constexpr (std::is_same_v<From, To> || std::is_integral_v<To> ||
-                  (kIsComplex<From> && !kIsComplex<To>))
+    constexpr bool is_whole = std::is_integral_v<From> && std::is_integral_v<To>;
+    using Between = std::conditional_t<is_whole, int64_t, double>;
+    constexpr bool is_common = std::is_floating_point_v<From> || std::is_floating_point_v<To>;
+    constexpr bool takes_any = !std::is_integral_v<To> || std::is_same_v<To, bool>;
+    if constexpr (std::is_same_v<From, To>) // as bools and bytes are
+        copy_bits(copy, stores);
+    else if constexpr (kIsComplex<From> && !kIsComplex<To> && !std::is_same_v<To, bool>)
         throw std::logic_error("there is no conversion between these types");
-    else if constexpr (std::is_floating_point_v<From> || std::is_floating_point_v<To> ||
-                       kIsComplex<From>)
+    else if constexpr (std::is_same_v<From, Between> || std::is_same_v<To, Between> ||
+                       (takes_any && (is_common || kIsComplex<From>)))
         convert_as<From, To>(copy, stores);
     else
-        convert_through_double<From, To>(copy, stores);
+        convert_through<From, Between, To>(copy, stores);
 }
 
 } // namespace
@@ -162,7 +170,7 @@ void convert(const Copy &copy, Stores stores) {
     if (copy.from.type == copy.to.type) return copy_bits(copy, stores);
     const DefaultRounding rounding;
     with_type(copy.from.type, [&](auto from) {
-        with_type(copy.to.type,
+        with_output_type(copy.to.type,
                   [&](auto to) { convert_between<decltype(from), decltype(to)>(copy, stores); });
     });
 }

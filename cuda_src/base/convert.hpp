@@ -9,8 +9,8 @@ namespace blasgpu {
 // core will not touch again soon.
 enum class Stores { kCached, kStreaming };
 
-// Either side may have any strides and alignment. The types are the same, or the target's is an
-// output type, and complex if the source's is. It never applies `conjugated`.
+// Either side may have any strides and alignment. The target is complex or bool if the source is
+// complex. It never applies `conjugated`.
 void convert(const Copy &copy, Stores stores = Stores::kCached);
 
 // The part of a column-major view that may be touched: (i, j) if first <= i - slope j < end.

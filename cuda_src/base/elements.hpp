@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "base/types.hpp"
+#include "base/integers.hpp"
 
 namespace blasgpu {
 
@@ -79,11 +79,13 @@ template <class To>
 
 } // namespace element
 
-// Rounds once, but for integers, which go through double.
+// Rounds once, but for integers, which become floats through double.
 template <class To, class From>
 [[gnu::always_inline]] inline To converted(From value) {
     if constexpr (std::is_same_v<From, To>)
         return value;
+    else if constexpr (std::is_integral_v<To> && !kIsHalf<From>)
+        return to_integer<To>(value);
     else if constexpr (kIsComplex<From>)
         return {decltype(To::re)(value.re), decltype(To::re)(value.im)};
     else if constexpr (kIsComplex<To>)

@@ -7,7 +7,7 @@
 
 namespace blasgpu {
 
-constexpr blasgpu_type kLastType = BLASGPU_TYPE_COMPLEX_F64;
+constexpr blasgpu_type kLastType = BLASGPU_TYPE_BOOL;
 
 // IEEE binary16, for which C++17 has no type.
 struct Half {
@@ -24,13 +24,14 @@ struct Complex {
     Real re, im;
 };
 
-// Calls `body` with a value of the C++ type that stands for `type`.
+// Calls `body` with a value of the C++ type that stands for `type`. A bool is read as a byte.
 template <class Body>
 constexpr auto with_type(blasgpu_type type, Body body) {
     switch (type) {
     case BLASGPU_TYPE_F64: return body(double{});
     case BLASGPU_TYPE_F16: return body(Half{});
     case BLASGPU_TYPE_I8: return body(int8_t{});
+    case BLASGPU_TYPE_BOOL:
     case BLASGPU_TYPE_U8: return body(uint8_t{});
     case BLASGPU_TYPE_I16: return body(int16_t{});
     case BLASGPU_TYPE_U16: return body(uint16_t{});
@@ -45,6 +46,12 @@ constexpr auto with_type(blasgpu_type type, Body body) {
     }
 }
 
+// The same, for an element that is to be written.
+template <class Body>
+constexpr auto with_output_type(blasgpu_type type, Body body) {
+    return type == BLASGPU_TYPE_BOOL ? body(bool{}) : with_type(type, body);
+}
+
 constexpr int64_t size_of(blasgpu_type type) {
     return with_type(type, [](auto value) { return int64_t(sizeof value); });
 }
@@ -57,7 +64,16 @@ constexpr bool is_half(blasgpu_type type) {
     return type == BLASGPU_TYPE_F16 || type == BLASGPU_TYPE_BF16;
 }
 
-// Whether it can be a compute type, or the type of a result.
+constexpr bool is_signed_integer(blasgpu_type type) {
+    return type == BLASGPU_TYPE_I8 || type == BLASGPU_TYPE_I16 || type == BLASGPU_TYPE_I32 ||
+           type == BLASGPU_TYPE_I64;
+}
+
+constexpr bool is_integer(blasgpu_type type) {
+    return (type >= BLASGPU_TYPE_I8 && type <= BLASGPU_TYPE_U64) || type == BLASGPU_TYPE_BOOL;
+}
+
+// Whether it can be the compute type of a product, or the type of its result.
 constexpr bool serves_as_output(blasgpu_type type) {
     return type == BLASGPU_TYPE_F32 || type == BLASGPU_TYPE_F64 || is_half(type) ||
            is_complex(type);

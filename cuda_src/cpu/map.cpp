@@ -12,36 +12,55 @@ namespace {
 
 constexpr int64_t kBlockBytes = 8192;
 
+struct Vectorised {
+    static constexpr bool has(blasgpu_operator op) {
+        return kOperators[op].group != Group::kLong || op == BLASGPU_EXP;
+    }
+};
+
+// Those that call the C library gain nothing from a wider set of instructions.
+struct OneByOne {
+    static constexpr bool has(blasgpu_operator op) { return !Vectorised::has(op); }
+};
+
 // An output may be an input, but never part of one.
 template <class T>
-[[gnu::always_inline]] inline void apply_plainly(blasgpu_operator op, const T *x, const T *y,
-                                                 T *out, int64_t count) {
-    with_functor<T>(op, [=](auto functor) {
+struct Run {
+    const T *x, *y, *z;
+    T *out;
+    int64_t count;
+};
+
+template <class Rows, class T>
+[[gnu::always_inline]] inline void apply_plainly(blasgpu_operator op, Run<T> run) {
+    with_functor<T, Rows>(op, [=](auto functor) {
 #pragma GCC ivdep
-        for (int64_t i = 0; i < count; ++i) out[i] = functor(x[i], y[i]);
+        for (int64_t i = 0; i < run.count; ++i) run.out[i] = functor(run.x[i], run.y[i], run.z[i]);
     });
 }
 
 #ifdef __x86_64__
-template <class... Arguments>
-[[gnu::target("avx2,fma"), gnu::flatten]] void apply_with_avx2(Arguments... arguments) {
-    apply_plainly(arguments...);
+template <class T>
+[[gnu::target("avx2,fma"), gnu::flatten]] void apply_with_avx2(blasgpu_operator op, Run<T> run) {
+    apply_plainly<Vectorised>(op, run);
 }
 
-template <class... Arguments>
-[[gnu::target("avx512f,avx512dq"), gnu::flatten]] void apply_with_avx512(Arguments... arguments) {
-    apply_plainly(arguments...);
+template <class T>
+[[gnu::target("avx512f,avx512dq"), gnu::flatten]] void apply_with_avx512(blasgpu_operator op,
+                                                                         Run<T> run) {
+    apply_plainly<Vectorised>(op, run);
 }
 #endif
 
 template <class T>
-void apply(blasgpu_operator op, const T *x, const T *y, T *out, int64_t count) {
+void apply(blasgpu_operator op, Run<T> run) {
+    if (OneByOne::has(op)) return apply_plainly<OneByOne>(op, run);
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512dq")) return apply_with_avx512(op, x, y, out, count);
+    if (__builtin_cpu_supports("avx512dq")) return apply_with_avx512(op, run);
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return apply_with_avx2(op, x, y, out, count);
+        return apply_with_avx2(op, run);
 #endif
-    apply_plainly(op, x, y, out, count);
+    apply_plainly<Vectorised>(op, run);
 }
 
 bool serves_as_it_is(const Matrix &part, blasgpu_type type) {
@@ -53,7 +72,7 @@ template <class T>
 class Source {
 public:
     Source(const Term &term, blasgpu_type type)
-        : factor_(value_of<T>(term.factor)), type_(type),
+        : factor_(factor_of(term)), type_(type),
           is_bare_(term.factor.is(1) && !term.array.conjugated) {}
 
     const T *values(const Matrix &part, int64_t count) {
@@ -66,6 +85,13 @@ public:
     }
 
 private:
+    static T factor_of(const Term &term) {
+        if constexpr (std::is_integral_v<T>)
+            return term.whole.value_or(1);
+        else
+            return value_of<T>(term.factor);
+    }
+
     void load(const Matrix &part, int64_t count) {
         if (part.empty()) return void(std::fill_n(block_, count, factor_));
         if (part.step == 0) {
@@ -89,41 +115,50 @@ private:
     alignas(64) T block_[kBlockBytes / sizeof(T)];
 };
 
+using Sheets = std::array<Matrix, kMostArrays>;
+
 // Visits the output's and the inputs' matrices along the first two axes.
 template <class Visit>
 void for_each_sheet(const Map &problem, const Axes &axes, Visit visit) {
+    Sheets sheets;
     for (int64_t index = 0, count = axes.elements(2); index < count; ++index) {
         const Offsets offsets = axes.offsets(index, 2);
-        const auto sheet = [&](View view, int array) {
+        for (int array = 0; array <= problem.facts().inputs; ++array) {
+            View view = array == 0 ? problem.out : problem.terms[array - 1].array;
             view.data = view.at(offsets[array]);
-            return matrix_of(view, array, axes[0], axes[1]);
-        };
-        visit(sheet(problem.out, 0), sheet(problem.x.array, 1), sheet(problem.y.array, 2));
+            sheets[array] = matrix_of(view, array, axes[0], axes[1]);
+        }
+        visit(sheets);
     }
+}
+
+void store(Matrix found, const Matrix &target) {
+    if (is_complex(found.type) && !is_complex(target.type) && target.type != BLASGPU_TYPE_BOOL)
+        found.type = BLASGPU_TYPE_F64, found.step *= 2, found.ld *= 2; // its real parts
+    convert({found, target});
 }
 
 template <class T>
 void compute(const Map &problem, const Axes &axes, blasgpu_type type) {
     constexpr int64_t most = kBlockBytes / sizeof(T);
     const int64_t rows = std::min(axes[0].length, most), cols = most / rows;
-    Source<T> first(problem.x, type), second(problem.y, type);
+    const auto &[x, y, z] = problem.terms;
+    Source<T> sources[] = {{x, type}, {y, type}, {z, type}};
     alignas(64) T results[most];
-    for_each_sheet(problem, axes, [&](const Matrix &out, const Matrix &x, const Matrix &y) {
-        for (int64_t col = 0; col < out.cols; col += cols)
-            for (int64_t row = 0; row < out.rows; row += rows) {
-                const auto part = [&](const Matrix &whole) {
-                    return whole.block(row, col, rows, cols);
-                };
-                const Matrix target = part(out);
+    for_each_sheet(problem, axes, [&](const Sheets &sheets) {
+        for (int64_t col = 0; col < sheets[0].cols; col += cols)
+            for (int64_t row = 0; row < sheets[0].rows; row += rows) {
+                const auto part = [&](int i) { return sheets[i].block(row, col, rows, cols); };
+                const Matrix target = part(0);
                 const int64_t count = target.elements();
+                const T *values[3] = {};
+                for (int i = 0; i < 3; ++i)
+                    values[i] = i < problem.facts().inputs ? sources[i].values(part(i + 1), count)
+                                                           : values[0];
                 const bool is_direct = serves_as_it_is(target, type);
-                apply(problem.op, first.values(part(x), count), second.values(part(y), count),
-                      is_direct ? static_cast<T *>(target.data) : results, count);
-                if (is_direct) continue;
-                Matrix found = target.dense_at(results, type, kHost);
-                if (is_complex(type) && !is_complex(target.type)) // its real parts
-                    found.type = BLASGPU_TYPE_F64, found.step *= 2, found.ld *= 2;
-                convert({found, target});
+                T *found = is_direct ? static_cast<T *>(target.data) : results;
+                apply<T>(problem.op, {values[0], values[1], values[2], found, count});
+                if (!is_direct) store(target.dense_at(results, type, kHost), target);
             }
     });
 }
@@ -132,16 +167,14 @@ void compute(const Map &problem, const Axes &axes, blasgpu_type type) {
 
 void map(const Map &problem) {
     const Axes axes = problem.axes();
-    const Term &x = problem.x;
+    const Term &x = problem.terms[0];
     const bool is_conversion =
         problem.op == BLASGPU_COPY && x.array.data && x.factor.is(1) && !x.array.conjugated;
     if (is_conversion && !same_elements(problem.out, x.array))
-        return for_each_sheet(
-            problem, axes,
-            [](const Matrix &to, const Matrix &from, const Matrix &) { convert({from, to}); });
-    const blasgpu_type widest = problem.is_complex() ? BLASGPU_TYPE_COMPLEX_F64 : BLASGPU_TYPE_F64;
-    const blasgpu_type type = problem.has_one_type() ? problem.out.type : widest;
-    with_sum_type(type, [&](auto value) { compute<decltype(value)>(problem, axes, type); });
+        return for_each_sheet(problem, axes,
+                              [](const Sheets &sheets) { convert({sheets[1], sheets[0]}); });
+    const blasgpu_type type = problem.work_type();
+    with_work_type(type, [&](auto value) { compute<decltype(value)>(problem, axes, type); });
 }
 
 } // namespace blasgpu::cpu

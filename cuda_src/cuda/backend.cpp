@@ -139,16 +139,20 @@ void Backend::map(const Map &problem) {
     queue_map(Pass(queue(problem.out.device), unused, ignored, nullptr), problem);
 }
 
-void Backend::reduce(const Settings &settings, const Reduction &problem) {
-    const DeviceScope scope(problem.out.device);
-    load_kernels(problem.out.device);
-    Queue &target = queue(problem.out.device);
+void Backend::run(const Settings &settings, const ArrayProblem &problem) {
+    const int device = operands_of(problem).out.device;
+    const DeviceScope scope(device);
+    load_kernels(device);
+    Queue &target = queue(device);
     Outcome ignored;
+    const auto queue_in = [&](Pass &pass) {
+        std::visit([&](const auto &verb) { queue_verb(pass, verb); }, problem);
+    };
     Pass rehearsal = Pass::rehearsal(target, settings, ignored);
-    queue_reduce(rehearsal, problem);
+    queue_in(rehearsal);
     target.workspace.reserve(rehearsal.workspace_bytes(), settings.memory_limit);
     Pass pass(target, settings, ignored, target.workspace.begin_use());
-    queue_reduce(pass, problem);
+    queue_in(pass);
     target.workspace.end_use();
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "array/map.hpp"
-#include "array/reduction.hpp"
+#include "array/problem.hpp"
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
 #include "base/problems/solver.hpp"
@@ -41,7 +41,7 @@ public:
               size_t bytes);
     // These two are for arrays on one GPU, of which no input would be overwritten.
     void map(const Map &problem);
-    void reduce(const Settings &settings, const Reduction &problem);
+    void run(const Settings &settings, const ArrayProblem &problem);
     // Adds to `outcome`. See pipeline::gemm for `most_seconds`.
     void gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
               Progress &progress, Outcome &outcome);

@@ -3,24 +3,11 @@
 #include "base/problems/symmetry.hpp"
 #include "cpu/product.hpp"
 #include "cpu/table_routines.hpp"
-#include "dispatch/array_call.hpp"
 #include "dispatch/batches.hpp"
 #include "dispatch/running.hpp"
 
 namespace blasgpu {
 namespace {
-
-template <class Problem>
-void run_on_arrays(Context &context, const char *routine, const Problem &problem,
-                   const Placement &placement) {
-    if (placement.opencl_device) opencl::refuse_routine();
-    run_and_record(context, routine, !problem.out.data, placement, [&](Progress &progress) {
-        if (placement.is_cpu() && context.declines_cpu()) fail(BLASGPU_ERROR_DECLINED, kDeclined);
-        Outcome outcome = run_at(context, placement.device, problem, progress);
-        outcome.backend = placement.backend();
-        return outcome;
-    });
-}
 
 Outcome multiply(Context &context, const Gemm &gemm, const Placement &placement,
                  Progress &progress) {
@@ -97,12 +84,16 @@ void run(Context &context, const Request &update, const Request &reduction,
     });
 }
 
-void run(Context &context, const Map &problem, const Placement &placement) {
-    run_on_arrays(context, "elementwise", problem, placement);
-}
-
-void run(Context &context, const Reduction &problem, const Placement &placement) {
-    run_on_arrays(context, "reduce", problem, placement);
+void run_on_arrays(Context &context, const char *routine, bool changes_nothing,
+                   const Placement &placement, const std::function<void(ArrayCall &)> &steps) {
+    if (placement.opencl_device) opencl::refuse_routine();
+    run_and_record(context, routine, changes_nothing, placement, [&](Progress &progress) {
+        if (placement.is_cpu() && context.declines_cpu()) fail(BLASGPU_ERROR_DECLINED, kDeclined);
+        ArrayCall call{context, placement.device, progress};
+        steps(call);
+        call.outcome.backend = placement.backend();
+        return call.outcome;
+    });
 }
 
 } // namespace blasgpu

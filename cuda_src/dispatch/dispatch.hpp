@@ -1,16 +1,16 @@
 // The last step of a call: each of these runs it, and records the path taken in the context.
 #pragma once
 
-#include "array/map.hpp"
+#include <functional>
+
 #include "array/matmul.hpp"
-#include "array/reduction.hpp"
 #include "base/problems/request.hpp"
-#include "dispatch/context.hpp"
+#include "dispatch/array_call.hpp"
 
 namespace blasgpu {
 
-void run(Context &context, const Map &problem, const Placement &placement);
-void run(Context &context, const Reduction &problem, const Placement &placement);
+void run_on_arrays(Context &context, const char *routine, bool changes_nothing,
+                   const Placement &placement, const std::function<void(ArrayCall &)> &steps);
 // Without a placement, these two choose one. They return false if the context declines that.
 bool run(Context &context, const Gemm &gemm, const std::optional<Placement> &fixed);
 bool run(Context &context, const Matmul &problem, const std::optional<Placement> &fixed);

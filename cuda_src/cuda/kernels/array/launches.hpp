@@ -2,12 +2,19 @@
 #pragma once
 
 #include "array/map.hpp"
-#include "array/reduction.hpp"
+#include "array/problem.hpp"
 #include "cuda/kernels/pass.hpp"
 
 namespace blasgpu::cuda {
 
 void queue_map(const Pass &pass, const Map &problem);
-void queue_reduce(Pass &pass, const Reduction &problem);
+
+void queue_verb(Pass &pass, const Reduction &problem);
+void queue_verb(Pass &pass, const Scan &problem);
+void queue_verb(Pass &pass, const Sort &problem);
+void queue_verb(Pass &pass, const Search &problem);
+void queue_verb(Pass &pass, const Indexed &problem);
+void queue_verb(Pass &pass, const Find &problem);
+void queue_verb(Pass &pass, const Series &problem);
 
 } // namespace blasgpu::cuda
