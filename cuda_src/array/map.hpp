@@ -27,9 +27,9 @@ struct Map {
     std::array<Term, 3> terms;
 
     static Map assignment(const View &to, const View &from) {
-        return {BLASGPU_COPY, to, {{{{1}, from}}}};
+        return {BLASGPU_COPY, to, {Term{{1}, from}}};
     }
-    static Map filling(const View &to, double value) { return {BLASGPU_COPY, to, {{{{value}}}}}; }
+    static Map filling(const View &to, double value) { return {BLASGPU_COPY, to, {Term{{value}}}}; }
 
     const OperatorFacts &facts() const { return kOperators[op]; }
     Axes axes() const { return Axes({&out, &terms[0].array, &terms[1].array, &terms[2].array}); }

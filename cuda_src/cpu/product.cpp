@@ -85,8 +85,8 @@ void apply_epilogue(const Epilogue &epilogue, const Matrix &sums) {
     const int64_t bias_strides[] = {0, !epilogue.per_row, epilogue.per_row};
     const View out{sums.data, sums.type, false, 3, shape, strides};
     const View bias{const_cast<void *>(epilogue.bias), sums.type, false, 3, shape, bias_strides};
-    if (epilogue.bias) map({BLASGPU_ADD, out, {{1}, out}, {{1}, bias}});
-    if (epilogue.relu) map({BLASGPU_MAXIMUM, out, {{1}, out}, {{0}}});
+    if (epilogue.bias) map({BLASGPU_ADD, out, {Term{{1}, out}, Term{{1}, bias}}});
+    if (epilogue.relu) map({BLASGPU_MAXIMUM, out, {Term{{1}, out}, Term{{0}}}});
 }
 
 // Calls `compute(part, image, sums, report)` for each block of D, with the part of the problem that

@@ -50,7 +50,7 @@ void copy_triangle(ArrayCall &call, bool is_upper, int64_t diagonal, const View 
     mask.data = flags.view().at(before);
     if (after > 0) prepare(call, Map::filling(vector_at(mask, after), is_upper));
     mask.data = flags.view().at(main), mask.rank = 2, mask.shape = shape, mask.strides = strides;
-    call.run(Map{BLASGPU_MASK, out, {{{{1}, x}, {{1}, mask}}}});
+    call.run(Map{BLASGPU_MASK, out, {Term{{1}, x}, Term{{1}, mask}}});
 }
 
 void sort(ArrayCall &call, Sort problem, const View &values) {
