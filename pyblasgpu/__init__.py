@@ -1,17 +1,21 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
+import builtins as _builtins
 import importlib as _importlib
 import typing as _typing
 
 from pyblasgpu import blas
 from pyblasgpu._array import functions as _functions
-from pyblasgpu._array.array import Array, asarray
+from pyblasgpu._array import namespace as _namespace
+from pyblasgpu._array.array import API_VERSIONS as _API_VERSIONS
+from pyblasgpu._array.array import Array
 from pyblasgpu._array.capture import capture
-from pyblasgpu._array.creation import empty, zeros
 from pyblasgpu._array.dot import dot, vdot
+from pyblasgpu._array.dtypes import __array_namespace_info__
 from pyblasgpu._array.functions import *  # noqa: F403 (from the operator table)
 from pyblasgpu._array.linear_operator import aslinearoperator
 from pyblasgpu._array.matmul import matmul
+from pyblasgpu._array.namespace import *  # noqa: F403
 from pyblasgpu._array.norm import norm
 from pyblasgpu._array.pinned import as_pinned, pinned_empty, pinned_zeros
 from pyblasgpu._core.context import (
@@ -33,22 +37,23 @@ from pyblasgpu._core.streams import use_stream
 from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
 
 __version__ = _VERSION
+__array_api_version__ = _API_VERSIONS[-1]
 
 _load_openblas()
 
 __all__ = [
     "Array",
     "BlasGpuError",
+    "__array_api_version__",
+    "__array_namespace_info__",
     "__version__",
     "as_pinned",
-    "asarray",
     "aslinearoperator",
     "axpy_dot",
     "axpy_nrm2",
     "blas",
     "capture",
     "dot",
-    "empty",
     "gemv_dot",
     "info",
     "last_fallback",
@@ -67,13 +72,15 @@ __all__ = [
     "use_stream",
     "vdot",
     "workspace_size",
-    "zeros",
 ]
 __all__ += _functions.__all__
+__all__ += _namespace.__all__
 
 if _typing.TYPE_CHECKING:
     from pyblasgpu import linalg
 else:
+    # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
+    __all__ = [name for name in __all__ if not hasattr(_builtins, name)]
 
     def __getattr__(name: str) -> object:
         """Imports `linalg` at its first use, so that other programs start no later."""

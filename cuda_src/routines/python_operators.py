@@ -3,7 +3,7 @@
 import textwrap
 
 from routines.c_types import NOTICE
-from routines.operators import OPERATORS, Gives, Operator, Takes
+from routines.operators import OPERATORS, Operator, Takes
 
 _OPERATORS = [operator for operator in OPERATORS if operator.python]
 
@@ -14,9 +14,17 @@ _FUNCTIONS_HEAD = f'''"""Forwards each operator's arguments to the core.
 
 from typing import Any
 
-from pyblasgpu._array.applying import Function
+from pyblasgpu._array.applying import apply
+from pyblasgpu._array.array import Array
+'''
+_ROWS_HEAD = f'''"""Each function's operator, the kinds of value that it takes, and what it gives.
+
+{NOTICE}
+"""
+
 from pyblasgpu._core.library import lib
 '''
+_KINDS = {Takes.INTEGER: "biu", Takes.REAL: "f", Takes.COMPLEX: "c"}  # in NumPy's letters
 _STUBS_HEAD = f"""# {NOTICE}
 
 from typing import Any, TypeVar, overload
@@ -35,26 +43,32 @@ Args:
 
 Returns:
     `out` if it is given, else an Array if an input is a device array, else an ndarray or
-    a NumPy scalar. It has NumPy's type, but integers give the least float that holds them.
+    a NumPy scalar. It has the type that NumPy would give.
 """'''
+
+
+def rows() -> str:
+    lines = [_ROWS_HEAD, "ROWS = {"]
+    for operator in _OPERATORS:
+        kinds = "".join(letters for kind, letters in _KINDS.items() if kind in operator.takes)
+        gives = operator.gives.name.lower()
+        lines.append(f'    "{operator.python}": (lib.{operator.constant}, "{kinds}", "{gives}"),')
+    return "\n".join([*lines, "}\n"])
 
 
 def functions() -> str:
     lines = [_FUNCTIONS_HEAD]
     for operator in _OPERATORS:
         name, inputs = operator.python, "xy"[: operator.inputs]
-        rules = ", needs_real=True" * (Takes.COMPLEX not in operator.takes)
-        rules += ", gives_real=True" * (operator.gives is Gives.REAL)
         docstring = _DOCSTRING.format(
             summary=_summary(operator),
-            real=" It must be real." * (Takes.COMPLEX not in operator.takes),
+            real=_restriction(operator.takes),
             y="\n    y: Likewise. The two broadcast and promote as in NumPy." * ("y" in inputs),
         )
         lines += [
-            f'_{name} = Function("{name}", lib.{operator.constant}{rules})',
             f"\n\ndef {name}({''.join(f'{x}: Any, ' for x in inputs)}out: Any = None) -> Any:",
             textwrap.indent(docstring, "    "),
-            f"    return _{name}.apply(out, {', '.join(inputs)})",
+            f'    return apply(Array, "{name}", out, {", ".join(inputs)})',
             f'\n\n{name}.__module__ = "pyblasgpu"',
         ]
     entries = ", ".join(f'"{operator.python}": {operator.python}' for operator in _OPERATORS)
@@ -73,6 +87,12 @@ def stubs() -> str:
             f'    """{_summary(operator)}"""',
         ]
     return "\n".join(lines) + "\n"
+
+
+def _restriction(takes: Takes) -> str:
+    if takes == Takes.INTEGER:
+        return " It must hold integers."
+    return "" if Takes.COMPLEX in takes else " It must be real."
 
 
 def _summary(operator: Operator) -> str:

@@ -1,73 +1,92 @@
 """What a function from the operator table does, such as `exp`, by the rules of NumPy's ufuncs."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from pyblasgpu._array.array import Array
-from pyblasgpu._array.base import region_of
-from pyblasgpu._array.copying import copy, usable
-from pyblasgpu._array.elementwise import (
-    is_python_number,
-    plan_new_result,
-    result_shape,
-    result_type,
-)
-from pyblasgpu._array.operands import as_output, check_output, readable
-from pyblasgpu._array.plans import find, keep
-from pyblasgpu._array.preparing import prepare_simple
+from pyblasgpu._array.base import ArrayBase
+from pyblasgpu._array.elementwise import Target, is_array, plan_elementwise, through_temporary
+from pyblasgpu._array.intake import as_input, in_one_place
+from pyblasgpu._array.operands import as_output, check_output
+from pyblasgpu._array.plans import Plan, find, form_key, keep
+from pyblasgpu._array.rules import Rule, common_shape, common_type, is_python_number, rule_for
 from pyblasgpu._array.subclasses import has_own_rules, subclassed, wrapped
-from pyblasgpu._core.calls import map_call
-from pyblasgpu._core.types import is_integral, promote, real_type
-from pyblasgpu._core.usable import core_can_write
+from pyblasgpu._core.library import lib
+from pyblasgpu._core.strides import Shape
+from pyblasgpu._core.types import BOOL, INT64
 
-_LEAST_FLOAT = np.dtype(np.float16)
+_COMPARISONS = ("equal", "greater", "greater_equal", "less", "less_equal", "not_equal")
+_UINT64 = np.dtype(np.uint64)
 
 
-@dataclass(frozen=True)
-class Function:
-    name: str  # which is NumPy's too
-    operator: int
-    needs_real: bool = False
-    gives_real: bool = False
+def apply(kind: type[ArrayBase], name: str, out: Any, *given: Any) -> Any:
+    """Calls the function of that name. A result on the device is of that kind."""
+    if plan := find(name, given[0], given[-1], out):
+        return plan(given[0], given[-1], out)
+    if has_own_rules(*given):
+        if not hasattr(np, name):
+            raise TypeError(f"{name}: an array's class overrides NumPy's functions")
+        return getattr(np, name)(*given, out=out)
+    named = zip(given, "xy", strict=False)
+    inputs = in_one_place([as_input(kind, x, f"{name}: {letter}") for x, letter in named])
+    target = None if out is None else as_output(kind, out, name)
+    operands = inputs[0], inputs[-1], target
+    if not (plan := find(name, *operands)):
+        shape, rule = common_shape(name, inputs, "xy"), rule_for(name, name, inputs)
+        if target is not None:
+            check_output(name, target, shape, rule.result, "result")
+        into = None if target is None else Target(target, "out")
+        plan = keep(plan_function(kind, name, name, rule, inputs, shape, into), name, *operands)
+    result = plan(*operands)
+    return wrapped(result, *subclassed(*given)) if out is None else out
 
-    def apply(self, out: Any, *given: Any) -> Any:
-        if plan := find(self.name, given[0], given[-1], out):
-            return plan(given[0], given[-1], out)
-        if has_own_rules(*given):
-            return getattr(np, self.name)(*given, out=out)
-        # A number beside an array has no precision of its own.
-        has_array = not all(map(is_python_number, given))
-        inputs = [
-            x if has_array and is_python_number(x) else self._array(x, name)
-            for x, name in zip(given, "xy", strict=False)
-        ]
-        if out is None:
-            return wrapped(self._run(inputs, None), *subclassed(*given))
-        self._run(inputs, as_output(Array, out, self.name))
-        return out
 
-    def _array(self, x: Any, name: str) -> Any:
-        return usable(readable(Array, x, f"{self.name}: {name}"))
+def plan_function(
+    kind: type[ArrayBase],
+    label: str,
+    name: str,
+    rule: Rule,
+    inputs: Sequence[Any],
+    shape: Shape,
+    target: Target | None,
+) -> Plan:
+    types = [None if is_python_number(x) else x.dtype for x in inputs]
+    if name in _COMPARISONS and set(types) == {INT64, _UINT64}:
+        return through_temporary(label, _across_signs(kind, name))
+    return plan_elementwise(label, rule, inputs, shape, target)
 
-    def _run(self, inputs: list[Any], out: Any) -> Any:
-        name, operands = self.name, (inputs[0], inputs[-1], out)
-        if plan := find(name, *operands):
-            return plan(*operands)
-        shape, dtype = result_shape(name, *inputs, names="xy"), result_type(*inputs)
-        if self.needs_real and dtype.kind == "c":
-            raise TypeError(f"{name}: the input is {dtype}, but must be real")
-        if is_integral(dtype):
-            dtype = promote(dtype, _LEAST_FLOAT)
-        if self.gives_real:
-            dtype = real_type(dtype)
-        if out is None:
-            plan = plan_new_result(name, self.operator, inputs, shape, dtype)
-        else:
-            check_output(name, out, shape, dtype, "result")
-            if not core_can_write(region_of(out)):
-                result = self._run(inputs, None)
-                return copy(name, out, result if isinstance(result, Array) else np.asarray(result))
-            plan = prepare_simple(map_call, self.operator, inputs, name, None, out, "out")
-        return keep(plan, name, *operands)(*operands)
+
+def choose(kind: type[ArrayBase], condition: Any, x: Any, y: Any, out: Any = None) -> Any:
+    """NumPy's `where`. An `out` has the shape and type of the result."""
+    if plan := find("where", x, y, out, form_key(condition)):
+        return plan(x, y, out, condition)
+    names = ("condition", "x", "y")
+    named = zip((condition, x, y), names, strict=True)
+    test, *values = (as_input(kind, value, f"where: {name}") for value, name in named)
+    test = test if is_array(test) else np.asarray(bool(test))
+    inputs = in_one_place([test if test.dtype == BOOL else test.astype(BOOL), *values])
+    key = "where", inputs[1], inputs[2], out, form_key(inputs[0])
+    if not (plan := find(*key)):
+        shape, dtype = common_shape("where", inputs, names), common_type(*values)
+        rule, into = (
+            Rule(lib.BLASGPU_SELECT, dtype, dtype),
+            None if out is None else Target(out, "a"),
+        )
+        plan = keep(plan_elementwise("where", rule, inputs, shape, into), *key)
+    return plan(inputs[1], inputs[2], out, inputs[0])
+
+
+def _across_signs(kind: type[ArrayBase], name: str) -> Plan:
+    """Compares int64 with uint64 exactly, where the core would round both to doubles."""
+
+    def compare(a: Any, b: Any, _: None) -> Any:
+        if not (is_array(a) and is_array(b)):
+            if not (is_array(a) or is_array(b)):
+                return getattr(np, name)(int(a), int(b))
+            return apply(kind, name, None, *(x if is_array(x) else int(x) for x in (a, b)))
+        signed, order = (a, (-1, 0)) if a.dtype == INT64 else (b, (0, -1))
+        unsigned = apply(kind, name, None, *(x.astype(_UINT64, copy=False) for x in (a, b)))
+        return choose(kind, signed < 0, getattr(np, name)(*order), unsigned)
+
+    return compare

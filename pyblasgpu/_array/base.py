@@ -59,6 +59,11 @@ class ArrayBase:
         return math.prod(self._form.shape)
 
     @property
+    def itemsize(self) -> int:
+        """The bytes of one element."""
+        return self._form.dtype.itemsize
+
+    @property
     def nbytes(self) -> int:
         """The bytes of all the elements."""
         return self._form.nbytes
@@ -79,13 +84,14 @@ class ArrayBase:
         offset: int = 0,
         dtype: DType | None = None,
         conjugated: bool | None = None,
+        writable: bool = True,
     ) -> Kind:
         whole, pointer = self._form, self._pointer + offset
         dtype = whole.dtype if dtype is None else dtype
         conjugated = dtype.kind == "c" and (whole.conjugated if conjugated is None else conjugated)
         size = part_size(dtype)
         aligned = whole.aligned if offset % size == 0 else address_of(pointer) % size == 0
-        facts = whole.device, whole.writable, whole.other_stream, aligned, conjugated
+        facts = whole.device, whole.writable and writable, whole.other_stream, aligned, conjugated
         return _wrap(type(self), form_of(shape, strides, dtype, *facts), pointer, self._owner)
 
 
@@ -114,9 +120,11 @@ def array_maker(
     return make
 
 
-def allocate(kind: type[Kind], shape: Shape, dtype: DType, fortran: bool = False) -> Kind:
-    """Allocates an array where the settings say."""
-    block = take_block(size_in_bytes(shape, dtype), DEFAULT_PLACE)
+def allocate(
+    kind: type[Kind], shape: Shape, dtype: DType, fortran: bool = False, place: int = DEFAULT_PLACE
+) -> Kind:
+    """Allocates an array, by default where the settings say."""
+    block = take_block(size_in_bytes(shape, dtype), place)
     pass_on_warnings()
     return _wrap(kind, packed_form(shape, dtype, device_at(block), fortran), block, block)
 

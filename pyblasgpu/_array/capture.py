@@ -19,8 +19,8 @@ _Result = TypeVar("_Result")
 
 _RULES = (
     "capture was stopped, and has run nothing. It records calls on Arrays on the GPU, and nothing "
-    "that waits for them: no host array, upload, get, float, comparison, integer result or "
-    "synchronize"
+    "that waits for them: no host array, upload, get, float, truth value, selection by a mask, "
+    "integer product or synchronize"
 )
 _GRAPH = ffi.typeof("blasgpu_graph **")
 

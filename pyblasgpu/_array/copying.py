@@ -1,7 +1,7 @@
 """Copies and conversions into Arrays and out of them, on the device wherever the core can."""
 
 import functools
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,7 @@ from pyblasgpu._array.base import (
 )
 from pyblasgpu._array.form import Form, check_one_gpu
 from pyblasgpu._array.plans import find, keep
-from pyblasgpu._array.preparing import (
-    prepare_simple,
-)
+from pyblasgpu._array.preparing import prepare_simple
 from pyblasgpu._core import transfer
 from pyblasgpu._core.calls import map_call
 from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, lib, quick_ffi
@@ -28,7 +26,7 @@ from pyblasgpu._core.memory import HOST
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.settings import options
 from pyblasgpu._core.strides import Shape, broadcast_shape, broadcast_strides, byte_span, is_nested
-from pyblasgpu._core.types import DType, host_type, name_of, native
+from pyblasgpu._core.types import DType, host_type, is_integral, name_of, native
 from pyblasgpu._core.usable import core_can_read, core_can_write
 
 ASSIGNMENT = "a[...] = b"
@@ -46,8 +44,17 @@ def check_target(label: str, x: Form) -> None:
         raise ValueError(f"{label} has strides {x.strides}, so its elements may share memory")
 
 
+def check_update(label: str, x: ArrayBase) -> None:
+    """For a change that only the core can make."""
+    check_target(label, x._form)
+    if not x._form.is_usable:
+        raise ValueError(f"{label} is misaligned or byte-swapped: work on its .copy()")
+
+
 def assign(target: ArrayBase, source: Operand) -> None:
     """Does `target[...] = source`, with NumPy's broadcasting."""
+    if source.ndim > target.ndim:
+        source = without_leading_ones(source, target.ndim)
     _check_assignment(target._form, source.shape, source.dtype)
     if isinstance(source, ArrayBase):
         check_one_gpu(ASSIGNMENT, target._form, source._form)
@@ -55,25 +62,44 @@ def assign(target: ArrayBase, source: Operand) -> None:
         if source._form is not target._form or source._pointer != target._pointer:
             copy(ASSIGNMENT, target, source)
     elif source.size == 1 and core_can_write(region_of(target)):  # a graph can record this
-        number = source.astype(host_type(native(source.dtype))).item()
-        _map_copy(
-            ASSIGNMENT, target, complex(number) if source.dtype.kind == "c" else float(number)
-        )
+        _map_copy(ASSIGNMENT, target, number_for(target.dtype, source))
     else:
         copy(ASSIGNMENT, target, converted(source, target.dtype, beside=target))
+
+
+def without_leading_ones(x: _Operand, rank: int) -> _Operand:
+    """As in NumPy, a value may have more axes than its target, if they have length 1."""
+    extra = max(x.ndim - rank, 0)
+    if x.shape[:extra] != (1,) * extra:
+        return x
+    if isinstance(x, ArrayBase):
+        return x._view(x.shape[extra:], x.strides[extra:])
+    return cast(_Operand, x.reshape(x.shape[extra:]))
+
+
+def number_for(dtype: DType, x: NDArray[Any]) -> Any:
+    """The only element of `x`, as a number that the core will store in that type as NumPy would."""
+    if is_integral(dtype):
+        return x.astype(dtype).flat[0]
+    number = x.astype(host_type(native(x.dtype))).item()
+    return complex(number) if x.dtype.kind == "c" else float(number)
+
+
+def check_values(target: Shape, target_type: DType, shape: Shape, dtype: DType) -> None:
+    if dtype.kind == "c" and target_type.kind != "c":
+        given = name_of(target_type)
+        raise TypeError(f"{ASSIGNMENT}: a is {given}, which cannot hold {dtype} values")
+    if broadcast_shape(shape, target) != target:
+        raise ValueError(
+            f"{ASSIGNMENT}: a has shape {target} and b has shape {shape}, "
+            "which does not broadcast to it"
+        )
 
 
 @functools.lru_cache(1024)
 def _check_assignment(target: Form, shape: Shape, dtype: DType) -> None:
     check_target(f"{ASSIGNMENT}: a", target)
-    if dtype.kind == "c" and target.dtype.kind != "c":
-        given = name_of(target.dtype)
-        raise TypeError(f"{ASSIGNMENT}: a is {given}, which cannot hold {dtype} values")
-    if broadcast_shape(shape, target.shape) != target.shape:
-        raise ValueError(
-            f"{ASSIGNMENT}: a has shape {target.shape} and b has shape {shape}, "
-            "which does not broadcast to it"
-        )
+    check_values(target.shape, target.dtype, shape, dtype)
 
 
 def converted(x: Operand, dtype: DType, fortran: bool | None = None, beside: object = None) -> Any:
@@ -86,11 +112,12 @@ def converted(x: Operand, dtype: DType, fortran: bool | None = None, beside: obj
 
 def usable(x: _Operand) -> _Operand:
     """Returns `x`, or a copy if the core cannot read it where it lies."""
-    return x if core_can_read(region_of(x)) else converted(x, x.dtype)
+    is_usable = x._form.is_usable if isinstance(x, ArrayBase) else core_can_read(region_of(x))
+    return x if is_usable else converted(x, x.dtype)
 
 
 def cleared(x: Kind) -> Kind:
-    """Sets every byte of a new Array to 0. It counts as floats, for the core writes no integers."""
+    """Sets every byte of a new Array to 0. It counts as floats, which is quick for any type."""
     if x.nbytes:
         _map_copy("zeros", x._view((-(-x.nbytes // 4),), (4,), dtype=_FLOAT32), 0.0)
     return x
@@ -117,7 +144,7 @@ def copy(label: str, target: Operand, source: Operand) -> None:
         finish_with(target, source)
 
 
-def _map_copy(label: str, target: ArrayBase, source: ArrayBase | complex) -> None:
+def _map_copy(label: str, target: ArrayBase, source: object) -> None:
     if not (plan := find(label, source, source, target)):
         output = "a" if label == ASSIGNMENT else None
         plan = prepare_simple(map_call, lib.BLASGPU_COPY, [source], label, None, target, output)

@@ -7,21 +7,19 @@ import numpy as np
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import ArrayBase, Operand, finish_with, maker, region_of
-from pyblasgpu._array.copying import converted, usable
+from pyblasgpu._array.copying import usable
 from pyblasgpu._array.multiplying import factors, multiply, plan_plain, regions_of
 from pyblasgpu._array.operands import as_output, check_output
 from pyblasgpu._array.plans import find, keep, plans
-from pyblasgpu._array.preparing import (
-    giving_scalars,
-    prepare,
-)
+from pyblasgpu._array.preparing import giving_scalars, prepare
+from pyblasgpu._array.shaping import reshaped
 from pyblasgpu._array.subclasses import has_own_rules, wrapped
 from pyblasgpu._core.calls import reduce_call
 from pyblasgpu._core.integers import multiply_any
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.product import Product
 from pyblasgpu._core.region import Region
-from pyblasgpu._core.strides import Shape, c_strides
+from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import is_integral, promote
 
 _Out = TypeVar("_Out")
@@ -130,17 +128,7 @@ def _result_shape(a: Operand, b: Operand) -> Shape:
 
 
 def _reshaped(x: Operand, shape: Shape) -> Operand:
-    """Keeps the C order, and copies only elements that are not evenly spaced."""
-    if not isinstance(x, ArrayBase):
-        return x.reshape(shape)
-    if x.shape == shape:
-        return x
-    lengths = tuple(length for length in x.shape if length > 1)
-    steps = tuple(step for length, step in zip(x.shape, x.strides, strict=True) if length > 1)
-    step = steps[-1] if steps else x.dtype.itemsize
-    if steps != c_strides(lengths, step):
-        return _reshaped(converted(x, x.dtype, fortran=False), shape)
-    return x._view(shape, c_strides(shape, step))
+    return reshaped(x, shape) if isinstance(x, ArrayBase) else x.reshape(shape)
 
 
 def _unlike_matmul(a: Operand, b: Operand, conjugated: str, shape: Shape, out: Any) -> Any:

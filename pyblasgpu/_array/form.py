@@ -2,11 +2,12 @@
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pyblasgpu._core.memory import HOST, size_in_bytes
-from pyblasgpu._core.strides import Shape, Strides, c_strides
-from pyblasgpu._core.types import DType
+from pyblasgpu._core.strides import Shape, Strides, c_strides, has_whole_steps
+from pyblasgpu._core.types import DType, core_type
 
 
 @dataclass(slots=True, eq=False)
@@ -22,11 +23,14 @@ class Form:
     aligned: bool  # as the core needs it on a GPU
     conjugated: bool
     nbytes: int = field(init=False)
+    is_usable: bool = field(init=False)  # whether the core's views can describe it
     is_plain: bool = field(init=False)  # whether BLAS may take its pointer, with no more ado
     is_plain_vector: bool = field(init=False)  # and it is a vector with no gaps
 
     def __post_init__(self) -> None:
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
+        is_known = self.aligned and core_type(self.dtype) is not None
+        self.is_usable = is_known and has_whole_steps(self.shape, self.strides, self.dtype.itemsize)
         self.is_plain = self.aligned and not (self.other_stream or self.conjugated)
         self.is_plain_vector = self.is_plain and self.strides == (self.dtype.itemsize,)
 
@@ -44,7 +48,7 @@ def packed_form(shape: Shape, dtype: DType, device: int, fortran: bool = False) 
     return form_of(shape, strides, dtype, device, True, False, True, False)
 
 
-def check_one_gpu(label: str, a: Form, b: Form, names: str = "ab") -> None:
+def check_one_gpu(label: str, a: Form, b: Form, names: Sequence[str] = "ab") -> None:
     if a.device != b.device and HOST not in (a.device, b.device):
         raise ValueError(
             f"{label}: {names[0]} is on GPU {a.device} and {names[1]} is on GPU {b.device}, "

@@ -7,6 +7,13 @@ import numpy as np
 
 from pyblasgpu._core.strides import Shape, Strides
 
+_BASIC = {int, np.intp, slice, type(None), type(...)}
+
+
+def is_basic(key: object) -> bool:
+    """A quick test, which misses the less usual integers."""
+    return type(key) in _BASIC or (type(key) is tuple and _BASIC.issuperset(map(type, key)))
+
 
 def select(shape: Shape, strides: Strides, key: object) -> tuple[Shape, Strides, int]:
     """Returns the shape and strides of `array[key]`, and its offset in bytes."""
@@ -41,11 +48,11 @@ def _spelt_out(key: object, dimensions: int) -> tuple[object, ...]:
 
 
 def _position(index: Any, axis: int, length: int) -> int:
-    if isinstance(index, bool) or not isinstance(index, int | np.integer):
-        raise IndexError(
-            f"an Array takes integers, slices, ... and None as indices, not {type(index).__name__}"
-        )
     position = operator.index(index)
     if not -length <= position < length:
-        raise IndexError(f"index {position} is out of bounds for axis {axis} of length {length}")
+        raise out_of_bounds(position, axis, length)
     return position % length
+
+
+def out_of_bounds(index: int, axis: int, length: int) -> IndexError:
+    return IndexError(f"index {index} is out of bounds for axis {axis} of length {length}")

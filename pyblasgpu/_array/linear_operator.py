@@ -4,7 +4,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pyblasgpu._array.array import Array, asarray
+from pyblasgpu._array.array import Array
+from pyblasgpu._array.creation import asarray
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.operands import as_operand
 from pyblasgpu._core.types import floating, sum_type

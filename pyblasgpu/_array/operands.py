@@ -27,7 +27,7 @@ from pyblasgpu._interop.reading import is_lazy, is_lent, read
 
 ShapeLike: TypeAlias = SupportsIndex | Sequence[SupportsIndex]
 
-_MOST_DIMENSIONS = 64  # as in NumPy
+MOST_DIMENSIONS = 64  # as in NumPy
 
 
 def as_operand(kind: type[Kind], x: Any, label: str) -> NDArray[Any] | Kind:
@@ -43,15 +43,18 @@ def as_operand(kind: type[Kind], x: Any, label: str) -> NDArray[Any] | Kind:
 
 
 def to_store_as(kind: type[Kind], dtype: DType | None, x: Any, label: str) -> NDArray[Any] | Kind:
-    """Like `as_operand`, but Python's integers go straight to an integer `dtype`, as in NumPy.
+    """Like `as_operand`, but Python's numbers go straight to an integer `dtype`, as in NumPy.
 
     The type that NumPy would find for them alone may round them, or hide that they do not fit.
     """
-    operand = as_operand(kind, x, label)
-    if dtype is None or not (is_integral(dtype) and type(x) in (int, list, tuple)):
-        return operand
+    is_number = type(x) in (int, float)
+    if dtype is None or not is_number:
+        operand = as_operand(kind, x, label)
+        is_list = type(x) in (list, tuple) and operand.dtype.kind != "c"
+        if dtype is None or not (is_list and is_integral(dtype)):
+            return operand
     try:
-        return operand if operand.dtype.kind == "c" else np.asarray(x, dtype)
+        return np.asarray(x, dtype if is_integral(dtype) or dtype.char in "gG" else float)
     except (OverflowError, ValueError) as error:
         raise type(error)(f"{label} does not fit {dtype}: {error}") from None
 
@@ -93,16 +96,22 @@ def looks_like_array(x: object) -> bool:
     return has_protocol or isinstance(x, list | tuple)
 
 
-def as_shape(shape: Any, label: str) -> Shape:
+def as_integers(given: Any, label: str) -> tuple[int, ...]:
+    """Reads lengths or axes."""
     try:
-        given = itertools.islice(shape, _MOST_DIMENSIONS + 1) if np.iterable(shape) else [shape]
-        lengths = tuple(map(operator.index, given))
+        items = itertools.islice(given, MOST_DIMENSIONS + 1) if np.iterable(given) else [given]
+        integers = tuple(map(operator.index, items))
     except TypeError:
         raise TypeError(
-            f"{label} must be an integer or a sequence of them, not {shape!r}"
+            f"{label} must be an integer or a sequence of them, not {given!r}"
         ) from None
-    if len(lengths) > _MOST_DIMENSIONS:
-        raise ValueError(f"{label} has too many lengths: there may be at most {_MOST_DIMENSIONS}")
+    if len(integers) > MOST_DIMENSIONS:
+        raise ValueError(f"{label} has too many lengths: there may be at most {MOST_DIMENSIONS}")
+    return integers
+
+
+def as_shape(shape: Any, label: str) -> Shape:
+    lengths = as_integers(shape, label)
     if any(length < 0 for length in lengths):
         raise ValueError(f"{label} is {shape!r}, but no length may be negative")
     return lengths

@@ -11,19 +11,22 @@ from pyblasgpu._array.base import ArrayBase, finish_with, note_uses, region_of
 from pyblasgpu._array.plans import Plan
 from pyblasgpu._core.calls import Call
 from pyblasgpu._core.job import Job
-from pyblasgpu._core.library import check_as, ffi, quick_ffi
+from pyblasgpu._core.library import check_as, quick_ffi
 from pyblasgpu._core.memory import HOST
 from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.product import Product
 from pyblasgpu._core.progress import this_thread, watchers
 from pyblasgpu._core.recording import recordings
 from pyblasgpu._core.region import Region
+from pyblasgpu._core.types import DType, is_integral
 from pyblasgpu._core.warning import pass_on_warnings
 
 _MOST_WORK_FOR_CPU_ALONE = 2**12  # so little that `auto` never looks for a GPU
-_NUMBER_TYPES: dict[object, Any] = {
-    float: ffi.typeof("double *"),
-    complex: ffi.typeof("double _Complex *"),
+_FLOAT_POINTERS = {
+    "f": "float *",
+    "d": "double *",
+    "F": "float _Complex *",
+    "D": "double _Complex *",
 }
 _Locator: TypeAlias = Callable[[Any], Any]
 
@@ -39,8 +42,9 @@ def prepare_simple(
 ) -> Plan:
     """Plans a `map_call` or a `reduce_call`, into what `make` allocates or an array like `out`.
 
-    With neither, it updates the first input. Errors name `routine`, and `output` is the caller's
-    name for an array that it gave.
+    With neither, it updates the first input. A NumPy scalar stands for any number, which the core
+    then gets in that type. Errors name `routine`, and `output` is the caller's name for an array
+    that it gave.
     """
     layouts = list(map(_layout_of, inputs))
     if make or out is not None:
@@ -50,7 +54,9 @@ def prepare_simple(
         result = inputs[0]
         layouts.append(layouts[0])
     describe = functools.partial(verb, operation, *layouts)
-    plan = prepare(describe, (inputs[0], inputs[-1], result), make, routine, output)
+    plan = prepare(
+        describe, (inputs[-2:][0], inputs[-1], result, *inputs[:-2]), make, routine, output
+    )
     return giving_scalars(plan, result) if make else plan
 
 
@@ -95,13 +101,14 @@ def prepare(
 ) -> Plan:
     """The first `operands` are like a, b and the output, and each view begins where one does."""
     locate_a, locate_b, locate_out = map(_locator, operands[:3])
+    number_a, number_b = map(_number_pointer, operands[:2])
     # A call leaves this queue while in use, so that no other thread or signal handler can change
     # it. A list would give up its memory each time.
     idle: collections.deque[Call] = collections.deque()
 
     def new_call() -> Call:
         verb, arguments, first, second, result, more, memory = describe()
-        first, second = _slot_for(locate_a, first), _slot_for(locate_b, second)
+        first, second = _slot_for(number_a, first), _slot_for(number_b, second)
         return verb, arguments, first, second, result, more, memory
 
     def on_arrays(a: Any, b: Any, out: Any) -> Any:
@@ -159,7 +166,8 @@ def prepare(
         finally:
             finish_with(a, None if b is a else b, None if out is a else out)
 
-    plan: Plan = on_any if locate_a or locate_b or locate_out or run_as_job else on_arrays
+    needs_more = locate_a or locate_b or locate_out or run_as_job or len(operands) > 3
+    plan: Plan = on_any if needs_more else on_arrays
     is_lent = any(isinstance(x, ArrayBase) and x._form.other_stream for x in operands)
     return and_hand_back if is_lent else plan
 
@@ -177,19 +185,35 @@ def pointer_of(x: Any) -> Any:
 
 
 def _layout_of(x: Any) -> Region:
-    """Describes an input array, or a number as a double, but not where it is."""
+    """Describes an input array, or a number, but not where it is."""
     if not isinstance(x, np.ndarray | ArrayBase):
-        return Region(0, (), (), np.dtype("D" if np.iscomplexobj(x) else "d"), None, True)
+        return Region(0, (), (), _number_type(x), None, True)
     layout = region_of(x).without_memory()
     # In host memory, an Array of no dimensions would count as a number, and be rounded.
     return layout.with_new_axis(-1) if isinstance(x, ArrayBase) and not x.shape else layout
 
 
-def _slot_for(locate: _Locator | None, slot: Any) -> Any:
+def _number_type(x: Any) -> DType:
+    if isinstance(x, np.generic) and (is_integral(x.dtype) or x.dtype.char in _FLOAT_POINTERS):
+        return x.dtype
+    return np.dtype("D" if np.iscomplexobj(x) else "d")
+
+
+def _number_pointer(x: Any) -> str | None:
+    """The C type of a pointer to such a number, or None for an array."""
+    if isinstance(x, np.ndarray | ArrayBase):
+        return None
+    dtype = _number_type(x)
+    if is_integral(dtype):
+        return "_Bool *" if dtype.kind == "b" else f"{dtype.name}_t *"
+    return _FLOAT_POINTERS[dtype.char]
+
+
+def _slot_for(number_pointer: str | None, slot: Any) -> Any:
     """A number's view is aimed once, at memory that then takes the number itself."""
-    if locate not in _NUMBER_TYPES:
+    if number_pointer is None:
         return slot
-    slot[0] = number = quick_ffi.new(_NUMBER_TYPES[locate])
+    slot[0] = number = quick_ffi.new(number_pointer)
     return number
 
 
@@ -198,7 +222,7 @@ def _locator(x: Any) -> _Locator | None:
     if isinstance(x, ArrayBase):
         return None
     if not isinstance(x, np.ndarray):
-        return complex if np.iscomplexobj(x) else float
+        return {"c": complex, "f": float}.get(_number_type(x).kind, int)
     locate: _Locator = quick_ffi.from_buffer
     if x.flags.c_contiguous:
         return locate

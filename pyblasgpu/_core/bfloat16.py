@@ -43,6 +43,11 @@ def convert(target: NDArray[Any], source: NDArray[Any]) -> None:
             converted[...] = _widened(given) if widens else _rounded(given)
 
 
+def nearest(value: float) -> float:
+    """Rounds one number to bfloat16."""
+    return float(_widened(_rounded(np.array([value], np.float64)).astype(np.uint32))[0])
+
+
 def _widened(bits: NDArray[Any]) -> NDArray[Any]:
     singles: NDArray[Any] = (bits << 16).view(np.float32)
     return singles

@@ -1,4 +1,4 @@
-"""Describes regions to the core's three verbs for arrays of any rank."""
+"""Describes regions to the core's verbs for arrays of any rank."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -23,12 +23,24 @@ Call: TypeAlias = tuple[Any, tuple[Any, ...], Any, Any, Any, list[Any], list[Any
 
 
 def map_call(operator: int, *regions: Region) -> Call:
-    """Takes one or two inputs, and then the output."""
+    """Takes the inputs, and then the output. The first of three inputs is a further pointer."""
     return _call(lib.blasgpu_map, operator, regions)
 
 
 def reduce_call(reduction: int, *regions: Region) -> Call:
     return _call(lib.blasgpu_reduce, reduction, regions)
+
+
+def verb_call(verb: Any, *arguments: Any) -> Call:
+    """For a verb that takes its views one by one. A Region stands for a view, and None for NULL."""
+    memory: list[Any] = []
+    given, slots = [DEFAULT_CONTEXT], []
+    for x in arguments:
+        if isinstance(x, Region):
+            x = _view(x, memory)
+            slots.append(_slot(x))
+        given.append(ffi.NULL if x is None else x)
+    return verb, tuple(given), slots[0], slots[-2:][0], slots[-1], [], memory
 
 
 def matmul_call(
@@ -71,7 +83,8 @@ def _call(verb: Any, operation: int, regions: Sequence[Region]) -> Call:
     out = inputs[0] if regions[-1] is regions[0] else _view(regions[-1], memory)
     arguments = DEFAULT_CONTEXT, operation, len(inputs), quick_ffi.new(_VIEWS, inputs), out
     slots = {view: _slot(view) for view in (*inputs, out)}  # one for a view that serves twice
-    return verb, arguments, slots[inputs[0]], slots[inputs[-1]], slots[out], [], memory
+    more, last = [slots[view] for view in inputs[:-2]], inputs[-2:]
+    return verb, arguments, slots[last[0]], slots[last[-1]], slots[out], more, memory
 
 
 def _slot(struct: Any, field: str = "data") -> Any:

@@ -1,4 +1,4 @@
-"""Products of integer and boolean types, which the core cannot write. They are made on the host.
+"""Products of integer and boolean types, for which the core has no kernel. They end on the host.
 
 A large product is still the core's work, in doubles, which hold every integer up to 2^53. Factors
 that could give a larger sum are cut into fields of a few bits, and the products of those are added
@@ -26,7 +26,7 @@ def multiply_any(routine: str, output: str | None, product: Product) -> None:
     """Like `multiply`, but also for integers, with an alpha of 1 and a beta of 0 or 1."""
     if not is_integral(product.compute):
         return multiply(routine, output, product)
-    refuse_capture(routine)
+    _refuse_capture(routine)
     product = product.as_matrices()
     # A vector on the host costs more to convert than to multiply.
     is_thin = 1 in product.d.shape[-2:] and product.a.on_host and product.b.on_host
@@ -51,10 +51,10 @@ def multiply_any(routine: str, output: str | None, product: Product) -> None:
     job.run(run)
 
 
-def refuse_capture(label: str) -> None:
+def _refuse_capture(label: str) -> None:
     if is_capturing():
         raise ValueError(
-            f"{label}: an integer or boolean result is made on the host, which a capture cannot "
+            f"{label}: an integer or boolean product is made on the host, which a capture cannot "
             "record: convert an operand to a float type with .astype()"
         )
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -51,3 +52,12 @@ def device_at(pointer: Any) -> int:
 
 def name_of_place(device: int) -> str:
     return "cpu" if device == HOST else f"cuda:{device}"
+
+
+def place_named(device: object, label: str) -> int:
+    """Reads what `name_of_place` gives."""
+    if device == "cpu":
+        return HOST
+    if isinstance(device, str) and (gpu := re.fullmatch(r"cuda:(\d{1,4})", device)):
+        return int(gpu[1])
+    raise ValueError(f"{label} is {device!r}, but must be 'cpu', or a GPU such as 'cuda:0'")

@@ -12,7 +12,7 @@ from pyblasgpu._core.calls import Call, matmul_call
 from pyblasgpu._core.job import Job
 from pyblasgpu._core.library import ffi, quick_ffi
 from pyblasgpu._core.region import Region
-from pyblasgpu._core.types import DType, part_size, sum_type
+from pyblasgpu._core.types import DType, is_integral, part_size, sum_type
 from pyblasgpu._core.usable import core_can_read, core_can_write, host_array_like, host_copy
 
 # By the size of a part. A real product reads only the first.
@@ -71,8 +71,11 @@ class Product:
         inputs = {"a": self.a, "b": self.b, "c": self.c}
         return [name for name, x in inputs.items() if x and not core_can_read(x, self.compute)]
 
+    def has_usable_output(self) -> bool:
+        return core_can_write(self.d) and not is_integral(self.d.dtype)
+
     def is_usable(self) -> bool:
-        return core_can_write(self.d) and not self.unusable_inputs()
+        return self.has_usable_output() and not self.unusable_inputs()
 
     def describe(self) -> Call:
         alpha, beta, c = self.alpha, self.beta, None if self.c is self.d else self.c
@@ -132,7 +135,7 @@ def _in_blocks(job: Job, p: Product, is_output: bool) -> None:
             large.append(name)
         else:
             p = p.changed(functools.partial(host_copy, dtype=dtype), name)
-    if not core_can_write(p.d) or (large and p.d.dtype != sums):  # then it holds no partial sums
+    if not p.has_usable_output() or (large and p.d.dtype != sums):  # then it holds no partial sums
         if not _is_large(p.d, sums):
             return _through_temporary(job, p)
         large = ["d"]

@@ -1,5 +1,6 @@
 """Arithmetic on shapes and strides. Strides are in bytes, as in NumPy."""
 
+import functools
 import itertools
 import math
 
@@ -30,6 +31,28 @@ def broadcast_strides(shape: Shape, strides: Strides, wider: Shape) -> Strides:
     """Returns the strides with which an array repeats itself to fill a wider shape."""
     own = (stride if length > 1 else 0 for length, stride in zip(shape, strides, strict=True))
     return (*[0] * (len(wider) - len(shape)), *own)
+
+
+@functools.lru_cache(1024)
+def reshaped_strides(shape: Shape, strides: Strides, new: Shape, itemsize: int) -> Strides | None:
+    """Returns those that give the elements a new shape in C order, or None if no strides can."""
+    if 0 in shape:
+        return c_strides(new, itemsize)
+    runs: list[tuple[int, int]] = []  # the length and step of evenly spaced elements
+    for length, stride in zip(shape, strides, strict=True):
+        if runs and runs[-1][1] == length * stride:
+            runs[-1] = runs[-1][0] * length, stride
+        elif length > 1:
+            runs.append((length, stride))
+    steps, left, step = [], 1, itemsize
+    for length in reversed(new):
+        if left == 1 and length > 1:
+            left, step = runs.pop()
+        if left % length:
+            return None
+        steps.append(step)
+        left, step = left // length, step * length
+    return tuple(reversed(steps))
 
 
 def has_whole_steps(shape: Shape, strides: Strides, itemsize: int) -> bool:

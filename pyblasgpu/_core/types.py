@@ -11,10 +11,12 @@ from pyblasgpu._core.library import lib
 
 DType: TypeAlias = np.dtype[Any]
 
+BOOL: DType = np.dtype(np.bool_)
+INT64: DType = np.dtype(np.int64)
 _FLOAT32, FLOAT64 = np.dtype(np.float32), np.dtype(np.float64)
 _KINDS = "buifc"  # each can hold those before it
 _CORE_TYPES: dict[DType, int] = {
-    np.dtype(np.bool_): lib.BLASGPU_TYPE_U8,
+    np.dtype(np.bool_): lib.BLASGPU_TYPE_BOOL,
     np.dtype(np.complex64): lib.BLASGPU_TYPE_COMPLEX_F32,
     np.dtype(np.complex128): lib.BLASGPU_TYPE_COMPLEX_F64,
     **{
@@ -99,7 +101,7 @@ def sum_type(compute: DType) -> DType:
 
 @functools.lru_cache
 def can_hold(output: DType, compute: DType) -> bool:
-    """NumPy's same_kind rule, for the result of a product."""
+    """NumPy's same_kind rule."""
     return _KINDS.index(kind_of(output)) >= _KINDS.index(kind_of(compute))
 
 

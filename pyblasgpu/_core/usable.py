@@ -5,21 +5,21 @@ import numpy as np
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.strides import has_whole_steps, is_nested
 from pyblasgpu._core.transfer import copy
-from pyblasgpu._core.types import DType, core_type, kind_of, part_size
+from pyblasgpu._core.types import DType, core_type, part_size
 
 
 def core_can_read(x: Region, compute: DType | None = None) -> bool:
     """It has no long double or swapped bytes, and converts nothing from complex to real."""
     if core_type(x.dtype) is None or (not x.on_host and x.address % part_size(x.dtype)):
         return False
-    keeps_kind = compute is None or compute.kind == "c" or x.dtype.kind != "c"
+    keeps_kind = compute is None or compute.kind in "bc" or x.dtype.kind != "c"
     return keeps_kind and has_whole_steps(x.shape, x.strides, x.dtype.itemsize)
 
 
 def core_can_write(x: Region) -> bool:
-    """It writes no integers, and no elements that may share memory."""
+    """It writes no elements that may share memory."""
     is_distinct = 0 in x.shape or is_nested(x.shape, x.strides, x.dtype.itemsize)
-    return kind_of(x.dtype) in "fc" and is_distinct and core_can_read(x)
+    return is_distinct and core_can_read(x)
 
 
 def host_array_like(x: Region, dtype: DType) -> Region:

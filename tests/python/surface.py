@@ -36,6 +36,8 @@ def _of_module(module):
         path, value = f"{module.__name__}.{name}", getattr(module, name)
         if inspect.ismodule(value):
             yield from _of_module(value)
+        elif inspect.isclass(value) and value.__module__ == "numpy":
+            yield path
         elif inspect.isclass(value):
             yield from _of_class(path, value)
         elif callable(value):

@@ -1,0 +1,86 @@
+"""What NumPy's own functions do with an Array.
+
+Those that the package has run on the device. Masks alone are copied to the host, so that the result
+of a comparison serves host code. No other values are copied, but by the tests of equality.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyblasgpu._array.base import ArrayBase
+from pyblasgpu._array.copying import download
+from pyblasgpu._array.intake import arrays_in
+from pyblasgpu._array.operands import as_operand
+from pyblasgpu._array.subclasses import has_own_rules
+from pyblasgpu._core.types import BOOL
+from pyblasgpu._interop.reading import is_lent
+
+# These take an array that they cannot convert for an unequal one.
+_EQUALITIES = (np.array_equal, np.array_equiv)
+_OUR_KEYWORDS = {"a_min": "min", "a_max": "max", "newshape": "shape"}
+
+
+def namespace() -> Any:
+    """The package, which stands above Array, and so cannot be imported from here."""
+    return sys.modules["pyblasgpu"]
+
+
+def to_numpy(x: ArrayBase, dtype: Any, copy: bool | None) -> NDArray[Any]:
+    if x.dtype != BOOL:
+        raise TypeError("an Array is never copied to the host implicitly: call .get()")
+    if copy is False:
+        raise ValueError("NumPy can read an Array only from a copy")
+    return np.asarray(download(x), dtype)
+
+
+def call_ufunc(ufunc: Any, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    if _has_only_masks(inputs, kwargs):
+        return _call_on_host(getattr(ufunc, method), inputs, kwargs)
+    name = ufunc.__name__
+    owners = (np, sys.modules.get("scipy.special"))
+    is_known = method == "__call__" and any(getattr(x, name, None) is ufunc for x in owners)
+    ours = getattr(namespace(), name, None) if is_known else None
+    if ours is None or kwargs.keys() - {"out"} or has_own_rules(*inputs):
+        return NotImplemented
+    return ours(*inputs, out=kwargs["out"][0]) if kwargs else ours(*inputs)
+
+
+def call_function(function: Any, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    if function in _EQUALITIES or _has_only_masks(args, kwargs):
+        return _call_on_host(function, args, kwargs)
+    module = function.__module__
+    if module in ("numpy", "numpy.linalg"):
+        owner = namespace() if module == "numpy" else namespace().linalg
+        if ours := getattr(owner, function.__name__, None):
+            return ours(*args, **{_OUR_KEYWORDS.get(name, name): x for name, x in kwargs.items()})
+    # It does as if Array had no `__array_function__`, so most refuse it.
+    others = [kind for kind in types if not issubclass(kind, ArrayBase)]
+    return np.empty(0).__array_function__(function, others, args, kwargs)
+
+
+def _has_only_masks(args: Any, kwargs: dict[str, Any]) -> bool:
+    if any(isinstance(x, ArrayBase) and x.dtype != BOOL for x in args):  # as is usual
+        return False
+    arrays = arrays_in([*args, *kwargs.values()])
+    return (
+        bool(arrays) and all(x.dtype == BOOL for x in arrays) and not arrays_in(kwargs.get("out"))
+    )
+
+
+def _call_on_host(function: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    return function(*map(_on_host, args), **{name: _on_host(x) for name, x in kwargs.items()})
+
+
+def _on_host(x: Any) -> Any:
+    if type(x) in (list, tuple):  # of Arrays, perhaps
+        return type(x)(map(_on_host, x))
+    if is_lent(x) and not isinstance(x, np.ndarray):
+        x = as_operand(ArrayBase, x, "an argument")
+    if not isinstance(x, ArrayBase):
+        return x
+    copy = download(x)
+    copy.flags.writeable = False  # since what is written to it would be lost
+    return copy
