@@ -1,131 +1,120 @@
-// A reduction along any axes. A block finds a few outputs, and its threads form slices that take
-// the terms of each in turns. Long sums are also cut into parts, which a second launch joins. How
-// they are shared out depends on the shape alone, so that the bits repeat.
-#include "cuda/kernels/any_type.cuh"
+// A reduction along any axes. The slices of a block take a result's terms in turns, and a second
+// launch joins the parts of a long one.
+#include "cuda/kernels/array/elements.cuh"
 #include "cuda/kernels/array/launches.hpp"
-#include "cuda/kernels/views.cuh"
+#include "cuda/kernels/array/shares.cuh"
 
 namespace blasgpu::cuda {
 namespace {
 
-constexpr int kBlockBits = floor_log2(kBlockThreads);
-using totals::Wide;
-
-struct Shares {
-    Shares(int64_t outputs, int64_t terms, bool terms_lie_close)
-        : outputs(outputs), terms(terms), terms_lie_close(terms_lie_close) {
-        constexpr int warp_bits = 5;
-        const int most =
-            terms_lie_close ? kBlockBits : kBlockBits - std::min(ceil_log2(outputs), warp_bits);
-        slice_bits = std::min(ceil_log2(terms), most);
-        groups = ceil_div(outputs, kBlockThreads >> slice_bits);
-    }
-    void cut_into_parts() {
-        constexpr int64_t wanted_blocks = 1024, least_each = 8;
-        parts = std::max<int64_t>(
-            1, std::min(wanted_blocks / groups, (terms >> slice_bits) / least_each));
-    }
-
-    int64_t outputs, terms;
-    bool terms_lie_close; // in memory, so that neighbouring threads should take those of one output
-    int slice_bits;
-    int64_t groups, parts = 1;
-};
-
-// Gives a thread's total to `finish(output, part, total)`, after `gather(output, first, step)` has
-// found that of its slice.
-template <class Total, class Gather, class Finish>
-__device__ void share_out(const Shares &shares, Gather gather, Finish finish) {
+// Gives slice 0 the join of all slices.
+template <class Total>
+__device__ void join_slices(const Seat &seat, Total &total) {
     __shared__ Total of_thread[kBlockThreads];
-    const int slices = 1 << shares.slice_bits, lanes = kBlockThreads / slices;
-    const int slice = shares.terms_lie_close ? threadIdx.x % slices : threadIdx.x / lanes;
-    const int lane = shares.terms_lie_close ? threadIdx.x / slices : threadIdx.x % lanes;
-    const int64_t part = blockIdx.x % shares.parts,
-                  output = blockIdx.x / shares.parts * lanes + lane;
-    const bool exists = output < shares.outputs;
-    follow_previous_kernel();
-    Total &own = of_thread[slice * lanes + lane];
-    own = exists ? gather(output, part * slices + slice, shares.parts * slices) : Total{};
-    for (int gap = slices / 2; gap > 0; gap /= 2) {
+    for (int gap = seat.slices / 2; gap > 0; gap /= 2) {
+        if (seat.slice >= gap && seat.slice < 2 * gap) of_thread[threadIdx.x] = total;
         __syncthreads();
-        if (slice < gap) own = own.join(of_thread[(slice + gap) * lanes + lane]);
+        if (seat.slice < gap) total.join(of_thread[seat.thread_of(seat.slice + gap)]);
     }
-    if (exists && slice == 0) finish(output, part, own);
 }
 
-struct Array {
-    explicit Array(const View &x) : data(x.data), type(x.type), conjugated(x.conjugated) {}
+__device__ bool is_real_float(const Elements &x) {
+    return x.type == BLASGPU_TYPE_F32 || x.type == BLASGPU_TYPE_F64;
+}
 
-    __device__ Wide get(int64_t offset) const {
-        const ComplexDouble value = data ? read(data, type, offset) : ComplexDouble{};
-        return conjugate_if_wanted(conjugated, Wide{value.x, value.y});
-    }
-    __device__ void set(int64_t offset, Wide value) const {
-        write(data, type, offset, {value.re, value.im});
-    }
+// All the loads are under way before the first is needed.
+__device__ void load_floats(const Elements &x, int64_t offset, int64_t step,
+                            const bool (&exists)[kTermsAtOnce], double (&values)[kTermsAtOnce]) {
+    const auto load = [&](auto zero) {
+        decltype(zero) loaded[kTermsAtOnce];
+        const auto *next = static_cast<const decltype(zero) *>(x.data) + offset;
+#pragma unroll
+        for (int e = 0; e < kTermsAtOnce; ++e, next += step) loaded[e] = load_if(exists[e], next);
+#pragma unroll
+        for (int e = 0; e < kTermsAtOnce; ++e) values[e] = loaded[e];
+    };
+    x.type == BLASGPU_TYPE_F32 ? load(float{}) : load(double{});
+}
 
-    void *data;
-    blasgpu_type type;
-    bool conjugated;
-};
+// Takes terms `first`, `first + step` and so on, of floats that lie along one axis.
+template <class Total>
+__device__ void take_floats(Total &total, const Elements &x, const Elements &y, const Offsets &start,
+                            const Axis &along, int64_t first, int64_t step) {
+    for (int64_t term = first; term < along.length; term += kTermsAtOnce * step) {
+        bool exists[kTermsAtOnce];
+        double xs[kTermsAtOnce], ys[kTermsAtOnce] = {};
+#pragma unroll
+        for (int e = 0; e < kTermsAtOnce; ++e) exists[e] = e * step < along.length - term;
+        const auto load = [&](const Elements &from, int array, auto &values) {
+            const int64_t stride = along.strides[array];
+            load_floats(from, start[array] + term * stride, step * stride, exists, values);
+        };
+        load(x, 1, xs);
+        if (kHasPartners<Total>) load(y, 2, ys);
+#pragma unroll
+        for (int e = 0; e < kTermsAtOnce; ++e)
+            if (exists[e]) total.take(xs[e], ys[e], term + e * step);
+    }
+}
 
 // The reduced axes come first in `axes`.
 template <class Total>
 __global__ void __launch_bounds__(kBlockThreads)
-    reduce(Shares shares, Array out, Array x, Array y, Total *of_part, int reduced_count,
-           const BLASGPU_GRID_CONSTANT Axes axes) {
-    const auto start_of = [&](int64_t output) { return axes.offsets(output, reduced_count); };
-    const auto gather = [&](int64_t output, int64_t first, int64_t step) {
-        const Offsets start = start_of(output);
-        Total total{};
-        for (int64_t term = first; term < shares.terms; term += step) {
-            const Offsets offsets = axes.offsets(term, 0, reduced_count);
-            total.take(x.get(start[1] + offsets[1]), y.get(start[2] + offsets[2]));
-        }
-        return total;
-    };
-    share_out<Total>(shares, gather, [&](int64_t output, int64_t part, Total total) {
-        if (shares.parts == 1) return out.set(start_of(output)[0], total.result());
-        of_part[output * shares.parts + part] = total;
-    });
+    reduce(Shares shares, Total total, Elements out, Elements x, Elements y, Total *of_part,
+           int reduced_count, const BLASGPU_GRID_CONSTANT Axes axes) {
+    using V = typename Total::Value;
+    const Seat seat(shares);
+    const Offsets start = axes.offsets(seat.result, reduced_count);
+    const int64_t step = shares.parts * seat.slices;
+    int64_t term = seat.exists ? seat.part * seat.slices + seat.slice : shares.terms;
+    follow_previous_kernel();
+    if constexpr (std::is_same_v<V, double>)
+        if (reduced_count == 1 && is_real_float(x) && (!kHasPartners<Total> || is_real_float(y)))
+            take_floats(total, x, y, start, axes[0], term, step), term = shares.terms;
+#pragma unroll 1
+    for (; term < shares.terms; term += step) {
+        const Offsets at = axes.offsets(term, 0, reduced_count);
+        total.take(x.get<V>(start[1] + at[1]), kHasPartners<Total> ? y.get<V>(start[2] + at[2]) : V{},
+                   at[Reduction::kIndex]);
+    }
+    join_slices(seat, total);
+    if (!seat.exists || seat.slice > 0) return;
+    if (shares.parts == 1) return total.give([&](auto result) { out.set(start[0], result); });
+    of_part[seat.result * shares.parts + seat.part] = total;
 }
 
 template <class Total>
 __global__ void __launch_bounds__(kBlockThreads)
-    join_parts(Shares shares, Array out, const Total *of_part,
+    join_parts(Shares shares, Total total, Elements out, const Total *of_part,
                const BLASGPU_GRID_CONSTANT Axes kept) {
-    const auto gather = [&](int64_t output, int64_t first, int64_t step) {
-        Total total{};
-        for (int64_t part = first; part < shares.terms; part += step)
-            total = total.join(of_part[output * shares.terms + part]);
-        return total;
-    };
-    share_out<Total>(shares, gather, [&](int64_t output, int64_t, Total total) {
-        out.set(kept.offsets(output)[0], total.result());
-    });
+    const Seat seat(shares);
+    follow_previous_kernel();
+    for (int part = seat.slice; seat.exists && part < shares.terms; part += seat.slices)
+        total.join(of_part[seat.result * shares.terms + part]);
+    join_slices(seat, total);
+    if (seat.exists && seat.slice == 0)
+        total.give([&](auto result) { out.set(kept.offsets(seat.result)[0], result); });
 }
 
 } // namespace
 
-void queue_reduce(Pass &pass, const Reduction &problem) {
+void queue_verb(Pass &pass, const Reduction &problem) {
     Axes kept, axes;
     problem.split_axes(kept, axes);
-    const bool terms_lie_close = pace_of(axes[0].strides[1]) - 1 < pace_of(kept[0].strides[1]) - 1;
-    Shares shares(kept.elements(), axes.elements(), terms_lie_close);
-    shares.cut_into_parts();
+    Shares shares(kept, axes[0], axes.elements());
+    shares.cut_into_parts(4096); // several waves, so that the last one's idle room counts little
     const int reduced_count = axes.count();
     for (int i = 0; i < kept.count(); ++i) axes.add(kept[i]);
 
-    with_total(problem.op, [&](auto total) {
-        using Total = decltype(total);
-        const Array out(problem.out);
-        const int64_t bytes = shares.parts > 1 ? shares.outputs * shares.parts * sizeof total : 0;
-        auto *of_part = static_cast<Total *>(pass.take(bytes));
-        launch<reduce<Total>>(pass, shares.groups * shares.parts, shares, out, Array(problem.x),
-                              Array(problem.y), of_part, reduced_count, axes);
+    with_total(problem, shares.terms, [&](auto none) {
+        using Total = decltype(none);
+        const Elements out(problem.out);
+        Total *of_part = shares.take_room<Total>(pass);
+        launch<reduce<Total>>(pass, shares.blocks(), shares, none, out, Elements(problem.x),
+                              Elements(problem.y), of_part, reduced_count, axes);
         if (shares.parts == 1) return;
-        const Shares joining(shares.outputs, shares.parts, true);
-        launch<join_parts<Total>>(pass, joining.groups, joining, out,
+        const Shares joining(shares.results, shares.parts, true);
+        launch<join_parts<Total>>(pass, joining.blocks(), joining, none, out,
                                   static_cast<const Total *>(of_part), kept);
     });
 }

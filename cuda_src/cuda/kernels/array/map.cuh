@@ -1,0 +1,213 @@
+// An operator on arrays of any rank and strides. It is compiled for each group of operators.
+#pragma once
+
+#include "array/map.hpp"
+#include "cuda/kernels/array/elements.cuh"
+#include "cuda/kernels/array/tiles.cuh"
+
+namespace blasgpu::cuda::mapping {
+
+// Where all arrays but bools have the type T, and are aligned to its size.
+template <class T>
+struct OneType {
+    using Value = std::conditional_t<kIsComplex<T>, Complex<PartOf<T>>, T>;
+    using Number = Factor<T>;
+
+    static Number number_of(const Term &term) { return Number(term.factor); }
+    __device__ static Value get(const Number &number) { return as<Value>(number.get()); }
+    __device__ static void load(const Array &x, int array, const Places &places,
+                                Value (&values)[kEach]) {
+        int64_t offsets[kEach];
+        places.locate(x, array, offsets);
+        if (x.type == BLASGPU_TYPE_BOOL) {
+            const auto *flags = static_cast<const uint8_t *>(x.data);
+#pragma unroll
+            for (int e = 0; e < kEach; ++e)
+                values[e] = flags[places.exists[e] ? offsets[e] : 0] ? as_value<Value>(1) : Value{};
+            return;
+        }
+#pragma unroll
+        for (int e = 0; e < kEach; ++e)
+            values[e] = as<Value>(load_if(places.exists[e], static_cast<T *>(x.data) + offsets[e]));
+    }
+    __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
+        int64_t offsets[kEach];
+        places.locate(x, 0, offsets);
+        if (x.type == BLASGPU_TYPE_BOOL) {
+#pragma unroll
+            for (int e = 0; e < kEach; ++e)
+                if (places.exists[e]) static_cast<bool *>(x.data)[offsets[e]] = is_nonzero(values[e]);
+            return;
+        }
+#pragma unroll
+        for (int e = 0; e < kEach; ++e)
+            store_if(places.exists[e], static_cast<T *>(x.data) + offsets[e], as<T>(values[e]));
+    }
+};
+
+template <class Wide>
+struct AnyTypes {
+    using Value = Wide;
+    using Number = std::conditional_t<std::is_integral_v<Wide>, Wide, Scalar>;
+
+    static Number number_of(const Term &term) {
+        if constexpr (std::is_integral_v<Wide>)
+            return term.whole.value_or(1);
+        else
+            return term.factor;
+    }
+    __device__ static Value get(const Number &number) {
+        if constexpr (std::is_integral_v<Wide>)
+            return number;
+        else
+            return as<Value>(read(number));
+    }
+    __device__ static void load(const Array &x, int array, const Places &places,
+                                Value (&values)[kEach]) {
+        int64_t offsets[kEach];
+        places.locate(x, array, offsets);
+        with_reader<Value>(x.data, x.type, [&](auto read) {
+#pragma unroll
+            for (int e = 0; e < kEach; ++e) values[e] = read(places.exists[e] ? offsets[e] : 0);
+        });
+    }
+    __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
+        int64_t offsets[kEach];
+        places.locate(x, 0, offsets);
+        with_writer<Value>(x.data, x.type, [&](auto write) {
+#pragma unroll
+            for (int e = 0; e < kEach; ++e)
+                if (places.exists[e]) write(offsets[e], values[e]);
+        });
+    }
+};
+
+template <class Types>
+struct Input {
+    typename Types::Number factor;
+    Array array;
+};
+
+template <class Types>
+__device__ void load(const Input<Types> &input, int array, const Places &places,
+                     typename Types::Value (&values)[kEach]) {
+    if (input.array.data) Types::load(input.array, array, places, values);
+}
+
+template <class Types>
+__device__ void scale(const Input<Types> &input, typename Types::Value (&values)[kEach]) {
+    const auto factor = Types::get(input.factor);
+#pragma unroll
+    for (auto &value : values)
+        if (!input.array.data)
+            value = factor;
+        else if constexpr (!std::is_integral_v<typename Types::Value>)
+            value = conjugate_if_wanted(input.array.conjugated, value) * factor;
+}
+
+template <class Types, Group Operators, int MiddleAxes>
+__global__ void __launch_bounds__(kBlockThreads)
+    map(blasgpu_operator op, Array out, Input<Types> x, Input<Types> y, Input<Types> z,
+        Tiles<MiddleAxes> tiles) {
+    using Value = typename Types::Value;
+    constexpr bool has_third = Operators == Group::kTernary;
+    const Places places(tiles);
+    follow_previous_kernel();
+    Value xs[kEach] = {}, ys[kEach] = {}, zs[kEach] = {};
+    load(x, 1, places, xs), load(y, 2, places, ys);
+    if (has_third) load(z, 3, places, zs), scale(z, zs);
+    scale(x, xs), scale(y, ys);
+    with_functor<Value, InGroup<Operators>>(op, [&](auto functor) {
+        if constexpr (Operators != Group::kLong) {
+#pragma unroll
+            for (int e = 0; e < kEach; ++e) xs[e] = functor(xs[e], ys[e], zs[e]);
+        } else {
+            // One copy of a long functor serves all elements. They pass through the first place,
+            // since an index that varies would move them out of the registers.
+#pragma unroll 1
+            for (int turn = 0; turn < kEach; ++turn) {
+                const Value result = functor(xs[0], ys[0], zs[0]);
+#pragma unroll
+                for (int e = 1; e < kEach; ++e) xs[e - 1] = xs[e], ys[e - 1] = ys[e];
+                xs[kEach - 1] = result;
+            }
+        }
+    });
+    Types::store(out, places, xs);
+}
+
+// One launch, for the elements that start at these offsets.
+template <class Types, Group Operators, int MiddleAxes>
+void launch_tiles(const Pass &pass, const Map &problem, const Tiling<MiddleAxes> &tiling,
+                  const Offsets &offsets) {
+    const auto array = [&](const View &x, int i) {
+        return Array{x.at(offsets[i]),  tiling.down[i], tiling.across[i],
+                     tiling.slowest[i], x.type,         x.conjugated};
+    };
+    const auto input = [&](int i) {
+        const Term &term = problem.terms[i - 1];
+        return Input<Types>{Types::number_of(term), array(term.array, i)};
+    };
+    launch<map<Types, Operators, MiddleAxes>>(pass, tiling.blocks, problem.op, array(problem.out, 0),
+                                              input(1), input(2), input(3), tiling.tiles);
+}
+
+template <class Types, Group Operators, int MiddleAxes>
+void queue_along(const Pass &pass, const Map &problem, Axes &axes) {
+    const Tiling<MiddleAxes> tiling = tiling_of<MiddleAxes>(axes);
+    for (int64_t index = 0; index < axes.elements(); ++index)
+        launch_tiles<Types, Operators>(pass, problem, tiling, axes.offsets(index));
+}
+
+// Rare types make do with the kernel for many axes, which keeps the library small.
+template <class Types, Group Operators>
+void queue_rare(const Pass &pass, const Map &problem) {
+    Axes axes = problem.axes();
+    queue_along<Types, Operators, kMostMiddleAxes>(pass, problem, axes);
+}
+
+template <class Types, Group Operators>
+void queue_common(const Pass &pass, const Map &problem) {
+    Axes axes = problem.axes();
+    if (axes.count() <= 1)
+        return launch_tiles<Types, Operators>(pass, problem, tiling_of_run(axes[0]), {});
+    if (axes.count() <= 3) return queue_along<Types, Operators, 0>(pass, problem, axes);
+    queue_along<Types, Operators, kMostMiddleAxes>(pass, problem, axes);
+}
+
+inline bool suits_one_type(const Map &problem, blasgpu_type type) {
+    const auto suits = [&](const View &x) {
+        return !x.data || x.type == BLASGPU_TYPE_BOOL ||
+               (x.type == type && uintptr_t(x.data) % size_of(type) == 0);
+    };
+    const auto &[x, y, z] = problem.terms;
+    return suits(problem.out) && suits(x.array) && suits(y.array) && suits(z.array);
+}
+
+template <Group Operators>
+void queue_group(const Pass &pass, const Map &problem) {
+    const blasgpu_type type = problem.work_type();
+    with_work_type(type, [&](auto value) {
+        using V = decltype(value);
+        if constexpr (std::is_integral_v<V>) {
+            queue_rare<AnyTypes<V>, Operators>(pass, problem);
+        } else if constexpr (std::is_floating_point_v<V>) {
+            if (suits_one_type(problem, type))
+                queue_common<OneType<V>, Operators>(pass, problem);
+            else if constexpr (Operators == Group::kShort)
+                queue_common<AnyTypes<double>, Operators>(pass, problem);
+            else
+                queue_rare<AnyTypes<double>, Operators>(pass, problem);
+        } else {
+            using Aligned = std::conditional_t<sizeof value == 8, ComplexFloat, ComplexDouble>;
+            if constexpr (Operators == Group::kShort)
+                if (suits_one_type(problem, type))
+                    return queue_common<OneType<Aligned>, Operators>(pass, problem);
+            queue_rare<AnyTypes<Complex<double>>, Operators>(pass, problem);
+        }
+    });
+}
+
+void queue_long(const Pass &pass, const Map &problem);
+
+} // namespace blasgpu::cuda::mapping
