@@ -1,60 +1,35 @@
-"""Writes the methods of blasgpu.array that the table of operators names, and their commands.
-
-A class must hold its methods in its own file, so mex/build_gateway.sh puts them into array.m.
-"""
-
-import re
+"""Writes the gateway's commands for the operators that have a name in MATLAB."""
 
 from routines.c_types import NOTICE
 from routines.operators import OPERATORS, Operator, Takes
 
-# The host's syntax calls these, always with two arguments, so they spare the cost of varargin.
-_INFIX = {"plus", "minus", "times", "rdivide", "power"}
+# These also reduce, so mex/src/array/ordering.c has their commands.
+_WITH_OTHER_FORMS = {"max", "min"}
 
 
-def _parameters(op: Operator) -> str:
-    return "A, B" if op.inputs == 2 else "A"
-
-
-def _method(name: str, op: Operator) -> str:
-    summary = re.sub(r"\b[xy]\b", lambda found: "A" if found[0] == "x" else "B", op.summary)
-    declared = passed = _parameters(op)
-    if op.inputs == 2 and name not in _INFIX:
-        # The host's own function has other forms, such as max(A), which the gateway explains.
-        declared, passed = "varargin", "varargin{:}"
-    return f"""
-        function C = {name}({declared})
-            %{name.upper()} For each element, {summary}.
-            %   C = {name}({_parameters(op)}) is a blasgpu.array.
-            C = blasgpu.internal.gateway('{name}', {passed});
-        end
-"""
-
-
-def _command(name: str, op: Operator) -> str:
+def _command(op: Operator) -> str:
+    takes = "TAKES_COMPLEX" if Takes.COMPLEX in op.takes else "TAKES_REAL"
     return f"""\
-static void command_{name}(const mex_call *call) {{
-    command_operator(call, {op.constant}, TYPES_{'ANY' if Takes.COMPLEX in op.takes else 'REAL'});
+static void command_{op.matlab}(const mex_call *call) {{
+    command_operator(call, {op.constant}, {takes}, GIVES_{op.gives.name});
 }}
 """
 
 
-def _row(name: str, op: Operator) -> str:
-    return f'    {{"{name}", command_{name}, {op.inputs}, {op.inputs}, 1, "{_parameters(op)}"}},'
+def _row(op: Operator) -> str:
+    counts = f"{op.inputs}, {op.inputs}, 1"
+    return f'    {{"{op.matlab}", command_{op.matlab}, {counts}, AS_ON_THE_HOST}},'
 
 
 def files() -> dict[str, str]:
-    methods = [(op.matlab, op) for op in OPERATORS if op.matlab]
+    methods = [op for op in OPERATORS if op.matlab and op.matlab not in _WITH_OTHER_FORMS]
     table = [
         f"/* {NOTICE} */",
         '#include "array/arithmetic.h"\n',
-        *(_command(*method) for method in methods),
+        *map(_command, methods),
         "PRIVATE const command operator_commands[] = {",
-        *(_row(*method) for method in methods),
+        *map(_row, methods),
         "    {.name = NULL},",
         "};\n",
     ]
-    return {
-        "operator_table.c": "\n".join(table),
-        "operator_methods.txt": "".join(_method(*method) for method in methods),
-    }
+    return {"operator_table.c": "\n".join(table)}

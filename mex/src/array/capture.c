@@ -2,6 +2,7 @@
  * the arguments in and the results out. */
 #include "array/capture.h"
 
+#include "runtime/classes.h"
 #include "runtime/handles.h"
 #include "runtime/transfer.h"
 
@@ -79,6 +80,12 @@ static void refuse_nesting(const mex_call *call) {
     if (current != NULL) fail(call, ID_CAPTURE, "cannot be called in a captured function");
 }
 
+/* A host array comes in as blasgpu.array would take it. */
+static device_array input_array(argument arg) {
+    read_pages(arg);
+    return arg.device != NULL ? *arg.device : on_device(arg);
+}
+
 /* Gives the function's own copies of the arguments. capture.m abandons it after any failure. */
 static void command_capture_begin(const mex_call *call) {
     refuse_nesting(call);
@@ -91,8 +98,8 @@ static void command_capture_begin(const mex_call *call) {
     for (int i = 0; i < call->input_count; ++i) {
         argument arg = argument_at(call, i + 1, "each input of f");
         ++arg.position;
-        read_pages(arg);
-        append(call, &current->inputs, copy_as(call, on_device(arg), argument_type(arg)));
+        const device_array given = input_array(arg);
+        append(call, &current->inputs, copy_as(call, given, given.type));
     }
 
     call->outputs[0] = mxCreateCellMatrix(1, (mwSize)call->input_count);
@@ -126,18 +133,19 @@ static void command_capture_abandon(const mex_call *call) {
 }
 
 static const char *type_name(element_type type) {
-    return BY_TYPE(type, "single", "double", "complex single", "complex double");
+    if (!type.is_complex) return class_name_of(type);
+    return type.is_single ? "complex single" : "complex double";
 }
 
 /* A host drops imaginary parts that are all zero, so a real array may stand for a complex one. */
 static device_array admit(const mex_call *call, int position, device_array model) {
     const argument arg = argument_at(call, position, "the input");
     read_pages(arg);
-    const device_array given = on_device(arg);
+    const device_array given = model.type.integer ? in_own_type(arg) : input_array(arg);
     if (!has_same_size(given, model))
         fail_argument(arg, ID_SHAPE, "must be %s as it was when captured, but it is %s",
                       size_text(model.rank, model.extents), size_of(arg));
-    if (given.type.is_single != model.type.is_single ||
+    if (class_index_of(given.type) != class_index_of(model.type) ||
         given.type.is_complex > model.type.is_complex)
         fail_argument(arg, ID_TYPE, "must be %s as it was when captured, but it is %s",
                       type_name(model.type), type_name(given.type));

@@ -1,190 +1,148 @@
-/* A(i, j) and A(i, j) = B of blasgpu.array, where each subscript is a range. Both copy, and
- * the second may grow the array. */
-#include "array/arithmetic.h"
+/* A(i, j, ...), A(i, j, ...) = [] and find. */
+#include "array/inspection.h"
+#include "array/options.h"
+#include "array/selections.h"
 
 #include <limits.h>
-#include <string.h>
 
-typedef struct range {
-    size_t first; /* from 0 */
-    int64_t step;
-    size_t count;
-} range;
-
-/* Up to here, a double holds every whole number. */
-static const size_t largest_index = (size_t)1 << 53;
-
-static const char not_a_range[] =
-    "a blasgpu.array takes only ':', numbers and ranges as subscripts; gather it for others";
-
-static int is_colon(argument arg) {
-    return mxIsChar(arg.value) && strcmp(read_text(arg), ":") == 0;
+static void read_within(selection *made, const mex_call *call, device_array array) {
+    read_selection(made, call, 2, dimensions_of(array));
+    const dimensions size = folded_size(dimensions_of(array), made->count);
+    for (size_t i = 0; i < made->count; ++i)
+        if (made->along[i].reach > size.of[i])
+            fail_argument(argument_at(call, (int)i + 2, "the subscript"), ID_VALUE,
+                          "must be at most %zu, but it has %zu", size.of[i], made->along[i].reach);
+    list_masks(call, made);
 }
 
-static double *read_indices(argument arg, size_t count) {
-    double *indices = mxMalloc(count * sizeof *indices);
-    if (count == 1) {
-        indices[0] = read_scalar(arg).real;
-        return indices;
-    }
-    const elements given = borrow_floats(arg.value);
-    convert(indices, REAL_DOUBLE, given.data, type_of(given), count);
-    release_elements(given);
-    return indices;
-}
-
-static range read_numbers(argument arg, size_t extent) {
-    const mex_call *call = arg.call;
-    const int is_number = arg.device == NULL ? mxIsNumeric(arg.value) : is_scalar(arg);
-    if (!is_number || is_complex(arg)) fail(call, ID_NOT_SUPPORTED, "%s", not_a_range);
-    const size_t count = vector_length(arg, read_matrix(arg));
-    if (count == 0) return (range){0, 1, 0};
-
-    const double *indices = read_indices(arg, count);
-    const double step = count > 1 ? indices[1] - indices[0] : 1;
-    for (size_t i = 0; i < count; ++i) {
-        const double index = indices[i];
-        if (!(index >= 1 && index <= (double)extent) || index != (double)(int64_t)index)
-            fail(call, ID_VALUE, "the index %.15g is not a whole number from 1 to %zu", index,
-                 extent);
-        if (step == 0 || index != indices[0] + (double)i * step)
-            fail(call, ID_NOT_SUPPORTED, "%s", not_a_range);
-    }
-    return (range){(size_t)indices[0] - 1, (int64_t)step, count};
-}
-
-static range read_range(argument arg, size_t extent) {
-    return is_colon(arg) ? (range){0, 1, extent} : read_numbers(arg, extent);
-}
-
-static device_array selection(device_array matrix, range rows, range columns) {
-    device_array part =
-        part_of(matrix, rows.first, columns.first, (shape){rows.count, columns.count});
-    part.row_step *= rows.step;
-    part.column_step *= columns.step;
-    return part;
-}
-
-/* With one subscript, a vector keeps its direction. Anything else takes the subscript's. */
-static device_array linear_selection(device_array array, argument subscript) {
-    const shape size = shape_of(array);
-    const range chosen = read_range(subscript, count_of(size));
-    const device_array all = reshaped(subscript.call, array, (shape){count_of(size), 1});
-    const device_array column = selection(all, chosen, (range){0, 1, 1});
-    if (is_colon(subscript)) return column;
-    const shape given = read_matrix(subscript);
-    if (given.rows + given.columns == 0) return part_of(all, 0, 0, given);
-    const int is_vector = array.rank == 2 && (size.rows == 1) != (size.columns == 1);
-    return (is_vector ? size : given).rows == 1 ? transposed(column) : column;
-}
-
-/* The subscripts are the inputs from `position` on. */
-static int has_one_subscript(const mex_call *call, int position) {
-    const int count = call->input_count - position + 1;
-    if (count != 1 && count != 2)
-        fail(call, ID_NOT_SUPPORTED, "a blasgpu.array takes one or two subscripts");
-    return count == 1;
-}
-
-static device_array subscripted(const mex_call *call, device_array array) {
-    const argument i = argument_at(call, 2, "i"), j = argument_at(call, 3, "j");
-    if (has_one_subscript(call, 2)) return linear_selection(array, i);
-    const shape size = shape_of(array);
-    const range rows = read_range(i, size.rows);
-    return selection(array, rows, read_range(j, size.columns));
+/* A vector keeps its direction if its subscript is one too. Anything else takes the subscript's
+ * size. */
+static dimensions size_for_one_subscript(dimensions source, const subscript *only) {
+    if (!is_line(source) || !is_line(only->size)) return only->size;
+    return line_dimensions(first_long_dimension(source), only->chosen.count);
 }
 
 static void command_subsref(const mex_call *call) {
-    const device_array array = on_device(operand_at(call, 1, "A"));
-    return_array(call, copy_as(call, subscripted(call, array), array.type));
-}
-
-/* As in MATLAB, a row may fill a column, and with one subscript only the counts must agree. */
-static device_array fitted(argument values, device_array part, int is_linear) {
-    if (is_scalar(values)) return on_device(values);
-    const shape wanted = shape_of(part), given = read_matrix(values);
-    if (given.rows == wanted.rows && given.columns == wanted.columns) return on_device(values);
-    const int are_vectors =
-        (given.rows == 1 || given.columns == 1) && (wanted.rows == 1 || wanted.columns == 1);
-    if (count_of(given) != count_of(wanted) || !(is_linear || are_vectors))
-        fail(values.call, ID_SHAPE, "the left side is %zu x %zu, but the right side is %s",
-             wanted.rows, wanted.columns, size_of(values));
-    return reshaped(values.call, on_device(values), wanted);
-}
-
-/* What an assignment writes, in an array that has grown to `size`. */
-typedef struct target {
-    shape size;
-    range rows; /* with one subscript, of all the elements as a column */
-    range columns;
-} target;
-
-/* The least extent, from the given one up, that holds the range. */
-static size_t extent_with(size_t extent, range chosen) {
-    if (chosen.count == 0) return extent;
-    const size_t last =
-        chosen.first + (chosen.step > 0 ? (chosen.count - 1) * (size_t)chosen.step : 0);
-    return last < extent ? extent : last + 1;
-}
-
-/* Only a vector can grow this way, and one with no direction yet becomes a row. */
-static target linear_target(device_array array, argument i) {
-    const shape size = shape_of(array);
-    const size_t count = count_of(size);
-    const int can_grow = array.rank == 2 && (size.rows <= 1 || size.columns == 1);
-    const range chosen =
-        is_colon(i) ? (range){0, 1, count} : read_numbers(i, can_grow ? largest_index : count);
-    const size_t length = extent_with(count, chosen);
-    const shape grown = size.rows <= 1 ? (shape){1, length} : (shape){length, 1};
-    return (target){length == count ? size : grown, chosen, {0, 1, 1}};
-}
-
-static target matrix_target(device_array array, argument i, argument j, argument values) {
-    const shape size = shape_of(array), most = {largest_index, largest_index};
-    const shape limit = array.rank == 2 ? most : size;
-    const int all_rows = is_colon(i), all_columns = is_colon(j);
-    range rows = all_rows ? (range){0, 1, size.rows} : read_numbers(i, limit.rows);
-    range columns = all_columns ? (range){0, 1, size.columns} : read_numbers(j, limit.columns);
-    /* In a 0 x 0 array, a colon takes its extent from the values. */
-    if (array.rank == 2 && size.rows + size.columns == 0) {
-        const shape given = read_matrix(values);
-        if (all_rows)
-            rows.count = columns.count == 1 && given.rows == 1 ? given.columns : given.rows;
-        if (all_columns)
-            columns.count =
-                !all_rows && rows.count == 1 && given.columns == 1 ? given.rows : given.columns;
+    const device_array array = in_own_type(array_at(call, 1, "A"));
+    if (call->input_count == 1) {
+        return_array(call, array);
+        return;
     }
-    return (target){
-        {extent_with(size.rows, rows), extent_with(size.columns, columns)}, rows, columns};
+    selection chosen;
+    read_within(&chosen, call, array);
+    const device_array source = folded(call, array, chosen.count);
+    if (chosen.count == 1 && chosen.along[0].is_colon) {
+        return_array(call, source);
+        return;
+    }
+    device_array part = take_selection(call, source, &chosen);
+    if (chosen.count == 1)
+        set_dimensions(call, &part, size_for_one_subscript(dimensions_of(array), &chosen.along[0]));
+    return_array(call, part);
 }
 
-static device_array padded_copy(const mex_call *call, device_array array, shape size,
-                                element_type type) {
-    const shape old = shape_of(array);
-    if (size.rows == old.rows && size.columns == old.columns) return copy_as(call, array, type);
-    const device_array grown = create_matrix(call, size, type);
-    fill(call, grown, (scalar){0, 0});
-    if (count_of(old) > 0) assign(call, part_of(grown, 0, 0, old), array);
-    return grown;
+/* ---- Deletion ---- */
+
+static device_array without_run(const mex_call *call, device_array array, size_t dimension,
+                                size_t first, size_t count) {
+    dimensions size = dimensions_of(array);
+    size.of[dimension] -= count;
+    const device_array out = create_sized(call, size, array.type);
+    const window from = window_of(array), to = window_of(out);
+    const size_t rest = size.of[dimension] - first;
+    copy_window(call, narrowed(to, dimension, whole_range(first)),
+                narrowed(from, dimension, whole_range(first)));
+    copy_window(call, narrowed(to, dimension, (range){first, 1, rest}),
+                narrowed(from, dimension, (range){first + count, 1, rest}));
+    return out;
 }
 
-static void command_subsasgn(const mex_call *call) {
-    const argument a = operand_at(call, 1, "A"), b = operand_at(call, 2, "B");
-    const argument i = argument_at(call, 3, "i"), j = argument_at(call, 4, "j");
-    const int is_linear = has_one_subscript(call, 3);
-    const device_array array = on_device(a);
-    const target where = is_linear ? linear_target(array, i) : matrix_target(array, i, j, b);
-    const device_array changed = padded_copy(call, array, where.size, common_type(a, b));
-    const device_array part = selection(changed, where.rows, where.columns);
-    if (b.device == NULL && is_scalar(b))
-        fill(call, part, read_scalar(b));
-    else
-        assign(call, part, fitted(b, part, is_linear));
-    return_array(call, changed);
+static device_array without(const mex_call *call, device_array array, size_t dimension,
+                            subscript gone) {
+    const range run = gone.chosen;
+    if (run.count == 0) return array;
+    if (gone.kind == BY_RANGE && (run.step == 1 || run.step == -1))
+        return without_run(call, array, dimension, gone.reach - run.count, run.count);
+
+    const size_t extent = dimensions_of(array).of[dimension];
+    const device_array stays = create_matrix(call, (shape){extent, 1}, LOGICAL_TYPE);
+    const device_array no = create_matrix(call, (shape){1, 1}, LOGICAL_TYPE);
+    fill(call, stays, (scalar){1, 0});
+    fill(call, no, (scalar){0, 0});
+    selection chosen;
+    select_along(&chosen, stays, 0, gone);
+    put_selection(call, stays, &chosen, no);
+    if (gone.is_distinct)
+        stays.block->known = (facts){.is_counted = 1, .nonzeros = extent - run.count};
+
+    select_along(&chosen, array, dimension, mask_subscript(stays));
+    list_masks(call, &chosen);
+    return take_selection(call, array, &chosen);
+}
+
+/* Hosts differ in the shape of a matrix that has lost single elements. */
+static void command_subsdelete(const mex_call *call) {
+    const device_array array = in_own_type(array_at(call, 1, "A"));
+    selection chosen;
+    read_within(&chosen, call, array);
+    size_t colons = 0, place = 0;
+    for (size_t i = 0; i < chosen.count; ++i) {
+        colons += (size_t)chosen.along[i].is_colon;
+        if (!chosen.along[i].is_colon) place = i;
+    }
+    const int is_linear = chosen.count == 1, is_row = array.extents[0] == 1;
+    if (colons + 1 != chosen.count || (is_linear ? !is_vector(array) : chosen.count < array.rank))
+        leave_to_host(call);
+    return_array(call,
+                 without(call, array, is_linear ? (size_t)is_row : place, chosen.along[place]));
+}
+
+/* ---- find ---- */
+
+static device_array wanted_places(const mex_call *call, device_array array) {
+    static const char *const ends[] = {"first", "last", NULL};
+    int count = call->input_count;
+    const unsigned end = count == 3 ? take_words(call, &count, ends) : 0;
+    const argument limit = last_option(call, count, 2);
+    const int64_t most = limit.value == NULL ? INT64_MAX : read_integer(limit);
+    if (most < 1 || is_empty(array) || (end != 0 && limit.value == NULL)) leave_to_host(call);
+
+    const size_t all = count_nonzeros(call, array), wanted = least(all, (size_t)most);
+    device_array places = find_places(call, array, end == 2 ? all : wanted);
+    places = part_of(places, elements_in(places) - wanted, 0, (shape){wanted, 1});
+    const int is_row = array.rank == 2 && array.extents[0] == 1;
+    const size_t other = elements_in(array) == 1 ? wanted : 1;
+    return reshaped(call, places, is_row ? (shape){other, wanted} : (shape){wanted, 1});
+}
+
+static void command_find(const mex_call *call) {
+    const device_array array = in_own_type(array_at(call, 1, "A"));
+    if (call->output_count == 3 && array.rank > 2 && is_line(dimensions_of(array)))
+        leave_to_host(call);
+    const device_array places = wanted_places(call, array);
+    if (results_wanted(call) == 1) {
+        return_array(call, counted_from_one(call, places, elements_in(array)));
+        return;
+    }
+    const shape size = shape_of(array);
+    const double rows = (double)size.rows;
+    device_array results[3] = {
+        counted_from_one(call, map_with(call, places, BLASGPU_REMAINDER, rows, INDEX_TYPE),
+                         size.rows),
+        counted_from_one(call, map_with(call, places, BLASGPU_FLOOR_DIVIDE, rows, INDEX_TYPE),
+                         size.columns)};
+    if (call->output_count == 3) {
+        const device_array column = as_column(call, places);
+        const window all = window_of(as_column(call, array));
+        results[2] = with_size(call, take_along(call, all, 0, column, dimensions_of(column)),
+                               dimensions_of(places));
+    }
+    make_objects(call, call->output_count, results, call->outputs);
 }
 
 PRIVATE const command indexing_commands[] = {
-    {"subsref", command_subsref, 1, INT_MAX, 1, "A, i, [j]"},
-    {"subsasgn", command_subsasgn, 2, INT_MAX, 1, "A, B, i, [j]"},
+    {"subsref", command_subsref, 1, INT_MAX, 1, AS_ON_THE_HOST},
+    {"subsdelete", command_subsdelete, 1, INT_MAX, 1, AS_ON_THE_HOST},
+    {"find", command_find, 1, 3, 3, AS_ON_THE_HOST},
     {.name = NULL},
 };

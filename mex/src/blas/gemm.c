@@ -132,10 +132,12 @@ static void run_gemm(const mex_call *call, element_type compute) {
     }
 
     view c, bias;
-    if (gemm.c.device != NULL && gemm.c.device->is_conjugated)
-        view_array(&c, copy_as(call, *gemm.c.device, gemm.c.device->type));
-    else if (gemm.c.value != NULL)
+    if (gemm.c.device != NULL && gemm.c.device->is_conjugated) {
+        const device_array plain = copy_as(call, *gemm.c.device, gemm.c.device->type);
+        view_device_page(&c, &plain);
+    } else if (gemm.c.value != NULL) {
         view_input(&work, &c, gemm.c);
+    }
     if (gemm.bias.value != NULL) view_input(&work, &bias, gemm.bias);
     const blasgpu_matmul_desc desc = {
         .size = sizeof desc,

@@ -1,6 +1,6 @@
 /* Z = pagemtimes_cu(X, Y) and Z = pagemtimes_cu(X, transpX, Y, transpY) */
-#include "array/arithmetic.h"
 #include "array/factors.h"
+#include "array/operands.h"
 #include "runtime/flags.h"
 
 static factor read_factor(const mex_call *call, int side, const char *name, const char *flag_name) {

@@ -198,5 +198,5 @@ int is_overwritten(const routine_call *routine, const parameter *output) {
 
 element_type result_type_of(const routine_call *routine, const parameter *output) {
     return (element_type){.is_single = output->type.is_single && routine->has_single_array,
-                        .is_complex = output->type.is_complex};
+                          .is_complex = output->type.is_complex};
 }

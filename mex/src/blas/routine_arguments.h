@@ -41,7 +41,7 @@ typedef struct parameter {
     role role;
     flag_kind flag_kind;
     element_type type; /* what the core takes */
-    int is_by_value; /* so the host must know it */
+    int is_by_value;   /* so the host must know it */
     array_use use;
     int output;  /* its place among the results, from 1 */
     extent rows; /* or the length of a vector, or the order of a packed matrix */

@@ -37,16 +37,13 @@ void lend_device_arrays(routine_call *routine) {
 /* The core's index is an integer, and counts from 0. */
 static device_array index_from_one(const routine_call *routine, device_array index) {
     const mex_call *call = routine->call;
-    const device_array number = create_like(call, index, index.type);
-    view from_zero, one;
-    view_array(&from_zero, index);
-    from_zero.core.type = BLASGPU_TYPE_I64;
-    view_number(&one, (scalar){1, 0});
-    if (routine->sizes[0] == 0)
-        fill(call, number, (scalar){0, 0});
-    else
-        map(call, BLASGPU_ADD, &from_zero, &one, number);
-    return number;
+    if (routine->sizes[0] == 0) {
+        fill(call, index, (scalar){0, 0});
+        return index;
+    }
+    device_array from_zero = index;
+    from_zero.type = INDEX_TYPE;
+    return map_with(call, from_zero, BLASGPU_ADD, 1, index.type);
 }
 
 /* The part that the routine leaves alone must not come back rounded to single precision. */

@@ -1,5 +1,7 @@
 #include "runtime/arguments.h"
 
+#include "runtime/classes.h"
+
 int is_single(argument arg) {
     if (arg.device != NULL) return arg.device->type.is_single;
     return arg.value != NULL && mxIsSingle(arg.value);
@@ -11,6 +13,16 @@ int is_complex(argument arg) {
 }
 
 element_type argument_type(argument arg) { return float_type(is_single(arg), is_complex(arg)); }
+
+element_type own_type(argument arg) {
+    if (arg.device != NULL) return arg.device->type;
+    /* The core has no type for complex integers. */
+    return arg.value == NULL || mxIsComplex(arg.value) ? argument_type(arg) : class_of(arg.value);
+}
+
+int is_integer(argument arg) { return is_integer_type(own_type(arg)); }
+
+int is_logical(argument arg) { return is_logical_type(own_type(arg)); }
 
 size_t rank_of(argument arg) {
     return arg.device != NULL ? arg.device->rank : (size_t)mxGetNumberOfDimensions(arg.value);
@@ -26,11 +38,17 @@ size_t extent_of(argument arg, size_t dimension) {
 
 const char *size_of(argument arg) { return size_text(rank_of(arg), extents_of(arg)); }
 
-static size_t element_count(argument arg) {
-    return arg.device != NULL ? count_of(shape_of(*arg.device)) : mxGetNumberOfElements(arg.value);
+size_t element_count(argument arg) {
+    return arg.device != NULL ? elements_in(*arg.device) : mxGetNumberOfElements(arg.value);
 }
 
 int is_scalar(argument arg) { return element_count(arg) == 1; }
+
+int is_host_scalar(argument arg) { return arg.device == NULL && is_scalar(arg); }
+
+dimensions argument_dimensions(argument arg) {
+    return read_dimensions(arg.call, rank_of(arg), extents_of(arg));
+}
 
 void require_real(argument arg) {
     if (is_complex(arg)) fail_argument(arg, ID_TYPE, "must be real, but it is complex");
@@ -47,7 +65,8 @@ static void require_numbers(argument arg, const char *wanted) {
     /* A sparse array's class is double or logical, but it stores only its nonzeros. The host is
      * not asked, because its sparse result could not come back. */
     if (mxIsSparse(value))
-        fail(arg.call, ID_TYPE, "%s (argument %d) is sparse; pass full(%s) instead", arg.name, arg.position, arg.name);
+        fail(arg.call, ID_TYPE, "%s (argument %d) is sparse; pass full(%s) instead", arg.name,
+             arg.position, arg.name);
 }
 
 void require_number(argument arg, const char *wanted) {
@@ -59,7 +78,7 @@ void require_number(argument arg, const char *wanted) {
 
 static scalar download_scalar(argument arg) {
     core_scalar number = {.as_double = {0, 0}};
-    download(arg.call, &number, *arg.device);
+    download(arg.call, &number, dense_as(arg.call, *arg.device, argument_type(arg)));
     if (is_single(arg)) return (scalar){number.as_float[0], number.as_float[1]};
     return (scalar){number.as_double[0], number.as_double[1]};
 }

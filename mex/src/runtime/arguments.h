@@ -28,12 +28,21 @@ PRIVATE void require_real(argument arg);
 
 /* The rest answer alike for host arrays and for a blasgpu.array. */
 
-/* Both give 0 for an argument that was left out. */
+/* An argument that was left out counts as a real double. */
 PRIVATE int is_single(argument arg);
 PRIVATE int is_complex(argument arg);
+PRIVATE int is_integer(argument arg);
+PRIVATE int is_logical(argument arg);
+PRIVATE element_type own_type(argument arg);
+/* The same, but that integers and logicals count as doubles. */
 PRIVATE element_type argument_type(argument arg);
 
+PRIVATE size_t element_count(argument arg);
 PRIVATE int is_scalar(argument arg);
+/* Whether it is a scalar that read_scalar does not wait for. */
+PRIVATE int is_host_scalar(argument arg);
+/* Fails for more dimensions than a blasgpu.array can have. */
+PRIVATE dimensions argument_dimensions(argument arg);
 PRIVATE size_t rank_of(argument arg);
 PRIVATE const mwSize *extents_of(argument arg);
 /* Counts dimensions from 0, and gives 1 beyond the last. */

@@ -17,14 +17,24 @@ typedef struct condition {
     double reciprocal; /* as from rcond, or 0 where Inf or NaN came up */
 } condition;
 
+/* What has been found out about the elements of a block, which spares a later wait. All zero means
+ * that nothing is known. */
+typedef struct facts {
+    structure structure;     /* of the square matrix that it holds, read column by column */
+    condition conditions[2]; /* of that matrix, in double and in single precision */
+    int has_no_negatives;    /* it is real, and no element is below 0. There may be NaN or -0 */
+    size_t index_bound;      /* each element is a whole number from 1 to this */
+    int is_counted;
+    size_t nonzeros;
+} facts;
+
 typedef struct block {
     blasgpu_context *context;
     void *memory;
     int place; /* a GPU's index, or BLASGPU_HOST */
     size_t references;
     struct block *next_temporary;
-    structure structure;     /* of the square matrix that it holds, read column by column */
-    condition conditions[2]; /* of that matrix, in double and in single precision */
+    facts known;
 } block;
 
 /* Gives a block with no memory yet, or NULL. It is a temporary: it goes when the call ends, in

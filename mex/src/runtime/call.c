@@ -46,7 +46,8 @@ void fail_argument(argument arg, const char *id, const char *format, ...) {
 void leave_to_host(const mex_call *call) {
     if (call->to_host != NULL) longjmp(*call->to_host, 1);
     if (call->is_captured)
-        fail(call, ID_CAPTURE, "this form runs on the host, which a captured function cannot wait for");
+        fail(call, ID_CAPTURE,
+             "this form runs on the host, which a captured function cannot wait for");
     fail(call, ID_NOT_SUPPORTED, "this form has no kernel");
 }
 

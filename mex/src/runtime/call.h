@@ -57,7 +57,7 @@ typedef struct mex_call {
     int place;                          /* of new device arrays, as blasgpu_malloc_async takes it */
     blasgpu_context *context;
     blasgpu_context *solver_context; /* the user's, even where a solver has replaced `context` */
-    int is_captured; /* by blasgpu.capture, even with no GPU, so that all machines refuse alike */
+    int is_captured;  /* by blasgpu.capture, even with no GPU, so that all machines refuse alike */
     jmp_buf *to_host; /* NULL unless the host's own function may take the call over */
 
     /* Only Octave's native value can tell these two, so they are 0 in a MEX file. */

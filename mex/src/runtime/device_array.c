@@ -2,21 +2,27 @@
 
 #include <string.h>
 
-device_array array_over(const mex_call *call, const void *data, size_t rank, const mwSize *extents,
-                        element_type type) {
-    while (rank > 2 && extents[rank - 1] == 1) --rank;
+void check_rank(const mex_call *call, size_t rank, const mwSize *extents) {
     if (rank > MAX_RANK)
         fail(call, ID_SHAPE, "a blasgpu.array has at most %d dimensions, so it cannot be %s",
              MAX_RANK, size_text(rank, extents));
-    device_array array = {.block = create_block(call->context),
-                          .data = (char *)data,
-                          .type = type,
-                          .rank = rank,
-                          .row_step = 1,
-                          .column_step = extents[0] > 0 ? (int64_t)extents[0] : 1};
+}
+
+void set_extents(const mex_call *call, device_array *array, size_t rank, const mwSize *extents) {
+    while (rank > 2 && extents[rank - 1] == 1) --rank;
+    check_rank(call, rank, extents);
+    array->rank = rank;
+    memcpy(array->extents, extents, rank * sizeof *extents);
+    array->row_step = 1;
+    array->column_step = extents[0] > 0 ? (int64_t)extents[0] : 1;
+}
+
+device_array array_over(const mex_call *call, const void *data, size_t rank, const mwSize *extents,
+                        element_type type) {
+    device_array array = {.block = create_block(call->context), .data = (char *)data, .type = type};
     if (array.block == NULL) fail_out_of_memory(call);
     array.block->place = call->place;
-    memcpy(array.extents, extents, rank * sizeof *extents);
+    set_extents(call, &array, rank, extents);
     return array;
 }
 
@@ -58,6 +64,13 @@ int is_dense(device_array array) {
     const shape size = shape_of(array);
     return count_of(size) == 0 || ((size.rows == 1 || array.row_step == 1) &&
                                    (size.columns == 1 || array.column_step == (int64_t)size.rows));
+}
+
+size_t page_step_of(device_array array) {
+    /* The second is the larger if the pages are transposed. */
+    const size_t by_columns = (size_t)array.extents[1] * (size_t)array.column_step;
+    const size_t by_rows = (size_t)array.extents[0] * (size_t)array.row_step;
+    return by_columns > by_rows ? by_columns : by_rows;
 }
 
 device_array transposed(device_array matrix) {

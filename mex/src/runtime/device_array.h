@@ -1,5 +1,5 @@
-/* What a blasgpu.array stands for. Its elements never change once MATLAB can see it, so copies and
- * transposes share a block, and yet behave as values. */
+/* What a blasgpu.array stands for. Its elements never change while anything shares them, so
+ * copies, transposes and reshaped arrays share a block, and yet behave as values. */
 #ifndef BLASGPU_MEX_DEVICE_ARRAY_H
 #define BLASGPU_MEX_DEVICE_ARRAY_H
 
@@ -29,11 +29,23 @@ PRIVATE device_array create_like(const mex_call *call, device_array model, eleme
 PRIVATE device_array array_over(const mex_call *call, const void *data, size_t rank,
                                 const mwSize *extents, element_type type);
 
+PRIVATE void check_rank(const mex_call *call, size_t rank, const mwSize *extents);
+/* Gives the array those extents, less any last ones that are 1, as if it were dense. */
+PRIVATE void set_extents(const mex_call *call, device_array *array, size_t rank,
+                         const mwSize *extents);
+
 /* Further dimensions count as more columns. */
 PRIVATE shape shape_of(device_array array);
+static inline size_t elements_in(device_array array) { return count_of(shape_of(array)); }
+static inline int is_empty(device_array array) { return elements_in(array) == 0; }
+static inline int is_vector(device_array array) {
+    return array.rank == 2 && (array.extents[0] == 1 || array.extents[1] == 1);
+}
 PRIVATE int has_same_size(device_array one, device_array other);
 /* Whether the elements lie column by column, with no gaps. */
 PRIVATE int is_dense(device_array array);
+/* In elements, from one page to the next. */
+PRIVATE size_t page_step_of(device_array array);
 
 /* These move no element. */
 PRIVATE device_array transposed(device_array matrix);

@@ -18,7 +18,8 @@ void copy_parts(void *to, element_type to_type, size_t to_step, const void *from
         COPY_PARTS(double, double);
 }
 
-void convert(void *to, element_type to_type, const void *from, element_type from_type, size_t count) {
+void convert(void *to, element_type to_type, const void *from, element_type from_type,
+             size_t count) {
     if (to_type.is_complex != from_type.is_complex) {
         memset(to, 0, count * element_size(to_type));
         copy_parts(to, to_type, 2, from, from_type, 1, count);

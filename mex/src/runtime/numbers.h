@@ -35,7 +35,8 @@ static inline int is_integer_type(element_type type) {
     ((type).is_complex ? ((type).is_single ? (c) : (z)) : ((type).is_single ? (s) : (d)))
 
 static inline int is_same_type(element_type one, element_type other) {
-    return one.is_single == other.is_single && one.is_complex == other.is_complex && one.integer == other.integer;
+    return one.is_single == other.is_single && one.is_complex == other.is_complex &&
+           one.integer == other.integer;
 }
 
 static inline blasgpu_type core_type(element_type type) {

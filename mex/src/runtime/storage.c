@@ -78,7 +78,8 @@ elements borrow_elements(const mxArray *array) {
     /* It may become real, because a host drops imaginary parts that are all zero. */
     array = readable(array);
     if (!mxIsComplex(array))
-        return (elements){data_of(array), core_type(class_of(array)), mxGetElementSize(array), NULL};
+        return (elements){data_of(array), core_type(class_of(array)), mxGetElementSize(array),
+                          NULL};
 
     const element_type type = {.is_single = mxIsSingle(array), .is_complex = 1};
     const size_t size = element_size(type);
@@ -99,23 +100,23 @@ elements borrow_floats(const mxArray *array) {
 element_type type_of(elements floats) {
     const blasgpu_type type = floats.type;
     return (element_type){.is_single = type == BLASGPU_TYPE_F32 || type == BLASGPU_TYPE_COMPLEX_F32,
-                        .is_complex =
-                            type == BLASGPU_TYPE_COMPLEX_F32 || type == BLASGPU_TYPE_COMPLEX_F64};
+                          .is_complex =
+                              type == BLASGPU_TYPE_COMPLEX_F32 || type == BLASGPU_TYPE_COMPLEX_F64};
 }
 
 void release_elements(elements borrowed) { mxFree(borrowed.temporary); }
 
 /* With k = 0, tiny inputs can ask for any size, and Octave does not notice an overflow. */
 size_t result_bytes(const mex_call *call, size_t rank, const mwSize *extents, element_type type) {
-    int is_empty = 0;
-    for (size_t i = 0; i < rank; ++i) is_empty |= extents[i] == 0;
-    size_t product = is_empty ? 1 : element_size(type);
+    int has_none = 0;
+    for (size_t i = 0; i < rank; ++i) has_none |= extents[i] == 0;
+    size_t product = has_none ? 1 : element_size(type);
     for (size_t i = 0; i < rank; ++i) {
         if ((size_t)extents[i] > PTRDIFF_MAX / product)
             fail(call, ID_OUT_OF_MEMORY, "the %s result is too large", size_text(rank, extents));
         if (extents[i] != 0) product *= (size_t)extents[i];
     }
-    return is_empty ? 0 : product;
+    return has_none ? 0 : product;
 }
 
 /* When the host's own allocation fails, its error names neither the function nor the size. This
@@ -146,8 +147,10 @@ result create_result(const mex_call *call, size_t rank, const mwSize *extents, e
     }
 #endif
     /* MATLAB declares the extents without const. */
-    mxArray *array = is_logical_type(type) ? mxCreateLogicalArray((mwSize)rank, extents) : mxCreateUninitNumericArray((mwSize)rank, (mwSize *)extents, class_id,
-                                                type.is_complex ? mxCOMPLEX : mxREAL);
+    mxArray *array = is_logical_type(type)
+                         ? mxCreateLogicalArray((mwSize)rank, extents)
+                         : mxCreateUninitNumericArray((mwSize)rank, (mwSize *)extents, class_id,
+                                                      type.is_complex ? mxCOMPLEX : mxREAL);
     if (bytes == 0) return (result){NULL, type, array};
     const int parts_lie_apart = type.is_complex && !MX_HAS_INTERLEAVED_COMPLEX;
     return (result){parts_lie_apart ? mxMalloc(bytes) : data_of(array), type, array};

@@ -25,16 +25,16 @@ void view_device_page(view *made, const device_array *array) {
         .data = array->data, .type = core_type(array->type), .conjugated = array->is_conjugated};
     add_axis(made, (int64_t)array->extents[1], array->column_step);
     add_axis(made, (int64_t)array->extents[0], array->row_step);
-    /* The second is the larger if the pages are transposed. */
-    const size_t by_columns = (size_t)array->extents[1] * (size_t)array->column_step;
-    const size_t by_rows = (size_t)array->extents[0] * (size_t)array->row_step;
-    made->next_stride = by_columns > by_rows ? by_columns : by_rows;
+    made->next_stride = page_step_of(*array);
 }
 
-void view_array(view *made, device_array array) {
-    view_device_page(made, &array);
-    for (size_t i = 2; i < array.rank; ++i) add_dimension(made, (size_t)array.extents[i]);
+void view_window(view *made, window part) {
+    made->core = (blasgpu_view){
+        .data = part.data, .type = core_type(part.type), .conjugated = part.is_conjugated};
+    for (size_t i = 0; i < part.rank; ++i) add_axis(made, (int64_t)part.extents[i], part.steps[i]);
 }
+
+void view_array(view *made, device_array array) { view_window(made, window_of(array)); }
 
 void view_number(view *made, scalar number) {
     const element_type type = {.is_complex = number.imaginary != 0};
@@ -43,14 +43,33 @@ void view_number(view *made, scalar number) {
 }
 
 void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y, device_array to) {
+    map_to_window(call, op, x, y, window_of(to));
+}
+
+void map_to_window(const mex_call *call, blasgpu_operator op, const view *x, const view *y,
+                   window to) {
     view out;
-    view_array(&out, to);
+    view_window(&out, to);
     const blasgpu_view *inputs[] = {&x->core, y == NULL ? NULL : &y->core};
     check_status(call, blasgpu_map(call->context, op, y == NULL ? 1 : 2, inputs, &out.core));
 }
 
 void assign(const mex_call *call, device_array to, device_array from) {
     map_arrays(call, BLASGPU_COPY, from, NULL, to);
+}
+
+void copy_window(const mex_call *call, window to, window from) {
+    view source;
+    view_window(&source, from);
+    map_to_window(call, BLASGPU_COPY, &source, NULL, to);
+}
+
+void select_into(const mex_call *call, const view *mask, const view *first, const view *second,
+                 window to) {
+    view out;
+    view_window(&out, to);
+    const blasgpu_view *inputs[] = {&mask->core, &first->core, &second->core};
+    check_status(call, blasgpu_map(call->context, BLASGPU_SELECT, 3, inputs, &out.core));
 }
 
 void fill(const mex_call *call, device_array to, scalar number) {
@@ -67,22 +86,39 @@ void map_arrays(const mex_call *call, blasgpu_operator op, device_array x, const
     map(call, op, &first, y == NULL ? NULL : &second, to);
 }
 
-void update(const mex_call *call, device_array x, blasgpu_operator op, double number) {
+static void map_number(const mex_call *call, device_array x, blasgpu_operator op, double number,
+                       device_array to) {
     view first, second;
     view_array(&first, x);
     view_number(&second, (scalar){number, 0});
-    map(call, op, &first, &second, x);
+    map(call, op, &first, &second, to);
+}
+
+device_array map_with(const mex_call *call, device_array x, blasgpu_operator op, double number,
+                      element_type type) {
+    const device_array out = create_like(call, x, type);
+    map_number(call, x, op, number, out);
+    return out;
+}
+
+void update(const mex_call *call, device_array x, blasgpu_operator op, double number) {
+    map_number(call, x, op, number, x);
+}
+
+void reduce_into(const mex_call *call, blasgpu_reduction op, device_array x, const device_array *y,
+                 device_array to) {
+    view first, second, out;
+    view_array(&first, x);
+    if (y != NULL) view_array(&second, *y);
+    view_array(&out, to);
+    const blasgpu_view *inputs[] = {&first.core, &second.core};
+    check_status(call, blasgpu_reduce(call->context, op, y == NULL ? 1 : 2, inputs, &out.core));
 }
 
 device_array reduce(const mex_call *call, blasgpu_reduction op, device_array x,
                     const device_array *y, shape size, element_type type) {
     const device_array totals = create_matrix(call, size, type);
-    view first, second, out;
-    view_array(&first, x);
-    if (y != NULL) view_array(&second, *y);
-    view_array(&out, totals);
-    const blasgpu_view *inputs[] = {&first.core, &second.core};
-    check_status(call, blasgpu_reduce(call->context, op, y == NULL ? 1 : 2, inputs, &out.core));
+    reduce_into(call, op, x, y, totals);
     return totals;
 }
 
@@ -97,11 +133,18 @@ device_array dense_as(const mex_call *call, device_array array, element_type typ
     return will_do ? array : copy_as(call, array, type);
 }
 
-device_array reshaped(const mex_call *call, device_array array, shape size) {
+device_array with_size(const mex_call *call, device_array array, dimensions size) {
     if (!is_dense(array)) array = copy_as(call, array, array.type);
-    array.row_step = 1;
-    array.column_step = (int64_t)size.rows;
-    return part_of(array, 0, 0, size);
+    set_dimensions(call, &array, size);
+    return array;
+}
+
+device_array reshaped(const mex_call *call, device_array array, shape size) {
+    return with_size(call, array, matrix_dimensions(size.rows, size.columns));
+}
+
+device_array as_column(const mex_call *call, device_array array) {
+    return reshaped(call, array, (shape){elements_in(array), 1});
 }
 
 static void copy_elements(const mex_call *call, void *to, const void *from, device_array array) {

@@ -5,7 +5,9 @@ enum { MOST_ROUNDS = 5 };
 /* An estimate this far from the limit is not refined. That of the first round may be far out. */
 static const double first_margin = 1000, later_margin = 10;
 
-static element_type real_kind(element_type type) { return (element_type){.is_single = type.is_single}; }
+static element_type real_kind(element_type type) {
+    return (element_type){.is_single = type.is_single};
+}
 
 /* A row, with one for each matrix. */
 static device_array one_norms(const mex_call *call, device_array pages, size_t count,

@@ -37,7 +37,7 @@ static void command_lu(const mex_call *given) {
         copy_triangle(call, corner_of(packed, size.rows, inner), STRUCTURE_LOWER, 0),
         inner == size.rows ? packed : copy_as(call, corner_of(packed, inner, inner), packed.type)};
     keep_triangle(call, results[1], STRUCTURE_UPPER, 0);
-    results[1].block->structure = STRUCTURE_UPPER;
+    note_triangle(results[1], STRUCTURE_UPPER);
     fill(call, diagonal_of(results[0]), (scalar){1, 0});
     mxArray *p = permutation_from(call, pivots, size.rows);
     if (call->output_count == 3) {
@@ -135,7 +135,7 @@ static void return_pivoted_qr(const mex_call *call, qr_request asked) {
     }
     device_array results[3];
     for (int i = 0; i < 2; ++i)
-        results[i] = dense_as(call, result_on_device(call, answers[i]), asked.a.device->type);
+        results[i] = dense_as(call, result_on_device(call, answers[i]), argument_type(asked.a));
     return_with_permutation(call, results, answers[2], asked.as_vector, 1);
 }
 
@@ -184,7 +184,8 @@ static void command_qr(const mex_call *given) {
     const size_t inner = asked.is_economical ? least(size.rows, size.columns) : size.rows;
     const int has_b = asked.b.value != NULL, has_two = given->output_count == 2;
     const size_t columns = !has_two ? 0 : has_b ? extent_of(asked.b, 1) : inner;
-    const element_type type = float_type(is_single(asked.a) || is_single(asked.b), is_complex(asked.a));
+    const element_type type =
+        float_type(is_single(asked.a) || is_single(asked.b), is_complex(asked.a));
     const mex_call placed = place_call(given, size, (double)columns, 1, type), *call = &placed;
 
     const device_array packed = copy_as(call, placed_operand(call, asked.a), type);
@@ -204,11 +205,11 @@ static void command_qr(const mex_call *given) {
 }
 
 PRIVATE const command decomposition_commands[] = {
-    {"lu", command_lu, 1, 2, 3, "A, [outputForm]"},
+    {"lu", command_lu, 1, 2, 3, AS_ON_THE_HOST},
     {"lu_cu", command_lu, 1, 2, 3, "A, [outputForm]"},
-    {"chol", command_chol, 1, 2, 2, "A, [triangle]"},
+    {"chol", command_chol, 1, 2, 2, AS_ON_THE_HOST},
     {"chol_cu", command_chol, 1, 2, 2, "A, [triangle]"},
-    {"qr", command_qr, 1, 4, 3, "A, [B], ['econ'], [outputForm]"},
+    {"qr", command_qr, 1, 4, 3, AS_ON_THE_HOST},
     {"qr_cu", command_qr, 1, 4, 3, "A, [B], ['econ'], [outputForm]"},
     {.name = NULL},
 };

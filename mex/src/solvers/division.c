@@ -1,4 +1,6 @@
 /* A \ B, A / B and pagemldivide. */
+#include "array/arithmetic.h"
+#include "array/special_matrices.h"
 #include "runtime/flags.h"
 #include "solvers/condition.h"
 #include "solvers/placement.h"
@@ -6,8 +8,6 @@
 
 #include <math.h>
 #include <string.h>
-
-static int is_empty(device_array array) { return count_of(shape_of(array)) == 0; }
 
 static int has_scalar_pages(device_array a) { return a.extents[0] == 1 && a.extents[1] == 1; }
 
@@ -65,11 +65,13 @@ static void check_fit(argument dividend, size_t given, argument divisor, size_t 
 }
 
 static void command_mrdivide(const mex_call *given) {
-    const argument a = operand_at(given, 1, "A"), b = operand_at(given, 2, "B");
-    if (is_scalar(b)) {
-        return_array(given, combine(BLASGPU_DIVIDE, a, b));
+    if (is_scalar(array_at(given, 2, "B"))) {
+        return_array(given,
+                     combine(BLASGPU_DIVIDE, array_at(given, 1, "A"), array_at(given, 2, "B")));
         return;
     }
+    const argument a = operand_at(given, 1, "A"), b = operand_at(given, 2, "B");
+    if (serve_special_matrix(BLASGPU_DIVIDE, b, a)) return;
     const shape divisor = read_matrix(b), dividend = read_matrix(a);
     check_fit(a, dividend.columns, b, divisor.columns, "columns");
     const element_type type = common_type(a, b);
@@ -131,6 +133,7 @@ static void command_mldivide(const mex_call *call) {
         return_array(call, combine(BLASGPU_DIVIDE, b, a));
         return;
     }
+    if (serve_special_matrix(BLASGPU_DIVIDE, a, b)) return;
     if (!is_scalar(a)) {
         read_matrix(a);
         read_matrix(b);
@@ -147,9 +150,9 @@ static void command_pagemldivide(const mex_call *call) {
 }
 
 PRIVATE const command division_commands[] = {
-    {"mldivide", command_mldivide, 2, 2, 1, "A, B"},
+    {"mldivide", command_mldivide, 2, 2, 1, AS_ON_THE_HOST},
     {"mldivide_cu", command_mldivide, 2, 2, 1, "A, B"},
-    {"mrdivide", command_mrdivide, 2, 2, 1, "A, B"},
+    {"mrdivide", command_mrdivide, 2, 2, 1, AS_ON_THE_HOST},
     {"pagemldivide", command_pagemldivide, 2, 3, 2, "A, [transpA], B"},
     {"pagemldivide_cu", command_pagemldivide, 2, 3, 2, "A, [transpA], B"},
     {.name = NULL},

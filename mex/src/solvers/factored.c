@@ -41,7 +41,7 @@ static int is_all_zero(const mex_call *call, device_array array) {
 
 /* The values never change, so the block remembers whether it is triangular. */
 static method choose_method(const mex_call *call, device_array square) {
-    structure *known = &square.block->structure;
+    structure *known = &square.block->known.structure;
     if (*known == STRUCTURE_UPPER || *known == STRUCTURE_LOWER) return METHOD_TRIANGLE;
     if (call->is_captured) return METHOD_LU;
 
@@ -77,7 +77,8 @@ factored factor_square(const mex_call *call, device_array matrix, size_t count, 
     const method chosen = count == 1 ? choose_method(call, as_stored(matrix)) : METHOD_LU;
     factored made = {chosen, count, matrix, .factors = matrix};
     if (chosen == METHOD_TRIANGLE) {
-        made.uplo = matrix.block->structure == STRUCTURE_UPPER ? BLASGPU_UPPER : BLASGPU_LOWER;
+        made.uplo =
+            matrix.block->known.structure == STRUCTURE_UPPER ? BLASGPU_UPPER : BLASGPU_LOWER;
         if (!is_same_type(matrix.type, type))
             made.factors = is_dense(matrix) ? copy_as(call, matrix, type)
                                             : transposed(copy_as(call, transposed(matrix), type));

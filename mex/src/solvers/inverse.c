@@ -125,8 +125,8 @@ static void command_det(const mex_call *call) {
 }
 
 PRIVATE const command inverse_commands[] = {
-    {"inv", command_inv, 1, 1, 2, "A"},
+    {"inv", command_inv, 1, 1, 2, AS_ON_THE_HOST},
     {"inv_cu", command_inv, 1, 1, 2, "A"},
-    {"det", command_det, 1, 1, 2, "A"},
+    {"det", command_det, 1, 1, 2, AS_ON_THE_HOST},
     {.name = NULL},
 };

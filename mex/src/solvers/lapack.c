@@ -20,21 +20,16 @@ static int64_t stride_of(device_array pages, size_t count) {
 }
 
 static device_array create_integers(const mex_call *call, size_t length, size_t count) {
-    return create_matrix(call, (shape){length, count}, REAL_DOUBLE);
+    return create_matrix(call, (shape){length, count}, INDEX_TYPE);
 }
 
 const int64_t *fetch_integers(const mex_call *call, device_array integers) {
-    return fetch(call, integers, REAL_DOUBLE);
+    return fetch(call, integers, INDEX_TYPE);
 }
 
 /* Anything but 0 overflows, and Inf times 0 is NaN. */
 void spoil_on_failure(const mex_call *call, device_array answer, device_array info) {
-    const device_array addend = create_like(call, info, REAL_DOUBLE);
-    view integer, large;
-    view_array(&integer, info);
-    integer.core.type = BLASGPU_TYPE_I64;
-    view_number(&large, (scalar){DBL_MAX, 0});
-    map(call, BLASGPU_MULTIPLY, &integer, &large, addend);
+    const device_array addend = map_with(call, info, BLASGPU_MULTIPLY, DBL_MAX, REAL_DOUBLE);
     update(call, addend, BLASGPU_MULTIPLY, 2);
     update(call, addend, BLASGPU_MULTIPLY, 0);
     map_arrays(call, BLASGPU_ADD, answer, &addend, answer);

@@ -3,7 +3,7 @@
 #ifndef BLASGPU_MEX_PLACEMENT_H
 #define BLASGPU_MEX_PLACEMENT_H
 
-#include "array/arithmetic.h"
+#include "array/operands.h"
 
 /* The call with its place chosen, for `count` problems. Each factors a matrix of that size, and has
  * about `columns` further columns, such as those of B. */

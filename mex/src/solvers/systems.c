@@ -48,7 +48,7 @@ static void factor_by_qr(systems *s) {
     const device_array r = copy_as(s->call, part_of(s->reflectors, 0, 0, tops), s->type);
     for (size_t i = 0; i < s->count; ++i)
         keep_triangle(s->call, page_of(r, i, s->count), STRUCTURE_UPPER, 0);
-    r.block->structure = STRUCTURE_UPPER;
+    r.block->known.structure = STRUCTURE_UPPER;
     s->square = factor_square(s->call, r, s->count, s->type);
 }
 
@@ -81,7 +81,7 @@ static double rcond_limit(const systems *s) {
 static const double *rconds_to_judge(const systems *s) {
     if (s->square.method != METHOD_TRIANGLE)
         return estimate_rconds(s->call, &s->square, rcond_limit(s));
-    condition *found = &s->square.matrix.block->conditions[s->type.is_single];
+    condition *found = &s->square.matrix.block->known.conditions[s->type.is_single];
     if (!found->is_known) {
         factored stored = s->square;
         stored.matrix = stored.factors = as_stored(stored.factors);
@@ -148,14 +148,14 @@ device_array solve_systems(const mex_call *call, device_array a, device_array b,
                            const double **rconds) {
     if (count == 1 && !a.type.is_complex && b.type.is_complex)
         return join_columns(call, solve_systems(call, a, split_columns(call, b), 1, rconds));
-    systems s = {
-        .call = call,
-        .a = a,
-        .b = b,
-        .count = count,
-        .warns = rconds == NULL,
-        .page = shape_of(page_of(a, 0, count)),
-        .type = float_type(a.type.is_single || b.type.is_single, a.type.is_complex || b.type.is_complex)};
+    systems s = {.call = call,
+                 .a = a,
+                 .b = b,
+                 .count = count,
+                 .warns = rconds == NULL,
+                 .page = shape_of(page_of(a, 0, count)),
+                 .type = float_type(a.type.is_single || b.type.is_single,
+                                    a.type.is_complex || b.type.is_complex)};
     if (is_square(&s))
         s.square = factor_square(call, a, count, s.type);
     else
