@@ -48,6 +48,9 @@ void command_operator(const mex_call *call, blasgpu_operator op, operator_takes 
     const argument a = array_at(call, 1, "A");
     const argument b = call->input_count == 2 ? array_at(call, 2, "B") : no_operand(call);
     if (takes == TAKES_REAL && (is_complex(a) || is_complex(b))) leave_to_host(call);
+    /* mod, rem, hypot and atan2, for which Octave refuses logicals. */
+    const int is_for_numbers = takes == TAKES_REAL && gives == GIVES_SAME && b.value != NULL;
+    if (IS_OCTAVE && is_for_numbers && (is_logical(a) || is_logical(b))) leave_to_host(call);
     if (gives == GIVES_BOOL)
         return_array(call, test_operands(op, a, b));
     else if (gives == GIVES_REAL && is_complex(a))

@@ -25,6 +25,8 @@ static device_array compare(blasgpu_operator op, argument a, argument b) {
 static device_array connect(blasgpu_operator op, argument a, argument b) {
     if (!a.call->is_captured && (has_nan(a) || (b.value != NULL && has_nan(b))))
         leave_to_host(a.call);
+    if (is_integer(a) && is_integer(b) && !is_same_type(own_type(a), own_type(b)))
+        leave_to_host(a.call);
     /* Only xor looks at each operand in its own precision. */
     const int in_single = op != BLASGPU_LOGICAL_XOR && common_type(a, b).is_single;
     return map_in_precision(op, a, b, in_single, LOGICAL_TYPE);

@@ -52,7 +52,8 @@ static void return_extreme(const mex_call *call, const extreme *kinds) {
     int count = call->input_count;
     const unsigned words = count > 2 ? take_words(call, &count, extreme_words) : 0;
     const extreme wanted = kinds[words & INCLUDES_NAN];
-    if (count == 2) {
+    const int has_b = count > 1 && !is_blank(argument_dimensions(array_at(call, 2, "B")));
+    if (count == 2 && (has_b || words == 0)) {
         const argument b = real_array_at(call, 2, "B");
         if (call->output_count > 1) leave_to_host(call);
         return_array(call, is_logical(a) && is_logical(b)
@@ -61,7 +62,6 @@ static void return_extreme(const mex_call *call, const extreme *kinds) {
         return;
     }
     const argument dim = last_option(call, count, 3);
-    const int has_b = count > 1 && element_count(array_at(call, 2, "B")) > 0;
     if (has_b || element_count(a) == 0 || (words & LINEAR && !is_word(dim, "all")))
         leave_to_host(call);
     const device_array x = in_own_type(a);

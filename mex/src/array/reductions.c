@@ -154,6 +154,7 @@ static device_array norm_of(const mex_call *call, device_array x, argument kind)
 static void command_norm(const mex_call *call) {
     const argument x = operand_at(call, 1, "x");
     read_matrix(x);
+    if (is_logical(x)) leave_to_host(call);
     const device_array size = norm_of(call, on_device(x), argument_at(call, 2, "p"));
     size.block->known.has_no_negatives = 1;
     return_array(call, size);

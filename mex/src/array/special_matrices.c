@@ -4,17 +4,9 @@
 #include "array/selections.h"
 #include "array/triangles.h"
 
-#include <string.h>
-
-static argument host_answer(argument about, const char *function) {
-    mxArray *input = (mxArray *)about.value;
-    about.value = ask_host(function, 1, &input);
-    return about;
-}
-
 static device_array by_diagonal(blasgpu_operator op, argument matrix, argument other,
                                 size_t dimension) {
-    argument diagonal = host_answer(matrix, "diag");
+    argument diagonal = asked_about(matrix, "diag");
     const device_array line = with_size(matrix.call, on_device(diagonal),
                                         line_dimensions(dimension, element_count(diagonal)));
     diagonal.device = &line;
@@ -28,10 +20,8 @@ static device_array by_permutation(blasgpu_operator op, argument matrix, argumen
                                    size_t dimension) {
     const mex_call *call = matrix.call;
     const size_t order = extent_of(matrix, 0);
-    if ((op == BLASGPU_DIVIDE) != (dimension == 1)) matrix = host_answer(matrix, "transpose");
-    const result counting = create_result(call, 2, (const mwSize[]){(mwSize)order, 1}, REAL_DOUBLE);
-    for (size_t i = 0; i < order; ++i) ((double *)counting.data)[i] = (double)(i + 1);
-    mxArray *inputs[] = {(mxArray *)matrix.value, finish_result(counting)};
+    if ((op == BLASGPU_DIVIDE) != (dimension == 1)) matrix = asked_about(matrix, "transpose");
+    mxArray *inputs[] = {(mxArray *)matrix.value, count_up_to(call, (shape){order, 1})};
     matrix.value = ask_host("mtimes", 2, inputs);
     const device_array array = on_device(other);
     selection chosen;
@@ -41,12 +31,9 @@ static device_array by_permutation(blasgpu_operator op, argument matrix, argumen
 
 int serve_special_matrix(blasgpu_operator op, argument special, argument other) {
     const mex_call *call = special.call;
-    if (!IS_OCTAVE || special.device != NULL || other.device == NULL || is_integer(other) ||
-        extent_of(special, 0) < 2 || extent_of(special, 1) < 2)
-        return 0;
-    const char *kind = read_text(host_answer(special, "typeinfo"));
-    const int is_diagonal = strstr(kind, "diagonal") != NULL;
-    if (!is_diagonal && strstr(kind, "permutation") == NULL) return 0;
+    if (other.device == NULL || is_integer(other)) return 0;
+    const int is_diagonal = is_stored_as(special, "diagonal");
+    if (!is_diagonal && !is_stored_as(special, "permutation")) return 0;
     const size_t order = extent_of(special, 0);
     if (extent_of(special, 1) != order) {
         if (call->to_host != NULL) leave_to_host(call);

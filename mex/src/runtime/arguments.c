@@ -106,6 +106,12 @@ int64_t read_integer(argument arg) {
     return (int64_t)value;
 }
 
+argument asked_about(argument arg, const char *function) {
+    mxArray *input = (mxArray *)arg.value;
+    arg.value = ask_host(function, 1, &input);
+    return arg;
+}
+
 char *read_text(argument arg) {
     if (!mxIsChar(arg.value))
         fail_argument(arg, ID_TYPE, "must be text, but its class is %s", mxGetClassName(arg.value));

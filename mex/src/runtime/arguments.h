@@ -12,6 +12,9 @@ PRIVATE void require_number(argument arg, const char *wanted);
 PRIVATE scalar read_scalar(argument arg);
 PRIVATE int64_t read_integer(argument arg);
 
+/* What a function of the host gives for a host argument, in its place. */
+PRIVATE argument asked_about(argument arg, const char *function);
+
 /* A row of characters. The host frees it. */
 PRIVATE char *read_text(argument arg);
 

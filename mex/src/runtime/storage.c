@@ -168,3 +168,10 @@ mxArray *finish_result(result filled) {
 #endif
     return filled.array;
 }
+
+mxArray *count_up_to(const mex_call *call, shape size) {
+    const mwSize extents[] = {(mwSize)size.rows, (mwSize)size.columns};
+    const result numbers = create_result(call, 2, extents, REAL_DOUBLE);
+    for (size_t i = 0; i < count_of(size); ++i) ((double *)numbers.data)[i] = (double)(i + 1);
+    return finish_result(numbers);
+}

@@ -54,4 +54,7 @@ PRIVATE result create_result(const mex_call *call, size_t rank, const mwSize *ex
                              element_type type);
 PRIVATE mxArray *finish_result(result filled);
 
+/* A host matrix that holds 1, 2, 3 and so on. */
+PRIVATE mxArray *count_up_to(const mex_call *call, shape size);
+
 #endif

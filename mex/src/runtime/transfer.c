@@ -1,6 +1,10 @@
 #include "runtime/transfer.h"
 
 #include <math.h>
+#include <string.h>
+
+/* Fewer elements go to the device in the time that it takes to ask how they are stored. */
+enum { WORTH_ASKING = 10000 };
 
 static int are_zero(const char *data, size_t first, size_t count, element_type type) {
     const size_t parts = type.is_complex ? 2 : 1;
@@ -31,6 +35,20 @@ static device_array expand_range(argument arg, host_range given) {
     return row;
 }
 
+int is_stored_as(argument arg, const char *kind) {
+    if (!IS_OCTAVE || arg.device != NULL || extent_of(arg, 0) < 2 || extent_of(arg, 1) < 2)
+        return 0;
+    return strstr(read_text(asked_about(arg, "typeinfo")), kind) != NULL;
+}
+
+static device_array expand_diagonal(argument arg) {
+    const device_array matrix = create_array(arg.call, 2, extents_of(arg), argument_type(arg));
+    fill(arg.call, matrix, (scalar){0, 0});
+    assign(arg.call, diagonal_of(matrix), in_own_type(asked_about(arg, "diag")));
+    if (matrix.extents[0] == matrix.extents[1]) matrix.block->known.structure = STRUCTURE_UPPER;
+    return matrix;
+}
+
 static device_array upload(argument arg, int notes_structure) {
     const mex_call *call = arg.call;
     if (call->is_captured)
@@ -40,6 +58,8 @@ static device_array upload(argument arg, int notes_structure) {
     host_range evenly;
     if (call->as_range != NULL && call->as_range(arg.value, &evenly) && isfinite(evenly.step))
         return expand_range(arg, evenly);
+    if (element_count(arg) >= WORTH_ASKING && is_stored_as(arg, "diagonal"))
+        return expand_diagonal(arg);
     const elements given = borrow_elements(arg.value);
     const element_type type = own_type(arg).integer ? own_type(arg) : type_of(given);
     const device_array array = create_array(call, rank_of(arg), extents_of(arg), type);

@@ -12,6 +12,8 @@ PRIVATE device_array on_device(argument arg);
 /* Like in_own_type, but it notes whether a matrix is triangular, which a capture cannot wait to
  * find out. */
 PRIVATE device_array on_device_to_stay(argument arg);
+/* Whether it is a matrix that Octave keeps in a short form: "diagonal" or "permutation". */
+PRIVATE int is_stored_as(argument arg, const char *kind);
 /* Of a scalar on the host, as view_number gives it, but exact even beyond what a double holds. */
 PRIVATE void view_host_scalar(view *made, argument arg);
 /* A temporary with the values that a function of the host gave. */

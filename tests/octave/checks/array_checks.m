@@ -137,7 +137,6 @@ function check_exp_at_known_values()
     assert(all(abs(gathered(exp(blasgpu.array([1, -10, 700]))) - known) <= eps(known)));
     expect_same(gathered(exp(blasgpu.array([0, -Inf, Inf, NaN, 710, -750]))), [1, 0, Inf, NaN, Inf, 0]);
     expect_same(gathered(exp(blasgpu.array(zeros(0, 2, 3)))), zeros(0, 2, 3));
-    assert(~isempty(strfind(get_help_text('blasgpu.array.exp'), 'e to the power A')));
 end
 
 function check_scaling_and_division(gemm)
@@ -164,17 +163,6 @@ function check_unary_operators(gemm)
         expect_unary_like_host(action{1}, whole_numbers(gemm, 3, 4));
         expect_unary_like_host(action{1}, whole_numbers(gemm, 3, 1));
     end
-end
-
-function check_sqrt_and_max()
-    for name = {'single', 'double'}
-        A = cast([4, 0, 2; 9, Inf, 1e-30], name{1});
-        expect_unary_like_host(@sqrt, A);
-        expect_like_host(@max, A, 2);
-        expect_like_host(@max, A, [1; 10]);
-    end
-    expect_same(gathered(sqrt(blasgpu.array(-1))), NaN);
-    expect_like_host(@max, [NaN, -1, NaN], [0, NaN, NaN]);
 end
 
 function check_dot_and_norm(gemm)

@@ -36,7 +36,7 @@ end
 function check_an_error_in_mid_expression_lets_go()
     G = blasgpu.array(ones(100));
     before = allocated_bytes();
-    expect_error('blasgpu:shape', 'does not fit', @() fail_midway(G));
+    expect_error('Octave:nonconformant-args', 'op2 is 3x3', @() fail_midway(G));
     expect_same(allocated_bytes(), before);
 end
 

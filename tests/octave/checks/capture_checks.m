@@ -41,6 +41,22 @@ function check_large_products_and_solves_can_be_captured()
     expect_same(gathered(Y(:, 1:3)), A' * A(:, 1:3) / 2);
 end
 
+function x = clipped(x)
+    x(x > 3) = 3;
+    [largest, place] = max(x);
+    x = sqrt(x.^2) + sum(x(2:end)) + largest * x(place);
+end
+
+function check_reductions_masks_and_known_indices_can_be_captured()
+    step = blasgpu.capture(@clipped, zeros(4, 1));
+    for x = [1, 5; -2, 0; 2, 1; 0, 7]
+        expect_same(gathered(step(x)), clipped(x));
+    end
+    step = blasgpu.capture(@(n) n + 1, blasgpu.array.zeros(1, 2, 'int8'));
+    expect_same(gathered(step(int8([5, 127]))), int8([6, 127]));
+    expect_error('blasgpu:type', 'must be int8 as it was', @() step([1, 2]));
+end
+
 function y = counted(x)
     global capture_calls capture_leak %#ok<GVMIS>
     capture_calls = capture_calls + 1;
@@ -79,7 +95,9 @@ function check_a_function_that_cannot_be_captured_leaves_no_trace()
     inner = blasgpu.capture(@uminus, x);
     refused = {
         'blasgpu:capture', 'cannot wait', @(x) gather(x)
-        'blasgpu:capture', 'cannot wait', @(x) x * (norm(x) > 1)
+        'blasgpu:capture', 'cannot wait', @(x) x(x > 1)
+        'blasgpu:capture', 'cannot wait', @(x) x * nnz(x)
+        'blasgpu:capture', 'runs on the host', @(x) sort(1i * x)
         'blasgpu:capture', 'cannot wait', @(x) dger_cu(norm(x), x, x, x * x')
         'blasgpu:capture', 'B (argument 2) is in host memory', @(x) x + [1; 2]
         'blasgpu:capture', 'cannot wait', @(x) det(x * x')

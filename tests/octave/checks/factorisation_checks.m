@@ -261,11 +261,11 @@ function check_bad_arguments()
         'shape', 'B (argument 2) must have 2 rows', 2, @qr_cu, {ones(2), ones(3, 1)}
         'outputCount', 'with B', 3, @qr_cu, {ones(2), ones(2, 1)}
         'shape', 'must be a square matrix', 1, @inv_cu, {ones(2, 3)}
-        'type', 'is sparse', 1, @inv_cu, {speye(2)}
-        'shape', 'must be a square matrix', 1, @det, {blasgpu.array(ones(2, 3))}};
+        'type', 'is sparse', 1, @inv_cu, {speye(2)}};
     for row = refused'
         expect_error(['blasgpu:', row{1}], row{2}, @() outcome_of(row{3}, row{4}, row{5}{:}));
     end
     clear refused row
+    expect_as_host(@det, {ones(2, 3)});
     expect_same(allocated_bytes(), before);
 end

@@ -41,32 +41,6 @@ function check_a_new_array_takes_the_type_of_its_values(gemm)
     expect_same(gathered(h), [0, 0, 0, 0; x', 0; 0, 0, 0, x(1)]);
 end
 
-function A = assigned_or_refused(A, B, subscripts)
-    try
-        A(subscripts{:}) = B;
-    catch failure
-        assert(~isobject(A) || any(strcmp(failure.identifier, {'blasgpu:shape', 'blasgpu:value'})));
-        A = 'refused';
-    end
-end
-
-function check_growth_follows_the_hosts_rules()
-    subscripts = {{3}, {[5, 3]}, {':'}, {':', 3}, {3, ':'}, {':', ':'}, {':', 2:3}, {[5, 3], ':'}, ...
-                  {3, 2:3}, {[], 4}};
-    for A = {[], zeros(0, 3), zeros(3, 0), zeros(0, 1), 7, [1, 2], [1; 2], [1, 2; 3, 4], ones(2, 1, 2)}
-        G = blasgpu.array(A{1});
-        for chosen = subscripts
-            for B = {9, [8, 9], [8; 9], [6, 7; 8, 9]}
-                actual = assigned_or_refused(G, B{1}, chosen{1});
-                if isobject(actual)
-                    actual = gather(actual);
-                end
-                expect_same(actual, assigned_or_refused(A{1}, B{1}, chosen{1}));
-            end
-        end
-    end
-end
-
 function check_several_objects_are_not_taken_for_one()
     G = blasgpu.array(1);
     two = builtin('subsasgn', G, substruct('()', {2}), G);

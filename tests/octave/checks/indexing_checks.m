@@ -100,6 +100,12 @@ function check_the_class_after_an_assignment()
     end
 end
 
+function check_conjugated_values_go_through_lists()
+    for list = {{[3, 1, 2], ':'}, {[3, 1, 2], [2, 3, 1]}}
+        expect_with_subscripts(@(A, varargin) assigned(A, A', varargin{:}), {counting(3, 3) + 2i}, list{1});
+    end
+end
+
 function check_an_array_may_be_its_own_values_and_subscript()
     for action = {@(A) assigned(A, A, 4:-1:1), @(A) assigned(A, A, A), @(A) assigned(A, A', ':', ':')}
         expect_as_host(action{1}, {[2, 4; 3, 1]});
