@@ -10,7 +10,7 @@ function answer = are_equal(name, matches, values)
     answer = true;
     for i = 2:numel(values)
         B = values{i};
-        answer = answer && isequal(size(A), size(B)) && gather(all(matches(A(:), B(:))));
+        answer = answer && isequal(size(A), size(B)) && all(matches(A(:), B(:)));
     end
 end
 

@@ -2,5 +2,5 @@ function answer = are_whole(X, least, most)
 %ARE_WHOLE Whether X holds only whole floats from LEAST to MOST, and at least one.
 
     answer = blasgpu.internal.has_floats(X) && isreal(X) && ...
-             gather(all(mod(X(:), 1) == 0 & X(:) >= least & X(:) <= most));
+             all(mod(X(:), 1) == 0 & X(:) >= least & X(:) <= most);
 end

@@ -1,9 +1,11 @@
-function values = on_host(values)
-%ON_HOST The cell VALUES, with each device array gathered.
+function X = on_host(X)
+%ON_HOST X, gathered if it is a device array. A cell has each of its values treated so.
 
-    for i = 1:numel(values)
-        if isa(values{i}, 'blasgpu.array')
-            values{i} = gather(values{i});
+    if isa(X, 'blasgpu.array')
+        X = gather(X);
+    elseif iscell(X)
+        for i = 1:numel(X)
+            X{i} = blasgpu.internal.on_host(X{i});
         end
     end
 end

@@ -9,7 +9,7 @@ function dim = working_dimension(X, given)
         end
     elseif isscalar(given) && isscalar(given{1}) && ...
            blasgpu.internal.are_whole(given{1}, 1, ndims(X))
-        dim = double(gather(given{1}));
+        dim = double(blasgpu.internal.on_host(given{1}));
     else
         dim = [];
     end

@@ -1,0 +1,3 @@
+function Y = cot(X)
+    Y = 1 ./ tan(X);
+end

@@ -1,0 +1,3 @@
+function Y = coth(X)
+    Y = 1 ./ tanh(X);
+end

@@ -1,0 +1,3 @@
+function Y = csc(X)
+    Y = 1 ./ sin(X);
+end

@@ -1,0 +1,3 @@
+function Y = csch(X)
+    Y = 1 ./ sinh(X);
+end

@@ -1,0 +1,3 @@
+function Y = fliplr(X)
+    Y = flip(X, 2);
+end

@@ -1,0 +1,3 @@
+function Y = flipud(X)
+    Y = flip(X, 1);
+end

@@ -1,0 +1,3 @@
+function answer = isdiag(A)
+    answer = istriu(A) && istril(A);
+end

@@ -1,0 +1,3 @@
+function answer = istriu(A)
+    answer = ismatrix(A) && nnz(tril(A, -1)) == 0;
+end

@@ -1,0 +1,3 @@
+function Y = pagectranspose(X)
+    Y = conj(pagetranspose(X));
+end

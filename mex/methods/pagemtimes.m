@@ -1,0 +1,3 @@
+function Z = pagemtimes(varargin)
+    Z = pagemtimes_cu(varargin{:});
+end

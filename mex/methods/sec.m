@@ -1,0 +1,3 @@
+function Y = sec(X)
+    Y = 1 ./ cos(X);
+end

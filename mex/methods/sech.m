@@ -1,0 +1,3 @@
+function Y = sech(X)
+    Y = 1 ./ cosh(X);
+end
