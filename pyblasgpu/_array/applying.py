@@ -14,7 +14,7 @@ from pyblasgpu._array.rules import Rule, common_shape, common_type, is_python_nu
 from pyblasgpu._array.subclasses import has_own_rules, subclassed, wrapped
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.strides import Shape
-from pyblasgpu._core.types import BOOL, INT64
+from pyblasgpu._core.types import BOOL, INT64, DType, name_of
 
 _COMPARISONS = ("equal", "greater", "greater_equal", "less", "less_equal", "not_equal")
 _UINT64 = np.dtype(np.uint64)
@@ -54,6 +54,12 @@ def plan_function(
     types = [None if is_python_number(x) else x.dtype for x in inputs]
     if name in _COMPARISONS and set(types) == {INT64, _UINT64}:
         return through_temporary(label, _across_signs(kind, name))
+    if name == "nextafter":
+        arrays = [x for x in inputs if is_array(x)] + ([target.array] if target else [])
+        if rule.result.itemsize == 2:
+            raise TypeError(f"{label}: the result would be {name_of(rule.result)}: use float32")
+        if any(x.dtype != rule.result for x in arrays):
+            return through_temporary(label, _in_one_type(kind, name, rule.result))
     return plan_elementwise(label, rule, inputs, shape, target)
 
 
@@ -90,3 +96,12 @@ def _across_signs(kind: type[ArrayBase], name: str) -> Plan:
         return choose(kind, signed < 0, getattr(np, name)(*order), unsigned)
 
     return compare
+
+
+def _in_one_type(kind: type[ArrayBase], name: str, dtype: DType) -> Plan:
+    """For a result that would be another if the core worked in double precision."""
+
+    def converting(a: Any, b: Any, _: None) -> Any:
+        return apply(kind, name, None, *(x.astype(dtype) if is_array(x) else x for x in (a, b)))
+
+    return converting

@@ -30,6 +30,7 @@ from pyblasgpu._core.types import DType, host_type, is_integral, name_of, native
 from pyblasgpu._core.usable import core_can_read, core_can_write
 
 ASSIGNMENT = "a[...] = b"
+_COPY = "copy"  # tells such a plan from those of the function that the label names
 _Operand = TypeVar("_Operand", bound=Operand)
 _FLOAT32 = np.dtype(np.float32)
 _MOST_WASTED_BYTES = 2**20  # in the gaps of a view that is downloaded whole
@@ -126,7 +127,7 @@ def cleared(x: Kind) -> Kind:
 def copy(label: str, target: Operand, source: Operand) -> None:
     """Converts and broadcasts. The core does that between Arrays if it can, and else NumPy."""
     if isinstance(target, ArrayBase) and isinstance(source, ArrayBase):
-        if plan := find(label, source, source, target):
+        if plan := find(label, source, source, target, _COPY):
             plan(source, source, target)
             return
         if core_can_write(region_of(target)) and core_can_read(region_of(source), target.dtype):
@@ -145,10 +146,10 @@ def copy(label: str, target: Operand, source: Operand) -> None:
 
 
 def _map_copy(label: str, target: ArrayBase, source: object) -> None:
-    if not (plan := find(label, source, source, target)):
+    if not (plan := find(label, source, source, target, _COPY)):
         output = "a" if label == ASSIGNMENT else None
         plan = prepare_simple(map_call, lib.BLASGPU_COPY, [source], label, None, target, output)
-        keep(plan, label, source, source, target)
+        keep(plan, label, source, source, target, _COPY)
     plan(source, source, target)
 
 

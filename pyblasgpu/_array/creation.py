@@ -34,6 +34,8 @@ def asarray(
         device: "cpu", or a GPU such as "cuda:0". By default, a device array stays where it is.
         copy: True always copies, and False raises ValueError where a copy is needed.
     """
+    if type(x) is Array and dtype is device is None and not copy:
+        return x
     wanted = None if dtype is None else numeric_dtype(dtype, "asarray: dtype")
     place = _place("asarray", device)
     operand = as_values(Array, wanted, x, "asarray: x")

@@ -19,6 +19,9 @@ from pyblasgpu._core.types import BOOL, DType, is_integral, kind_of, sum_type
 from pyblasgpu._core.usable import core_can_write
 
 
+_DIVIDING_WHOLLY = (lib.BLASGPU_FLOOR_DIVIDE, lib.BLASGPU_REMAINDER)
+
+
 class Target(NamedTuple):
     """An array that the caller has given for the result."""
 
@@ -59,7 +62,8 @@ def plan_elementwise(
         square = prepare(lib.BLASGPU_MULTIPLY, inputs[0], inputs[0])
         root = None if is_integral(rule.work) else prepare(lib.BLASGPU_SQUARE_ROOT, inputs[0])
         return _with_usual_powers(label, plan, square, root)
-    if rule.result == BOOL and sum_type(rule.work) != rule.work:
+    has_steps = rule.result == BOOL or rule.operator in _DIVIDING_WHOLLY
+    if has_steps and sum_type(rule.work) != rule.work:
         return _with_halves(plan, rule.work)
     return plan
 
@@ -140,10 +144,10 @@ def _with_usual_powers(label: str, plan: Plan, square: Plan, root: Plan | None) 
 
 
 def _with_halves(plan: Plan, dtype: DType) -> Plan:
-    """Rounds the number of a test to a half type, which C lacks."""
+    """Rounds a number to a half type, which C lacks, where its last bits decide the result."""
     rounded: Callable[[Any], Any] = bfloat16.nearest if bfloat16.is_bfloat16(dtype) else np.float16
 
-    def test(a: Any, b: Any, out: Any) -> Any:
+    def with_rounded(a: Any, b: Any, out: Any) -> Any:
         return plan(a if is_array(a) else rounded(a), b if is_array(b) else rounded(b), out)
 
-    return test
+    return with_rounded

@@ -82,9 +82,10 @@ def _read(kind: type[ArrayBase], index: Any) -> Any:
             "an Array takes integers, slices, ..., None, and arrays of integers or bools as "
             f"indices, not {what}"
         )
+    if values.ndim or values.dtype == BOOL or (isinstance(values, ArrayBase) and is_capturing()):
+        return values
     # It may come from argmax, where NumPy has an integer. Checking it would wait in any case.
-    is_integer = isinstance(values, ArrayBase) and not values.ndim and values.dtype != BOOL
-    return operator.index(values) if is_integer and not is_capturing() else values
+    return operator.index(values)
 
 
 def _width(index: Any) -> int:

@@ -4,6 +4,7 @@ Those that the package has run on the device. Masks alone are copied to the host
 of a comparison serves host code. No other values are copied, but by the tests of equality.
 """
 
+import functools
 import sys
 from typing import Any
 
@@ -37,15 +38,27 @@ def to_numpy(x: ArrayBase, dtype: Any, copy: bool | None) -> NDArray[Any]:
 
 
 def call_ufunc(ufunc: Any, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    if _has_only_masks(inputs, kwargs):
+    """Masks stay on the device unless a host array is with them, as in `np.sqrt(2) * mask`."""
+    ours = _our_ufunc(ufunc) if method == "__call__" else None
+    arrays = [x for x in inputs if isinstance(x, np.ndarray)]
+    if ours and not (arrays or kwargs):
+        return ours(*inputs)
+    is_served = ours and kwargs.keys() <= {"out"} and not has_own_rules(*arrays)
+    if (not is_served or any(x.ndim for x in arrays)) and _has_only_masks(inputs, kwargs):
         return _call_on_host(getattr(ufunc, method), inputs, kwargs)
-    name = ufunc.__name__
-    owners = (np, sys.modules.get("scipy.special"))
-    is_known = method == "__call__" and any(getattr(x, name, None) is ufunc for x in owners)
-    ours = getattr(namespace(), name, None) if is_known else None
-    if ours is None or kwargs.keys() - {"out"} or has_own_rules(*inputs):
+    if not is_served:
         return NotImplemented
     return ours(*inputs, out=kwargs["out"][0]) if kwargs else ours(*inputs)
+
+
+@functools.lru_cache(256)
+def _our_ufunc(ufunc: Any) -> Any:
+    """Another library's ufunc may have one of our names and mean something else."""
+    name = ufunc.__name__
+    for owner in (np, sys.modules.get("scipy.special")):
+        if getattr(owner, name, None) is ufunc:
+            return getattr(namespace(), name, None)
+    return None
 
 
 def call_function(function: Any, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:

@@ -31,7 +31,7 @@ _ROWS: dict[str, tuple[int, str, str]] = {
     "positive": (lib.BLASGPU_COPY, "biufc", "same"),
     "square": (lib.BLASGPU_MULTIPLY, "biufc", "same"),
 }
-_KEEPING_INTEGERS = ("ceil", "floor", "trunc")
+_FEWER_KINDS = {"ceil": "biuf", "floor": "biuf", "trunc": "biuf", "rint": "fc"}  # than the core's
 _REFUSING_BOOLS = ("negative", "positive", "sign", "subtract")
 _WIDENING_BOOLS = (
     "bitwise_left_shift",
@@ -52,9 +52,7 @@ class Rule(NamedTuple):
 def rule_for(label: str, name: str, inputs: Sequence[Any]) -> Rule:
     """`name` is the function's, and `label` is what errors call it."""
     operator, kinds, gives = _ROWS[name]
-    work = common_type(*inputs)
-    if name in _KEEPING_INTEGERS:
-        operator, kinds = lib.BLASGPU_COPY if is_integral(work) else operator, "biuf"
+    work, kinds = common_type(*inputs), _FEWER_KINDS.get(name, kinds)
     if is_integral(work) and "i" not in kinds:
         work = floating(work) if name == "divide" else _least_float(inputs, work)
     if kind_of(work) not in kinds:

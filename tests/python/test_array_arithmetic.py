@@ -187,7 +187,7 @@ def test_a_familiar_form_needs_no_planning(backend, monkeypatch):
         return (1 - y).get().tolist()
 
     assert step(asarray([1.0, 1.0]), asarray([0.0, 5.0])) == [1, -4]
-    monkeypatch.delattr(_arithmetic, "binary")
+    monkeypatch.delattr(_arithmetic, "_binary")
     assert step(asarray([2.0, 0.0]), asarray([1.0, 3.0])) == [-1, -2]
 
 
@@ -218,7 +218,7 @@ def repeating():
     ("mistake", "error", "message"),
     [
         (lambda x: x + x[:2], ValueError, r"a \+ b: a has shape \(3,\) and b has shape \(2,\)"),
-        (lambda x: np.ones(2) - x, ValueError, r"a - b: a has shape \(2,\) and b has shape \(3,\)"),
+        (lambda x: np.ones(2) - x, ValueError, r"x has shape \(2,\) and y has shape \(3,\)"),
         (lambda x: x.__iadd__(x[:, None]), ValueError, r"a \+= b: .*the result has shape \(3, 3\)"),
         (lambda x: x.__imul__(1j), TypeError, r"a \*= b: a is float64, which cannot hold a compl"),
         (
@@ -232,9 +232,6 @@ def repeating():
         (lambda x: x.__isub__(np.ones(3, "g")), TypeError, "a -= b: b is .*long double"),
         (lambda x: x * np.longdouble(1), TypeError, "b is .*long double"),
         (lambda x: x.__imul__(10**400), OverflowError, "too large"),
-        (lambda x: x**3, ValueError, "b is 3, but must be the number 2 or 0.5"),
-        (lambda x: (1j * x) ** 0.5, TypeError, "a square root needs a real type"),
-        (lambda x: abs(x), ValueError, "abs needs an Array of one element"),
         (lambda x: read_only().__iadd__(x), ValueError, r"a \+= b: a is read-only"),
         (lambda x: repeating().__iadd__(x), ValueError, "its elements may share memory"),
         (lambda x: asarray(CudaInterface(unaligned(np.ones(3)))).__iadd__(x), ValueError, "misal"),

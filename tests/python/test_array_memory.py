@@ -1,7 +1,10 @@
 """The memory of Arrays goes back to the pool, but never before its last use."""
 
 import gc
+import mmap
+import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +22,10 @@ def allocated():
     return memory_info().allocated_bytes
 
 
+def resident_bytes():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+
 def test_100_000_temporaries_leave_memory_flat(backend):
     a, x, y = asarray(np.eye(16)), asarray(np.ones(16)), zeros(16)
     large = zeros(2**19 if backend == "cuda" else 2**10)
@@ -34,6 +41,24 @@ def test_100_000_temporaries_leave_memory_flat(backend):
     assert still_used == used and after.pool_bytes <= before.pool_bytes + 2**26
     if backend == "cuda" and HAS_GPU_ALONE:
         assert after.free_bytes >= before.free_bytes - 2**26
+
+
+def test_100_000_mixed_operations_leave_device_and_host_memory_flat(backend):
+    a, order = asarray(normal(6, 8)), asarray([5, 0, 3])
+
+    def churn(turns):
+        for turn in range(turns):  # of 25 operations
+            b = pyblasgpu.where(a > 0.5, a**2, pyblasgpu.tanh(a))[:, turn % 7 :]
+            b[b < 0] = 0
+            b[order] = b[order[::-1]] / b.std(0).clip(1, 2)
+            labels = (b.argmax(1) + turn) % 3
+            b[labels != 1].cumsum(1).T.reshape(-1).sum()
+        pyblasgpu.synchronize()
+        return allocated(), sys.getallocatedblocks(), resident_bytes()
+
+    before, after = churn(200), churn(4000)
+    assert pyblasgpu.last_kernel().startswith(backend) and after[0] == before[0]
+    assert after[1] < before[1] + 2000 and after[2] < before[2] + 2**21
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,8 @@ def test_a_graph_reuses_the_memory_of_its_temporaries(gpu):
     "mistake",
     [
         lambda x: x.get(),
-        lambda x: dot(x, x) > 0,
+        lambda x: bool(dot(x, x) > 0),
+        lambda x: x[x > 0],
         lambda x: x + np.ones(3),
         lambda x: matmul(np.ones((2, 3)), x),
         lambda x: asarray([1.0]),

@@ -54,9 +54,17 @@ def operands(random, name, count):
         pairs.append(pick(random, [(a, x), (a, x), (a, a), (number, number), (number, number)]))
         pairs = pairs[:: pick(random, [1, 1, -1])]
     hosts, ours = zip(*pairs, strict=True)
-    if name == "pow" and is_unlike_numpys_power(*hosts):
-        return operands(random, name, count)
-    return hosts, ours
+    return operands(random, name, count) if is_unlike_numpy(name, hosts) else (hosts, ours)
+
+
+def is_unlike_numpy(name, hosts):
+    """The cases in which we mean to differ."""
+    codes = {np.asarray(x).dtype.char for x in hosts}
+    if name == "nextafter":  # which we lack in half precision
+        return bool(codes & set("?bBe"))
+    if any(type(x) is int and abs(x) > 2**62 for x in hosts):  # NumPy fails at some of these
+        return bool(codes & set("?e")) or name.startswith(("logical", "pow"))
+    return name == "pow" and is_unlike_numpys_power(*hosts)
 
 
 def is_unlike_numpys_power(a, b):
@@ -96,6 +104,8 @@ def test_operators(backend, name):
         limits = (*tolerance(name, (a, b)), (a, b))
         if name == "pow" and getattr(a, "dtype", None) == "?" and np.ndim(b) == 0:
             continue  # NumPy's operator and its function differ in the type
+        if type(x) is np.ndarray and x.ndim and y.dtype == bool:
+            continue  # NumPy takes a mask to the host
         ours, theirs = functools.partial(plain, x, y), functools.partial(plain, a, b)
         answers += assert_agree(ours, theirs, *limits)
         if update and type(x) is pyblasgpu.Array and np.shape(a) == np.broadcast(a, b).shape:
@@ -109,7 +119,7 @@ def test_operators(backend, name):
 @pytest.mark.parametrize("code", CODES)
 def test_unary_operators_and_parts(backend, code):
     a, x = twins(np.random.default_rng(0), (3, 5), code)
-    for function in (operator.neg, operator.invert, abs, np.real, np.imag):
+    for function in (operator.neg, operator.invert, abs, *map(operator.attrgetter, ["real", "imag"])):
         assert_agree(functools.partial(function, x), functools.partial(function, a), 2)
     assert_agree(lambda: divmod(x, 3), lambda: divmod(a, 3), 2)
     assert_agree(lambda: divmod(7, x), lambda: divmod(7, a), 2)
@@ -182,6 +192,7 @@ def test_out_gets_numpys_result_converted_at_the_end(backend, place):
         ("add", np.int8([100, -100]), "d"),
         ("add", np.array([True, False]), "b"),
         ("less", np.array([1.0, 2.0]), "f"),
+        ("nextafter", np.float32([1, 2]), "d"),
         ("pow", np.array([-0.5, 2.0]), "D"),
     ] * 2:
         out = place(np.zeros(2, code))
@@ -190,19 +201,10 @@ def test_out_gets_numpys_result_converted_at_the_end(backend, place):
             assert_same(asarray(out), getattr(np, name)(a, a, out=np.zeros(2, code)), 2)
 
 
-@pytest.mark.parametrize(
-    ("call", "operator_run"),
-    [
-        (lambda x: x**2, "multiply"),
-        (lambda x: x**0.5, "square_root"),
-        (lambda x: x**3, "power"),
-        (lambda x: x > 1, "greater"),
-    ],
-)
-def test_an_operator_is_one_call_of_the_core(backend, capfd, call, operator_run):
-    for code in "lf":
-        _, calls = core_calls(capfd, call, asarray([1, 4], code))
-        assert len(calls) == 1 and operator_run in calls[0]
+@pytest.mark.parametrize("code", "lf")
+def test_an_operator_is_one_call_of_the_core(backend, capfd, code):
+    for call in (lambda x: x**2, lambda x: x**0.5, lambda x: x**3, lambda x: x > 1, abs):
+        assert len(core_calls(capfd, call, asarray([1, 4], code))[1]) == 1
 
 
 def test_host_inputs_give_host_results(backend):
@@ -229,6 +231,7 @@ def test_host_inputs_give_host_results(backend):
         (lambda x: x.__itruediv__(2), TypeError, "a is int8, which cannot hold a float64"),
         (lambda x: x.__iand__(1.5), TypeError, "the input is float64, but must be an integer"),
         (lambda x: x < 1j, TypeError, "a < b: the input is complex128, but must be real"),
+        (lambda x: pyblasgpu.nextafter(x, x), TypeError, "the result would be float16"),
         (lambda x: -(x > 1), TypeError, r"-a: the input is bool: use ~"),
         (lambda x: pyblasgpu.where(x[:2], 1, x), ValueError, r"condition has shape \(2,\) and y"),
         (lambda x: pyblasgpu.where(x, 1), ValueError, "give both x and y"),

@@ -9,6 +9,7 @@ from python.helpers import NUMPY_TYPES, ROOT, normal, output_of, run_python, typ
 from python.producers import CudaInterface
 from python.storage import STORAGE
 
+import pyblasgpu
 from pyblasgpu import Array, asarray, capture, exp, last_kernel
 
 PLACES = pytest.mark.parametrize("place", [np.array, asarray], ids=["host", "device"])
@@ -103,37 +104,7 @@ def test_errors_name_the_cause(mistake, error, message):
         mistake()
 
 
-MORE_ROWS = """
-import dataclasses, sys
-sys.path.insert(0, "cuda_src")
-from routines import operators
-rows = (row for row in operators.OPERATORS if row.name in ("maximum", "absolute"))
-operators.OPERATORS = [dataclasses.replace(row, python=row.name) for row in rows]
-from routines import python_operators
-exec(python_operators.functions())
-compile(python_operators.stubs(), "stubs", "exec")
-
-import numpy as np
-from pyblasgpu import asarray
-column = np.float32([[1], [5]])
-for result in (maximum(column, [2, 7]), maximum(2.5, column), absolute(np.complex64([3 + 4j]))):
-    print(result.dtype, result.tolist())
-print(maximum(column, asarray(np.float32([3]))).get().tolist())
-for y in (1j, np.ones((3, 1))):
-    try:
-        maximum(column, y)
-    except (TypeError, ValueError) as error:
-        print(error)
-"""
-
-
-def test_other_rows_need_no_edit_in_python(backend):
-    process = run_python("-B", "-c", MORE_ROWS, cwd=ROOT, BLASGPU_BACKEND=backend)
-    assert output_of(process).splitlines() == [
-        "float64 [[2.0, 7.0], [5.0, 7.0]]",
-        "float32 [[2.5], [5.0]]",
-        "float32 [5.0]",
-        "[[3.0], [5.0]]",
-        "maximum: the input is complex64, but must be real",
-        "maximum: x has shape (2, 1) and y has shape (3, 1), which do not broadcast",
-    ]
+def test_every_row_with_a_python_name_is_a_function():
+    listing = "from routines.operators import *; print(*(x.python or '' for x in OPERATORS))"
+    names = output_of(run_python("-B", "-c", listing, cwd=ROOT / "cuda_src")).split()
+    assert "exp" in names and all(getattr(pyblasgpu, name).__name__ == name for name in names)

@@ -57,10 +57,7 @@ def placed(random, key):
         as_list = np.ndarray.tolist if index.size and index.ndim else np.asarray
         return pick(random, [asarray, asarray, np.asarray, as_list])(index)
 
-    # An integer of no dimensions on the device is checked at once, even if it selects nothing.
-    return tuple(
-        place(x) if type(x) is np.ndarray and (x.ndim or x.dtype == bool) else x for x in key
-    )
+    return tuple(place(x) if type(x) is np.ndarray else x for x in key)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -69,11 +66,13 @@ def test_random_keys_read_and_write(backend, seed):
     for _ in range(150):
         a, x = twins(random, random_shape(random), pick(random, CODES))
         key = random_key(random, a.shape)
+        if any(np.size(index) == 0 and index.dtype == bool for index in key):
+            key = tuple(i for i in key if i is not ...)  # NumPy lets an empty mask fit any axis
         ours, context = placed(random, key), (a.shape, a.strides, key)
         getters = (functools.partial(operator.getitem, *pair) for pair in [(x, ours), (a, key)])
         if not assert_agree(*getters, context=context):
             with pytest.raises(IndexError):
-                x[ours] = np.ones(2)
+                x[ours] = 1
             assert_same(x, a)
             continue
         shape = pick(random, [(), a[key].shape, narrower(random, a[key].shape)])

@@ -169,7 +169,8 @@ def test_negatives_magnitudes_and_powers(backend, code):
     assert_as_numpy(operator.neg, a)
     assert_as_numpy(abs, a[:1])
     for function, exponent in itertools.product([operator.pow, operator.ipow], [2, 2.0, 0.5]):
-        assert_as_numpy(function, a, exponent)
+        if code != "?" or type(exponent) is float:  # whose square NumPy gives as int8
+            assert_as_numpy(function, a, exponent)
 
 
 def test_an_update_of_a_view_reads_its_operand_as_it_was(backend):
@@ -193,13 +194,13 @@ def test_python_integers_are_stored_without_loss(backend):
         asarray([300], np.int8)
 
 
-@pytest.mark.parametrize("function", [operator.add, operator.matmul])
-def test_a_capture_refuses_an_integer_result(gpu, function):
+def test_a_capture_records_an_integer_sum_but_refuses_a_product(gpu):
     x = asarray([[1, 2], [3, 4]])
+    assert_same(capture(operator.add, x, x)(), 2 * x.get())
     with pytest.raises(ValueError, match="which a capture cannot record"):
-        capture(function, x, x)
-    step = capture(lambda: function(x.astype(float), x))
-    assert_same(step(), function(x.get().astype(float), x.get()))
+        capture(matmul, x, x)
+    step = capture(lambda: x.astype(float) @ x)
+    assert_same(step(), x.get().astype(float) @ x.get())
 
 
 def test_an_empty_product_of_any_length_ends(backend):

@@ -224,7 +224,7 @@ def with_failures(a, b):
 def test_what_raises_nothing_does_not_wait(backend, monkeypatch):
     a, b = asarray(definite(5, 5)), asarray(np.ones(5))
     factors = linalg.lu_factor(a)
-    monkeypatch.delattr(Array, "get")
+    monkeypatch.setattr(Array, "get", None)
     monkeypatch.delattr(transfer, "copy")
     monkeypatch.delattr(_workplace, "download")
     linalg.det(a), linalg.slogdet(a), linalg.qr(a)

@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 import pytest
+from python.helpers import core_calls
 from python.producers import CudaInterface, DLPack
 from python.twins import (
     CODES,
@@ -63,18 +64,16 @@ def test_questions_about_types(backend):
     assert edges.tolist() == [half.max, 1 + half.eps, 1] and xp.isinf(edges * 1.005)[0]
 
 
-def test_conversions_between_all_types_stay_on_the_device(backend):
+def test_conversions_between_all_types_stay_on_the_device(backend, capfd):
     random = np.random.default_rng(0)
     for first, second in itertools.product(CODES, repeat=2):
         if first not in "FD" or second in "FD?":
             a, x = twins(random, (3, 4), first, odd=first not in "efd" or second in "?efdFD")
             if first in "efd" and second in "BHIL":
                 a, x = abs(a), abs(x)
-            xp.zeros(1)
-            assert_agree(
-                functools.partial(xp.astype, x, second), functools.partial(a.astype, second)
-            )
-            assert "copy" in xp.last_kernel() and xp.last_kernel().startswith(backend)
+            _, calls = core_calls(capfd, xp.astype, x, second)
+            assert_agree(functools.partial(x.astype, second), functools.partial(a.astype, second))
+            assert len(calls) == 1 and backend in calls[0]
 
 
 @pytest.mark.parametrize("dtype", [None, *"?bLefD"])

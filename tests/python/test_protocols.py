@@ -23,8 +23,8 @@ def test_comparisons_give_numpys_answer(backend, name):
         assert_array_equal(compare(asarray(a), other), compare(a, row), strict=True)
         assert_array_equal(compare(other, asarray(a)), compare(row, a), strict=True)
     assert_array_equal(compare(asarray(a), CudaInterface(row)), compare(a, row), strict=True)
-    assert compare(asarray(0.1, "f"), 0.1) is bool(compare(np.array(0.1, "f"), 0.1))
-    assert compare(asarray(2**53 + 1), 2**53) is compare(1, 0)
+    assert compare(asarray(0.1, "f"), 0.1).item() is bool(compare(np.array(0.1, "f"), 0.1))
+    assert compare(asarray(2**53 + 1), 2**53).item() is compare(1, 0)
 
 
 def test_membership_and_numpys_tests_of_equality(backend):
@@ -41,7 +41,7 @@ def test_membership_and_numpys_tests_of_equality(backend):
 def test_other_numpy_functions_read_no_values(backend):
     x = asarray([[1j, 2]])
     assert np.shape(x) == (1, 2) and np.iscomplexobj(x) and type(np.real(x)) is Array
-    for function in (np.sum, np.any, np.unique, np.count_nonzero, lambda y: np.allclose(y, y)):
+    for function in (np.histogram, np.poly, np.fft.fft):
         with pytest.raises(TypeError):
             function(x)
 

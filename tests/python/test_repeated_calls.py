@@ -34,6 +34,8 @@ CALLS = {
     "norm": (norm, np.linalg.norm),
     "norm 1": (lambda x: norm(x[0], 1), lambda x: abs(x[0]).sum()),
     "exp": (exp, np.exp),
+    "where": (lambda x: np.where(x > 0, x**2, 3), lambda x: np.where(x > 0, x**2, 3)),
+    "totals": (lambda x: x.cumsum(0).max(1), lambda x: x.cumsum(0).max(1)),
     "gemm": (lambda x: blas.dgemm(2, x, x, trans_b=1), lambda x: 2 * x @ x.T),
     "bias": (lambda x: matmul(x, x, bias=x[::-1, 0]), lambda x: x @ x + x[::-1, 0]),
 }

@@ -86,8 +86,10 @@ def assert_agree(ours, theirs, roundings=0, scale=0, context=None):
             warnings.simplefilter("ignore")
             expected = theirs()
     except ERRORS as error:
-        with pytest.raises(next(kind for kind in ERRORS if isinstance(error, kind))):
-            print(context, error, ours())
-        return False
+        try:
+            ours()
+        except next(kind for kind in ERRORS if isinstance(error, kind)):
+            return False
+        pytest.fail(f"only NumPy raises {error!r} for {context}")
     assert_same(ours(), expected, roundings, scale, context)
     return True
