@@ -15,10 +15,10 @@ from pyblasgpu._array.plans import find, keep, plans
 from pyblasgpu._array.rules import common_shape, rule_for
 from pyblasgpu._core.types import can_hold, name_of
 
-Operator: TypeAlias = Callable[[Kind, object], Kind]
+_Method: TypeAlias = Callable[[Any, object], Any]
 
 
-def operators(symbol: str, name: str) -> tuple[Operator[Any], Operator[Any], Operator[Any]]:
+def operators(symbol: str, name: str) -> tuple[_Method, _Method, _Method]:
     """Makes the plain, reflected and in-place methods. Each spells out `find`, to save a call."""
     label, update = f"a {symbol} b", f"a {symbol}= b"
     results, updates = plans[label], plans[update]
@@ -53,7 +53,7 @@ def operators(symbol: str, name: str) -> tuple[Operator[Any], Operator[Any], Ope
     return plain, reflected, in_place
 
 
-def comparison(symbol: str, name: str, on_host: Callable[[Any, Any], Any]) -> Operator[Any]:
+def comparison(symbol: str, name: str, on_host: Callable[[Any, Any], Any]) -> _Method:
     """What is no array, such as a Fraction, is compared `on_host` with a copy."""
     plain = operators(symbol, name)[0]
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from numpy.typing import DTypeLike, NDArray
 
-from pyblasgpu._array import overriding, sharing
-from pyblasgpu._array.arithmetic import comparison, operators, unary
+from pyblasgpu._array import arithmetic, overriding, sharing
 from pyblasgpu._array.base import conjugate_view, maker, region_of
 from pyblasgpu._array.copying import ASSIGNMENT, assign, cleared, converted
 from pyblasgpu._array.gathering import get_items, set_items
@@ -23,6 +22,11 @@ from pyblasgpu._array.readable import Readable
 from pyblasgpu._core.types import native, numeric_dtype, real_type
 
 API_VERSIONS = ("2021.12", "2022.12", "2023.12", "2024.12")  # of the array API standard
+
+# With the types that only this module can name
+_Operator = Callable[["Array", object], "Array"]
+_operators: Callable[..., tuple[_Operator, _Operator, _Operator]] = arithmetic.operators
+_comparison: Callable[..., Callable[[Array, object], Any]] = arithmetic.comparison
 
 
 class Array(Methods, Readable):
@@ -137,18 +141,18 @@ class Array(Methods, Readable):
 
     # Arithmetic
 
-    __add__, __radd__, __iadd__ = operators("+", "add")
-    __sub__, __rsub__, __isub__ = operators("-", "subtract")
-    __mul__, __rmul__, __imul__ = operators("*", "multiply")
-    __truediv__, __rtruediv__, __itruediv__ = operators("/", "divide")
-    __floordiv__, __rfloordiv__, __ifloordiv__ = operators("//", "floor_divide")
-    __mod__, __rmod__, __imod__ = operators("%", "remainder")
-    __pow__, __rpow__, __ipow__ = operators("**", "pow")
-    __and__, __rand__, __iand__ = operators("&", "bitwise_and")
-    __or__, __ror__, __ior__ = operators("|", "bitwise_or")
-    __xor__, __rxor__, __ixor__ = operators("^", "bitwise_xor")
-    __lshift__, __rlshift__, __ilshift__ = operators("<<", "bitwise_left_shift")
-    __rshift__, __rrshift__, __irshift__ = operators(">>", "bitwise_right_shift")
+    __add__, __radd__, __iadd__ = _operators("+", "add")
+    __sub__, __rsub__, __isub__ = _operators("-", "subtract")
+    __mul__, __rmul__, __imul__ = _operators("*", "multiply")
+    __truediv__, __rtruediv__, __itruediv__ = _operators("/", "divide")
+    __floordiv__, __rfloordiv__, __ifloordiv__ = _operators("//", "floor_divide")
+    __mod__, __rmod__, __imod__ = _operators("%", "remainder")
+    __pow__, __rpow__, __ipow__ = _operators("**", "pow")
+    __and__, __rand__, __iand__ = _operators("&", "bitwise_and")
+    __or__, __ror__, __ior__ = _operators("|", "bitwise_or")
+    __xor__, __rxor__, __ixor__ = _operators("^", "bitwise_xor")
+    __lshift__, __rlshift__, __ilshift__ = _operators("<<", "bitwise_left_shift")
+    __rshift__, __rrshift__, __irshift__ = _operators(">>", "bitwise_right_shift")
 
     def __divmod__(self, other: object) -> tuple[Array, Array]:
         return self // other, self % other
@@ -157,16 +161,16 @@ class Array(Methods, Readable):
         return other // self, other % self
 
     def __neg__(self) -> Array:
-        return unary("-a", "negative", self)
+        return arithmetic.unary("-a", "negative", self)
 
     def __pos__(self) -> Array:
         return self.astype(self.dtype)
 
     def __invert__(self) -> Array:
-        return unary("~a", "bitwise_invert", self)
+        return arithmetic.unary("~a", "bitwise_invert", self)
 
     def __abs__(self) -> Array:
-        return unary("abs", "abs", self)
+        return arithmetic.unary("abs", "abs", self)
 
     def __matmul__(self, other: object) -> Array:
         plan = find("matmul", self, other)
@@ -183,12 +187,12 @@ class Array(Methods, Readable):
 
     # Comparisons
 
-    __lt__ = comparison("<", "less", operator.lt)
-    __le__ = comparison("<=", "less_equal", operator.le)
-    __gt__ = comparison(">", "greater", operator.gt)
-    __ge__ = comparison(">=", "greater_equal", operator.ge)
-    __eq__ = comparison("==", "equal", operator.eq)
-    __ne__ = comparison("!=", "not_equal", operator.ne)
+    __lt__ = _comparison("<", "less", operator.lt)
+    __le__ = _comparison("<=", "less_equal", operator.le)
+    __gt__ = _comparison(">", "greater", operator.gt)
+    __ge__ = _comparison(">=", "greater_equal", operator.ge)
+    __eq__ = _comparison("==", "equal", operator.eq)
+    __ne__ = _comparison("!=", "not_equal", operator.ne)
 
     def __hash__(self) -> int:
         if not self.shape:  # it equals a number, which a set would then miss
@@ -222,8 +226,7 @@ class Array(Methods, Readable):
     def __array__(self, dtype: object = None, copy: bool | None = None) -> NDArray[Any]:
         return overriding.to_numpy(self, dtype, copy)
 
-    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
-        return overriding.call_ufunc(ufunc, method, inputs, kwargs)
+    __array_ufunc__ = overriding.UfuncHook()
 
     def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return overriding.call_function(func, types, args, kwargs)

@@ -12,7 +12,7 @@ from pyblasgpu._array.copying import cleared, converted, usable
 from pyblasgpu._array.intake import as_values
 from pyblasgpu._array.operands import ShapeLike, as_operand, as_shape, is_order_f, readable
 from pyblasgpu._core import transfer
-from pyblasgpu._core.memory import place_named
+from pyblasgpu._core.memory import HOST, place_named
 from pyblasgpu._core.pool import DEFAULT_PLACE
 from pyblasgpu._core.types import can_hold, native, numeric_dtype
 from pyblasgpu._interop.loan import Loan
@@ -51,8 +51,8 @@ def asarray(
     array = allocate(Array, operand.shape, native(target), has_fortran_order(operand), place)
     if isinstance(operand, Array):
         _move(array, converted(operand, target))
-    elif not operand.shape and can_hold(target, operand.dtype) and target.char not in "gG":
-        copying.assign(array, operand)  # which does not wait
+    elif not operand.shape and array._form.device != HOST and can_hold(target, operand.dtype):
+        copying.assign(array, operand)  # which does not wait, unlike an upload
     else:
         copying.copy("asarray", array, operand)
     return array

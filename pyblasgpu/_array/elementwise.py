@@ -18,7 +18,6 @@ from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import BOOL, DType, is_integral, kind_of, sum_type
 from pyblasgpu._core.usable import core_can_write
 
-
 _DIVIDING_WHOLLY = (lib.BLASGPU_FLOOR_DIVIDE, lib.BLASGPU_REMAINDER)
 
 

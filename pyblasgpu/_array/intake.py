@@ -1,6 +1,5 @@
 """Reads values that may need work on the device before the core can take them."""
 
-import functools
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,8 @@ from pyblasgpu._array.base import ArrayBase, maker
 from pyblasgpu._array.copying import assign, converted, usable
 from pyblasgpu._array.indexing import select
 from pyblasgpu._array.operands import readable, to_store_as
-from pyblasgpu._array.rules import is_python_number
-from pyblasgpu._core.types import DType, promote
+from pyblasgpu._array.rules import common_type, is_python_number
+from pyblasgpu._core.types import DType
 
 
 def as_values(kind: type[ArrayBase], dtype: DType | None, x: Any, label: str) -> Any:
@@ -23,8 +22,7 @@ def as_values(kind: type[ArrayBase], dtype: DType | None, x: Any, label: str) ->
     items = [as_values(kind, dtype, item, label) for item in x]
     if len(shapes := {item.shape for item in items}) > 1:
         raise ValueError(f"{label} holds arrays of different shapes: {sorted(shapes)}")
-    common = functools.reduce(promote, (item.dtype for item in items))
-    stack = maker((len(items), *items[0].shape), common, *items)()
+    stack = maker((len(items), *items[0].shape), common_type(*items), *items)()
     for index, item in enumerate(items):
         assign(stack._view(*select(stack.shape, stack.strides, index)), item)
     return stack

@@ -37,9 +37,19 @@ def to_numpy(x: ArrayBase, dtype: Any, copy: bool | None) -> NDArray[Any]:
     return np.asarray(download(x), dtype)
 
 
-def call_ufunc(ufunc: Any, method: str, inputs: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+class UfuncHook:
+    """The `__array_ufunc__` of Array. NumPy reads it from the class, and gets our function.
+
+    CuPy and `numpy.ma` read it from an instance. With None, they leave `theirs + Array` to us.
+    """
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return _call_ufunc if instance is None else None
+
+
+def _call_ufunc(_: ArrayBase, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
     """Masks stay on the device unless a host array is with them, as in `np.sqrt(2) * mask`."""
-    ours = _our_ufunc(ufunc) if method == "__call__" else None
+    ours: Any = _our_ufunc(ufunc) if method == "__call__" else None
     arrays = [x for x in inputs if isinstance(x, np.ndarray)]
     if ours and not (arrays or kwargs):
         return ours(*inputs)

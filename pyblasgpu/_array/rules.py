@@ -75,7 +75,8 @@ def is_python_number(x: object) -> bool:
 def common_type(*inputs: Any) -> DType:
     """Of arrays, types and numbers. As in NumPy 2, a Python number has a kind but no precision."""
     types: list[DType] = [getattr(x, "dtype", x) for x in inputs if not is_python_number(x)]
-    dtype = functools.reduce(promote, types, BOOL)
+    # Floats go first, for one may hold each of two integer types, but not their common type.
+    dtype = functools.reduce(promote, sorted(types, key=is_integral), BOOL)
     for number in filter(is_python_number, inputs):
         if isinstance(number, complex):
             dtype = promote(floating(dtype), _COMPLEX64)

@@ -108,18 +108,23 @@ def test_operators(backend, name):
             continue  # NumPy takes a mask to the host
         ours, theirs = functools.partial(plain, x, y), functools.partial(plain, a, b)
         answers += assert_agree(ours, theirs, *limits)
-        if update and type(x) is pyblasgpu.Array and np.shape(a) == np.broadcast(a, b).shape:
-            if np.ndim(a) and "c" not in np.result_type(a, b).kind:
-                ours, theirs = functools.partial(update, x, y), functools.partial(update, a, b)
-                assert_agree(ours, theirs, *limits)
-                assert_same(x, a, *limits)
+        fits = type(x) is pyblasgpu.Array and x.ndim and x.shape == np.broadcast(a, b).shape
+        if update and fits and np.result_type(a, b).kind != "c":
+            ours, theirs = functools.partial(update, x, y), functools.partial(update, a, b)
+            assert_agree(ours, theirs, *limits)
+            assert_same(x, a, *limits)
     assert answers > 10 and last_kernel().startswith(backend)
 
 
 @pytest.mark.parametrize("code", CODES)
 def test_unary_operators_and_parts(backend, code):
     a, x = twins(np.random.default_rng(0), (3, 5), code)
-    for function in (operator.neg, operator.invert, abs, *map(operator.attrgetter, ["real", "imag"])):
+    for function in (
+        operator.neg,
+        operator.invert,
+        abs,
+        *map(operator.attrgetter, ["real", "imag"]),
+    ):
         assert_agree(functools.partial(function, x), functools.partial(function, a), 2)
     assert_agree(lambda: divmod(x, 3), lambda: divmod(a, 3), 2)
     assert_agree(lambda: divmod(7, x), lambda: divmod(7, a), 2)

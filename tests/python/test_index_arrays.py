@@ -66,8 +66,8 @@ def test_random_keys_read_and_write(backend, seed):
     for _ in range(150):
         a, x = twins(random, random_shape(random), pick(random, CODES))
         key = random_key(random, a.shape)
-        if any(np.size(index) == 0 and index.dtype == bool for index in key):
-            key = tuple(i for i in key if i is not ...)  # NumPy lets an empty mask fit any axis
+        if any(np.size(i) == 0 and i.dtype == bool for i in key) and any(i is ... for i in key):
+            continue  # it may be on another axis than it was made for, which NumPy lets pass
         ours, context = placed(random, key), (a.shape, a.strides, key)
         getters = (functools.partial(operator.getitem, *pair) for pair in [(x, ours), (a, key)])
         if not assert_agree(*getters, context=context):

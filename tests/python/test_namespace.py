@@ -51,6 +51,8 @@ def test_questions_about_types(backend):
     for first, second in itertools.product(types, repeat=2):
         assert xp.result_type(xp.empty(0, first), second) == np.result_type(first, second)
         assert xp.can_cast(first, second) is np.can_cast(first, second)
+    for three in itertools.product("bBHefF", repeat=3):
+        assert xp.result_type(*three) == np.result_type(*three)
     for dtype in types:
         for number in (True, 1, 1.0, 1j):
             assert xp.result_type(number, dtype) == np.result_type(number, dtype)

@@ -33,6 +33,11 @@ def test_a_numpy_program_runs_on_the_device(backend, program):
     assert last_kernel().startswith(backend)
 
 
+def test_a_class_that_asks_the_array_itself_leaves_an_operator_to_it(backend):
+    assert_same(np.ma.array(HOST) - asarray(HOST[0]), HOST - HOST[0])
+    assert_same(np.float32(2) * (asarray(HOST) > 3), np.float32(2) * (HOST > 3))
+
+
 def test_scipys_error_function_is_ours(backend):
     erf = pytest.importorskip("scipy.special").erf
     assert_same(erf(asarray(HOST)), erf(HOST), 4)
@@ -84,7 +89,7 @@ def test_a_comparison_is_a_condition(backend):
     x = asarray([1.0, 2.0])
     assert (x == x).all() and not (x > 2).any() and all(x > 0) and x[0] < 2 and x[1] in [3, 2]
     assert x[0] / 3 == pytest.approx(1 / 3) and sum(v > 1 for v in x) == 1
-    assert max(x) == 2 and [v.item() for v in sorted(x[::-1])] == [1, 2]
+    assert max(x) == 2 and [v.item() for v in sorted(-x)] == [-2, -1]
 
 
 def test_a_write_to_a_mask_is_never_lost(backend):

@@ -13,6 +13,7 @@ from pyblasgpu._cli import describe as _describe
 PAGES = [
     "python.md",
     "python-arrays.md",
+    "python-functions.md",
     "python-linalg.md",
     "python-solvers.md",
     "settings.md",
