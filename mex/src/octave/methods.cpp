@@ -1,0 +1,113 @@
+// The methods of gpuArray that need no file. Octave looks for a classdef of a value's class before
+// it looks in @gpuArray, so they belong to one that is made here, and has no instances.
+#include "octave/frame.hpp"
+#include "octave/install.hpp"
+
+#include <set>
+
+namespace blasgpu {
+namespace {
+
+// The value itself answers these, or they have a form of their own below.
+const std::set<std::string> not_methods = {"gather",  "gpuArray", "isreal",    "size",
+                                           "subsref", "subsasgn", "subsdelete"};
+
+// These make text, ranges or pictures, so their results stay on the host. They would refuse an
+// object, or go by the name of its class.
+const char *const host_functions[] = {
+    "assert",   "bar",      "colon",   "contour", "contourf", "dec2base", "dec2bin", "dec2hex",
+    "error",    "fprintf",  "hist",    "image",   "imagesc",  "imshow",   "imwrite", "int2str",
+    "line",     "loglog",   "mat2str", "mesh",    "num2hex",  "num2str",  "plot",    "plot3",
+    "printf",   "scatter",  "semilogx", "semilogy", "sprintf", "stairs",  "stem",    "surf",
+    "warning"};
+
+bool is_plain_name(const std::string &name) {
+    const bool is_routine = name.size() > 3 && name.substr(name.size() - 3) == "_cu";
+    return octave::valid_identifier(name) && !is_routine;
+}
+
+bool has_method_file(const std::string &method) {
+    return !interpreter().get_load_path().find_method(device_value::name, method).empty();
+}
+
+octave_value_list gathered(octave_value_list values) {
+    for (octave_idx_type i = 0; i < values.length(); ++i)
+        if (const device_value *device = device_value::in(values(i))) values(i) = device->on_host();
+    return values;
+}
+
+octave_value_list gather(const octave_value_list &inputs, int output_count) {
+    if (output_count > inputs.length())
+        error_with_id("blasgpu:outputCount", "gather: too many outputs (%d); it returns %d",
+                      output_count, static_cast<int>(inputs.length()));
+    return gathered(inputs);
+}
+
+// Octave replaces any error in a bracket's horzcat or vertcat by "method failed". So they return the
+// error in this, which raises it once Octave checks that the brackets gave a value.
+class failed_join : public octave_base_value {
+public:
+    explicit failed_join(const octave::execution_exception &given) : failure(given) {}
+    std::string class_name() const override { return device_value::name; }
+    bool isobject() const override { return true; }
+    bool is_defined() const override { throw failure; }
+
+private:
+    octave::execution_exception failure;
+};
+
+octave_value_list join(const command *chosen, const octave_value_list &parts, int output_count) {
+    for (octave_idx_type i = 0; i < parts.length(); ++i)
+        if (dynamic_cast<const failed_join *>(&parts(i).get_rep())) return parts(i);
+    try {
+        return run(chosen, parts, output_count);
+    } catch (const octave::execution_exception &failure) {
+        return octave_value(new failed_join(failure));
+    }
+}
+
+// In brackets that hold an object, Octave can join a row of mixed host classes, such as
+// [G; single(1), 2], only through methods that convert them.
+void allow_mixed_rows() {
+    const char *const classes[] = {"logical", "double", "single", "int8",   "uint8", "int16",
+                                   "uint16",  "int32",  "uint32", "int64", "uint64"};
+    for (size_t to = 1; to < std::size(classes); ++to)
+        for (size_t from = 0; from < std::min<size_t>(to, 3); ++from)
+            interpreter().get_symbol_table().install_built_in_dispatch(classes[to], classes[from]);
+}
+
+} // namespace
+
+const command *command_for_method(const std::string &method) {
+    if (!is_plain_name(method) || not_methods.count(method) || has_method_file(method))
+        return nullptr;
+    return find_command(method.c_str());
+}
+
+void install_methods() {
+    octave::cdef_manager &classes = interpreter().get_cdef_manager();
+    // Never freed, since Octave drops a class that nothing else holds.
+    static octave::cdef_class &owner = *new octave::cdef_class(classes.make_class(device_value::name));
+    const auto add = [&](const std::string &name, closure::body action) {
+        owner.install_method(classes.make_method(owner, name, new closure(name, action)));
+    };
+
+    for (size_t i = 0; command_name(i) != nullptr; ++i) {
+        const std::string name = command_name(i);
+        const command *chosen = command_for_method(name);
+        if (chosen == nullptr) continue;
+        const bool is_join = name == "horzcat" || name == "vertcat";
+        add(name, [chosen, is_join](const octave_value_list &inputs, int count) {
+            return is_join ? join(chosen, inputs, count) : run(chosen, inputs, count);
+        });
+    }
+    add("gather", gather);
+    for (const char *name : host_functions)
+        if (!has_method_file(name))
+            add(name, [name](const octave_value_list &inputs, int count) {
+                return interpreter().feval(name, gathered(inputs), count);
+            });
+    allow_mixed_rows();
+}
+
+} // namespace blasgpu
