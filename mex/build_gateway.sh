@@ -100,15 +100,16 @@ compile_classdef() {
 
 compile_native() {
     # Octave's headers take seconds to read, so the C++ is compiled as one file, beside the C.
-    printf '#include "%s"\n' octave/*.cc >all_cxx.cc
+    printf '#include "%s"\n' octave/*.cpp >all.cpp
     # For a function in an empty library, the loader goes on to the libraries that it needs.
     echo 'typedef int nothing;' >octave/empty.c
     # shellcheck disable=SC2016
     echo '-rpath $ORIGIN/+internal --disable-new-dtags --no-as-needed -l:gateway.oct' >array_options
-    TMPDIR=. "$compiler" -c -I. -DIS_NATIVE_OCTAVE all_cxx.cc >cxx.log 2>&1 &
+    "$compiler" -c -I. -DIS_NATIVE_OCTAVE all.cpp >cxx.log 2>&1 &
     built=yes
     # shellcheck disable=SC2086
-    TMPDIR=. "$compiler" -c -I. -DIS_NATIVE_OCTAVE $flags ./*.c ./*/*.c >c.log 2>&1 || built=no
+    printf '%s\n' ./*.c ./*/*.c |
+        xargs -n 1 -P "$(nproc)" "$compiler" -c -I. -DIS_NATIVE_OCTAVE $flags >c.log 2>&1 || built=no
     wait $! || built=no
     if [ $built = yes ] &&
         TMPDIR=. "$compiler" -o gateway.oct ./*.o -Wl,@link_options -L. -lblasgpu >c.log 2>&1 &&

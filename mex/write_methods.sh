@@ -13,7 +13,8 @@ conditions='all and any eq ge gt isfinite isinf isnan le logical lt ne not or xo
 # Of the rows in the tables of commands: those that are $1 and then an identifier.
 command_names() {
     cat "$work"/compile/*.c "$work"/compile/*/*.c |
-        sed -n "/_commands\[\] = {/,/^};/s/^ *{\"$1\([A-Za-z][A-Za-z0-9_]*\)\",.*/\1/p"
+        sed -n '/_commands\[\] = {/,/};/p' | grep -o '{"[^"]*",' |
+        sed -n "s/^{\"$1\([A-Za-z][A-Za-z0-9_]*\)\",/\1/p"
 }
 
 method_commands() {

@@ -6,6 +6,8 @@
  * and put a file with its help text in ../functions. A row with a plain name, such as "sum", needs no
  * file: it becomes a method of device arrays.
  */
+#include "gateway.h"
+
 #include "array/capture.h"
 #include "runtime/objects.h"
 #include "runtime/handles.h"
@@ -23,6 +25,7 @@
 static const command *const tables[] = {
 #include "command_tables.h"
 };
+enum { TABLE_COUNT = sizeof tables / sizeof *tables };
 
 /* It serves every call, so that settings and GPU workspace last between them. */
 static blasgpu_context *context;
@@ -51,15 +54,18 @@ static blasgpu_context *shared_context(const mex_call *call) {
     return context;
 }
 
-static const command *find_command(int nrhs, const mxArray *prhs[]) {
-    const mex_call gateway = {.name = "blasgpu"};
-    char name[64];
-    if (nrhs < 1 || !mxIsChar(prhs[0]) || mxGetString(prhs[0], name, sizeof name) != 0)
-        fail(&gateway, ID_INTERNAL, "the gateway is not meant to be called directly");
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; ++i)
+const command *find_command(const char *name) {
+    for (size_t i = 0; i < TABLE_COUNT; ++i)
         for (const command *row = tables[i]; row->name != NULL; ++row)
             if (row->name[0] == name[0] && strcmp(row->name, name) == 0) return row;
-    fail(&gateway, ID_INTERNAL, "the loaded gateway has no '%s'; rebuild it, then restart", name);
+    return NULL;
+}
+
+const char *command_name(size_t number) {
+    for (size_t i = 0; i < TABLE_COUNT; ++i)
+        for (const command *row = tables[i]; row->name != NULL; ++row)
+            if (number-- == 0) return row->name;
+    return NULL;
 }
 
 /* A user can turn the warning into an error. The call's results are then dropped, and a bare handle
@@ -73,20 +79,19 @@ static void pass_on_warning(const mex_call *call, const char *id, const char *te
     fail(call, id, "%s", text);
 }
 
-void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
-    /* gateway(handle) is an owner's destructor, which may run in the middle of another call. */
-    if (nrhs == 1 && nlhs == 0 && mxIsUint64(prhs[0])) {
-        release_handle(prhs[0]);
-        return;
-    }
+void serve(const command *chosen, int output_count, mxArray **outputs, int input_count,
+           const mxArray *const *inputs, int may_overwrite) {
     release_temporaries(); /* of a call that Ctrl+C or the host's own error has ended */
-    const command *chosen = find_command(nrhs, prhs);
     mex_call call = {.name = chosen->name,
-                     .input_count = nrhs - 1,
-                     .inputs = prhs + 1,
-                     .output_count = nlhs,
-                     .outputs = plhs,
-                     .place = BLASGPU_DEFAULT_PLACE};
+                     .input_count = input_count,
+                     .inputs = inputs,
+                     .output_count = output_count,
+                     .outputs = outputs,
+                     .place = BLASGPU_DEFAULT_PLACE,
+                     .may_overwrite = may_overwrite};
+#if defined(IS_NATIVE_OCTAVE)
+    call.as_range = as_native_range;
+#endif
     call.context = call.solver_context = shared_context(&call);
     expand_inputs(&call);
     find_device_arrays(&call);
@@ -96,4 +101,21 @@ void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
     release_temporaries();
     pass_on_warning(&call, ID_TUNING_IGNORED, blasgpu_take_tuning_warning(), first_handle);
     pass_on_warning(&call, ID_GPU_UNUSABLE, blasgpu_take_warning(), first_handle);
+}
+
+void mexFunction(int nlhs, mxArray *plhs[], int nrhs, const mxArray *prhs[]) {
+    /* gateway(handle) is an owner's destructor, which may run in the middle of another call. */
+    if (nrhs == 1 && nlhs == 0 && mxIsUint64(prhs[0])) {
+        release_handle(unpack_handle(prhs[0]));
+        return;
+    }
+    const mex_call gateway = {.name = "blasgpu"};
+    char name[64];
+    if (nrhs < 1 || !mxIsChar(prhs[0]) || mxGetString(prhs[0], name, sizeof name) != 0)
+        fail(&gateway, ID_INTERNAL, "the gateway is not meant to be called directly");
+    const command *chosen = find_command(name);
+    if (chosen == NULL)
+        fail(&gateway, ID_INTERNAL, "the loaded gateway has no '%s'; rebuild it, then restart",
+             name);
+    serve(chosen, nlhs, plhs, nrhs - 1, prhs + 1, 0);
 }

@@ -123,7 +123,7 @@ static void command_capture_end(const mex_call *call) {
     const int uses_graph = current->recorder != NULL;
     current->recorder = NULL; /* so that a failure does not end the core's capture twice */
     if (uses_graph) check_status(call, blasgpu_capture_end(call->context, &current->graph));
-    call->outputs[0] = create_handle(call, stop_capturing(), destroy_recording);
+    call->outputs[0] = pack_handle(create_handle(call, stop_capturing(), destroy_recording));
     if (call->output_count > 1) call->outputs[1] = mxCreateLogicalScalar(uses_graph);
 }
 
@@ -156,7 +156,7 @@ static device_array admit(const mex_call *call, int position, device_array model
 static void command_capture_replay(const mex_call *call) {
     refuse_nesting(call);
     const int count = call->input_count - 1;
-    const recording *recorded = find_handle(call->inputs[count], destroy_recording);
+    const recording *recorded = find_handle(unpack_handle(call->inputs[count]), destroy_recording);
     if (recorded == NULL)
         fail(call, ID_HANDLE, "it was loaded from a file, or outlived the gateway; capture again");
     if (count != recorded->inputs.count)

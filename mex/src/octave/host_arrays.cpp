@@ -44,6 +44,12 @@ const number_class number_classes[] = {
 
 } // namespace
 
+dim_vector dims_of(size_t rank, const mwSize *extents) {
+    dim_vector dims = dim_vector::alloc(rank);
+    for (size_t i = 0; i < rank; ++i) dims(i) = extents[i];
+    return dims;
+}
+
 const number_class &class_with(mxClassID id, bool is_complex) {
     for (const number_class &row : number_classes)
         if (row.id == id && row.is_complex == is_complex) return row;

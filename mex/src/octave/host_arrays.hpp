@@ -16,6 +16,8 @@ struct number_class {
     octave_value (*allocate)(const dim_vector &extents);
 };
 
+dim_vector dims_of(size_t rank, const mwSize *extents);
+
 // The class must be numeric or logical.
 const number_class &class_with(mxClassID id, bool is_complex);
 // Gives nullptr for a value that is neither.

@@ -25,6 +25,8 @@
 #include <octave/ov-uint8.h>
 #include <octave/unwind-prot.h>
 
+#include <utility>
+
 extern "C" {
 #include "gateway.h"
 }

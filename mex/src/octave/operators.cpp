@@ -3,8 +3,6 @@
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
 
-#include <utility>
-
 namespace blasgpu {
 namespace {
 

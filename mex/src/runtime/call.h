@@ -7,8 +7,8 @@
 #ifndef BLASGPU_MEX_CALL_H
 #define BLASGPU_MEX_CALL_H
 
-#include "mex.h"
 #include "runtime/blocks.h"
+#include "runtime/host_api.h"
 
 #include <setjmp.h>
 
@@ -41,11 +41,6 @@ enum { IS_OCTAVE = 0 };
 #define ID_INTERNAL "blasgpu:internal"
 #define ID_GPU_UNUSABLE "blasgpu:gpuUnusable"
 #define ID_TUNING_IGNORED "blasgpu:tuningIgnored"
-
-/* Element i is first + i * step, but for the last, which the host may have moved to the limit. */
-typedef struct host_range {
-    double first, step, last;
-} host_range;
 
 typedef struct mex_call {
     const char *name; /* the function that the user called */

@@ -46,7 +46,7 @@ static int add_slots(void) {
     return 1;
 }
 
-mxArray *create_handle(const mex_call *call, void *thing, destructor destroy) {
+handle create_handle(const mex_call *call, void *thing, destructor destroy) {
     if (first_free == slot_count && !add_slots()) {
         destroy(thing);
         fail_out_of_memory(call);
@@ -54,25 +54,33 @@ mxArray *create_handle(const mex_call *call, void *thing, destructor destroy) {
     const size_t index = first_free;
     first_free = slots[index].next_free;
     slots[index] = (slot){.thing = thing, .destroy = destroy, .number = handle_count++};
-
-    mxArray *handle = mxCreateNumericMatrix(1, 2, mxUINT64_CLASS, mxREAL);
-    uint64_t *values = data_of(handle);
-    values[0] = index;
-    values[1] = token_of(slots[index].number);
-    return handle;
+    return (handle){index, token_of(slots[index].number)};
 }
 
-static slot *find_slot(const mxArray *handle) {
-    if (handle == NULL || !mxIsUint64(handle) || mxIsComplex(handle)) return NULL;
-    if (mxGetNumberOfElements(handle) != 2) return NULL;
-    const uint64_t *values = data_of(handle);
-    if (values[0] >= slot_count) return NULL;
-    slot *found = &slots[values[0]];
-    return found->thing != NULL && token_of(found->number) == values[1] ? found : NULL;
+mxArray *pack_handle(handle given) {
+    mxArray *packed = mxCreateNumericMatrix(1, 2, mxUINT64_CLASS, mxREAL);
+    uint64_t *values = data_of(packed);
+    values[0] = given.slot;
+    values[1] = given.token;
+    return packed;
 }
 
-void *find_handle(const mxArray *handle, destructor destroy) {
-    const slot *found = find_slot(handle);
+handle unpack_handle(const mxArray *packed) {
+    if (packed == NULL || !mxIsUint64(packed) || mxIsComplex(packed) ||
+        mxGetNumberOfElements(packed) != 2)
+        return (handle){.slot = UINT64_MAX};
+    const uint64_t *values = data_of(packed);
+    return (handle){values[0], values[1]};
+}
+
+static slot *find_slot(handle given) {
+    if (given.slot >= slot_count) return NULL;
+    slot *found = &slots[given.slot];
+    return found->thing != NULL && token_of(found->number) == given.token ? found : NULL;
+}
+
+void *find_handle(handle given, destructor destroy) {
+    const slot *found = find_slot(given);
     return found != NULL && found->destroy == destroy ? found->thing : NULL;
 }
 
@@ -82,8 +90,8 @@ static void release_slot(slot *used) {
     first_free = (size_t)(used - slots);
 }
 
-void release_handle(const mxArray *handle) {
-    slot *found = find_slot(handle);
+void release_handle(handle given) {
+    slot *found = find_slot(given);
     if (found != NULL) release_slot(found);
 }
 

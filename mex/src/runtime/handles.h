@@ -12,13 +12,14 @@
 typedef void (*destructor)(void *thing);
 
 /* Takes over `thing`, even if it fails. */
-PRIVATE mxArray *create_handle(const mex_call *call, void *thing, destructor destroy);
+PRIVATE handle create_handle(const mex_call *call, void *thing, destructor destroy);
 
-/* Takes any array or NULL, and gives NULL unless it is a live handle of that kind. */
-PRIVATE void *find_handle(const mxArray *handle, destructor destroy);
+/* Gives NULL unless it is a live handle of that kind. */
+PRIVATE void *find_handle(handle given, destructor destroy);
 
-/* Does nothing for anything but a live handle. */
-PRIVATE void release_handle(const mxArray *handle);
+/* A handle as an array of the host's, and back. Any other array, or NULL, gives a dead handle. */
+PRIVATE mxArray *pack_handle(handle given);
+PRIVATE handle unpack_handle(const mxArray *packed);
 
 /* Handles count from 0, in the order of their creation. */
 PRIVATE uint64_t next_handle_number(void);

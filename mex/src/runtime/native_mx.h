@@ -3,6 +3,8 @@
 #ifndef BLASGPU_MEX_NATIVE_MX_H
 #define BLASGPU_MEX_NATIVE_MX_H
 
+#include <octave/mxtypes.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -11,25 +13,6 @@
 #define MX_HAS_INTERLEAVED_COMPLEX 1
 
 typedef struct mxArray mxArray;
-typedef int64_t mwSize;
-typedef int64_t mwIndex;
-typedef char mxChar;
-typedef enum { mxREAL, mxCOMPLEX } mxComplexity;
-typedef enum {
-    mxUNKNOWN_CLASS,
-    mxLOGICAL_CLASS,
-    mxCHAR_CLASS,
-    mxDOUBLE_CLASS, /* the first of the numeric classes */
-    mxSINGLE_CLASS,
-    mxINT8_CLASS,
-    mxUINT8_CLASS,
-    mxINT16_CLASS,
-    mxUINT16_CLASS,
-    mxINT32_CLASS,
-    mxUINT32_CLASS,
-    mxINT64_CLASS,
-    mxUINT64_CLASS
-} mxClassID;
 
 /* Octave exports functions of the same names, which must never get our arrays. */
 #pragma GCC visibility push(hidden)

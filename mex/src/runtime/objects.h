@@ -8,7 +8,8 @@
  * for a stale array, for several objects in one argument, or for arrays on different GPUs. */
 PRIVATE void find_device_arrays(mex_call *call);
 
-/* Makes the array last until the handle is released. */
+/* What blasgpu.array's constructor gets: for the classdef a handle, which it must release, and
+ * for Octave's native value the value itself. */
 PRIVATE mxArray *handle_for(const mex_call *call, device_array array);
 
 /* Both give each array to a new blasgpu.array. Its constructor is MATLAB code, which a timer may

@@ -10,6 +10,10 @@
 #define MX_HAS_INTERLEAVED_COMPLEX 0
 #endif
 
+#if defined(HAVE_OCTAVE) && !defined(IS_NATIVE_OCTAVE)
+#define IS_OCTAVE_MEX
+#endif
+
 int is_float(const mxArray *array) { return mxIsDouble(array) || mxIsSingle(array); }
 
 /* In the interleaved interface, MathWorks documents mxGetData only for what is not numeric. Octave
@@ -41,7 +45,7 @@ static const mxArray *apply(const char *function, const mxArray *array) {
     return ask_host(function, 1, &input);
 }
 
-#if defined(HAVE_OCTAVE)
+#if defined(IS_OCTAVE_MEX)
 /* Octave expands a range, a diagonal or a permutation matrix when its elements are first asked for,
  * and likewise separates complex parts. It then leaks the extents and the class name, if those were
  * asked for earlier. So a small real array is expanded before that. Any other goes through full(),
@@ -135,7 +139,7 @@ result create_result(const mex_call *call, size_t rank, const mwSize *extents, e
         fail(call, ID_OUT_OF_MEMORY, "the host cannot allocate the %s result, which takes %.3g GB",
              size_text(rank, extents), (double)bytes / 1e9);
     const mxClassID class_id = class_id_of(type);
-#if defined(HAVE_OCTAVE) && MX_HAS_INTERLEAVED_COMPLEX
+#if defined(IS_OCTAVE_MEX) && MX_HAS_INTERLEAVED_COMPLEX
     /* Octave 7 allocates half the bytes for a complex array, so that gets memory of our own. */
     if (type.is_complex && bytes > 0) {
         char *pairs = mxMalloc(bytes);
