@@ -64,7 +64,7 @@ function folder = build_blasgpu(out, varargin)
 end
 
 function settings = parse_settings(pairs)
-    settings = struct('prefix', '', 'value', 'classdef', 'complex', 'auto');
+    settings = struct('prefix', '', 'value', 'native', 'complex', 'auto');
     if mod(numel(pairs), 2) ~= 0
         error('blasgpu:argumentCount', 'build_blasgpu: each name after OUT needs a value');
     end

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--value",
         choices=["native", "classdef"],
-        default="classdef",
+        default="native",
         help="what a device array is in Octave: a native gpuArray (the default), "
         "or the classdef over a MEX file that MATLAB always gets",
     )

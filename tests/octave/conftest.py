@@ -4,11 +4,13 @@ On a machine with no mkoctfile, these variables stand in for the build:
 
     BLASGPU_TEST_OCTAVE             the command that starts Octave (default: octave-cli)
     BLASGPU_TEST_MEX_DIR            a folder that `pyblasgpu mex` made elsewhere for that Octave
-    BLASGPU_TEST_SEPARATE_MEX_DIR   another, made with `--complex separate`
+    BLASGPU_TEST_CLASSDEF_MEX_DIR   another, made with `--value classdef`
+    BLASGPU_TEST_SEPARATE_MEX_DIR   another, made with `--value classdef --complex separate`
 
 Some tests also run on the Octave 10 that scripts/install-from-conda puts in .venv.
 """
 
+import functools
 import os
 import shlex
 import shutil
@@ -20,9 +22,22 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PREBUILT = os.environ.get("BLASGPU_TEST_MEX_DIR")
-PREBUILT_SEPARATE = os.environ.get("BLASGPU_TEST_SEPARATE_MEX_DIR")
+# The kinds of gateway. The last two are MEX files, named for how they store complex arrays.
+FIXTURES = {
+    "native": "gateway",
+    "interleaved": "classdef_gateway",
+    "separate": "separate_complex_gateway",
+}
+PREBUILT_VARIABLES = {
+    "native": "BLASGPU_TEST_MEX_DIR",
+    "interleaved": "BLASGPU_TEST_CLASSDEF_MEX_DIR",
+    "separate": "BLASGPU_TEST_SEPARATE_MEX_DIR",
+}
 OCTAVE_10 = ROOT / ".venv" / "octave10"
-STRICT_CFLAGS = "-O2 -pedantic -Wall -Wextra -Wshadow -Werror"
+STRICT_FLAGS = {
+    "CFLAGS": "-O2 -pedantic -Wall -Wextra -Wshadow -Werror",
+    "CXXFLAGS": "-O1 -Wall -Wextra -Werror",
+}
 
 
 def starter(program, arguments, scratch, **fixed):
@@ -78,7 +93,7 @@ def mex_command():
 
     def run(*arguments, cwd=ROOT, **variables):
         search_path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
-        variables = {"PYTHONPATH": search_path, "CFLAGS": "-O0", **variables}
+        variables = {"PYTHONPATH": search_path, "CFLAGS": "-O0", "CXXFLAGS": "-O0", **variables}
         return subprocess.run(
             [sys.executable, "-m", "pyblasgpu", "mex", *map(str, arguments)],
             env=os.environ | {name: str(value) for name, value in variables.items()},
@@ -92,53 +107,82 @@ def mex_command():
     return run
 
 
-def build_strictly(request, complex_storage, **variables):
-    folder = request.getfixturevalue("tmp_path_factory").mktemp(complex_storage)
-    arguments = ["--out", folder, "--for", "octave", "--complex", complex_storage]
-    result = request.getfixturevalue("mex_command")(*arguments, CFLAGS=STRICT_CFLAGS, **variables)
+def build_strictly(request, kind, **variables):
+    folder = request.getfixturevalue("tmp_path_factory").mktemp(kind)
+    options = [] if kind == "native" else ["--value", "classdef", "--complex", kind]
+    arguments = ["--out", folder, "--for", "octave", *options]
+    result = request.getfixturevalue("mex_command")(*arguments, **STRICT_FLAGS, **variables)
     assert result.returncode == 0, result.stderr
     return folder
 
 
+def prebuilt_or_built(request, kind):
+    variable = PREBUILT_VARIABLES[kind]
+    if os.environ.get(variable):
+        return Path(os.environ[variable]).resolve()
+    if PREBUILT:
+        pytest.skip(f"BLASGPU_TEST_MEX_DIR is set, but {variable} is not")
+    return build_strictly(request, kind)
+
+
 @pytest.fixture(scope="session")
 def gateway(request):
-    """The folder to put on Octave's path. Tests must not change it."""
-    return Path(PREBUILT).resolve() if PREBUILT else build_strictly(request, "auto")
+    """The folder to put on Octave's path, with the native value. Tests must not change it."""
+    return prebuilt_or_built(request, "native")
+
+
+@pytest.fixture(scope="session")
+def classdef_gateway(request):
+    """What MATLAB gets: the classdef over a MEX file, with interleaved complex arrays."""
+    return prebuilt_or_built(request, "interleaved")
 
 
 @pytest.fixture(scope="session")
 def separate_complex_gateway(request):
-    if PREBUILT_SEPARATE:
-        return Path(PREBUILT_SEPARATE).resolve()
-    if PREBUILT:
-        pytest.skip("BLASGPU_TEST_MEX_DIR is set, but BLASGPU_TEST_SEPARATE_MEX_DIR is not")
-    return build_strictly(request, "separate")
+    return prebuilt_or_built(request, "separate")
 
 
-@pytest.fixture(scope="session", params=["gateway", "separate_complex_gateway"])
+@pytest.fixture(scope="session", params=["gateway", "classdef_gateway"])
 def each_gateway(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def octave_10_gateway(request):
+    """Returns build(kind), which builds each kind once."""
+    # conda's mkoctfile names compilers that its package does not bring.
+    tools = {"CC": "gcc", "CXX": "g++", "CXXLD": "g++", "OCTAVE_HOME": OCTAVE_10}
+    search_path = f"{OCTAVE_10 / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return functools.cache(lambda kind: build_strictly(request, kind, PATH=search_path, **tools))
+
+
+def host_for(request):
+    kind, _, version = request.param.partition("-")
+    run = request.getfixturevalue("octave_10" if version else "octave")
+    if version:
+        folder = request.getfixturevalue("octave_10_gateway")(kind)
+    else:
+        folder = request.getfixturevalue(FIXTURES[kind])
+    return lambda code, *folders, **options: run(code, folder, *folders, **options)
+
+
+def later(*names):
+    return [pytest.param(name, marks=pytest.mark.second_tier) for name in names]
 
 
 @pytest.fixture(
     scope="session",
     params=[
+        "native",
         "interleaved",
-        "separate",
-        pytest.param("interleaved-octave10", marks=pytest.mark.second_tier),
-        pytest.param("separate-octave10", marks=pytest.mark.second_tier),
+        *later("separate", "native-octave10", "interleaved-octave10", "separate-octave10"),
     ],
 )
 def each_host(request):
-    """Like `octave`, with a gateway on the path: on each Octave, in each complex mode."""
-    storage, _, version = request.param.partition("-")
-    run = request.getfixturevalue("octave_10" if version else "octave")
-    if version:
-        # conda's mkoctfile names compilers that its package does not bring.
-        tools = {"CC": "gcc", "CXX": "g++", "CXXLD": "g++", "OCTAVE_HOME": OCTAVE_10}
-        search_path = f"{OCTAVE_10 / 'bin'}{os.pathsep}{os.environ['PATH']}"
-        folder = build_strictly(request, storage, PATH=search_path, **tools)
-    else:
-        name = "gateway" if storage == "interleaved" else "separate_complex_gateway"
-        folder = request.getfixturevalue(name)
-    return lambda code, *folders, **options: run(code, folder, *folders, **options)
+    """Like `octave`, with a gateway on the path: on each Octave, with each kind of gateway."""
+    return host_for(request)
+
+
+@pytest.fixture(scope="session", params=["native", *later("native-octave10")])
+def each_native_host(request):
+    return host_for(request)

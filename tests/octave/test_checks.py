@@ -17,7 +17,7 @@ CHECKS = {
     path.stem: re.findall(r"^function (check_\w+)", path.read_text(), flags=re.MULTILINE)
     for path in sorted((HERE / "checks").glob("*.m"))
 }
-# The complex mode changes only how arguments come in and results go out.
+# The kind of gateway changes only how arguments come in and results go out.
 FIRST_TIER_IN_BOTH_MODES = [
     "array_checks",
     "complex_checks",
@@ -28,7 +28,7 @@ FIRST_TIER_IN_BOTH_MODES = [
 
 
 def case(group, *rest):
-    in_one_mode = pytest.mark.second_tier(each_host="separate")
+    in_one_mode = pytest.mark.second_tier(each_host="interleaved")
     return pytest.param(
         group, *rest, marks=[] if group in FIRST_TIER_IN_BOTH_MODES else in_one_mode
     )
@@ -96,10 +96,10 @@ def test_triangular_solves_on_opencl(octave, gateway, opencl):
     octave(code, gateway, *FOLDERS, BLASGPU_BACKEND=opencl)
 
 
-def test_the_two_gateways_cover_both_modes(gateway, separate_complex_gateway):
+def test_the_two_gateways_cover_both_modes(classdef_gateway, separate_complex_gateway):
     def is_interleaved(folder):
         binary = folder / "+blasgpu" / "+internal" / "gateway.mex"
         return b"__mx_has_interleaved_complex__" in binary.read_bytes()
 
-    assert is_interleaved(gateway)
+    assert is_interleaved(classdef_gateway)
     assert not is_interleaved(separate_complex_gateway)

@@ -21,13 +21,15 @@ void wrap(const std::string &name, Wrapper wrapper) {
         name, new closure(name, body, model->src_file_name(), model->doc_string()));
 }
 
+bool is_word(const octave_value &value, const char *word) {
+    return value.is_string() && value.ndims() == 2 && value.rows() == 1 &&
+           value.string_value() == word;
+}
+
 bool asks_for_device(const octave_value_list &inputs) {
     for (octave_idx_type i = 0; i < inputs.length(); ++i) {
-        if (!inputs(i).is_string() || inputs(i).rows() != 1 || inputs(i).ndims() != 2) continue;
-        const std::string word = inputs(i).string_value();
-        if (word == device_value::name) return true;
-        if (word == "like" && i + 1 < inputs.length() && device_value::in(inputs(i + 1)))
-            return true;
+        if (is_word(inputs(i), device_value::name)) return true;
+        if (i > 0 && device_value::in(inputs(i)) && is_word(inputs(i - 1), "like")) return true;
     }
     return false;
 }
@@ -47,6 +49,12 @@ void wrap_builtins() {
     wrap_constructor("nan", "NaN");
     wrap_constructor("inf", "Inf");
 
+    // Programs probe for a GPU so, and Octave knows only classes that have a file.
+    wrap("exist", [](const auto &original, const octave_value_list &inputs, int count) {
+        const bool is_probe = inputs.length() == 2 && is_word(inputs(0), device_value::name) &&
+                              is_word(inputs(1), "class");
+        return is_probe && original(ovl(inputs(0)), 1)(0).is_true() ? ovl(8) : original(inputs, count);
+    });
     wrap("save", [](const auto &original, const octave_value_list &inputs, int count) {
         const octave::unwind_protect_var<bool> pose(device_value::poses_as_host, true);
         return original(inputs, count);

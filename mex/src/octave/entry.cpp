@@ -41,6 +41,24 @@ std::string help_of_array() {
     return help;
 }
 
+octave_value_list make_array(const octave_value_list &inputs, int output_count) {
+    return run(command_called("blasgpu.array"), inputs, output_count);
+}
+
+// Like the classdef that it stands for, it has static methods, such as blasgpu.array.zeros.
+class array_function : public octave_dld_function {
+public:
+    explicit array_function(const octave::dynamic_library &library)
+        : octave_dld_function(make_array, library, "array", help_of_array()) {}
+
+    using octave_dld_function::subsref;
+    octave_value_list subsref(const std::string &kinds, const std::list<octave_value_list> &levels,
+                              int output_count) override {
+        if (kinds[0] != '(') return make_array({}, 1)(0).subsref(kinds, levels, output_count);
+        return make_array(levels.front(), 1)(0).next_subsref(output_count, kinds, levels);
+    }
+};
+
 } // namespace
 } // namespace blasgpu
 
@@ -51,7 +69,8 @@ DEFUN_DLD(gateway, inputs, output_count, "Runs the command that its first argume
     return blasgpu::run_by_name(inputs, output_count);
 }
 
-DEFUN_DLD(array, inputs, output_count, blasgpu::help_of_array()) {
+extern "C" OCTAVE_EXPORT octave_function *Garray(const octave::dynamic_library &library, bool) {
+    octave::check_version(OCTAVE_API_VERSION, "array");
     blasgpu::install();
-    return blasgpu::run(blasgpu::command_called("blasgpu.array"), inputs, output_count);
+    return new blasgpu::array_function(library);
 }

@@ -66,14 +66,12 @@ octave_value_list join(const command *chosen, const octave_value_list &parts, in
     }
 }
 
-// In brackets that hold an object, Octave can join a row of mixed host classes, such as
-// [G; single(1), 2], only through methods that convert them.
-void allow_mixed_rows() {
-    const char *const classes[] = {"logical", "double", "single", "int8",   "uint8", "int16",
-                                   "uint16",  "int32",  "uint32", "int64", "uint64"};
-    for (size_t to = 1; to < std::size(classes); ++to)
-        for (size_t from = 0; from < std::min<size_t>(to, 3); ++from)
-            interpreter().get_symbol_table().install_built_in_dispatch(classes[to], classes[from]);
+// In brackets that hold an object, Octave joins even a row of host values, as in [G; 1, 2], only
+// through a method.
+void allow_host_rows() {
+    for (const char *kind : {"logical", "char", "cell", "double", "single", "int8", "uint8", "int16",
+                             "uint16", "int32", "uint32", "int64", "uint64"})
+        interpreter().get_symbol_table().install_built_in_dispatch("horzcat", kind);
 }
 
 } // namespace
@@ -107,7 +105,7 @@ void install_methods() {
             add(name, [name](const octave_value_list &inputs, int count) {
                 return interpreter().feval(name, gathered(inputs), count);
             });
-    allow_mixed_rows();
+    allow_host_rows();
 }
 
 } // namespace blasgpu
