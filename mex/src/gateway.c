@@ -3,15 +3,15 @@
  *
  * A BLAS routine or an element-by-element operator needs only its row in a table of
  * cuda_src/routines. To add another function, write its command, give it a row in its file's table,
- * and put a file with its help text in ../functions. A row with a plain name, such as "sum", needs no
- * file: it becomes a method of device arrays.
+ * and put a file with its help text in ../functions. A row with a plain name, such as "sum", needs
+ * no file: it becomes a method of device arrays.
  */
 #include "gateway.h"
 
 #include "array/capture.h"
-#include "runtime/objects.h"
 #include "runtime/handles.h"
 #include "runtime/host_route.h"
+#include "runtime/objects.h"
 #include "solvers/placement.h"
 
 #include <string.h>

@@ -44,7 +44,8 @@ void wrap_constructor(const std::string &name, const std::string &command_suffix
 } // namespace
 
 void wrap_builtins() {
-    for (const char *name : {"zeros", "ones", "eye", "rand", "randn", "NaN", "Inf", "true", "false"})
+    for (const char *name :
+         {"zeros", "ones", "eye", "rand", "randn", "NaN", "Inf", "true", "false"})
         wrap_constructor(name, name);
     wrap_constructor("nan", "NaN");
     wrap_constructor("inf", "Inf");
@@ -53,7 +54,8 @@ void wrap_builtins() {
     wrap("exist", [](const auto &original, const octave_value_list &inputs, int count) {
         const bool is_probe = inputs.length() == 2 && is_word(inputs(0), device_value::name) &&
                               is_word(inputs(1), "class");
-        return is_probe && original(ovl(inputs(0)), 1)(0).is_true() ? ovl(8) : original(inputs, count);
+        return is_probe && original(ovl(inputs(0)), 1)(0).is_true() ? ovl(8)
+                                                                    : original(inputs, count);
     });
     wrap("save", [](const auto &original, const octave_value_list &inputs, int count) {
         const octave::unwind_protect_var<bool> pose(device_value::poses_as_host, true);

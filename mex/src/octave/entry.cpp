@@ -54,8 +54,14 @@ public:
     using octave_dld_function::subsref;
     octave_value_list subsref(const std::string &kinds, const std::list<octave_value_list> &levels,
                               int output_count) override {
-        if (kinds[0] != '(') return make_array({}, 1)(0).subsref(kinds, levels, output_count);
-        return make_array(levels.front(), 1)(0).next_subsref(output_count, kinds, levels);
+        if (kinds[0] == '(')
+            return make_array(levels.front(), 1)(0).next_subsref(output_count, kinds, levels);
+        if (kinds != ".") return make_array({}, 1)(0).subsref(kinds, levels, output_count);
+        // Octave has kept any arguments back, and calls what it gets.
+        const std::string method = levels.front()(0).string_value();
+        return octave_value(new closure(method, [method](const auto &inputs, int) {
+            return call_static_method(method, inputs);
+        }));
     }
 };
 

@@ -10,7 +10,8 @@ namespace blasgpu {
 // A builtin function that carries state of its own.
 class closure : public octave_builtin {
 public:
-    using body = std::function<octave_value_list(const octave_value_list &inputs, int output_count)>;
+    using body =
+        std::function<octave_value_list(const octave_value_list &inputs, int output_count)>;
 
     closure(const std::string &name, body given, const std::string &file = "",
             const std::string &help = "")

@@ -1,5 +1,6 @@
 // The methods of gpuArray that need no file. Octave looks for a classdef of a value's class before
 // it looks in @gpuArray, so they belong to one that is made here, and has no instances.
+#include "octave/brackets.hpp"
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
 
@@ -9,17 +10,17 @@ namespace blasgpu {
 namespace {
 
 // The value itself answers these, or they have a form of their own below.
-const std::set<std::string> not_methods = {"gather",  "gpuArray", "isreal",    "size",
-                                           "subsref", "subsasgn", "subsdelete"};
+const std::set<std::string> not_methods = {"gather", "horzcat", "vertcat",  "gpuArray",  "isreal",
+                                           "size",   "subsref", "subsasgn", "subsdelete"};
 
 // These make text, ranges or pictures, so their results stay on the host. They would refuse an
 // object, or go by the name of its class.
 const char *const host_functions[] = {
-    "assert",   "bar",      "colon",   "contour", "contourf", "dec2base", "dec2bin", "dec2hex",
-    "error",    "fprintf",  "hist",    "image",   "imagesc",  "imshow",   "imwrite", "int2str",
-    "line",     "loglog",   "mat2str", "mesh",    "num2hex",  "num2str",  "plot",    "plot3",
-    "printf",   "scatter",  "semilogx", "semilogy", "sprintf", "stairs",  "stem",    "surf",
-    "warning"};
+    "assert",  "bar",     "colon",   "contour", "contourf", "dec2base", "dec2bin",
+    "dec2hex", "error",   "fprintf", "hist",    "image",    "imagesc",  "imshow",
+    "imwrite", "int2str", "line",    "loglog",  "mat2str",  "mesh",     "num2hex",
+    "num2str", "plot",    "plot3",   "printf",  "scatter",  "semilogx", "semilogy",
+    "sprintf", "stairs",  "stem",    "surf",    "warning"};
 
 bool is_plain_name(const std::string &name) {
     const bool is_routine = name.size() > 3 && name.substr(name.size() - 3) == "_cu";
@@ -43,37 +44,6 @@ octave_value_list gather(const octave_value_list &inputs, int output_count) {
     return gathered(inputs);
 }
 
-// Octave replaces any error in a bracket's horzcat or vertcat by "method failed". So they return the
-// error in this, which raises it once Octave checks that the brackets gave a value.
-class failed_join : public octave_base_value {
-public:
-    explicit failed_join(const octave::execution_exception &given) : failure(given) {}
-    std::string class_name() const override { return device_value::name; }
-    bool isobject() const override { return true; }
-    bool is_defined() const override { throw failure; }
-
-private:
-    octave::execution_exception failure;
-};
-
-octave_value_list join(const command *chosen, const octave_value_list &parts, int output_count) {
-    for (octave_idx_type i = 0; i < parts.length(); ++i)
-        if (dynamic_cast<const failed_join *>(&parts(i).get_rep())) return parts(i);
-    try {
-        return run(chosen, parts, output_count);
-    } catch (const octave::execution_exception &failure) {
-        return octave_value(new failed_join(failure));
-    }
-}
-
-// In brackets that hold an object, Octave joins even a row of host values, as in [G; 1, 2], only
-// through a method.
-void allow_host_rows() {
-    for (const char *kind : {"logical", "char", "cell", "double", "single", "int8", "uint8", "int16",
-                             "uint16", "int32", "uint32", "int64", "uint64"})
-        interpreter().get_symbol_table().install_built_in_dispatch("horzcat", kind);
-}
-
 } // namespace
 
 const command *command_for_method(const std::string &method) {
@@ -85,7 +55,8 @@ const command *command_for_method(const std::string &method) {
 void install_methods() {
     octave::cdef_manager &classes = interpreter().get_cdef_manager();
     // Never freed, since Octave drops a class that nothing else holds.
-    static octave::cdef_class &owner = *new octave::cdef_class(classes.make_class(device_value::name));
+    static octave::cdef_class &owner =
+        *new octave::cdef_class(classes.make_class(device_value::name));
     const auto add = [&](const std::string &name, closure::body action) {
         owner.install_method(classes.make_method(owner, name, new closure(name, action)));
     };
@@ -93,12 +64,12 @@ void install_methods() {
     for (size_t i = 0; command_name(i) != nullptr; ++i) {
         const std::string name = command_name(i);
         const command *chosen = command_for_method(name);
-        if (chosen == nullptr) continue;
-        const bool is_join = name == "horzcat" || name == "vertcat";
-        add(name, [chosen, is_join](const octave_value_list &inputs, int count) {
-            return is_join ? join(chosen, inputs, count) : run(chosen, inputs, count);
-        });
+        if (chosen != nullptr)
+            add(name,
+                [chosen](const auto &inputs, int count) { return run(chosen, inputs, count); });
     }
+    add("vertcat", [](const auto &parts, int count) { return join("vertcat", 0, parts, count); });
+    add("horzcat", [](const auto &parts, int count) { return join("horzcat", 1, parts, count); });
     add("gather", gather);
     for (const char *name : host_functions)
         if (!has_method_file(name))

@@ -1,5 +1,5 @@
-// Operators go straight to their commands. A compound such as A' * B needs nothing of its own, since
-// a transpose copies nothing.
+// Operators go straight to their commands. A compound such as A' * B needs nothing of its own,
+// since a transpose copies nothing.
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
 

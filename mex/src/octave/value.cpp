@@ -7,7 +7,12 @@ namespace {
 
 const char *const saved_name = "values";
 
-// gpuArray.zeros(3) and blasgpu.array.zeros(3) reach here as a field of an empty array.
+[[noreturn]] void refuse_subscripts() {
+    error_with_id("blasgpu:notSupported", "a gpuArray takes only subscripts in parentheses");
+}
+
+} // namespace
+
 octave_value_list call_static_method(const std::string &method, const octave_value_list &inputs) {
     if (const command *found = find_command(("blasgpu.array." + method).c_str()))
         return run(found, inputs);
@@ -18,12 +23,6 @@ octave_value_list call_static_method(const std::string &method, const octave_val
                       method.c_str());
     return others.find_method(method).execute(inputs, 1, false);
 }
-
-[[noreturn]] void refuse_subscripts() {
-    error_with_id("blasgpu:notSupported", "a gpuArray takes only subscripts in parentheses");
-}
-
-} // namespace
 
 int device_value::registered_id = -1;
 bool device_value::poses_as_host = false;
@@ -87,8 +86,10 @@ octave_value device_value::subsref(const std::string &kinds,
 octave_value_list device_value::subsref(const std::string &kinds,
                                         const std::list<octave_value_list> &levels,
                                         int output_count) {
-    if (kinds[0] == '(') return do_index_op(levels.front()).next_subsref(output_count, kinds, levels);
+    if (kinds[0] == '(')
+        return do_index_op(levels.front()).next_subsref(output_count, kinds, levels);
     if (kinds[0] == '{') refuse_subscripts();
+    // gpuArray.zeros(3) comes here, as a field of the empty array gpuArray().
     const bool has_inputs = kinds.size() > 1 && kinds[1] == '(';
     const octave_value_list inputs = has_inputs ? *std::next(levels.begin()) : octave_value_list();
     octave_value made = call_static_method(levels.front()(0).string_value(), inputs)(0);

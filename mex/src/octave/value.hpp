@@ -1,7 +1,7 @@
 // A device array as one of Octave's own kinds of value.
 //
-// It answers questions about its size and class itself, and has the commands index it. Whatever else
-// Octave's own code asks of it, a copy on the host answers.
+// It answers questions about its size and class itself, and has the commands index it. Whatever
+// else Octave's own code asks of it, a copy on the host answers.
 #pragma once
 
 #include "octave/host_arrays.hpp"
@@ -121,5 +121,6 @@ private:
 };
 
 octave_value on_device(const octave_value &value);
+octave_value_list call_static_method(const std::string &method, const octave_value_list &inputs);
 
 } // namespace blasgpu
