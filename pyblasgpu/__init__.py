@@ -4,8 +4,8 @@ import builtins as _builtins
 import importlib as _importlib
 import typing as _typing
 
-from pyblasgpu import blas
-from pyblasgpu._array import functions as _functions
+from pyblasgpu import _functions, blas
+from pyblasgpu._array import functions as _operators
 from pyblasgpu._array import namespace as _namespace
 from pyblasgpu._array.array import API_VERSIONS as _API_VERSIONS
 from pyblasgpu._array.array import Array
@@ -16,7 +16,6 @@ from pyblasgpu._array.functions import *  # noqa: F403 (from the operator table)
 from pyblasgpu._array.linear_operator import aslinearoperator
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.namespace import *  # noqa: F403
-from pyblasgpu._array.norm import norm
 from pyblasgpu._array.pinned import as_pinned, pinned_empty, pinned_zeros
 from pyblasgpu._core.context import (
     last_fallback,
@@ -34,6 +33,8 @@ from pyblasgpu._core.library import BlasGpuError
 from pyblasgpu._core.progress import progress
 from pyblasgpu._core.settings import options
 from pyblasgpu._core.streams import use_stream
+from pyblasgpu._core.warning import RoundTripWarning
+from pyblasgpu._functions import *  # noqa: F403
 from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
 
 __version__ = _VERSION
@@ -44,6 +45,7 @@ _load_openblas()
 __all__ = [
     "Array",
     "BlasGpuError",
+    "RoundTripWarning",
     "__array_api_version__",
     "__array_namespace_info__",
     "__version__",
@@ -73,20 +75,25 @@ __all__ = [
     "vdot",
     "workspace_size",
 ]
-__all__ += _functions.__all__
+__all__ += _operators.__all__
 __all__ += _namespace.__all__
+__all__ += _functions.__all__
 
 if _typing.TYPE_CHECKING:
     from pyblasgpu import linalg
+    from pyblasgpu import random as random
+    from pyblasgpu.linalg import norm
 else:
     # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
     __all__ = [name for name in __all__ if not hasattr(_builtins, name)]
 
     def __getattr__(name: str) -> object:
-        """Imports `linalg` at its first use, so that other programs start no later."""
-        if name != "linalg":
+        """Imports `linalg` and `random` at their first use, so that other programs start sooner."""
+        if name == "norm":
+            return globals().setdefault(name, _importlib.import_module("pyblasgpu.linalg").norm)
+        if name not in ("linalg", "random"):
             raise AttributeError(f"module 'pyblasgpu' has no attribute {name!r}")
-        return _importlib.import_module("pyblasgpu.linalg")
+        return _importlib.import_module(f"pyblasgpu.{name}")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), "linalg"})
+        return sorted({*globals(), "linalg", "norm", "random"})

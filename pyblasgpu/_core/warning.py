@@ -1,4 +1,4 @@
-"""Says once that the machine's GPU is unusable for `auto`, or that a tuning file is ignored."""
+"""Says once that the GPU is unusable for `auto`, a tuning file ignored, or a kernel missing."""
 
 import os
 import sys
@@ -12,6 +12,20 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _take_warning, _take_tuning_warning = lib.blasgpu_take_warning, lib.blasgpu_take_tuning_warning
 # A query such as `info` may make the warning due, and the caller then choose the CPU by name.
 _due: list[str] = []
+_round_trips: set[str] = set()
+
+
+class RoundTripWarning(UserWarning):
+    """A function has no kernel, so it copies an Array to the host, and NumPy's answer back."""
+
+    __module__ = "pyblasgpu"
+
+
+def warn_of_round_trip(function: str) -> None:
+    if function not in _round_trips:
+        message = f"{function} has no GPU kernel: NumPy computes it on the host, and the call waits"
+        warnings.warn(message, RoundTripWarning, stacklevel=_level_of_caller())
+        _round_trips.add(function)  # last, so that a filter of "error" stops every call
 
 
 def pass_on_warnings() -> None:

@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyblasgpu._array.array import Array
+from pyblasgpu._array.reducing import reduced
 from pyblasgpu._array.subclasses import has_own_rules
+from pyblasgpu._array.verbs import run
+from pyblasgpu._array.views import diagonal
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.types import FLOAT64, promote, real_type
 from pyblasgpu.linalg._arguments import matrices, numpy_type
 from pyblasgpu.linalg._factors import factor_lu
 from pyblasgpu.linalg._placing import Problem, perform
 from pyblasgpu.linalg._stacks import Stack
-from pyblasgpu.linalg._verbs import map_into, reduce_into
+from pyblasgpu.linalg._verbs import map_into
 from pyblasgpu.linalg._workplace import Workplace
 
 
@@ -73,14 +76,14 @@ def _narrowed(work: Workplace, x: Any, dtype: np.dtype[Any]) -> Any:
 
 
 def _on_host(factors: NDArray[Any], pivots: Any) -> tuple[Any, Any]:
-    diagonal = factors.diagonal(0, -2, -1).astype(promote(factors.dtype, FLOAT64))
-    moduli, swaps = np.abs(diagonal), pivots != np.arange(1, factors.shape[-1] + 1)
+    entries = factors.diagonal(0, -2, -1).astype(promote(factors.dtype, FLOAT64))
+    moduli, swaps = np.abs(entries), pivots != np.arange(1, factors.shape[-1] + 1)
     with np.errstate(all="ignore"):
-        if diagonal.dtype.kind == "c":
+        if entries.dtype.kind == "c":
             divisors = np.where(moduli == 0, 1, moduli)
-            signs = diagonal.real / divisors + 1j * (diagonal.imag / divisors)
+            signs = entries.real / divisors + 1j * (entries.imag / divisors)
         else:
-            signs = np.sign(diagonal)
+            signs = np.sign(entries)
         return np.where(swaps, -signs, signs).prod(-1) + 0.0, np.log(moduli).sum(-1)
 
 
@@ -88,34 +91,18 @@ def _on_device(work: Workplace, factors: Array, pivots: Stack) -> tuple[Array, A
     def apply(out: Array, operator: int, *inputs: Any) -> Array:
         return map_into(work.routine, out, operator, *inputs)
 
-    shape, (*steps, down, along) = factors.shape[:-1], factors.strides
-    diagonal, batch, n = factors._view(shape, (*steps, down + along)), shape[:-1], shape[-1]
-    terms = apply(work.new(shape, FLOAT64), lib.BLASGPU_ABSOLUTE, diagonal)
+    entries = diagonal(factors, 0, -2, -1)
+    shape, widest = entries.shape, promote(work.dtype, FLOAT64)
+    terms = apply(work.new(shape, FLOAT64), lib.BLASGPU_ABSOLUTE, entries)
     apply(terms, lib.BLASGPU_LOG, terms)
-    logarithms = reduce_into(work.routine, work.new((*batch, 1), FLOAT64), lib.BLASGPU_SUM, terms)
-    if not n:
-        return apply(work.new(batch, FLOAT64), lib.BLASGPU_COPY, 1.0), logarithms[..., 0]
+    logarithms = reduced(work.routine, lib.BLASGPU_SUM, terms, FLOAT64, -1)
 
-    # A pivot is its own row's number, or a larger one for a swap. That gives 1 or -1.
-    apply(terms, lib.BLASGPU_SUBTRACT, _numbers_and_a_half(work, n), pivots)
+    # A pivot is its own row's number from 1, or a larger one for a swap. That gives 1 or -1.
+    numbers = work.new(shape[-1:], FLOAT64)
+    run(work.routine, lib.blasgpu_range, 1.5, 1.0, numbers)
+    apply(terms, lib.BLASGPU_SUBTRACT, numbers, pivots)
     apply(terms, lib.BLASGPU_SIGN, terms)
-    signs = apply(work.new(shape, promote(work.dtype, FLOAT64)), lib.BLASGPU_SIGN, diagonal)
+    signs = apply(work.new(shape, widest), lib.BLASGPU_SIGN, entries)
     signs *= terms
-    while n > 1:  # the core has no reduction by products
-        half = n // 2
-        first = signs[..., :half]
-        first *= signs[..., n - half : n]
-        n -= half
-    return signs[..., 0] + 0.0, logarithms[..., 0]  # which turns -0 into 0
-
-
-def _numbers_and_a_half(work: Workplace, n: int) -> Array:
-    """Makes 1.5, 2.5, 3.5 and so on by doubling, since an upload would wait."""
-    numbers: Array = work.new((n,), FLOAT64)
-    map_into(work.routine, numbers, lib.BLASGPU_COPY, 1.5)
-    done = 1
-    while done < n:
-        more = numbers[done : 2 * done]
-        map_into(work.routine, more, lib.BLASGPU_ADD, numbers[: len(more)], float(done))
-        done *= 2
-    return numbers
+    sign = reduced(work.routine, lib.BLASGPU_PRODUCT, signs, widest, -1)
+    return sign + 0.0, logarithms  # which turns -0 into 0

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.copying import converted
+from pyblasgpu._array.reducing import reduced
 from pyblasgpu._array.subclasses import has_own_rules
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.streams import is_capturing
@@ -19,7 +20,6 @@ from pyblasgpu.linalg._placing import Problem, perform
 from pyblasgpu.linalg._qr import factor_qr
 from pyblasgpu.linalg._stacks import Stack
 from pyblasgpu.linalg._triangles import triangle_of
-from pyblasgpu.linalg._verbs import reduce_into
 from pyblasgpu.linalg._workplace import Workplace, on_host
 
 _Answer: TypeAlias = tuple[Stack, NDArray[Any], Any, NDArray[Any]]
@@ -60,10 +60,10 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Any, Any, Any, An
     # LAPACK treats all values outside 0 to 1 alike, and a huge integer would not convert.
     cutoff = np.finfo(FLOAT64).eps.item() * max(m, n) if rcond is None else min(max(rcond, -1), 1)
     columns, double = as_columns(right), promote(dtype, FLOAT64)
-    reduced = left if m >= n else left.T
+    tall = left if m >= n else left.T
 
     def body(work: Workplace) -> _Answer:
-        return (_tall if m > n else _wide)(work, reduced, columns, float(cutoff))
+        return (_tall if m > n else _wide)(work, tall, columns, float(cutoff))
 
     answer: _Answer
     if m == n or not (m and n):  # which no QR makes any smaller
@@ -71,7 +71,7 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple[Any, Any, Any, An
         answer = _by_svd(matrix, sides, float(cutoff))
     else:
         shape = max(m, n), columns.shape[1]
-        answer = perform(Problem("lstsq", double, (reduced, columns), "gels", shape, steps=2), body)
+        answer = perform(Problem("lstsq", double, (tall, columns), "gels", shape, steps=2), body)
 
     def placed(x: Stack, dtype: DType) -> Any:
         return converted(x, dtype, beside=max(arrays, key=lambda x: x._form.device, default=None))
@@ -88,7 +88,7 @@ def _tall(work: Workplace, a: Stack, b: Stack, cutoff: float) -> _Answer:
     adjoint = lib.BLASGPU_CONJ_TRANS if work.dtype.kind == "c" else lib.BLASGPU_TRANS
     call(work, "ormqr", (lib.BLASGPU_LEFT, adjoint, *b.shape, n), factors, tau, rotated)
     x, _, rank, values = _by_svd(_triangle(work, factors), on_host(rotated[:n]), cutoff)
-    return x, _squared_norms(work, rotated[n:]) if rank == n else np.empty(0), rank, values
+    return x, _squared_norms(rotated[n:]) if rank == n else np.empty(0), rank, values
 
 
 def _wide(work: Workplace, transpose: Stack, b: Stack, cutoff: float) -> _Answer:
@@ -114,9 +114,9 @@ def _by_svd(a: NDArray[Any], b: NDArray[Any], cutoff: float) -> _Answer:
     return np.linalg.lstsq(a, b, cutoff)
 
 
-def _squared_norms(work: Workplace, x: Stack) -> NDArray[Any]:
+def _squared_norms(x: Stack) -> NDArray[Any]:
     if isinstance(x, Array):  # one row, with the same norms
-        x = reduce_into("lstsq", work.new((1, x.shape[1]), FLOAT64), lib.BLASGPU_NORM_2, x).get()
+        x = reduced("lstsq", lib.BLASGPU_NORM_2, x, FLOAT64, 0, keepdims=True).get()
     with np.errstate(over="ignore"):
         squares: NDArray[Any] = (np.abs(x) ** 2).sum(0)
     return squares

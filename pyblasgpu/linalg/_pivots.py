@@ -16,8 +16,6 @@ from pyblasgpu.linalg._verbs import map_into
 from pyblasgpu.linalg._workplace import Workplace, on_host
 
 _SCIPY_INDEX = np.dtype(np.int32)
-# The least float of so many bytes, as two factors, since the host may flush it to zero.
-_FACTORS_OF_LEAST = {4: (2.0**-74, 2.0**-75), 8: (2.0**-537, 2.0**-537)}
 
 
 def to_scipy(work: Workplace, pivots: Stack) -> Stack:
@@ -38,15 +36,7 @@ def from_scipy(work: Workplace, pivots: Stack, shape: Shape) -> Stack:
 
 
 def shifted(work: Workplace, x: Stack, shift: int, shape: Shape, dtype: DType) -> Array:
-    """Returns x + shift as integers, with no wait, although the core writes only floats.
-
-    Up to 2^24 in single precision, k times the least float has the bits of the integer k.
-    """
-    floats: Array = work.new(shape, np.dtype(f"f{dtype.itemsize}"))
-    map_into(work.routine, floats, lib.BLASGPU_ADD, x, float(shift))
-    for factor in _FACTORS_OF_LEAST[dtype.itemsize]:
-        map_into(work.routine, floats, lib.BLASGPU_MULTIPLY, floats, factor)
-    return floats._view(shape, floats.strides, dtype=dtype)
+    return map_into(work.routine, work.new(shape, dtype), lib.BLASGPU_ADD, x, np.int64(shift))
 
 
 def _is_on_gpu(x: Stack) -> bool:

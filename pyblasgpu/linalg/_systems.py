@@ -1,6 +1,7 @@
 """NumPy's solve and inv."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from pyblasgpu.linalg._arguments import (
     operand,
     solution_shape,
 )
-from pyblasgpu.linalg._checks import check_regular
+from pyblasgpu.linalg._checks import check_regular, mark_failures
 from pyblasgpu.linalg._factors import factor_lu
 from pyblasgpu.linalg._lapack import INDEX, call, prepare
 from pyblasgpu.linalg._placing import Problem, perform, perform_again
@@ -97,13 +98,20 @@ def inv(a: Any) -> Any:
     """
     if has_own_rules(a):
         return np.linalg.inv(a)
-    stack = matrices("inv", "a", a)
+    return like(a, _invert("inv", matrices("inv", "a", a), check_regular))
 
+
+def inverse_or_nan(routine: str, a: Stack) -> Stack:
+    """A singular matrix gives NaN, so this does not wait."""
+    inverse: Stack = _invert(routine, a, mark_failures)
+    return inverse
+
+
+def _invert(routine: str, a: Stack, check: Callable[[Workplace, Stack | None, Stack], None]) -> Any:
     def body(work: Workplace) -> Any:
-        factors, pivots, info = factor_lu(work, stack)
-        call(work, "getri", (stack.shape[-1],), factors, pivots)
-        check_regular(work, info, factors)
+        factors, pivots, info = factor_lu(work, a)
+        call(work, "getri", (a.shape[-1],), factors, pivots)
+        check(work, info, factors)
         return work.result(factors)
 
-    dtype = numpy_type("inv", stack.dtype)
-    return like(a, perform(Problem("inv", dtype, (stack,), "getrf", steps=2), body))
+    return perform(Problem(routine, numpy_type(routine, a.dtype), (a,), "getrf", steps=2), body)

@@ -3,9 +3,9 @@
 import numpy as np
 
 from pyblasgpu._array.array import Array
+from pyblasgpu._array.verbs import run
 from pyblasgpu._core.library import lib
 from pyblasgpu.linalg._stacks import Stack
-from pyblasgpu.linalg._verbs import map_into
 from pyblasgpu.linalg._workplace import Workplace
 
 _ROWS_AT_ONCE = 256  # so that NumPy's mask stays small
@@ -17,9 +17,9 @@ def triangle_of(work: Workplace, x: Stack, lower: bool, in_place: bool = False) 
     if 0 in x.shape:
         return result
     if isinstance(result, Array):
-        return map_into(
-            work.routine, result, lib.BLASGPU_MASK, x, _mask(work, x.shape[-2], x.shape[-1], lower)
-        )
+        side = lib.BLASGPU_LOWER if lower else lib.BLASGPU_UPPER
+        run(work.routine, lib.blasgpu_triangle, side, 0, x, result)
+        return result
     if not in_place:
         work.assign(result, x)
     if not work.by_rows:
@@ -31,13 +31,3 @@ def triangle_of(work: Workplace, x: Stack, lower: bool, in_place: bool = False) 
         on_or_below = np.tri(block.shape[-2], columns, start if lower else start - 1, bool)
         np.copyto(block, 0, where=~on_or_below if lower else on_or_below)
     return result
-
-
-def _mask(work: Workplace, rows: int, columns: int, lower: bool) -> Array:
-    """Each diagonal of a mask is constant, so it is a view of one value for each diagonal."""
-    diagonals: Array = work.new((rows + columns - 1,), work.dtype)
-    main, size = rows - 1, work.dtype.itemsize
-    map_into(work.routine, diagonals, lib.BLASGPU_COPY, 0.0)
-    kept = diagonals[: main + 1] if lower else diagonals[main:]
-    map_into(work.routine, kept, lib.BLASGPU_COPY, 1.0)
-    return diagonals._view((rows, columns), (-size, size), main * size)

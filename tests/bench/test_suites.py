@@ -4,14 +4,16 @@ On a GPU machine with no mkoctfile, BLASGPU_TEST_GATEWAYS names a folder that wa
 `pyblasgpu bench --suite octave --gateways DIR`.
 """
 
+import math
 import os
 import shutil
 
 import pytest
 
 import pyblasgpu
+from benchmarks import check
 from pyblasgpu._bench import foreign
-from pyblasgpu._bench.suites import catalogue, gemm_cases, resident, routines, unchanged
+from pyblasgpu._bench.suites import catalogue, gemm_cases, resident, routines, spellings, unchanged
 from pyblasgpu._bench.suites.routine_call import Call
 
 OCTAVE = os.environ.get("BLASGPU_TEST_OCTAVE") or "octave-cli"
@@ -151,6 +153,41 @@ def test_elementwise_runs_on_the_cpu(bench):
     for row in found.rows:
         assert row["kernel"].startswith("cpu") and row["peer_library"] == "NumPy", row
         assert max(row["blasgpu"]["error_u"], row["peer"]["error_u"]) < 8, row
+
+
+@pytest.fixture
+def array_peer(backend):
+    pytest.importorskip("cupy" if backend == "cuda" else "scipy")
+    return "CuPy" if backend == "cuda" else "NumPy"
+
+
+def test_arrays(backend, array_peer, bench, monkeypatch):
+    monkeypatch.setattr(spellings, "ROUND_SECONDS", 0)
+    found = bench("--suite arrays --sizes 40")
+    targets = [x.case for x in check.read_targets() if x.suite == "arrays" and x.case != "*"]
+    named = [f"{case.replace(' 40 ', ' 8192 ')} against CuPy" for case in found.by_case]
+    assert sorted(named) == sorted(targets) and not found.left_out
+    for row in found.rows:
+        assert row["kernel"].startswith(backend) and row["peer_library"] == array_peer, row
+        assert row["blasgpu"]["error_u"] < 8 and row["copy_share"] > 0, row
+    where = found.by_case["s 40 where"]["blasgpu"]
+    assert where["gb_s"] == pytest.approx(13 * 40 * 40 / where["ms"] / 1e6)
+
+
+def test_programs(array_peer, bench):
+    found = bench("--suite programs --sizes 60")
+    assert len(found.rows) == 8 and f"The peer is {array_peer}." in found.table
+    for mean in found.suites["programs"]["means"]:
+        speedups = [row["speedup"] for row in found.rows if row["type"] == mean["type"]]
+        assert mean["geometric_mean"] ** 4 == pytest.approx(math.prod(speedups))
+    assert [mean["type"] for mean in found.suites["programs"]["means"]] == ["s", "d"]
+
+
+def test_a_program_that_differs_from_its_peer_fails(array_peer, bench, monkeypatch):
+    monkeypatch.setattr(pyblasgpu, "exp", pyblasgpu.cosh)
+    found = bench("--suite programs --sizes 60 --type d", status=1)
+    assert found.by_case["d sinkhorn_transport 60"]["wrong"]
+    assert not found.by_case["d kmeans_lloyd 60"]["wrong"]
 
 
 def test_host(cublas, bench):

@@ -32,7 +32,7 @@ def recorded():
 
 
 def _of_module(module):
-    for name in {*module.__all__, *(name for name in vars(module) if not name.startswith("_"))}:
+    for name in {*module.__all__, *(name for name in dir(module) if not name.startswith("_"))}:
         path, value = f"{module.__name__}.{name}", getattr(module, name)
         if inspect.ismodule(value):
             yield from _of_module(value)

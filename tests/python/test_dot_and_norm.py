@@ -241,14 +241,11 @@ def test_dlpack_producers_are_given_our_stream():
         (lambda: vdot(np.eye(2), [1, 2]), ValueError, "vdot: .*the same number of elements"),
         (lambda: vdot(np.ones(1, "g"), [1]), TypeError, "vdot: a is float128"),
         (lambda: norm(None), TypeError, "norm: x must be a numeric array"),
-        (lambda: norm([1], 3), ValueError, "ord is 3, but for a real vector .* 1 or 2 or inf"),
         (lambda: norm([1], "fro"), ValueError, "ord is 'fro'"),
         (lambda: norm([1], np.ones(2)), ValueError, "ord is array"),
-        (lambda: norm([1j], 1), ValueError, "for a complex vector it must be None or 2"),
-        (lambda: norm(np.eye(2), 2), ValueError, "for a matrix it must be None or 'fro'"),
-        (lambda: norm(np.ones((1, 1, 1)), 2), ValueError, "for an array of 3 dimensions"),
-        (lambda: norm(np.eye(2), axis=0), ValueError, "axis is 0, but must be None or all 2"),
-        (lambda: norm([1], axis="0"), TypeError, "axis must be None, an integer"),
+        (lambda: norm(np.eye(2), 3), ValueError, "ord is 3, but for a matrix it must be"),
+        (lambda: norm(np.ones((1, 1, 1)), 2), ValueError, "for 1 or 2 axes, and not for 3"),
+        (lambda: norm([1], axis="0"), TypeError, "an axis must be an integer"),
     ],
 )
 def test_errors_name_the_cause(mistake, error, message):

@@ -7,7 +7,20 @@ import pytest
 from python.helpers import ROOT
 
 # From the bottom. Each may import itself and those before it. "" is the package's own __init__.
-LAYERS = ["_core", "_interop", "_array", "blas", "linalg", "", "dask", "_bench", "_cli", "__main__"]
+LAYERS = [
+    "_core",
+    "_interop",
+    "_array",
+    "_functions",
+    "random",
+    "blas",
+    "linalg",
+    "",
+    "dask",
+    "_bench",
+    "_cli",
+    "__main__",
+]
 
 
 def name_of(path):

@@ -5,7 +5,6 @@ import gc
 import re
 import weakref
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -142,15 +141,8 @@ def test_a_stack_of_small_systems_takes_few_calls(backend, capfd):
     a, b = asarray(normal(2000, 4, 4)), asarray(normal(2000, 4, 1))
     for left in (a, a.mT):
         _, lines = core_calls(capfd, linalg.solve, left, b)
-        names = ["map", "ssolve_strided_batched", "dasum" if backend == "cuda" else "reduce"]
+        names = ["map", "ssolve_strided_batched", "reduce"]
         assert all(name in line for name, line in zip(names, lines, strict=True)), lines
-
-
-def test_the_infos_of_a_large_stack_add_up_as_doubles(backend):
-    work, infos = SimpleNamespace(routine="solve"), np.zeros(70_000, np.int64)
-    assert _checks._sum_on_gpu(work, asarray(infos)) == 0
-    infos[[3, -1]] = 1, 32
-    assert _checks._sum_on_gpu(work, asarray(infos)) == 33
 
 
 @pytest.mark.parametrize("count", [1, 5, 2000])

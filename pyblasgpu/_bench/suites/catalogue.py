@@ -1,6 +1,7 @@
 """Every suite, in the order of `--suite all`."""
 
 from pyblasgpu._bench.suites import (
+    arrays,
     elementwise,
     gemm,
     host,
@@ -12,6 +13,7 @@ from pyblasgpu._bench.suites import (
     solvers,
     streamed,
     unchanged,
+    whole_programs,
 )
 
 SUITES = {
@@ -19,6 +21,8 @@ SUITES = {
     **routines.SUITES,
     "solvers": solvers.SUITE,
     "resident": resident.SUITE,
+    "arrays": arrays.SUITE,
+    "programs": whole_programs.SUITE,
     "elementwise": elementwise.SUITE,
     "host": host.SUITE,
     **host_calls.SUITES,

@@ -11,6 +11,8 @@ from pyblasgpu._bench.data import normal_arrays
 from pyblasgpu._bench.harness import Case, Run, Suite
 from pyblasgpu._bench.precision import PRECISIONS, Matrix
 from pyblasgpu._bench.suites.spellings import (
+    NUMPY,
+    NUMPY_LIBRARY,
     OURS,
     ArrayLibrary,
     Computation,
@@ -19,7 +21,6 @@ from pyblasgpu._bench.suites.spellings import (
     spelling,
 )
 
-NUMPY = "NumPy"
 _SIDES = 320, 3200  # about 10^5 and 10^7 elements
 _MEAN = 8  # of the normal data, which so has roots and reciprocals
 _SAMPLE_SIDE = 64
@@ -56,7 +57,7 @@ def _oracle(expression: Callable[..., Any], type_name: str, a: Matrix, b: Matrix
 
 def _cases(run: Run) -> Iterator[Case]:
     run.cleanup.enter_context(pyblasgpu.options(backend="cpu"))
-    libraries = {OURS: ArrayLibrary(), NUMPY: ArrayLibrary(np, np.array, np.asarray, lambda: None)}
+    libraries = {OURS: ArrayLibrary(), NUMPY: NUMPY_LIBRARY}
     for name in _OTHER_TYPE:
         for n in run.sizes(_SIDES):
             for text, expression in _expressions(name).items():

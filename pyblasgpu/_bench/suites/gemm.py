@@ -1,6 +1,5 @@
 """The suites that time GEMM on operands that are already on the device."""
 
-import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from typing import Any
@@ -12,6 +11,7 @@ from pyblasgpu._bench import families
 from pyblasgpu._bench.binding import bind_cublas, bind_ours
 from pyblasgpu._bench.foreign import UnavailableError
 from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
+from pyblasgpu._bench.means import add_means
 from pyblasgpu._bench.multipliers import BlasGpu, CuBlasGemm, NumPy, Prepared
 from pyblasgpu._bench.operands import DeviceMemory, Operands, copy
 from pyblasgpu._bench.oracle import Oracle
@@ -144,18 +144,8 @@ def _against_untuned(run: Run) -> Iterable[Case]:
 
 def _means(run: Run, rows: Sequence[Row], field: str) -> list[Row]:
     """Sums up the speed-ups for each value of a detail, and returns the worst rows of each."""
-    shown = []
-    for value in dict.fromkeys(row.details[field] for row in rows):
-        own = sorted((x for x in rows if x.details[field] == value), key=lambda x: x.speedup or 0)
-        mean, worst = statistics.geometric_mean(x.speedup or 0 for x in own), own[0]
-        record = {"cases": len(own), "geometric_mean": mean, "worst": {worst.case: worst.speedup}}
-        run.summary.setdefault("means", []).append({field: value, **record})
-        run.notes.append(
-            f"For {field} = {value}, the geometric mean of {len(own)} products is {mean:.2f}. "
-            f"The worst is {worst.case}, at {worst.speedup:.2f}."
-        )
-        shown += own[:_WORST_SHOWN]
-    return shown
+    groups = add_means(run, rows, field, "products")
+    return [row for group in groups for row in group[:_WORST_SHOWN]]
 
 
 def _sum_up_data(run: Run) -> Sequence[Row]:

@@ -17,6 +17,7 @@ from pyblasgpu._bench.foreign import CuBlas
 from pyblasgpu._bench.harness import Case, Row, Run, Suite
 from pyblasgpu._bench.precision import PRECISIONS, Matrix
 from pyblasgpu._bench.suites.spellings import (
+    CUPY,
     OURS,
     ArrayLibrary,
     Call,
@@ -24,11 +25,12 @@ from pyblasgpu._bench.suites.spellings import (
     Judge,
     Spelling,
     close_to,
+    cupy_library,
     spelling,
 )
 from pyblasgpu._bench.timing import Job, Score, last_path
 
-CUPY, TORCH, CUBLAS = "CuPy", "PyTorch", "cuBLAS"
+TORCH, CUBLAS = "PyTorch", "cuBLAS"
 _FUSED_POWER, _ALPHA = 26, 0.5
 _LENGTH, _SIDE = 1024, 32  # so small that the host's share sets the time
 _SOLVER_SIZE, _ITERATIONS = 4096, 50
@@ -204,10 +206,6 @@ def _temporaries(label: str, run: Run) -> list[Row]:
     return [Row(label, score, None, {"growth_bytes": growth})]
 
 
-def _cupy(cupy: Any) -> ArrayLibrary:
-    return ArrayLibrary(cupy, cupy.asarray, cupy.asnumpy, cupy.cuda.runtime.deviceSynchronize)
-
-
 def _torch(torch: Any) -> ArrayLibrary:
     return ArrayLibrary(
         torch,
@@ -220,7 +218,7 @@ def _torch(torch: Any) -> ArrayLibrary:
 def _cases(run: Run) -> Iterator[Case]:
     run.require_gpu()
     libraries = {OURS: ArrayLibrary(), **({CUBLAS: ArrayLibrary(run.cublas)} if run.cublas else {})}
-    for name, module, adapt in ((CUPY, "cupy", _cupy), (TORCH, "torch", _torch)):
+    for name, module, adapt in ((CUPY, "cupy", cupy_library), (TORCH, "torch", _torch)):
         with run.optional(name):
             library = adapt(importlib.import_module(module))
             library.download(library.upload(np.ones(1)))

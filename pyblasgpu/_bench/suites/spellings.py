@@ -1,5 +1,6 @@
 """One computation on arrays, as each of several libraries spells it."""
 
+import importlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -12,7 +13,7 @@ from pyblasgpu._bench.harness import Case, Row, Run
 from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.timing import ROUND_SECONDS, Job, Path, Score, let_threads_sleep, take_turns
 
-OURS = "blasgpu"
+OURS, CUPY, NUMPY = "blasgpu", "CuPy", "NumPy"
 
 Call: TypeAlias = Callable[[], Any]  # queues the work, and returns the array for its result
 Spelling: TypeAlias = Callable[..., Call]  # takes a library's module, and then operands of its own
@@ -24,6 +25,28 @@ class ArrayLibrary(NamedTuple):
     upload: Callable[[Matrix], Any] = pyblasgpu.asarray
     download: Callable[[Any], Matrix] = pyblasgpu.Array.get
     wait: Callable[[], object] = pyblasgpu.synchronize
+    release: Callable[[], object] = lambda: None  # gives back the memory that its pool keeps
+
+
+NUMPY_LIBRARY = ArrayLibrary(np, np.array, np.asarray, lambda: None)
+
+
+def cupy_library(cupy: Any) -> ArrayLibrary:
+    wait, pool = cupy.cuda.runtime.deviceSynchronize, cupy.get_default_memory_pool()
+    return ArrayLibrary(cupy, cupy.asarray, cupy.asnumpy, wait, pool.free_all_blocks)
+
+
+def array_peer(run: Run) -> tuple[str, ArrayLibrary]:
+    """The library that runs the same code in the same place: CuPy on a GPU, and else NumPy."""
+    if not run.has_gpu:
+        return NUMPY, NUMPY_LIBRARY
+    try:
+        library = cupy_library(importlib.import_module("cupy"))
+        library.download(library.upload(np.ones(1)))
+    except Exception as error:  # a broken library raises types of its own
+        raise UnavailableError(f"on a GPU it needs CuPy: {error}") from None
+    run.notes.append(f"{CUPY} is {library.module.__version__}.")
+    return CUPY, library
 
 
 def spelling(function: Callable[..., Any]) -> Spelling:
