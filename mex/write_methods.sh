@@ -42,7 +42,7 @@ round_trip_call() { echo "blasgpu.internal.round_trip('$1', varargin{:})"; }
 instance_methods() {
     # Indexing inside a class's own method would not reach its subsref, so these live in a package.
     for name in $(method_files); do
-        forwarder "$name" "blasgpu.internal.operations.$name(varargin{:})"
+        forwarder "$name" "blasgpu.internal.operations.${name}_method(varargin{:})"
     done
     for name in $(method_commands); do
         call=$(gateway_call "$name")
@@ -77,7 +77,9 @@ write_classdef_methods() {
     done
     mkdir -p "$internal/+operations"
     for name in $(method_files); do
-        cp --no-preserve=mode "$sources/methods/$name.m" "$internal/+operations"
+        # Under its own name it would hide the host's function from itself, and Octave would warn.
+        sed "1s/\\b$name(/${name}_method(/" "$sources/methods/$name.m" \
+            >"$internal/+operations/${name}_method.m"
     done
 }
 

@@ -41,6 +41,19 @@ void wrap_constructor(const std::string &name, const std::string &command_suffix
     });
 }
 
+// Octave's randi is a file, which a builtin outranks only as a method.
+void wrap_randi() {
+    octave::symbol_table &functions = interpreter().get_symbol_table();
+    const auto body = [&functions](const octave_value_list &inputs, int count) {
+        if (asks_for_device(inputs) || (!inputs.empty() && device_value::in(inputs(0))))
+            return run(command_called("blasgpu.array.randi"), inputs, count);
+        return interpreter().feval(functions.find_user_function("randi"), inputs, count);
+    };
+    functions.install_built_in_function("randi", new closure("randi", body));
+    for (const char *kind : {"double", "single", "char", device_value::name})
+        functions.install_built_in_dispatch("randi", kind);
+}
+
 } // namespace
 
 void wrap_builtins() {
@@ -49,6 +62,7 @@ void wrap_builtins() {
         wrap_constructor(name, name);
     wrap_constructor("nan", "NaN");
     wrap_constructor("inf", "Inf");
+    wrap_randi();
 
     // Programs probe for a GPU so, and Octave knows only classes that have a file.
     wrap("exist", [](const auto &original, const octave_value_list &inputs, int count) {

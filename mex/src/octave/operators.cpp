@@ -16,7 +16,13 @@ struct operation {
         : name(method), chosen(command_for_method(method)) {}
 
     octave_value operator()(const octave_value_list &operands) const {
-        return (chosen ? run(chosen, operands) : interpreter().feval(name, operands, 1))(0);
+        if (chosen != nullptr) return run(chosen, operands)(0);
+        const octave_value method =
+            interpreter().get_symbol_table().find_method(name, device_value::name);
+        if (method.is_undefined())
+            error_with_id("blasgpu:internal", "%s: gpuArray's folder is not on the path",
+                          name.c_str());
+        return interpreter().feval(method, operands, 1)(0);
     }
 
     std::string name;
