@@ -47,6 +47,7 @@ def arange(
             # Products and sums wrap, so a step beyond the type's range does no harm.
             places = arange(length, dtype=result.dtype, device=device)
             places *= np.uint64((second - start) % 2**64).astype(result.dtype)
-            return places + start
+            places += start
+            return places
     run("arange", lib.blasgpu_range, start, second - start, result)
     return result

@@ -158,6 +158,10 @@ def test_bfloat16_takes_numbers_in_its_own_precision(backend):
     assert y.dtype == x.dtype == y.sum().dtype == y.std().dtype and y.tolist() == [0, 9]
 
 
+def test_a_negative_exponent_in_an_array_drops_the_fraction(backend):
+    assert (asarray([2, 1, -1, -1]) ** asarray([-1, -5, -3, -2])).tolist() == [0, 1, -1, 1]
+
+
 def test_the_error_functions(backend):
     a = np.linspace(-4, 9, 27)
     assert_same(pyblasgpu.erf(asarray(a)), [math.erf(v) for v in a], 4)

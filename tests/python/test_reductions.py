@@ -77,6 +77,12 @@ def test_a_large_mean_costs_the_variance_no_accuracy(backend):
     assert_same(asarray(halves).std(), np.float16(200))
 
 
+def test_a_conjugated_view_is_read_where_it_lies(backend):
+    a, x = twins(np.random.default_rng(0), (3, 4), "D")
+    for name in ADDING + RUNNING[2:]:
+        assert_same(getattr(x.H, name)(1), getattr(a.conj().T, name)(1), 16, 1)
+
+
 def test_dtype_converts_the_terms_first_and_out_gets_the_result(backend):
     a = np.array([[0.6, 1.7], [2.8, -0.9]])
     x, out = asarray(a), zeros(2, "f")
