@@ -76,6 +76,11 @@ def array(
     return asarray(x, dtype, device=device, copy=copy)
 
 
+def copy(x: Any) -> Array:
+    """Returns a new Array with the values of `x`. Fortran order is kept."""
+    return asarray(x, copy=True)
+
+
 def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = None) -> Array:
     """Like `asarray`, for an array that has `__dlpack__`. A needed but forbidden copy raises."""
     if not hasattr(x, "__dlpack__"):

@@ -1,5 +1,6 @@
 """NumPy's methods that are other spellings of the package's functions."""
 
+import operator
 from collections.abc import Callable
 from typing import Any, Literal
 
@@ -29,6 +30,11 @@ class Methods(ArrayBase):
     dot, trace, diagonal = _method("dot"), _method("trace"), _method("diagonal")
     nonzero, take = _method("nonzero"), _method("take")
     ravel, squeeze, swapaxes = _method("ravel"), _method("squeeze"), _method("swapaxes")
+    argsort, searchsorted, repeat = _method("argsort"), _method("searchsorted"), _method("repeat")
+
+    def sort(self: Any, axis: int = -1, *args: Any, **kwargs: Any) -> None:
+        """Like `pyblasgpu.sort`, but in place."""
+        self[...] = namespace().sort(self, operator.index(axis), *args, **kwargs)
 
     def reshape(
         self: Kind, *shape: Any, order: Literal["C", "F"] = "C", copy: bool | None = None

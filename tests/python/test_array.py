@@ -158,7 +158,9 @@ def test_an_impossible_result_is_a_memory_error(backend, side):
 
 
 def test_documented_snippets(backend):
-    page = (ROOT / "docs/python-arrays.md").read_text()
+    page = "".join(
+        (ROOT / f"docs/python-{name}.md").read_text() for name in ("arrays", "functions")
+    )
     snippets = re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)
     output = output_of(run_python("-c", "\n".join(snippets), BLASGPU_BACKEND=backend))
     assert f"{backend} dnrm2" in output

@@ -200,10 +200,15 @@ def test_methods_take_numpys_arguments(backend):
         lambda v: v.sum(1, keepdims=True).squeeze().cumsum(0),
         lambda v: v.argmin(axis=-1),
         lambda v: (v * 1j).conjugate(),
+        lambda v: (-v).argsort(1).repeat(2, 0),
+        lambda v: v[0, 1].searchsorted(v, "right"),
     ]:
         assert_same(call(asarray(a)), call(a))
     x = asarray(a)
     x.flatten().fill(0)
+    np.copy(x).fill(0)
+    x[:, ::-1].sort(1)
+    a[:, ::-1].sort(1)
     assert x.tolist() == a.tolist() and x.itemsize == 8
 
 
