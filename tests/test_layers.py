@@ -17,8 +17,9 @@ LAYERS = [
         "base/problems": "a product or another routine, with checked arguments, and how to cut it",
         "os": "all that needs the operating system's headers",
     },
+    {"array/functors": "what each operator does to one element"},
     {
-        "array": "the N-dimensional view, and the operators on its elements",
+        "array": "the N-dimensional view, and the problems of its verbs",
         "pipeline": "host arrays on their way through a GPU: tiling, staging, overlap",
     },
     {

@@ -26,7 +26,8 @@ void run_verb(blasgpu_context *ctx, const char *function, const std::array<Named
     const Placement placement =
         context.fixed_placement({located(0), located(1), located(2)}).value_or(Placement{kHost});
     run_on_arrays(context, function + std::strlen("blasgpu_"), changes_nothing, placement, steps);
-    if (context.settings.log) log_call(context, function, concat(" n=", arrays[0].view->elements()));
+    if (context.settings.log)
+        log_call(context, function, concat(" n=", arrays[0].view->elements()));
 }
 
 } // namespace blasgpu

@@ -25,12 +25,14 @@ void run_indexed(blasgpu_context *ctx, const char *function, bool is_put, const 
     if (is_put) shape.set_axis(back, chooser.length(back), 0);
     require_broadcast(chooser, "indices", shape);
     const bool moves_nothing = shape.empty();
-    if (!moves_nothing && !shape.is_addressable()) reject("indices choose too many elements to count");
+    if (!moves_nothing && !shape.is_addressable())
+        reject("indices choose too many elements to count");
     if (!is_put) shape.set_axis(back, from.length(back), 0);
     require_broadcast(from, source, shape);
 
     Indexed problem{{to, from, chooser}, back, is_put, (promises & BLASGPU_INDICES_DISTINCT) != 0};
-    run_verb(ctx, function, {{{"indices", &problem.y}, {source, &problem.x}, {"out", &problem.out}}},
+    run_verb(ctx, function,
+             {{{"indices", &problem.y}, {source, &problem.x}, {"out", &problem.out}}},
              moves_nothing, [&](ArrayCall &call) {
                  if (!(promises & BLASGPU_INDICES_IN_RANGE)) check_indices(call, problem);
                  if (to.data) take_or_put(call, problem);
@@ -42,8 +44,9 @@ void run_indexed(blasgpu_context *ctx, const char *function, bool is_put, const 
 blasgpu_status blasgpu_take(blasgpu_context *ctx, const blasgpu_view *x, int axis,
                             const blasgpu_view *indices, int promises, const blasgpu_view *out) {
     const char *function = __func__;
-    return guarded(function, "ctx x axis indices promises out",
-                   [&] { run_indexed(ctx, function, false, x, "x", axis, indices, promises, out); });
+    return guarded(function, "ctx x axis indices promises out", [&] {
+        run_indexed(ctx, function, false, x, "x", axis, indices, promises, out);
+    });
 }
 
 blasgpu_status blasgpu_put(blasgpu_context *ctx, const blasgpu_view *values, int axis,

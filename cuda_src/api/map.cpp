@@ -96,7 +96,8 @@ blasgpu_status blasgpu_triangle(blasgpu_context *ctx, blasgpu_uplo uplo, int64_t
     const char *function = __func__;
     return guarded(function, "ctx uplo k x out", [&] {
         if (uplo != BLASGPU_UPPER && uplo != BLASGPU_LOWER)
-            reject("uplo is ", int(uplo), ", but must be BLASGPU_UPPER (121) or BLASGPU_LOWER (122)");
+            reject("uplo is ", int(uplo),
+                   ", but must be BLASGPU_UPPER (121) or BLASGPU_LOWER (122)");
         View from = checked_input(x, "x"), to = checked_output(out, "out");
         if (to.rank < 2) reject("out has rank ", to.rank, ", but a matrix needs 2 or more");
         require_broadcast(from, "x", to);

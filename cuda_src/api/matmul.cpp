@@ -165,7 +165,8 @@ Answer multiply(blasgpu_context *ctx, const View &given_a, const View &given_b,
     const bool is_plain_dot = given_a.rank == 1 && given_b.rank == 1 && given_out.rank == 0 &&
                               !given_a.conjugated && !given_b.conjugated;
     if (may_be_level_1_or_2 && is_plain_dot &&
-        ran_as_vector_routine(ctx, Reduction{{given_out, given_a, given_b}, BLASGPU_SUM_OF_PRODUCTS}))
+        ran_as_vector_routine(ctx,
+                              Reduction{{given_out, given_a, given_b}, BLASGPU_SUM_OF_PRODUCTS}))
         return Answer::kDone;
 
     const blasgpu_matmul_desc desc =

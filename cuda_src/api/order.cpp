@@ -24,10 +24,12 @@ blasgpu_status blasgpu_sort(blasgpu_context *ctx, const blasgpu_view *x, int axi
         require_real(given, "x");
         const int back = checked_axis(axis, given, "x");
         View sorted = checked_result(values, "values", given, given.type);
-        Sort problem{
-            {checked_result(indices, "indices", given, BLASGPU_TYPE_I64), given}, back, !!descending};
+        Sort problem{{checked_result(indices, "indices", given, BLASGPU_TYPE_I64), given},
+                     back,
+                     !!descending};
         if (may_overlap(sorted, problem.out)) reject("indices overlaps values");
-        run_verb(ctx, function, {{{"x", &problem.x}, {"values", &sorted}, {"indices", &problem.out}}},
+        run_verb(ctx, function,
+                 {{{"x", &problem.x}, {"values", &sorted}, {"indices", &problem.out}}},
                  !sorted.data && !problem.out.data,
                  [&](ArrayCall &call) { sort(call, problem, sorted); });
     });
@@ -42,7 +44,8 @@ blasgpu_status blasgpu_search(blasgpu_context *ctx, const blasgpu_view *sorted,
         require_rank(table, "sorted", 1), require_real(table, "sorted");
         require_type(wanted, "x", table.type), require_type(problem.out, "out", BLASGPU_TYPE_I64);
         require_broadcast(wanted, "x", problem.out);
-        run_verb(ctx, function, {{{"x", &problem.x}, {"sorted", &problem.y}, {"out", &problem.out}}},
+        run_verb(ctx, function,
+                 {{{"x", &problem.x}, {"sorted", &problem.y}, {"out", &problem.out}}},
                  !problem.out.data, [&](ArrayCall &call) { call.run(problem); });
     });
 }

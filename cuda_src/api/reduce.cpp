@@ -72,7 +72,8 @@ blasgpu_status blasgpu_scan(blasgpu_context *ctx, blasgpu_reduction op, const bl
     const char *function = __func__;
     return guarded(function, "ctx op x axis out", [&] {
         if (op != BLASGPU_SUM && op != BLASGPU_PRODUCT && (!is_extreme(op) || gives_index(op)))
-            reject("op is ", int(op), ", but must be BLASGPU_SUM (0), BLASGPU_PRODUCT (6), or one "
+            reject("op is ", int(op),
+                   ", but must be BLASGPU_SUM (0), BLASGPU_PRODUCT (6), or one "
                    "from BLASGPU_LARGEST (9) to BLASGPU_SMALLEST_NUMBER (12)");
         const View terms = checked_input(x, "x");
         Scan problem{{checked_output(out, "out"), terms}, op, checked_axis(axis, terms, "x")};

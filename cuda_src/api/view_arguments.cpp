@@ -84,9 +84,11 @@ void require_rank(const View &x, const char *name, int rank) {
     if (x.rank != rank) reject(name, " has rank ", x.rank, ", but needs ", rank);
 }
 
-void require_same_shape(const View &x, const char *name, const View &model, const char *model_name) {
+void require_same_shape(const View &x, const char *name, const View &model,
+                        const char *model_name) {
     if (x.rank != model.rank || !std::equal(x.shape, x.shape + x.rank, model.shape))
-        reject(name, " has shape ", shape_text(x), ", but ", model_name, " has ", shape_text(model));
+        reject(name, " has shape ", shape_text(x), ", but ", model_name, " has ",
+               shape_text(model));
 }
 
 void require_type(const View &x, const char *name, blasgpu_type type) {

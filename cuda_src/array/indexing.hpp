@@ -14,7 +14,9 @@ struct Indexed : Operands {
     bool is_put, is_distinct;
 
     const View &chosen() const { return is_put ? out : x; }
-    Axis along() const { return Axis::of({is_put ? nullptr : &out, is_put ? &x : nullptr, &y}, back); }
+    Axis along() const {
+        return Axis::of({is_put ? nullptr : &out, is_put ? &x : nullptr, &y}, back);
+    }
     // Of the elements that move. Along the axis, the array that is chosen from stands still.
     Axes axes() const {
         Axes all = Axes::beside({&out, &x, &y}, back);

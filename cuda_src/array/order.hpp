@@ -16,7 +16,8 @@ public:
                                   : x.type == BLASGPU_TYPE_F32 ? 23
                                   : x.type == BLASGPU_TYPE_F16 ? 10
                                                                : 7;
-        if (!is_integer(x.type) || is_signed_integer(x.type)) sign_ = uint64_t(1) << (8 * size_ - 1);
+        if (!is_integer(x.type) || is_signed_integer(x.type))
+            sign_ = uint64_t(1) << (8 * size_ - 1);
         if (!is_integer(x.type)) infinity_ = sign_ - (uint64_t(1) << fraction_bits);
     }
 

@@ -28,11 +28,12 @@ constexpr Real uniform_of(uint32_t high, [[maybe_unused]] uint32_t low) {
         return double((uint64_t(high) << 32 | low) >> 11 | 1) * 0x1p-53;
 }
 
-// By Box and Muller's method. The radius takes all 32 bits in single too, for the sake of the tails.
+// By Box and Muller's method. The radius takes all 32 bits in single too, for the sake of the
+// tails.
 template <class Real>
 constexpr Real normal_of(const std::array<uint32_t, 4> &bits) {
-    const Real share =
-        sizeof(Real) == 4 ? (Real(bits[0]) + Real(0.5)) * Real(0x1p-32) : uniform_of<Real>(bits[0], bits[1]);
+    const Real share = sizeof(Real) == 4 ? (Real(bits[0]) + Real(0.5)) * Real(0x1p-32)
+                                         : uniform_of<Real>(bits[0], bits[1]);
     const Real turn = Real(functors::kPi) * uniform_of<Real>(bits[2], bits[3]);
     return std::sqrt(-2 * std::log(share)) * std::cos(turn);
 }
@@ -47,8 +48,10 @@ struct Formula {
         if (kind == Kind::kRange) // whose step may be infinite, or whose start -0
             return place == 0 ? start : start + functors::rounded_product(double(place), step);
         const std::array<uint32_t, 4> bits = philox(seed, first + place);
-        if (kind == Kind::kNormal) return is_single ? normal_of<float>(bits) : normal_of<double>(bits);
-        return is_single ? uniform_of<float>(bits[0], bits[1]) : uniform_of<double>(bits[0], bits[1]);
+        if (kind == Kind::kNormal)
+            return is_single ? normal_of<float>(bits) : normal_of<double>(bits);
+        return is_single ? uniform_of<float>(bits[0], bits[1])
+                         : uniform_of<double>(bits[0], bits[1]);
     }
 };
 

@@ -133,7 +133,8 @@ struct Extreme {
     constexpr void take(V x, V, int64_t at) {
         if (is_smallest ? x > best : x < best) return; // as nearly all terms do
         bool wins = x != best || at < index;
-        if (x != x || best != best) wins = x != x && best != best ? at < index : skips_nan == (x == x);
+        if (x != x || best != best)
+            wins = x != x && best != best ? at < index : skips_nan == (x == x);
         if (wins) best = x, index = at;
     }
     constexpr void join(const Extreme &other) { take(other.best, {}, other.index); }

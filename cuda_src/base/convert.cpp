@@ -79,7 +79,8 @@ template <class From, class To>
         for (int64_t run = 0; run < from.cols; ++run) {
             const char *source = first_source + run * source_pitch;
             char *target = first_target + run * to.ld * int64_t(sizeof(To));
-            [[maybe_unused]] const char *next_run = run + 1 < from.cols ? source + source_pitch : source;
+            [[maybe_unused]] const char *next_run =
+                run + 1 < from.cols ? source + source_pitch : source;
             if (from.step != 1 || to.step != 1)
                 convert_elements<From, To>(source, from.step, target, to.step, from.rows);
             else if constexpr (std::is_integral_v<To> && !std::is_same_v<From, To>)
@@ -170,8 +171,9 @@ void convert(const Copy &copy, Stores stores) {
     if (copy.from.type == copy.to.type) return copy_bits(copy, stores);
     const DefaultRounding rounding;
     with_type(copy.from.type, [&](auto from) {
-        with_output_type(copy.to.type,
-                  [&](auto to) { convert_between<decltype(from), decltype(to)>(copy, stores); });
+        with_output_type(copy.to.type, [&](auto to) {
+            convert_between<decltype(from), decltype(to)>(copy, stores);
+        });
     });
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "array/complex.hpp"
+#include "array/functors/complex.hpp"
 #include "base/elements.hpp"
 #include "base/problems/scalar_value.hpp"
 #include "cpu/for_each_element.hpp"

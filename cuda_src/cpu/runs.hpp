@@ -1,7 +1,7 @@
 // Evenly spaced elements of any type, to and from a block of values that stays in the cache.
 #pragma once
 
-#include "array/complex.hpp"
+#include "array/functors/complex.hpp"
 #include "array/raw.hpp"
 #include "array/view.hpp"
 #include "base/elements.hpp"
@@ -15,7 +15,8 @@ template <class V>
                                 V *values) {
     with_type(x.type, [&, data = x.data, conjugated = x.conjugated](auto element) {
         using T = decltype(element);
-        if constexpr (std::is_integral_v<V> ? std::is_integral_v<T> : kIsComplex<V> || !kIsComplex<T>)
+        if constexpr (std::is_integral_v<V> ? std::is_integral_v<T>
+                                            : kIsComplex<V> || !kIsComplex<T>)
             for (int64_t i = 0; i < count; ++i)
                 values[i] = conjugate_if_wanted(
                     conjugated, converted<V>(element_at<T>(data, offset + i * step)));

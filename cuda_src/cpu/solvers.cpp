@@ -6,7 +6,7 @@
 #include <cstring>
 #include <vector>
 
-#include "array/complex.hpp"
+#include "array/functors/complex.hpp"
 #include "base/elements.hpp"
 #include "base/error.hpp"
 #include "base/problems/solver_operands.hpp"

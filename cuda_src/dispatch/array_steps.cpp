@@ -39,7 +39,8 @@ int64_t extreme_of(ArrayCall &call, blasgpu_reduction op, const View &indices) {
 } // namespace
 
 // The mask has one flag for each diagonal, and its strides make a matrix of those.
-void copy_triangle(ArrayCall &call, bool is_upper, int64_t diagonal, const View &x, const View &out) {
+void copy_triangle(ArrayCall &call, bool is_upper, int64_t diagonal, const View &x,
+                   const View &out) {
     const int64_t shape[] = {out.length(1), out.length(0)}, strides[] = {-1, 1};
     const int64_t count = shape[0] + shape[1] - 1, main = shape[0] - 1;
     const Scratch flags(call, vector_at({}, count), BLASGPU_TYPE_BOOL);
@@ -76,7 +77,8 @@ void check_indices(ArrayCall &call, const Indexed &problem) {
     const int64_t length = problem.chosen().length(problem.back);
     for (const blasgpu_reduction op : {BLASGPU_LARGEST, BLASGPU_SMALLEST})
         if (const int64_t index = extreme_of(call, op, problem.y); index_within(index, length) < 0)
-            reject("indices holds ", index, ", which is out of range for an axis of length ", length);
+            reject("indices holds ", index, ", which is out of range for an axis of length ",
+                   length);
 }
 
 void take_or_put(ArrayCall &call, Indexed problem) {

@@ -5,7 +5,8 @@
 
 namespace blasgpu {
 
-void copy_triangle(ArrayCall &call, bool is_upper, int64_t diagonal, const View &x, const View &out);
+void copy_triangle(ArrayCall &call, bool is_upper, int64_t diagonal, const View &x,
+                   const View &out);
 // One of `values` and the problem's own output may be absent.
 void sort(ArrayCall &call, Sort problem, const View &values);
 // Fails if an index is out of range, with nothing changed.

@@ -137,8 +137,9 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
 
 /* The back end, routine and method of the context's last successful call, or "" before the first:
  *   "cuda sgemm split-fp16 sm90", "opencl dtrsm clblast", "cpu zgemm openblas", ...
- * Beside GEMM's kernels, a GPU has "map", "reduce", "matrix-vector", "rank-update", "substitution"
- * and "pack". The CPU has "loop" where OpenBLAS does not serve, and both have "scalar". The method
+ * Beside GEMM's kernels, a GPU has "matrix-vector", "rank-update", "substitution" and "pack", and
+ * for arrays "map", "reduce", "scan", "sort", "search", "index", "find" and "series". The CPU has
+ * "loop" where OpenBLAS does not serve, and both have "scalar". The method
  * is "scale" or "none" if there was no product to compute. " split-k" follows if the sums of some
  * tiles were shared among multiprocessors. " symmetric" follows if a gemm multiplied a matrix by
  * its own transpose, and made the result exactly symmetric or Hermitian.

@@ -18,7 +18,7 @@
  *   is that in which the last axis goes fastest, whatever the strides.
  * - A value that is stored as a bool becomes whether it is not 0. An integer wraps to fit another.
  *   A float that is stored as an integer loses its fraction and stops at the type's limits, and NaN
- *   becomes 0. Nothing else is converted from complex to real. */
+ *   becomes 0. Only a bool is converted from complex to real. */
 typedef struct blasgpu_view {
     void *data; /* the element whose indices are all 0. It may be NULL if there is none */
     blasgpu_type type;
@@ -33,12 +33,13 @@ typedef struct blasgpu_view {
 /* out = op(inputs). blasgpu_routines.h lists the operators, with the inputs that each takes.
  * - If the inputs and `out` are all integers, an operator that gives integers or bools works in 64
  *   bits, exactly. Those are unsigned if an input is U64 and none is signed. U64 beside a signed
- *   input counts as a float, but for COPY, SELECT and the operators on bits. Dividing by 0 gives 0.
+ *   input counts as a float, but for SELECT, MASK and the operators on bits. Dividing by 0 gives 0.
  * - Otherwise the work is done in the float type of the arrays, if all that are not bool have the
  *   same one, and else in double precision. It is complex if an input or `out` is, so the square
  *   root of -1 is NaN in a real `out`, and i in a complex one.
  * - An input of rank 0 in host memory is a number. It is read at once, as a graph can record. For a
- *   float `out`, it is rounded to that precision (float for F16 and BF16). */
+ *   float `out`, it is rounded to that precision (float for F16 and BF16).
+ * - The arrays of NEXT_AFTER are all F32 or all F64. */
 BLASGPU_API blasgpu_status blasgpu_map(blasgpu_context *ctx, blasgpu_operator op, int count,
                                        const blasgpu_view *const *inputs, const blasgpu_view *out);
 
@@ -86,7 +87,8 @@ BLASGPU_API blasgpu_status blasgpu_scan(blasgpu_context *ctx, blasgpu_reduction 
 
 /* Sorts along `axis`, from the smallest unless `descending`. Equal elements keep their order, -0
  * equals 0, and NaN counts as the largest. `x` is not complex. `values` has its shape and type, and
- * `indices`, which says where each came from, has its shape and the type I64. Either may be NULL. */
+ * `indices`, which says where each came from, has its shape and the type I64. Either may be NULL.
+ */
 BLASGPU_API blasgpu_status blasgpu_sort(blasgpu_context *ctx, const blasgpu_view *x, int axis,
                                         int descending, const blasgpu_view *values,
                                         const blasgpu_view *indices);

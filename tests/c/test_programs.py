@@ -5,7 +5,7 @@ import shutil
 import pytest
 from c.installation import HERE, assert_passed, execute, machine_for
 
-SANITIZED_PROGRAMS = ["every_family", "every_kernel", "every_solver"]
+SANITIZED_PROGRAMS = ["every_family", "every_kernel", "every_solver", "every_verb"]
 LONE_PROGRAMS = ["full_gpu", "passing_threads"]
 GPU_PROGRAMS = [
     *SANITIZED_PROGRAMS,

@@ -166,7 +166,7 @@ def int64s(*values):
         ("inputs[0]", "data", ffi.NULL, "data is NULL"),
         ("out", "strides", int64s(2, 1), "overlap"),
         ("out", "strides", int64s(0, 1), "overlap"),
-        ("out", "type", lib.BLASGPU_TYPE_I32, "integer"),
+        ("out", "type", 16, "has type 16"),
     ],
 )
 def test_an_illegal_view(backend, name, field, value, words):

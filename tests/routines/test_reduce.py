@@ -108,7 +108,7 @@ def test_a_sum_that_would_not_end_is_refused(backend, location):
 
 def test_illegal_arguments(backend):
     x, z, out = (View.of(v, "host") for v in (np.ones((2, 3)), [1j, 2j], np.zeros(2)))
-    assert_rejected(call(lib.blasgpu_reduce, 5, [x], out), out, "op is 5")
+    assert_rejected(call(lib.blasgpu_reduce, 17, [x], out), out, "op is 17")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [x, x], out), out, "count is 2")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [x], out), out, "out has shape (2)")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [z], out), out, "complex to real")

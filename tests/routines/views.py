@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+import pyblasgpu
 from pyblasgpu._core.library import check, ffi, lib, text
 
 TYPES = {
@@ -15,6 +16,11 @@ TYPES = {
     "I16": "i2",
     "U8": "u1",
 }
+INTEGER_TYPES = {
+    f"{kind.upper()}{8 * size}": f"{kind}{size}" for kind in "iu" for size in (1, 2, 4, 8)
+}
+ALL_TYPES = TYPES | INTEGER_TYPES | {"BOOL": "?"}
+REAL_CODES = [code for code in ALL_TYPES.values() if code[0] != "c"]
 OUTPUT_TYPES = list(TYPES)[:5]
 BLAS_TYPES = ["F32", "F64", "COMPLEX_F32", "COMPLEX_F64"]
 GUARD = 77
@@ -50,7 +56,7 @@ class View:
         self.block, self.array, self.conjugated = block, array, conjugated
         self._shape = ffi.new("int64_t[]", array.shape)
         self._strides = ffi.new("int64_t[]", [step // array.itemsize for step in array.strides])
-        name = next(name for name, code in TYPES.items() if array.dtype == code)
+        name = next(name for name, code in ALL_TYPES.items() if array.dtype == code)
         data = block.pointer + (array.ctypes.data - block.cells.ctypes.data)
         core_type = getattr(lib, "BLASGPU_TYPE_" + name)
         fields = data, core_type, conjugated, array.ndim, self._shape, self._strides
@@ -105,6 +111,41 @@ def scattered(rng, values, location, is_input=True):
 
 def output(rng, shape, type_name, location):
     return scattered(rng, np.full(shape, np.nan, TYPES[type_name]), location, is_input=False)
+
+
+def room_for(rng, wanted, location):
+    """An output for these values, in which nearly every element is wrong to begin with."""
+    wanted = np.asarray(wanted)
+    wrong = ~wanted if wanted.dtype == bool else np.full_like(wanted, GUARD)
+    return scattered(rng, np.asarray(wrong), location, is_input=False)
+
+
+def any_values(rng, shape, code):
+    """With many ties, and with the values at the ends of the type."""
+    dtype = np.dtype(code)
+    if dtype.kind == "b":
+        return np.asarray(rng.random(shape) < 0.5)
+    if dtype.kind == "c":
+        return np.asarray(rng.integers(-2, 3, shape) + 1j * rng.integers(-2, 3, shape), dtype)
+    if dtype.kind == "f":
+        limits = np.finfo(dtype)
+        odd = [np.nan, -np.nan, np.inf, -np.inf, -0.0, limits.max, limits.smallest_subnormal]
+        usual = np.asarray(rng.integers(-40, 40, shape) / 4, dtype)
+    else:
+        limits = np.iinfo(dtype)
+        odd = [limits.min, limits.min + 1, limits.max - 1, limits.max]
+        usual = np.asarray(rng.integers(-9, 70, shape)).astype(dtype)
+    share = rng.choice([0, 0.02, 0.5])
+    return np.where(rng.random(shape) < share, rng.choice(np.array(odd, dtype), shape), usual)
+
+
+def any_place(rng):
+    return "device" if rng.random() < 0.8 else "host"
+
+
+def assert_ran(status, backend, verb):
+    check(status)
+    assert pyblasgpu.last_kernel().split()[:2] == [backend, verb]
 
 
 def input_type_for(rng, output_type):

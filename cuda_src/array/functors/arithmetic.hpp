@@ -1,10 +1,11 @@
-// What the rows of routines/operators.py do to one element. T is a 64-bit integer, a float, a double
-// or a Complex, as far as the row allows. They are constexpr so that the GPU and the CPU share them.
+// What the rows of routines/operators.py do to one element. T is a 64-bit integer, a float, a
+// double or a Complex, as far as the row allows. They are constexpr so that the GPU and the CPU
+// share them.
 #pragma once
 
 #include <type_traits>
 
-#include "array/complex.hpp"
+#include "array/functors/complex.hpp"
 #include "base/integers.hpp"
 
 namespace blasgpu::functors {

@@ -178,7 +178,7 @@ static void fields_of_the_descriptor(void) {
     CHECK_REFUSED(size, sizeof(void *), "size is 8");
     CHECK_REFUSED(size, sizeof(blasgpu_gemm_desc) - 1, "size");
     CHECK_REFUSED(size, offsetof(blasgpu_gemm_desc, ldd), "size");
-    CHECK_REFUSED(a_type, (blasgpu_type)(BLASGPU_TYPE_COMPLEX_F64 + 1), "a_type is 15");
+    CHECK_REFUSED(a_type, (blasgpu_type)(BLASGPU_TYPE_BOOL + 1), "a_type is 16");
     CHECK_REFUSED(c_type, BLASGPU_TYPE_I32, "c_type is 8"); /* it is the output here */
     CHECK_REFUSED(compute_type, BLASGPU_TYPE_I8, "compute_type is 4");
     CHECK_REFUSED(a_type, (blasgpu_type)99, "a_type is 99");

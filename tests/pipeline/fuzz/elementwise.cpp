@@ -29,7 +29,9 @@ void call_elementwise(Fuzzer &fuzzer) {
     };
     Need d = operand(x.d_type, x.d_strides);
     d.is_written = true;
-    trial.require(is_floating(d.type) && (!facts.is_real || !has_two_parts(d.type)));
+    trial.require(is_floating(d.type) && facts.takes_reals && facts.inputs <= 2 &&
+                  (facts.takes_complex || !has_two_parts(d.type)));
+    if (op == BLASGPU_NEXT_AFTER) trial.doubt();
     trial.require_distinct(d);
     for (const Axis &axis : d.axes)
         if (axis.length > 1 && d.axes.size() > 1) trial.doubt(); // its strides may interleave

@@ -148,10 +148,10 @@ void draw_strides(Fuzzer &fuzzer, std::vector<Axis> &axes) {
 }
 
 blasgpu_type draw_type(Trial &trial, Fuzzer &fuzzer, blasgpu_type &field, blasgpu_type usual) {
-    const int drawn = fuzzer.goes_wild() || fuzzer.one_in(8) ? fuzzer.flag(0, 14) : usual;
+    const int drawn = fuzzer.goes_wild() || fuzzer.one_in(8) ? fuzzer.flag(0, 15) : usual;
     field = blasgpu_type(trial.noted("type", drawn));
-    trial.require(drawn >= 0 && drawn <= 14);
-    return drawn > 0 && drawn <= 14 ? field : BLASGPU_TYPE_F32;
+    trial.require(drawn >= 0 && drawn <= 15);
+    return drawn > 0 && drawn <= 15 ? field : BLASGPU_TYPE_F32;
 }
 
 bool is_floating(blasgpu_type type) {

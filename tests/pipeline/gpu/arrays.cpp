@@ -1,5 +1,11 @@
+// The CPU's loops do the work, on the memory behind the device's addresses.
 #include "gpu/arrays.hpp"
 
+#include <deque>
+#include <memory>
+
+#include "cpu/arrays.hpp"
+#include "cpu/map.hpp"
 #include "gpu/device.hpp"
 #include "gpu/memory.hpp"
 #include "support/check.hpp"
@@ -7,57 +13,51 @@
 namespace simulated {
 namespace {
 
-using blasgpu::Offsets;
 using blasgpu::View;
-using blasgpu::totals::Wide;
+using Shapes = std::deque<blasgpu::OwnedView>;
 
-Elements element_of(const View &x, int64_t offset) {
+// The caller's shape and strides are gone by the time that the kernel runs.
+void keep_shape(Shapes &shapes, View &x) {
+    blasgpu::OwnedView &kept = shapes.emplace_back(x, x.rank);
+    for (int back = 0; back < x.rank; ++back) kept.set_axis(back, x.length(back), x.stride(back));
+    x = kept;
+}
+
+void move_to_host(View &x) {
+    if (!x.data) return;
     CHECK(!x.on_host() && uintptr_t(x.data) % width_of(part_of(x.type)) == 0);
-    return {reach(x.at(offset), width_of(x.type)), x.type, 1, 1, 1, 1};
-}
-
-Wide get(const View &x, int64_t offset, Value factor = 1) {
-    const Value value = x.data ? element_of(x, offset).get(0, 0) : 1;
-    const Value scaled = factor * (x.conjugated ? conj(value) : value);
-    return {scaled.real(), scaled.imag()};
-}
-
-void set(const View &x, int64_t offset, Wide value) {
-    element_of(x, offset).set(0, 0, {value.re, has_two_parts(x.type) ? value.im : 0});
+    const blasgpu::AddressRange span = x.span();
+    x.data = reach(reinterpret_cast<void *>(span.begin), span.bytes()) +
+             (uintptr_t(x.data) - span.begin);
+    x.device = blasgpu::kHost;
 }
 
 } // namespace
 
-std::function<void()> kernel_for(const blasgpu::Map &problem) {
-    return [problem, axes = problem.axes()] {
-        for (int64_t index = 0; index < axes.elements(); ++index) {
-            const Offsets at = axes.offsets(index);
-            const Wide x = get(problem.x.array, at[1], value_of(problem.x.factor));
-            const Wide y = get(problem.y.array, at[2], value_of(problem.y.factor));
-            Wide result{};
-            if (problem.is_complex())
-                blasgpu::with_functor<Wide>(problem.op, [&](auto op) { result = op(x, y); });
-            else
-                blasgpu::with_functor<double>(problem.op,
-                                              [&](auto op) { result.re = op(x.re, y.re); });
-            set(problem.out, at[0], result);
+std::function<void()> kernel_for(blasgpu::Map problem) {
+    const auto shapes = std::make_shared<Shapes>();
+    keep_shape(*shapes, problem.out);
+    for (blasgpu::Term &term : problem.terms) keep_shape(*shapes, term.array);
+    return [problem, shapes] {
+        blasgpu::Map map = problem;
+        move_to_host(map.out);
+        for (blasgpu::Term &term : map.terms) {
+            const Value factor = value_of(term.factor);
+            move_to_host(term.array), term.factor = {factor.real(), factor.imag()};
         }
+        blasgpu::cpu::map(map);
     };
 }
 
-std::function<void()> kernel_for(const blasgpu::Reduction &problem) {
-    blasgpu::Axes kept, reduced;
-    problem.split_axes(kept, reduced);
-    return [problem, kept, reduced] {
-        for (int64_t output = 0; output < kept.elements(); ++output)
-            blasgpu::with_total(problem.op, [&](auto total) {
-                const Offsets start = kept.offsets(output);
-                for (int64_t term = 0; term < reduced.elements(); ++term) {
-                    const Offsets at = reduced.offsets(term);
-                    total.take(get(problem.x, start[1] + at[1]), get(problem.y, start[2] + at[2]));
-                }
-                set(problem.out, start[0], total.result());
-            });
+std::function<void()> kernel_for(blasgpu::ArrayProblem problem) {
+    const auto shapes = std::make_shared<Shapes>();
+    blasgpu::Operands &given = operands_of(problem);
+    for (View *x : {&given.out, &given.x, &given.y}) keep_shape(*shapes, *x);
+    return [problem, shapes] {
+        blasgpu::ArrayProblem own = problem;
+        blasgpu::Operands &arrays = operands_of(own);
+        for (View *x : {&arrays.out, &arrays.x, &arrays.y}) move_to_host(*x);
+        std::visit([](const auto &verb) { blasgpu::cpu::run(verb); }, own);
     };
 }
 

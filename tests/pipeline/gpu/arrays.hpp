@@ -4,11 +4,11 @@
 #include <functional>
 
 #include "array/map.hpp"
-#include "array/reduction.hpp"
+#include "array/problem.hpp"
 
 namespace simulated {
 
-std::function<void()> kernel_for(const blasgpu::Map &problem);
-std::function<void()> kernel_for(const blasgpu::Reduction &problem);
+std::function<void()> kernel_for(blasgpu::Map problem);
+std::function<void()> kernel_for(blasgpu::ArrayProblem problem);
 
 } // namespace simulated

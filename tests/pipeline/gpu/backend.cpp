@@ -130,7 +130,7 @@ void Backend::map(const Map &problem) {
     queue(0).leave_queued(simulated::kernel_for(problem));
 }
 
-void Backend::reduce(const Settings &, const Reduction &problem) {
+void Backend::run(const Settings &, const ArrayProblem &problem) {
     simulated::pass(simulated::Site::kLaunch);
     queue(0).leave_queued(simulated::kernel_for(problem));
 }

@@ -13,7 +13,7 @@ void with_variable(blasgpu_type type, Use use) {
     if (type == BLASGPU_TYPE_F32) return use(0.0f);
     if (type == BLASGPU_TYPE_F64) return use(0.0);
     if (type == BLASGPU_TYPE_I8) return use(int8_t(0));
-    if (type == BLASGPU_TYPE_U8) return use(uint8_t(0));
+    if (type == BLASGPU_TYPE_U8 || type == BLASGPU_TYPE_BOOL) return use(uint8_t(0));
     if (type == BLASGPU_TYPE_I16) return use(int16_t(0));
     if (type == BLASGPU_TYPE_I32) return use(int32_t(0));
     if (type == BLASGPU_TYPE_U32) return use(uint32_t(0));

@@ -2,7 +2,7 @@
 // or a complex double.
 #pragma once
 
-#include "array/complex.hpp"
+#include "array/functors/complex.hpp"
 #include "array/view.hpp"
 #include "base/integers.hpp"
 #include "cuda/kernels/any_type.cuh"
@@ -36,7 +36,9 @@ __device__ void with_writer(void *data, blasgpu_type type, Body body) {
         return with_output_type(type, [&](auto zero) {
             using T = decltype(zero);
             if constexpr (std::is_integral_v<T>)
-                body([=](int64_t offset, V x) { static_cast<T *>(data)[offset] = to_integer<T>(x); });
+                body([=](int64_t offset, V x) {
+                    static_cast<T *>(data)[offset] = to_integer<T>(x);
+                });
         });
     with_narrowing(type, [&](auto narrowed) {
         auto *elements = static_cast<decltype(narrowed({})) *>(data);

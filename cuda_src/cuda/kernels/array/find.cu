@@ -36,14 +36,20 @@ __global__ void __launch_bounds__(kBlockThreads)
 
 void queue_verb(Pass &pass, const Find &problem) {
     const View &out = problem.out;
-    const int64_t length = problem.x.length(0), stretches = ceil_div(length, kStretch), adjacent = 1;
+    const int64_t length = problem.x.length(0), stretches = ceil_div(length, kStretch),
+                  adjacent = 1;
     const auto take_counts = [&] {
-        return View{pass.take(stretches * sizeof(int64_t)), BLASGPU_TYPE_I64, false, 1, &stretches,
+        return View{pass.take(stretches * sizeof(int64_t)),
+                    BLASGPU_TYPE_I64,
+                    false,
+                    1,
+                    &stretches,
                     &adjacent};
     };
     const auto launch_with = [&](const View &counts, void *places) {
-        launch<find>(pass, ceil_div(stretches, kWarps), static_cast<const uint8_t *>(problem.x.data),
-                     length, static_cast<int64_t *>(counts.data), static_cast<int64_t *>(places),
+        launch<find>(pass, ceil_div(stretches, kWarps),
+                     static_cast<const uint8_t *>(problem.x.data), length,
+                     static_cast<int64_t *>(counts.data), static_cast<int64_t *>(places),
                      out.length(0), out.stride(0));
     };
     const View counts = take_counts(), running = take_counts();

@@ -22,7 +22,8 @@ struct ClaimStep {
     __device__ Claim &slot_of(unsigned long long target) const {
         constexpr uint64_t golden_ratio = 0x9e3779b97f4a7c15;
         const uint64_t mask = (uint64_t(1) << table_bits) - 1;
-        for (uint64_t slot = target * golden_ratio >> (64 - table_bits);; slot = (slot + 1) & mask) {
+        for (uint64_t slot = target * golden_ratio >> (64 - table_bits);;
+             slot = (slot + 1) & mask) {
             unsigned long long *owner = &table[slot].target;
             const unsigned long long found = winners ? *owner : atomicCAS(owner, 0, target);
             if (found == 0 || found == target) return table[slot];

@@ -36,7 +36,8 @@ struct OneType {
         if (x.type == BLASGPU_TYPE_BOOL) {
 #pragma unroll
             for (int e = 0; e < kEach; ++e)
-                if (places.exists[e]) static_cast<bool *>(x.data)[offsets[e]] = is_nonzero(values[e]);
+                if (places.exists[e])
+                    static_cast<bool *>(x.data)[offsets[e]] = is_nonzero(values[e]);
             return;
         }
 #pragma unroll
@@ -148,8 +149,9 @@ void launch_tiles(const Pass &pass, const Map &problem, const Tiling<MiddleAxes>
         const Term &term = problem.terms[i - 1];
         return Input<Types>{Types::number_of(term), array(term.array, i)};
     };
-    launch<map<Types, Operators, MiddleAxes>>(pass, tiling.blocks, problem.op, array(problem.out, 0),
-                                              input(1), input(2), input(3), tiling.tiles);
+    launch<map<Types, Operators, MiddleAxes>>(pass, tiling.blocks, problem.op,
+                                              array(problem.out, 0), input(1), input(2), input(3),
+                                              tiling.tiles);
 }
 
 template <class Types, Group Operators, int MiddleAxes>

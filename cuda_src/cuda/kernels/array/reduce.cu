@@ -38,8 +38,8 @@ __device__ void load_floats(const Elements &x, int64_t offset, int64_t step,
 
 // Takes terms `first`, `first + step` and so on, of floats that lie along one axis.
 template <class Total>
-__device__ void take_floats(Total &total, const Elements &x, const Elements &y, const Offsets &start,
-                            const Axis &along, int64_t first, int64_t step) {
+__device__ void take_floats(Total &total, const Elements &x, const Elements &y,
+                            const Offsets &start, const Axis &along, int64_t first, int64_t step) {
     for (int64_t term = first; term < along.length; term += kTermsAtOnce * step) {
         bool exists[kTermsAtOnce];
         double xs[kTermsAtOnce], ys[kTermsAtOnce] = {};
@@ -74,8 +74,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 #pragma unroll 1
     for (; term < shares.terms; term += step) {
         const Offsets at = axes.offsets(term, 0, reduced_count);
-        total.take(x.get<V>(start[1] + at[1]), kHasPartners<Total> ? y.get<V>(start[2] + at[2]) : V{},
-                   at[Reduction::kIndex]);
+        total.take(x.get<V>(start[1] + at[1]),
+                   kHasPartners<Total> ? y.get<V>(start[2] + at[2]) : V{}, at[Reduction::kIndex]);
     }
     join_slices(seat, total);
     if (!seat.exists || seat.slice > 0) return;

@@ -78,8 +78,9 @@ void queue_verb(Pass &pass, const Scan &problem) {
         Total *of_part = shares.take_room<Total>(pass);
         for (const bool writes : {false, true})
             if (writes || shares.parts > 1)
-                launch<scan<Total>>(pass, shares.blocks(), shares, none, writes, Elements(problem.out),
-                                    Elements(problem.x), of_part, part_length, along, lines);
+                launch<scan<Total>>(pass, shares.blocks(), shares, none, writes,
+                                    Elements(problem.out), Elements(problem.x), of_part,
+                                    part_length, along, lines);
     });
 }
 

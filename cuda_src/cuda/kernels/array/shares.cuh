@@ -18,7 +18,8 @@ struct Shares {
     Shares(int64_t results, int64_t terms, bool terms_lie_close)
         : results(results), terms(terms), terms_lie_close(terms_lie_close) {
         constexpr int warp_bits = 5;
-        const int most = kBlockBits - (terms_lie_close ? 0 : std::min(ceil_log2(results), warp_bits));
+        const int most =
+            kBlockBits - (terms_lie_close ? 0 : std::min(ceil_log2(results), warp_bits));
         slice_bits = std::min(ceil_log2(ceil_div(terms, kTermsAtOnce)), most);
         groups = ceil_div(results, kBlockThreads >> slice_bits);
     }

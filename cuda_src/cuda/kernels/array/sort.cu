@@ -22,7 +22,8 @@ struct Target {
     }
 };
 
-// Each line has `pieces` of 2^piece_bits places, and those beyond its end hold items that sort last.
+// Each line has `pieces` of 2^piece_bits places, and those beyond its end hold items that sort
+// last.
 __global__ void __launch_bounds__(kBlockThreads)
     sort_tiles(Keys keys, Target target, int piece_bits, int64_t pieces, int64_t line_count,
                const BLASGPU_GRID_CONSTANT Axes lines) {
@@ -87,8 +88,9 @@ __global__ void __launch_bounds__(kBlockThreads)
     follow_previous_kernel();
     if (threadIdx.x < 2) {
         const int64_t merged = first - base + threadIdx.x * count;
-        taken_of_a[threadIdx.x] = boundary(max(int64_t(0), merged - b_length), min(merged, a_length),
-                                           [&](int64_t i) { return a[i] < b[merged - 1 - i]; });
+        taken_of_a[threadIdx.x] =
+            boundary(max(int64_t(0), merged - b_length), min(merged, a_length),
+                     [&](int64_t i) { return a[i] < b[merged - 1 - i]; });
     }
     __syncthreads();
     const int of_a = taken_of_a[1] - taken_of_a[0];
@@ -122,8 +124,8 @@ void queue_verb(Pass &pass, const Sort &problem) {
         return Target{done < merges ? buffers[done % 2] : nullptr,
                       static_cast<int64_t *>(problem.out.data), along};
     };
-    launch<sort_tiles>(pass, tiles, Keys(problem.x, problem.descending), target_after(0), piece_bits,
-                       pieces, lines.elements(), lines);
+    launch<sort_tiles>(pass, tiles, Keys(problem.x, problem.descending), target_after(0),
+                       piece_bits, pieces, lines.elements(), lines);
     for (int done = 0; done < merges; ++done)
         launch<merge_runs>(pass, tiles, static_cast<const SortItem *>(buffers[done % 2]),
                            target_after(done + 1), int64_t(kTile) << done, unsigned(pieces), lines);
