@@ -139,10 +139,10 @@ BLASGPU_API blasgpu_status blasgpu_synchronize(blasgpu_context *ctx);
  *   "cuda sgemm split-fp16 sm90", "opencl dtrsm clblast", "cpu zgemm openblas", ...
  * Beside GEMM's kernels, a GPU has "matrix-vector", "rank-update", "substitution" and "pack", and
  * for arrays "map", "reduce", "scan", "sort", "search", "index", "find" and "series". The CPU has
- * "loop" where OpenBLAS does not serve, and both have "scalar". The method
- * is "scale" or "none" if there was no product to compute. " split-k" follows if the sums of some
- * tiles were shared among multiprocessors. " symmetric" follows if a gemm multiplied a matrix by
- * its own transpose, and made the result exactly symmetric or Hermitian.
+ * "loop" where OpenBLAS does not serve, and both have "scalar". The method is "scale" or "none" if
+ * there was no product to compute. " split-k" follows if the sums of some tiles were shared among
+ * multiprocessors. " symmetric" follows if a gemm multiplied a matrix by its own transpose, and
+ * made the result exactly symmetric or Hermitian.
  * " (streamed)" follows if host operands had to be cut to fit the GPU's memory or memory_limit. */
 BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 /* Its back end alone, at far less cost, or BLASGPU_BACKEND_AUTO before the first call. */

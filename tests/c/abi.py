@@ -7,7 +7,7 @@ from pathlib import Path
 from pycparser import CParser, c_ast, c_generator
 
 LISTING = Path(__file__).with_name("abi.txt")
-STANDARD_TYPES = "typedef long int64_t; typedef unsigned long size_t;"
+STANDARD_TYPES = "typedef long int64_t; typedef unsigned long uint64_t, size_t;"
 
 
 def _type_of(declaration):
