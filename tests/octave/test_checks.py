@@ -17,6 +17,9 @@ CHECKS = {
     path.stem: re.findall(r"^function (check_\w+)", path.read_text(), flags=re.MULTILINE)
     for path in sorted((HERE / "checks").glob("*.m"))
 }
+# A group whose name begins with one of these words runs on that gateway alone.
+ONE_ROUTE = {"classdef": "classdef_gateway", "native": "gateway"}
+ON_BOTH_ROUTES = [group for group in CHECKS if group.partition("_")[0] not in ONE_ROUTE]
 # The kind of gateway changes only how arguments come in and results go out.
 FIRST_TIER_IN_BOTH_MODES = [
     "array_checks",
@@ -61,16 +64,28 @@ def verdicts(request):
 
 
 @pytest.mark.parametrize(
-    ("group", "check"), [case(group, check) for group in CHECKS for check in CHECKS[group]]
+    ("group", "check"), [case(group, check) for group in ON_BOTH_ROUTES for check in CHECKS[group]]
 )
 def test_check(verdicts, each_host, backend, group, check):
     verdict = verdicts(group, each_host, backend)[0][check]
     assert verdict == "ok", verdict
 
 
-@pytest.mark.parametrize("group", [case(group) for group in CHECKS])
+@pytest.mark.parametrize("group", [case(group) for group in ON_BOTH_ROUTES])
 def test_octave_exits_cleanly_and_quietly(verdicts, each_host, backend, group):
     result = verdicts(group, each_host, backend)[1]
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("group", sorted({*CHECKS} - {*ON_BOTH_ROUTES}))
+def test_checks_of_one_route(request, octave, backend, group):
+    folder = request.getfixturevalue(ONE_ROUTE[group.partition("_")[0]])
+
+    def host(code, *folders, **options):
+        return octave(code, folder, *folders, **options)
+
+    found, result = run_group(group, host, backend)
+    assert found == dict.fromkeys(found, "ok")
     assert (result.returncode, result.stderr) == (0, "")
 
 

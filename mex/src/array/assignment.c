@@ -92,6 +92,9 @@ static dimensions grown_size(argument a, const selection *chosen) {
     for (size_t i = 0; i < chosen->count; ++i)
         if (chosen->along[i].reach > size.of[i]) size.of[i] = chosen->along[i].reach;
     if (are_same_dimensions(size, seen)) return old;
+    /* Whether an array grows for no elements is for the host to say. */
+    if (count_of_kind(chosen, BY_MASK) == 0 && count_in(selected_size(chosen)) == 0)
+        leave_to_host(a.call);
     if (chosen->count >= rank_of(a)) return size;
     if (rank_of(a) > 2 || (old.of[0] > 1 && old.of[1] != 1)) leave_to_host(a.call);
     return line_dimensions(old.of[0] <= 1, size.of[0]);

@@ -80,7 +80,27 @@ static device_array without(const mex_call *call, device_array array, size_t dim
     return take_selection(call, array, &chosen);
 }
 
-/* Hosts differ in the shape of a matrix that has lost single elements. */
+/* Octave shapes what is left of a matrix by how such a subscript was written, which cannot be seen
+ * here: for one index, for neighbours as a range, and for a mask of the first elements. */
+static int may_be_run(const mex_call *call, subscript gone) {
+    const size_t count = gone.chosen.count;
+    if (gone.kind == BY_RANGE) return gone.chosen.step == 1 || gone.chosen.step == -1;
+    if (!gone.is_distinct) return 0;
+    int64_t last = 0;
+    download(call, &last, part_of(as_column(call, gone.elements), count - 1, 0, (shape){1, 1}));
+    return count == 1 || last == (int64_t)count - 1;
+}
+
+static device_array without_elements(const mex_call *call, device_array array, subscript gone) {
+    if (gone.chosen.count == 0) return array;
+    if (is_vector(array)) return without(call, array, array.extents[0] == 1, gone);
+    if (IS_OCTAVE && may_be_run(call, gone)) leave_to_host(call);
+    const device_array column = without(call, as_column(call, array), 0, gone);
+    const int is_row =
+        mxGetScalar(ask_host("blasgpu.internal.deletion_leaves_a_row", 0, NULL)) != 0;
+    return is_row ? transposed(column) : column;
+}
+
 static void command_subsdelete(const mex_call *call) {
     const device_array array = in_own_type(array_at(call, 1, "A"));
     selection chosen;
@@ -90,11 +110,10 @@ static void command_subsdelete(const mex_call *call) {
         colons += (size_t)chosen.along[i].is_colon;
         if (!chosen.along[i].is_colon) place = i;
     }
-    const int is_linear = chosen.count == 1, is_row = array.extents[0] == 1;
-    if (colons + 1 != chosen.count || (is_linear ? !is_vector(array) : chosen.count < array.rank))
+    if (colons + 1 != chosen.count || (chosen.count != 1 && chosen.count != array.rank))
         leave_to_host(call);
-    return_array(call,
-                 without(call, array, is_linear ? (size_t)is_row : place, chosen.along[place]));
+    return_array(call, chosen.count == 1 ? without_elements(call, array, chosen.along[0])
+                                         : without(call, array, place, chosen.along[place]));
 }
 
 /* ---- find ---- */

@@ -29,24 +29,28 @@ static device_array by_permutation(blasgpu_operator op, argument matrix, argumen
     return take_selection(call, array, &chosen);
 }
 
+/* Octave makes a full matrix of one that meets the other precision. */
+static int stays_diagonal(argument matrix, argument other) {
+    return other.device != NULL && !is_integer(other) && is_single(matrix) == is_single(other) &&
+           is_stored_as(matrix, "diagonal");
+}
+
+static int is_square(argument matrix) { return extent_of(matrix, 0) == extent_of(matrix, 1); }
+
+device_array scaled(blasgpu_operator op, argument array, argument number) {
+    if (!is_square(array) || !stays_diagonal(array, number)) return combine(op, array, number);
+    return diagonal_matrix(array.call, combine(op, asked_about(array, "diag"), number), 0);
+}
+
 int serve_special_matrix(blasgpu_operator op, argument special, argument other) {
     const mex_call *call = special.call;
-    if (other.device == NULL || is_integer(other)) return 0;
-    const int is_diagonal = is_stored_as(special, "diagonal");
-    if (!is_diagonal && !is_stored_as(special, "permutation")) return 0;
-    const size_t order = extent_of(special, 0);
-    if (extent_of(special, 1) != order) {
-        if (call->to_host != NULL) leave_to_host(call);
-        return 0;
-    }
-
-    if (is_scalar(other)) {
-        if (!is_diagonal || op != BLASGPU_MULTIPLY) return 0;
-        return_array(call, diagonal_matrix(call, by_diagonal(op, special, other, 0), 0));
-        return 1;
-    }
+    const int is_diagonal = stays_diagonal(special, other);
+    if (!is_diagonal && (other.device == NULL || !is_stored_as(special, "permutation"))) return 0;
+    if (!is_square(special) && call->to_host != NULL) leave_to_host(call);
     const size_t dimension = special.position < other.position ? 0 : 1;
-    if (rank_of(other) > 2 || extent_of(other, dimension) != order) return 0;
+    if (!is_square(special) || rank_of(other) > 2 ||
+        extent_of(other, dimension) != extent_of(special, 0))
+        return 0;
     return_array(call, (is_diagonal ? by_diagonal : by_permutation)(op, special, other, dimension));
     return 1;
 }

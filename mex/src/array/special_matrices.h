@@ -5,6 +5,9 @@
 
 #include "array/operands.h"
 
+/* `array` times or over a scalar, where it may be such a matrix. */
+PRIVATE device_array scaled(blasgpu_operator op, argument array, argument number);
+
 /* `special` is a factor (for BLASGPU_MULTIPLY) or a divisor (for BLASGPU_DIVIDE). If it is such a
  * matrix and `other` is on the device, this returns the result to the user, and gives 1. */
 PRIVATE int serve_special_matrix(blasgpu_operator op, argument special, argument other);

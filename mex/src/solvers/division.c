@@ -1,5 +1,4 @@
 /* A \ B, A / B and pagemldivide. */
-#include "array/arithmetic.h"
 #include "array/special_matrices.h"
 #include "runtime/flags.h"
 #include "solvers/condition.h"
@@ -67,7 +66,7 @@ static void check_fit(argument dividend, size_t given, argument divisor, size_t 
 static void command_mrdivide(const mex_call *given) {
     if (is_scalar(array_at(given, 2, "B"))) {
         return_array(given,
-                     combine(BLASGPU_DIVIDE, array_at(given, 1, "A"), array_at(given, 2, "B")));
+                     scaled(BLASGPU_DIVIDE, array_at(given, 1, "A"), array_at(given, 2, "B")));
         return;
     }
     const argument a = operand_at(given, 1, "A"), b = operand_at(given, 2, "B");
@@ -130,7 +129,7 @@ static void return_quotient(const mex_call *given, argument a, blasgpu_transpose
 static void command_mldivide(const mex_call *call) {
     const argument a = operand_at(call, 1, "A"), b = operand_at(call, 2, "B");
     if (is_scalar(a) && call->arrays != NULL) {
-        return_array(call, combine(BLASGPU_DIVIDE, b, a));
+        return_array(call, scaled(BLASGPU_DIVIDE, b, a));
         return;
     }
     if (serve_special_matrix(BLASGPU_DIVIDE, a, b)) return;

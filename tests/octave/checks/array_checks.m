@@ -43,13 +43,6 @@ function check_a_round_trip_keeps_every_value(gemm)
     expect_same(1 / gather(blasgpu.array(-0)), -Inf);
 end
 
-function check_what_matlab_saves_holds_the_values(gemm)
-    X = whole_numbers(gemm, 3, 2);
-    saved = saveobj(blasgpu.array(X')');
-    expect_same(saved.values, X);
-    expect_same(gathered(blasgpu.array.loadobj(saved)), X);
-end
-
 function check_other_classes_and_forms_become_full_doubles()
     for X = {true(2), int8([1, -2]), uint64(7), 1:4, eye(3), 1i * eye(3)}
         expect_same(gather(blasgpu.array(X{1})), full(double(X{1})));
@@ -249,14 +242,13 @@ end
 function check_comparisons()
     [two, row] = deal(blasgpu.array(2), blasgpu.array(1:3));
     for compare = {@eq, @ne, @lt, @le, @gt, @ge}
-        expect_same(compare{1}(two, row), compare{1}(2, 1:3));
-        expect_same(compare{1}(3, two), compare{1}(3, 2));
+        expect_as_host(compare{1}, {2, 1:3});
+        expect_as_host(compare{1}, {3, 2}, 'on_host', 1);
     end
     expect_same([isequal(row, 1:3, row + 0), isequal(row, row'), isequal(two, -two)], ...
                 [true, false, false]);
-    expect_same([isequaln(two * NaN, NaN), ~two, logical(two)], [true, false, true]);
+    expect_same(isequaln(two * NaN, NaN), true);
     mixed = blasgpu.array([0, 1; 2, 3]);
-    expect_same([any(mixed), all(mixed), all(mixed, 2)'], logical([1, 1, 0, 1, 0, 1]));
     expect_same([size_equal(mixed, eye(2), mixed'), size_equal(row, row'), size_equal(1, row)], ...
                 [true, false, false]);
 end

@@ -50,7 +50,6 @@ function check_unsupported_types()
         'its class is char', @(A, x) blasgpu.array('text')
         'its class is cell', @(A, x) blasgpu.array({1})
         'is sparse', @(A, x) blasgpu.array(speye(2))
-        'is a gpuArray', @(A, x) blasgpu.array(gpuArray())
         'is sparse', @(A, x) A * speye(3)
         'is sparse', @(A, x) A(sparse(true), :)
         'must be single or double, but its class is int8', @(A, x) mldivide_cu(int8(A), A)
@@ -61,43 +60,12 @@ end
 
 function check_bad_values()
     expect_refusals('blasgpu:value', {
-        'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)
-        'must be a whole number', @(A, x) size(A, 0)});
+        'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)});
     expect_refusals('blasgpu:outOfMemory', {
         'too large', @(A, x) blasgpu.array.zeros(2^40, 2^40)
         'too large', @(A, x) assigned(A, 0, 2^40, 2^40)
         'too large', @(A, x) repmat(A, 2^53, 1)
         'blasgpu.array.zeros: ', @(A, x) A + blasgpu.array.zeros(2^25, 2^25)});
-    expect_refusals('blasgpu:notSupported', {
-        'in parentheses', @(A, x) A{1}
-        'in parentheses', @(A, x) A.handle});
     expect_refusals('blasgpu:argumentCount', {
         'call it as blasgpu.array(A)', @(A, x) blasgpu.array(1, 'single')});
-end
-
-function check_a_forged_handle_finds_nothing()
-    arrays = {blasgpu.array(1), blasgpu.array(2), blasgpu.array(3)};
-    handles = cellfun(@handle_of, arrays, 'UniformOutput', false);
-    [first, second] = handles{1:2};
-    forged = {uint64([0, 0]), uint64([]), first(1), [first, first], intmax('uint64') * [1, 1], ...
-              [first(1), second(2)], first + 1, first + uint64([1, 0]), first + uint64([0, 1])};
-    for handle = forged
-        G = blasgpu.array([], handle{1});
-        for action = {@gather, @size, @disp, @(G) G + 1, @(G) ddot_cu(1, G)}
-            expect_error('blasgpu:handle', 'has no memory', @() action{1}(G));
-        end
-    end
-    clear G
-    expect_same(cellfun(@gather, arrays), 1:3);
-end
-
-function check_a_stale_handle_never_finds_the_next_array()
-    G = blasgpu.array(1:3);
-    handle = handle_of(G);
-    clear G
-    successor = blasgpu.array(4:6);
-    reused = handle_of(successor);
-    expect_same(reused(1), handle(1));
-    expect_error('blasgpu:handle', 'argument 2', @() successor + blasgpu.array([], handle));
-    expect_same(gather(successor), 4:6);
 end

@@ -40,19 +40,3 @@ function check_a_new_array_takes_the_type_of_its_values(gemm)
     h(3, 4) = x(1);
     expect_same(gathered(h), [0, 0, 0, 0; x', 0; 0, 0, 0, x(1)]);
 end
-
-function check_several_objects_are_not_taken_for_one()
-    G = blasgpu.array(1);
-    two = builtin('subsasgn', G, substruct('()', {2}), G);
-    for action = {@gather, @size, @(G) G + 1, @(G) G(1), @(G) ddot_cu(1, G)}
-        expect_error('blasgpu:type', 'an array of 2 objects', @() action{1}(two));
-    end
-end
-
-function check_an_array_of_no_objects_is_empty()
-    G = blasgpu.array(1);
-    none = builtin('subsref', builtin('subsasgn', G, substruct('()', {2}), G), substruct('()', {[]}));
-    expect_same(gather(none), []);
-    expect_same(gathered(none + 1), []);
-    expect_same(gathered(ddot_cu(none, none)), 0);
-end

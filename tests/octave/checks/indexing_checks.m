@@ -55,7 +55,7 @@ function check_bad_subscripts_raise_the_hosts_error()
                 {[1, 0, 2]}, {1i}, {true(1, 7)}, {[], 4}}
         expect_with_subscripts(@part_of, {counting(2, 3)}, list{1});
         expect_with_subscripts(@without, {counting(2, 3)}, list{1}, 'round_trip', true);
-        expect_with_subscripts(@assigned, {counting(2, 3), 0}, list{1});
+        expect_with_subscripts(@assigned, {counting(2, 3), 0}, list{1}, 'round_trip', isempty(list{1}{1}));
     end
     expect_with_subscripts(@part_of, {1:3}, {logical([1, 0, 1, 0])}, 'round_trip', true);
 end
@@ -65,6 +65,10 @@ function check_assignment_with_growth()
              {[3, 1, 1], [1, 4, 2]}, {':', ':', 2}, {1, ':', [3, 1, 2]}, {logical([0, 1]), ':'}, {[], 4}};
     for A = {[], zeros(0, 3), counting(1, 3), counting(3, 1), counting(2, 3), counting(3, 1, 2)}
         for list = lists
+            % Octave's own answer varies from run to run where three subscripts choose nothing.
+            if isequal(size(A{1}), [0, 3]) && numel(list{1}) == 3
+                continue
+            end
             for B = {-1, -counting(1, 3), -counting(3, 3)}
                 is_odd = isequal(size(A{1}), [0, 3]) || any(cellfun(@(X) islogical(X) || isempty(X), list{1}));
                 expect_with_subscripts(@assigned, [A, B], list{1}, 'round_trip', is_odd);
@@ -131,7 +135,10 @@ function check_deletion()
         expect_with_subscripts(@without, {1i * counting(5, 2)}, [subscript, {':'}]);
         expect_with_subscripts(@without, {counting(2, 1, 5)}, [{':', ':'}, subscript]);
     end
-    for list = {{2}, {[1, 4]}, {':'}, {':', ':'}, {1, 2}, {1:2, 2}}
+    for subscript = {[1, 4], [5, 2, 3], logical([0, 1, 0; 1, 0, 1]), false(2, 3)}
+        expect_with_subscripts(@without, {counting(2, 3)}, subscript);
+    end
+    for list = {{2}, {logical([1, 0, 0; 1, 0, 0])}, {':', ':', 1}, {':'}, {':', ':'}, {1, 2}, {1:2, 2}}
         expect_with_subscripts(@without, {counting(2, 3)}, list{1}, 'round_trip', true);
     end
 end

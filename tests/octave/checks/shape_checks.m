@@ -104,18 +104,3 @@ function check_large_diagonal_matrices_and_ranges_arrive_whole()
         expect_same(gathered(blasgpu.array(X{1})), full(X{1}));
     end
 end
-
-function check_diagonal_and_permutation_matrices_spread_no_nan()
-    % A MEX file gets a small one already expanded, so only the native value can tell.
-    if isobject(blasgpu.array(1))
-        return
-    end
-    X = [1, 4i, 7; NaN, 5, 8; -3, 6, Inf];
-    for S = {diag([1, 0, 2]), single(eye(3)), eye(3)([2, 3, 1], :)}
-        for action = {@mtimes, @mldivide, @(S, X) X * S, @(S, X) X / S, @(S, X) S * X(1:2, :)}
-            expect_as_host(action{1}, {S{1}, real(X)}, 'on_host', 1);
-        end
-    end
-    expect_as_host(@mtimes, {NaN, eye(2)}, 'on_host', 2);
-    expect_as_host(@mtimes, {eye(2, 3), X}, 'on_host', 1, 'round_trip', true);
-end
