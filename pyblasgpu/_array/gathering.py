@@ -29,54 +29,36 @@ from pyblasgpu._array.verbs import run
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._core.strides import Shape, broadcast_shape
-from pyblasgpu._core.types import BOOL, INT64
+from pyblasgpu._core.types import BOOL, FLOAT64, INT64
 
 _LABEL = "a[...]"
-_IN_RANGE, _DISTINCT = lib.BLASGPU_INDICES_IN_RANGE, lib.BLASGPU_INDICES_DISTINCT
-
-
-class Indices(NamedTuple):
-    """Integers on the device, along one axis."""
-
-    values: Any
-    promises: int
-    axis: int  # for errors
-    length: int
-
-    def check(self) -> None:
-        if not self.promises & _IN_RANGE and self.values.size:
-            for extreme in (lib.BLASGPU_SMALLEST, lib.BLASGPU_LARGEST):
-                index = int(reduced(_LABEL, extreme, self.values, INT64))
-                _check_index(index, self.axis, self.length)
-
-    def run(self, label: str, verb: Any, x: Any, axis: int, out: Any) -> None:
-        """Calls take or put, whose own check is quicker, but does not raise an IndexError."""
-        if not (x.size and out.size):
-            return self.check()
-        try:
-            run(label, verb, x, axis, self.values, self.promises, out)
-        except ValueError:
-            self.check()
-            raise
 
 
 class _Selection(NamedTuple):
     view: Any  # with the indexed axes side by side
     axis: int  # the first of them
     merged: Shape  # of the view, with those as one axis
-    indices: Indices  # along that axis, with the rank of `merged`
+    places: Any  # along that axis, with the rank of `merged`
+    promises: int
     listed: Shape  # of the result, with the common shape of the indices as one axis
     shape: Shape  # of the result
 
+    def move(self, label: str, verb: Any, source: Any, target: Any) -> None:
+        if 0 not in self.listed:
+            run(label, verb, source, self.axis, self.places, self.promises, target)
 
-def indices_for(x: ArrayBase, values: Any, axis: int, length: int) -> Indices:
-    """Those on the host are checked at once. A capture cannot wait to check the others."""
-    if isinstance(values, ArrayBase):
-        ready = usable(values) if values.dtype == INT64 else converted(values, INT64)
-        return Indices(ready, _IN_RANGE if is_capturing() else 0, axis, length)
-    for index in (values.min(), values.max()) if values.size else ():
-        _check_index(int(index), axis, length)
-    return Indices(converted(values, INT64, beside=x), _IN_RANGE, axis, length)
+
+def checked_indices(x: ArrayBase, values: Any, axis: int, length: int) -> Any:
+    """Takes at least one, and gives int64 beside `x`. A capture cannot check any on the device."""
+    if not isinstance(values, ArrayBase):
+        _check_range(values.min(), values.max(), axis, length)
+        return converted(values, INT64, beside=x)
+    indices: Any = usable(values) if values.dtype == INT64 else converted(values, INT64)
+    # The largest modulus settles nearly every case, with one wait where the core's check has two.
+    if is_capturing() or float(reduced(_LABEL, lib.BLASGPU_NORM_INF, indices, FLOAT64)) < length:
+        return indices
+    _check_range(indices.min(), indices.max(), axis, length)
+    return indices
 
 
 def get_items(x: ArrayBase, given: object) -> Any:
@@ -85,9 +67,8 @@ def get_items(x: ArrayBase, given: object) -> Any:
         return key.view
     selection = _select(key._replace(view=usable(readable(type(x), key.view, f"{_LABEL}: a"))))
     source = reshaped(selection.view, selection.merged)
-    result = maker(selection.shape, source.dtype, source, selection.indices.values)()
-    listed = reshaped(result, selection.listed)
-    selection.indices.run(_LABEL, lib.blasgpu_take, source, selection.axis, listed)
+    result = maker(selection.shape, source.dtype, source, selection.places)()
+    selection.move(_LABEL, lib.blasgpu_take, source, reshaped(result, selection.listed))
     return result
 
 
@@ -105,7 +86,7 @@ def set_items(x: ArrayBase, given: object, values: Operand) -> None:
     listed = reshaped(broadcast(_stored_like(x, values), selection.shape), selection.listed)
     merged = reshaped_view(selection.view, selection.merged)
     target = reshaped_copy(selection.view, selection.merged) if merged is None else merged
-    selection.indices.run(ASSIGNMENT, lib.blasgpu_put, listed, selection.axis, target)
+    selection.move(ASSIGNMENT, lib.blasgpu_put, listed, target)
     if merged is None:
         assign(selection.view, reshaped(target, selection.view.shape))
 
@@ -134,23 +115,23 @@ def _select(key: Key) -> _Selection:
     others = [index for index in range(x.ndim) if index not in indexed]
     view = permuted(x, [*others[:axis], *indexed, *others[axis:]])
     before, after = view.shape[:axis], view.shape[axis + len(indexed) :]
-    indices = _combined(x, parts)
-    common, count = indices.values.shape, indices.values.size
-    listed = reshaped(indices.values, (*[1] * len(before), count, *[1] * len(after)))
+    lengths = [math.prod(x.shape[part.axes.start : part.axes.stop]) for part in parts]
+    places = _combined(x, parts, lengths)
+    is_one_mask = len(parts) == 1 and parts[0].values.dtype == BOOL
     return _Selection(
         view,
         axis,
-        (*before, indices.length, *after),
-        indices._replace(values=listed),
-        (*before, count, *after),
-        (*before, *common, *after),
+        (*before, math.prod(lengths), *after),
+        reshaped(places, (*[1] * len(before), places.size, *[1] * len(after))),
+        lib.BLASGPU_INDICES_IN_RANGE | (lib.BLASGPU_INDICES_DISTINCT if is_one_mask else 0),
+        (*before, places.size, *after),
+        (*before, *places.shape, *after),
     )
 
 
-def _combined(x: Any, parts: list[Part]) -> Indices:
+def _combined(x: Any, parts: list[Part], lengths: list[int]) -> Any:
     """Gives places in C order over the axes of all the parts."""
-    lengths = [math.prod(x.shape[part.axes.start : part.axes.stop]) for part in parts]
-    lists = [_places(part.values) for part in parts]
+    lists = [_places(x, part.values) for part in parts]
     common: Shape | None = ()
     for values in lists:
         common = None if common is None else broadcast_shape(common, values.shape)
@@ -158,28 +139,29 @@ def _combined(x: Any, parts: list[Part]) -> Indices:
         shapes = " and ".join(str(values.shape) for values in lists)
         raise IndexError(f"the indices have shapes {shapes}, which do not broadcast")
     if 0 in common:  # so none is used, and NumPy checks none
-        return Indices(maker(common, INT64, x)(), _IN_RANGE, 0, math.prod(lengths))
-    each = []
-    for part, values, length in zip(parts, lists, lengths, strict=True):
-        indices = indices_for(x, values, part.given_axis, length)
-        is_mask = part.values.dtype == BOOL
-        each.append(indices._replace(promises=_IN_RANGE | _DISTINCT) if is_mask else indices)
+        return maker(common, INT64, x)()
+    each = [
+        values if part.values.dtype == BOOL else checked_indices(x, values, part.given_axis, length)
+        for part, values, length in zip(parts, lists, lengths, strict=True)
+    ]
     if len(each) == 1:
         return each[0]
-    for indices in each:
-        indices.check()
-    places = each[0].values % each[0].length
-    for indices in each[1:]:
-        places = places * indices.length + indices.values % indices.length
-    return Indices(places, _IN_RANGE, 0, math.prod(lengths))
+    places = each[0] % lengths[0]
+    for indices, length in zip(each[1:], lengths[1:], strict=True):
+        places = places * length + indices % length
+    return places
 
 
-def _places(values: Any) -> Any:
+def _places(x: ArrayBase, values: Any) -> Any:
+    """Turns a mask into its places, on the device."""
     if values.dtype != BOOL:
         return values
-    return places_in(_LABEL, values) if isinstance(values, ArrayBase) else np.flatnonzero(values)
+    if isinstance(values, ArrayBase):
+        return places_in(_LABEL, values)
+    return converted(np.flatnonzero(values), INT64, beside=x)
 
 
-def _check_index(index: int, axis: int, length: int) -> None:
-    if not -length <= index < length:
-        raise out_of_bounds(index, axis, length)
+def _check_range(least: Any, largest: Any, axis: int, length: int) -> None:
+    for index in (int(least), int(largest)):
+        if not -length <= index < length:
+            raise out_of_bounds(index, axis, length)

@@ -6,10 +6,11 @@ from pyblasgpu._array.array import Array
 from pyblasgpu._array.axes import axis_index
 from pyblasgpu._array.base import maker
 from pyblasgpu._array.creation import as_array
-from pyblasgpu._array.gathering import indices_for
+from pyblasgpu._array.gathering import checked_indices
 from pyblasgpu._array.keys import as_indices
 from pyblasgpu._array.reducing import places_in
 from pyblasgpu._array.shaping import reshaped
+from pyblasgpu._array.verbs import run
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.strides import broadcast_shape
 from pyblasgpu._core.types import INT64, is_integral, name_of
@@ -64,6 +65,6 @@ def take_along_axis(x: Any, indices: Any, axis: int | None = -1) -> Array:
         raise IndexError(f"{shapes}, which do not broadcast")
     result: Array = maker(shape, array.dtype, array, places)()
     if result.size:
-        checked = indices_for(array, places, axis, array.shape[axis])
-        checked.run(label, lib.blasgpu_take, array, axis, result)
+        checked = checked_indices(array, places, axis, array.shape[axis])
+        run(label, lib.blasgpu_take, array, axis, checked, lib.BLASGPU_INDICES_IN_RANGE, result)
     return result

@@ -41,7 +41,7 @@ def test_membership_and_numpys_tests_of_equality(backend):
 def test_other_numpy_functions_read_no_values(backend):
     x = asarray([[1j, 2]])
     assert np.shape(x) == (1, 2) and np.iscomplexobj(x) and type(np.real(x)) is Array
-    for function in (np.histogram, np.poly, np.fft.fft):
+    for function in (np.histogram, np.i0, np.fft.fft):
         with pytest.raises(TypeError):
             function(x)
 
