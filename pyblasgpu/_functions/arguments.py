@@ -23,7 +23,7 @@ def as_integer(value: Any, label: str, least: int | None = None) -> int:
 
 def as_arrays(routine: str, arrays: Any) -> list[Array]:
     """Reads a sequence that is not empty."""
-    if not hasattr(arrays, "__getitem__"):
+    if not hasattr(arrays, "__getitem__") or getattr(arrays, "ndim", 1) == 0:
         raise TypeError(f"{routine}: arrays must be a sequence, not {type(arrays).__name__}")
     found = [as_array(x, f"{routine}: arrays[{index}]") for index, x in enumerate(arrays)]
     if not found:

@@ -37,7 +37,7 @@ def tensordot(x1: Any, x2: Any, /, axes: int | Sequence[Any] = 2) -> Any:
     a, b = _operands("tensordot", x1, x2)
     if not isinstance(axes, Sequence):
         count = as_integer(axes, "tensordot: axes", least=0)
-        axes = tuple(range(-count, 0)), tuple(range(count))
+        axes = range(-count, 0), range(count)
     if len(axes) != 2:
         raise ValueError(f"tensordot: axes is {axes}, but must be a count or a pair")
     a_summed, b_summed = (

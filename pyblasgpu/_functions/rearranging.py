@@ -29,7 +29,7 @@ def flip(x: Any, /, axis: int | Sequence[int] | None = None) -> Array:
     return array[tuple(slice(None, None, -1 if at in axes else 1) for at in range(array.ndim))]
 
 
-def moveaxis(x: Any, source: int | Sequence[int], destination: int | Sequence[int], /) -> Array:
+def moveaxis(x: Any, /, source: int | Sequence[int], destination: int | Sequence[int]) -> Array:
     """Returns a view in which some axes have new places, and the others keep their order."""
     array = as_array(x, "moveaxis: x")
     moved, places = (axis_tuple("moveaxis", axes, array.ndim) for axes in (source, destination))

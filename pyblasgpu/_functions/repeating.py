@@ -21,16 +21,16 @@ from pyblasgpu._functions.rearranging import with_rank
 from pyblasgpu._functions.verbs import INDEX, counting, places_among, taken
 
 
-def tile(x: Any, repetitions: ShapeLike, /) -> Array:
+def tile(x: Any, /, reps: ShapeLike) -> Array:
     """Returns copies of `x` side by side, so many along each of the last axes."""
-    counts = as_shape(repetitions, "tile: repetitions")
+    counts = as_shape(reps, "tile: reps")
     array = with_rank(as_array(x, "tile: x"), len(counts))
     pairs = list(zip((1,) * (array.ndim - len(counts)) + counts, array.shape, strict=True))
     spread = array[(None, slice(None)) * array.ndim]
     return _repeated(spread, tuple(itertools.chain(*pairs)), tuple(map(math.prod, pairs)))
 
 
-def repeat(x: Any, repeats: Any, /, axis: int | None = None) -> Array:
+def repeat(x: Any, /, repeats: Any, axis: int | None = None) -> Array:
     """Repeats each element along an axis, or of the flattened array if `axis` is None.
 
     `repeats` is one count, or one for each element. An array of them makes the call wait.

@@ -22,7 +22,6 @@ from pyblasgpu._functions.joining import joined
 def linspace(
     start: Any,
     stop: Any,
-    /,
     num: int = 50,
     endpoint: bool = True,
     retstep: bool = False,

@@ -8,6 +8,7 @@ from numpy.linalg import LinAlgError
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.reducing import reduced
+from pyblasgpu._array.views import broadcast_to
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._core.types import FLOAT64, real_type
@@ -53,7 +54,10 @@ def first_failure(work: Workplace, info: Stack | None, result: Stack | None) -> 
 def mark_failures(work: Workplace, info: Stack | None, result: Stack) -> None:
     """Makes each failed item of `result` NaN."""
     if info is not None:
-        result[info != 0] = math.nan
+        failed = info != 0
+        if failed.shape != result.shape[:-2]:  # one matrix served the whole stack
+            failed = broadcast_to(failed, result.shape[:-2])
+        result[failed] = math.nan
 
 
 def check_regular(work: Workplace, info: Stack | None, result: Stack) -> None:

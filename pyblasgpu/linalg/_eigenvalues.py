@@ -26,12 +26,12 @@ def eigh(a: Any, UPLO: Literal["L", "U"] = "L") -> EighResult:  # noqa: N803 (Nu
 
     Only the lower triangle is read, or the upper if `UPLO` is "U". It makes a round trip.
     """
-    return EighResult(*_of("eigh", partial(np.linalg.eigh, UPLO=UPLO), a))
+    return EighResult(*_of("eigh", partial(np.linalg.eigh, UPLO=_side("eigh", UPLO)), a))
 
 
 def eigvalsh(a: Any, UPLO: Literal["L", "U"] = "L") -> Any:  # noqa: N803 (NumPy's name)
     """Returns only the eigenvalues of `eigh`. It makes a round trip."""
-    return _of("eigvalsh", partial(np.linalg.eigvalsh, UPLO=UPLO), a)[0]
+    return _of("eigvalsh", partial(np.linalg.eigvalsh, UPLO=_side("eigvalsh", UPLO)), a)[0]
 
 
 def eig(a: Any) -> EigResult:
@@ -42,6 +42,12 @@ def eig(a: Any) -> EigResult:
 def eigvals(a: Any) -> Any:
     """Returns only the eigenvalues of `eig`. It makes a round trip."""
     return _of("eigvals", np.linalg.eigvals, a)[0]
+
+
+def _side(routine: str, letter: Any) -> Any:
+    if not isinstance(letter, str) or letter.upper() not in ("L", "U"):
+        raise ValueError(f"{routine}: UPLO is {letter!r}, but must be 'L' or 'U'")
+    return letter
 
 
 def _of(routine: str, function: Callable[[Any], Any], a: Any) -> list[Any]:

@@ -157,7 +157,7 @@ def cond(x: Any, p: _Order = None) -> Any:
     """
     _check_matrix_order("cond", "p", p)
     is_spectral = p in (None, 2, -2)
-    stack = usable(matrices("cond", "x", x, square=not is_spectral))
+    stack = matrices("cond", "x", where_it_lies(x, "cond: x"), square=not is_spectral)
     if 0 in stack.shape[-2:]:
         raise LinAlgError(f"cond: x has shape {stack.shape}, but an empty matrix has no condition")
     axes = stack.ndim - 2, stack.ndim - 1

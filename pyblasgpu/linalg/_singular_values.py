@@ -10,6 +10,7 @@ from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import conjugate_view
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.subclasses import has_own_rules
+from pyblasgpu._functions.arguments import where_it_lies
 from pyblasgpu.linalg._arguments import like, matrices, numpy_type, operand
 from pyblasgpu.linalg._qr import qr
 from pyblasgpu.linalg._round_trip import by_numpy, check_can_wait
@@ -101,7 +102,7 @@ def pinv(a: Any, rcond: Any = None, hermitian: bool = False, *, rtol: Any = None
     """
     if rcond is not None and rtol is not None:
         raise ValueError("pinv: give rcond or rtol, but not both")
-    stack = matrices("pinv", "a", a, square=False)
+    stack = matrices("pinv", "a", where_it_lies(a, "pinv: a"), square=False)
     u, values, vh = _factors("pinv", stack, False, hermitian)
     is_kept = values > _cutoff(stack, values, rtol if rcond is None else rcond)
     with np.errstate(over="ignore"):
@@ -120,7 +121,7 @@ def matrix_rank(a: Any, tol: Any = None, hermitian: bool = False, *, rtol: Any =
     """
     if tol is not None and rtol is not None:
         raise ValueError("matrix_rank: give tol or rtol, but not both")
-    stack = operand("matrix_rank", "a", a)
+    stack = where_it_lies(a, "matrix_rank: a")
     if stack.ndim < 2:
         return (stack != 0).any().astype(np.int64)
     values = singular_values("matrix_rank", stack, hermitian)

@@ -14,7 +14,6 @@ from pyblasgpu._array.array import Array
 from pyblasgpu._array.axes import axis_index
 from pyblasgpu._array.creation import as_array, empty
 from pyblasgpu._array.operands import ShapeLike, as_shape
-from pyblasgpu._array.ranges import arange
 from pyblasgpu._array.selection import flatnonzero
 from pyblasgpu._array.verbs import run
 from pyblasgpu._array.views import reshape
@@ -128,24 +127,29 @@ class Generator:
 
         `p` has the probability of each, and makes the call wait for its check.
         """
-        is_count = isinstance(a, int | np.integer)
-        population = arange(a) if is_count else as_array(a, "choice: a")
-        at, shape = axis_index("choice", axis, population.ndim), _shape("choice", size)
-        length, count = population.shape[at], math.prod(shape)
+        shape = _shape("choice", size)
+        if isinstance(a, int | np.integer):
+            return reshape(self._chosen(max(int(a), 0), math.prod(shape), replace, p), shape)
+        population = as_array(a, "choice: a")
+        at = axis_index("choice", axis, population.ndim)
+        chosen = self._chosen(population.shape[at], math.prod(shape), replace, p)
+        sample = taken("choice", population, chosen, at)
+        return reshape(sample, with_length(population.shape, at, *shape))
+
+    def _chosen(self, length: int, count: int, replace: bool, p: Any) -> Array:
+        """Returns a vector of indices."""
         weights, possible = (None, length) if p is None else _probabilities(p, length)
         if count and (not possible or (count > possible and not replace)):
             raise ValueError(f"choice: a sample of {count} cannot come from {possible} elements")
-        if weights is None:
-            chosen = (
-                self.integers(max(length, 1), size=count) if replace else self.permutation(length)
-            )
-        elif replace:
+        if replace and weights is None:
+            return self.integers(max(length, 1), size=count)
+        if replace and weights is not None:
             ends = weights.cumsum()
-            chosen = places_among("choice", ends, self._draw("choice", (count,)) * ends[-1])
-        else:  # the winners of a race, in which each waits an exponential time
-            chosen = argsort(-functions.log(self._draw("choice", (length,))) / abs(weights))
-        sample = taken("choice", population, chosen[:count], at)
-        return reshape(sample, with_length(population.shape, at, *shape))
+            return places_among("choice", ends, self._draw("choice", (count,)) * ends[-1])
+        times = self._draw("choice", (length,))
+        if weights is not None:  # a race, in which each waits an exponential time
+            times = -functions.log(times) / abs(weights)
+        return argsort(times)[:count].copy()
 
     def _draw(
         self,

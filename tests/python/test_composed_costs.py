@@ -136,7 +136,7 @@ def test_host_data_and_other_libraries_arrays_mix():
         (lambda x: xp.block([(x, x)]), TypeError, "only lists"),
         (lambda x: xp.repeat(x, 1.5), TypeError, "must hold integers"),
         (lambda x: xp.roll(x, 0.5), TypeError, "roll: shift must be an integer"),
-        (lambda x: xp.tile(x, -1), ValueError, "tile: repetitions is -1"),
+        (lambda x: xp.tile(x, -1), ValueError, "tile: reps is -1"),
         (lambda x: xp.sort(x, kind="bubble"), ValueError, "kind is 'bubble'"),
         (lambda x: xp.searchsorted(x, 1), ValueError, "must be a vector"),
         (lambda x: xp.searchsorted(x[0], 1j), TypeError, "must be real"),

@@ -241,6 +241,7 @@ def test_a_failure_that_cannot_be_awaited_gives_nan(backend, monkeypatch):
     monkeypatch.setattr(_checks, "is_capturing", lambda: True)
     assert_second_item_is_nan(with_failures(asarray(a), asarray(b)), a, b)
     assert all(np.isnan(x.get()).all() for x in with_failures(asarray(a[1]), asarray(b)))
+    assert all(np.isnan(x.get()).all() for x in with_failures(asarray(a[1:2]), asarray(a)))
 
 
 def test_a_capture(gpu):
