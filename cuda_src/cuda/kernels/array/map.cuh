@@ -15,7 +15,13 @@ struct OneType {
 
     static Number number_of(const Term &term) { return Number(term.factor); }
     __device__ static Value get(const Number &number) { return as<Value>(number.get()); }
-    __device__ static void load(const Array &x, int array, const Places &places,
+    // A bool is loaded as bits and converted here, so that no later load waits for it.
+    __device__ static Value settled(const Array &x, Value loaded) {
+        if (x.type != BLASGPU_TYPE_BOOL) return conjugate_if_wanted(x.conjugated, loaded);
+        return as<unsigned>(loaded) ? as_value<Value>(1) : Value{};
+    }
+    template <class Cut>
+    __device__ static void load(const Array &x, int array, const Places<Cut> &places,
                                 Value (&values)[kEach]) {
         int64_t offsets[kEach];
         places.locate(x, array, offsets);
@@ -23,14 +29,16 @@ struct OneType {
             const auto *flags = static_cast<const uint8_t *>(x.data);
 #pragma unroll
             for (int e = 0; e < kEach; ++e)
-                values[e] = flags[places.exists[e] ? offsets[e] : 0] ? as_value<Value>(1) : Value{};
+                values[e] = as<Value>(unsigned(flags[places.exists[e] ? offsets[e] : 0]));
             return;
         }
 #pragma unroll
         for (int e = 0; e < kEach; ++e)
             values[e] = as<Value>(load_if(places.exists[e], static_cast<T *>(x.data) + offsets[e]));
     }
-    __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
+    template <class Cut>
+    __device__ static void store(const Array &x, const Places<Cut> &places,
+                                 Value (&values)[kEach]) {
         int64_t offsets[kEach];
         places.locate(x, 0, offsets);
         if (x.type == BLASGPU_TYPE_BOOL) {
@@ -63,7 +71,11 @@ struct AnyTypes {
         else
             return as<Value>(read(number));
     }
-    __device__ static void load(const Array &x, int array, const Places &places,
+    __device__ static Value settled(const Array &x, Value loaded) {
+        return conjugate_if_wanted(x.conjugated, loaded);
+    }
+    template <class Cut>
+    __device__ static void load(const Array &x, int array, const Places<Cut> &places,
                                 Value (&values)[kEach]) {
         int64_t offsets[kEach];
         places.locate(x, array, offsets);
@@ -72,7 +84,9 @@ struct AnyTypes {
             for (int e = 0; e < kEach; ++e) values[e] = read(places.exists[e] ? offsets[e] : 0);
         });
     }
-    __device__ static void store(const Array &x, const Places &places, Value (&values)[kEach]) {
+    template <class Cut>
+    __device__ static void store(const Array &x, const Places<Cut> &places,
+                                 Value (&values)[kEach]) {
         int64_t offsets[kEach];
         places.locate(x, 0, offsets);
         with_writer<Value>(x.data, x.type, [&](auto write) {
@@ -89,8 +103,8 @@ struct Input {
     Array array;
 };
 
-template <class Types>
-__device__ void load(const Input<Types> &input, int array, const Places &places,
+template <class Types, class Cut>
+__device__ void load(const Input<Types> &input, int array, const Places<Cut> &places,
                      typename Types::Value (&values)[kEach]) {
     if (input.array.data) Types::load(input.array, array, places, values);
 }
@@ -103,16 +117,15 @@ __device__ void scale(const Input<Types> &input, typename Types::Value (&values)
         if (!input.array.data)
             value = factor;
         else if constexpr (!std::is_integral_v<typename Types::Value>)
-            value = conjugate_if_wanted(input.array.conjugated, value) * factor;
+            value = Types::settled(input.array, value) * factor;
 }
 
-template <class Types, Group Operators, int MiddleAxes>
+template <class Types, Group Operators, class Cut>
 __global__ void __launch_bounds__(kBlockThreads)
-    map(blasgpu_operator op, Array out, Input<Types> x, Input<Types> y, Input<Types> z,
-        Tiles<MiddleAxes> tiles) {
+    map(blasgpu_operator op, Array out, Input<Types> x, Input<Types> y, Input<Types> z, Cut cut) {
     using Value = typename Types::Value;
     constexpr bool has_third = Operators == Group::kTernary;
-    const Places places(tiles);
+    const Places<Cut> places(cut);
     follow_previous_kernel();
     Value xs[kEach] = {}, ys[kEach] = {}, zs[kEach] = {};
     load(x, 1, places, xs), load(y, 2, places, ys);
@@ -138,8 +151,8 @@ __global__ void __launch_bounds__(kBlockThreads)
 }
 
 // One launch, for the elements that start at these offsets.
-template <class Types, Group Operators, int MiddleAxes>
-void launch_tiles(const Pass &pass, const Map &problem, const Tiling<MiddleAxes> &tiling,
+template <class Types, Group Operators, class Cut>
+void launch_tiles(const Pass &pass, const Map &problem, const Tiling<Cut> &tiling,
                   const Offsets &offsets) {
     const auto array = [&](const View &x, int i) {
         return Array{x.at(offsets[i]),  tiling.down[i], tiling.across[i],
@@ -149,31 +162,27 @@ void launch_tiles(const Pass &pass, const Map &problem, const Tiling<MiddleAxes>
         const Term &term = problem.terms[i - 1];
         return Input<Types>{Types::number_of(term), array(term.array, i)};
     };
-    launch<map<Types, Operators, MiddleAxes>>(pass, tiling.blocks, problem.op,
-                                              array(problem.out, 0), input(1), input(2), input(3),
-                                              tiling.tiles);
+    launch<map<Types, Operators, Cut>>(pass, tiling.blocks, problem.op, array(problem.out, 0),
+                                       input(1), input(2), input(3), tiling.cut);
 }
 
 template <class Types, Group Operators, int MiddleAxes>
 void queue_along(const Pass &pass, const Map &problem, Axes &axes) {
-    const Tiling<MiddleAxes> tiling = tiling_of<MiddleAxes>(axes);
+    const auto tiling = tiling_of<MiddleAxes>(axes);
     for (int64_t index = 0; index < axes.elements(); ++index)
         launch_tiles<Types, Operators>(pass, problem, tiling, axes.offsets(index));
 }
 
-// Rare types make do with the kernel for many axes, which keeps the library small.
+// The kernel for many axes serves any shape. Only common cases have quicker ones, which keeps the
+// library small.
 template <class Types, Group Operators>
-void queue_rare(const Pass &pass, const Map &problem) {
+void queue_as(const Pass &pass, const Map &problem) {
     Axes axes = problem.axes();
-    queue_along<Types, Operators, kMostMiddleAxes>(pass, problem, axes);
-}
-
-template <class Types, Group Operators>
-void queue_common(const Pass &pass, const Map &problem) {
-    Axes axes = problem.axes();
-    if (axes.count() <= 1)
-        return launch_tiles<Types, Operators>(pass, problem, tiling_of_run(axes[0]), {});
-    if (axes.count() <= 3) return queue_along<Types, Operators, 0>(pass, problem, axes);
+    if constexpr (std::is_same_v<Types, OneType<float>> || std::is_same_v<Types, OneType<double>>)
+        if (axes.count() <= 1)
+            return launch_tiles<Types, Operators>(pass, problem, tiling_of(axes[0]), {});
+    if constexpr (Operators == Group::kShort && !std::is_integral_v<typename Types::Value>)
+        if (axes.count() <= 3) return queue_along<Types, Operators, 0>(pass, problem, axes);
     queue_along<Types, Operators, kMostMiddleAxes>(pass, problem, axes);
 }
 
@@ -192,20 +201,17 @@ void queue_group(const Pass &pass, const Map &problem) {
     with_work_type(type, [&](auto value) {
         using V = decltype(value);
         if constexpr (std::is_integral_v<V>) {
-            queue_rare<AnyTypes<V>, Operators>(pass, problem);
+            queue_as<AnyTypes<V>, Operators>(pass, problem);
         } else if constexpr (std::is_floating_point_v<V>) {
             if (suits_one_type(problem, type))
-                queue_common<OneType<V>, Operators>(pass, problem);
-            else if constexpr (Operators == Group::kShort)
-                queue_common<AnyTypes<double>, Operators>(pass, problem);
-            else
-                queue_rare<AnyTypes<double>, Operators>(pass, problem);
+                return queue_as<OneType<V>, Operators>(pass, problem);
+            queue_as<AnyTypes<double>, Operators>(pass, problem);
         } else {
             using Aligned = std::conditional_t<sizeof value == 8, ComplexFloat, ComplexDouble>;
             if constexpr (Operators == Group::kShort)
                 if (suits_one_type(problem, type))
-                    return queue_common<OneType<Aligned>, Operators>(pass, problem);
-            queue_rare<AnyTypes<Complex<double>>, Operators>(pass, problem);
+                    return queue_as<OneType<Aligned>, Operators>(pass, problem);
+            queue_as<AnyTypes<Complex<double>>, Operators>(pass, problem);
         }
     });
 }

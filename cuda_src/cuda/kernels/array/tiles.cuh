@@ -28,6 +28,12 @@ struct Tiles {
     std::array<MiddleAxis, MiddleAxes> middle;
 };
 
+// Elements along one axis alone, whose places take a third of the instructions to find. That leaves
+// room for a sine or a comparison within the wait for memory.
+struct Run {
+    int64_t length;
+};
+
 struct Array {
     void *data;
     int64_t step, ld, stride;
@@ -35,10 +41,34 @@ struct Array {
     bool conjugated;
 };
 
-// The elements of one thread.
-class Places {
+// The elements of one thread, where the arrays are cut into Tiles or are a Run.
+template <class Cut>
+class Places;
+
+template <>
+class Places<Run> {
 public:
-    template <int MiddleAxes>
+    __device__ explicit Places(const Run &run)
+        : first_((int64_t(blockIdx.x) << kTileBits) + threadIdx.x) {
+        const int left = within(run.length - first_, 1 << kTileBits);
+#pragma unroll
+        for (int e = 0; e < kEach; ++e) exists[e] = e * kBlockThreads < left;
+    }
+
+    __device__ void locate(const Array &x, int, int64_t (&offsets)[kEach]) const {
+#pragma unroll
+        for (int e = 0; e < kEach; ++e) offsets[e] = first_ * x.step + e * kBlockThreads * x.step;
+    }
+
+    bool exists[kEach];
+
+private:
+    int64_t first_;
+};
+
+template <int MiddleAxes>
+class Places<Tiles<MiddleAxes>> {
+public:
     __device__ explicit Places(const Tiles<MiddleAxes> &tiles) {
         const unsigned strip = tiles.down.quotient(blockIdx.x);
         first_row_ = int64_t(tiles.down.remainder(blockIdx.x)) << tiles.row_bits;
@@ -90,17 +120,17 @@ inline int transposed_axis(const Axes &axes) {
     return 0;
 }
 
-// One launch's tiles, and the arrays' strides along their rows, columns and slowest axis.
-template <int MiddleAxes>
+// One launch's cut, and the arrays' strides along its rows, its columns and its slowest axis.
+template <class Cut>
 struct Tiling {
-    Tiles<MiddleAxes> tiles;
+    Cut cut;
     int64_t blocks;
     Offsets down, across, slowest;
 };
 
 // Leaves in `axes` those that need a launch for each of their indices.
 template <int MiddleAxes>
-Tiling<MiddleAxes> tiling_of(Axes &axes) {
+Tiling<Tiles<MiddleAxes>> tiling_of(Axes &axes) {
     // A square tile lets a transposed input use whole lines of the cache too. A tile that short
     // axes would leave nearly empty takes the longest.
     const int transposed = transposed_axis(axes);
@@ -130,16 +160,8 @@ Tiling<MiddleAxes> tiling_of(Axes &axes) {
     return {tiles, blocks, rows.strides, cols.strides, slowest.strides};
 }
 
-// What tiling_of would give, with no axes to choose among.
-inline Tiling<0> tiling_of_run(const Axis &run) {
-    const int64_t blocks = ceil_div(run.length, 1 << kTileBits);
-    const Tiles<0> tiles{run.length,
-                         1,
-                         std::min(ceil_log2(run.length), kTileBits),
-                         Divisor(std::min<int64_t>(blocks, INT32_MAX)),
-                         Divisor(1),
-                         {}};
-    return {tiles, blocks, run.strides, {}, {}};
+inline Tiling<Run> tiling_of(const Axis &run) {
+    return {{run.length}, ceil_div(run.length, 1 << kTileBits), run.strides, {}, {}};
 }
 
 } // namespace blasgpu::cuda::mapping
