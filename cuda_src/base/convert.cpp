@@ -27,7 +27,9 @@ template <class From, class To>
     for (int64_t i = 0; i < count; ++i) {
         From value;
         std::memcpy(&value, source + i * source_step * int64_t(sizeof(From)), sizeof(From));
-        const To result = converted<To>(value);
+        // The compiler makes no vectors of bools.
+        const std::conditional_t<std::is_same_v<To, bool>, uint8_t, To> result =
+            converted<To>(value);
         std::memcpy(target + i * target_step * int64_t(sizeof(To)), &result, sizeof(To));
     }
 }
