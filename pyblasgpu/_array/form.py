@@ -28,6 +28,9 @@ class Form:
     is_plain_vector: bool = field(init=False)  # and it is a vector with no gaps
 
     def __post_init__(self) -> None:
+        if self.dtype.isnative and self.dtype.kind in "fc":
+            # The short ways know a type by its identity, which a pickled or swapped one has lost.
+            self.dtype = np.dtype(self.dtype.char)
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
         is_known = self.aligned and core_type(self.dtype) is not None
         self.is_usable = is_known and has_whole_steps(self.shape, self.strides, self.dtype.itemsize)

@@ -188,6 +188,10 @@ def short_way_only(monkeypatch):
     monkeypatch.setattr(_device.DeviceCall, "__init__", None)
 
 
+def test_the_short_way_takes_an_array_made_from_swapped_bytes(backend, short_way_only):
+    assert blas.dasum(asarray(np.ones(1237, ">f8"))).item() == 1237
+
+
 @pytest.mark.parametrize("dtype", "fdFD")
 def test_the_short_way_in_level_1(backend, short_way_only, dtype):
     x, y = (np.arange(1, 6) * (1 + 2j if dtype in "FD" else 1) * s for s in (1, -3))

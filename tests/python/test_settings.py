@@ -1,5 +1,6 @@
 """info, options, and the package's public names."""
 
+import builtins
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -154,7 +155,9 @@ gpu.synchronize()
 def test_every_public_name_is_declared(module):
     public = {name for name in vars(module) if not name.startswith("_")}
     # `import *` must work without Dask, so that module appears only once it is imported.
-    assert public - {"dask"} == set(module.__all__) - {"__version__"}
+    # It must not hide Python's own names either.
+    declared = {name for name in module.__all__ if not name.startswith("__")}
+    assert public - {"dask", *dir(builtins)} == declared
 
 
 def test_importing_needs_only_numpy_and_cffi():
