@@ -77,15 +77,6 @@ SPECIAL = """abs bool complex dlpack_device eq float ge getitem gt index int inv
     setitem"""
 
 
-@pytest.fixture(params=["functions", "linalg", "methods"])
-def owner_and_table(request):
-    return {
-        "functions": (pyblasgpu, FUNCTIONS),
-        "linalg": (linalg, LINALG),
-        "methods": (pyblasgpu.zeros(1), METHODS),
-    }[request.param]
-
-
 def check(function, parameters):
     (count, *either), keywords = (part.split() for part in parameters.partition("*")[::2])
     signature, unnamed = inspect.signature(function), [None] * int(count)
@@ -95,14 +86,14 @@ def check(function, parameters):
     in_order = signature.bind(*unnamed, *list(defaults)[: len(either)]).arguments
     assert all(in_order[name] == name for name in list(defaults)[: len(either)])
     for name, text in defaults.items():
-        assert not text or repr(signature.parameters[name].default) == text, name
+        assert not text or repr(signature.parameters[name].default) == text, (function, name)
 
 
-def test_signatures(owner_and_table):
-    owner, table = owner_and_table
+@pytest.mark.parametrize("table", [FUNCTIONS, LINALG, METHODS], ids=["top", "linalg", "methods"])
+def test_signatures(table):
+    owner = pyblasgpu if table is FUNCTIONS else linalg if table is LINALG else pyblasgpu.zeros(1)
     for parameters, names in table.items():
         for name in names.split():
-            print(name)
             check(getattr(owner, name), parameters)
 
 
