@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from pyblasgpu._core.memory import HOST, size_in_bytes
 from pyblasgpu._core.strides import Shape, Strides, c_strides, has_whole_steps
 from pyblasgpu._core.types import DType, core_type
