@@ -2,6 +2,6 @@ function answer = issymmetric(A, varargin)
     if nargin == 1
         answer = ismatrix(A) && isequal(A, A.');
     else
-        answer = blasgpu.internal.on_host(blasgpu.internal.round_trip('issymmetric', A, varargin{:}));
+        answer = gather(blasgpu.internal.round_trip('issymmetric', A, varargin{:}));
     end
 end

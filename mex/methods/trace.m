@@ -1,5 +1,5 @@
 function total = trace(A)
-    if ismatrix(A) && size(A, 1) == size(A, 2) && ~isempty(A)
+    if blasgpu.internal.has_floats(A) && ismatrix(A) && size(A, 1) == size(A, 2)
         total = sum(diag(A));
     else
         total = blasgpu.internal.round_trip('trace', A);
