@@ -1,0 +1,81 @@
+"""Whole programs give on device arrays what they give on Octave's own."""
+
+import functools
+import re
+from pathlib import Path
+
+import pytest
+from docs.pages import routines_in
+
+HERE = Path(__file__).resolve().parent
+FOLDERS = [HERE.parents[1] / "matlab_examples" / "programs", HERE / "programs"]
+PROGRAMS = [
+    path.stem
+    for folder in FOLDERS
+    for path in sorted(folder.glob("*.m"))
+    if path.read_text().startswith("function")
+]
+TOLERANCES = {"double": 1e-10, "single": 2e-3}
+# MATLAB has a gather for host values, which Octave gets only with its own value.
+GATHER = "if ~exist('gather'), eval('function X = gather(X), end'); end"
+RUN = """
+    for name = {%s}
+        expected = feval(name{1}, @(x) x, 40);
+        for precision = {'double', 'single'}
+            fprintf('%%s %%s ', name{1}, precision{1});
+            try
+                actual = feval(name{1}, @(x) blasgpu.array(cast(x, precision{1})), 40);
+                assert(size(actual), size(expected));
+                difference = norm(actual - expected, Inf) / norm(expected, Inf);
+                fprintf('%%s %%g\\n', class(actual), difference);
+            catch failure
+                fprintf('failed: %%s, at %%s\\n', failure.message, mat2str([failure.stack.line]));
+            end
+        end
+    end
+"""
+
+
+@functools.cache
+def run_all(host, backend):
+    return host(GATHER + RUN % ", ".join(map(repr, PROGRAMS)), *FOLDERS, BLASGPU_BACKEND=backend)
+
+
+@pytest.fixture
+def outcome(each_host, backend):
+    return run_all(each_host, backend)
+
+
+@pytest.mark.parametrize("precision", TOLERANCES)
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_program_gives_the_hosts_result(outcome, name, precision):
+    report = re.search(rf"{name} {precision} (.*)", outcome.stdout)[1]
+    result_class, _, error = report.partition(" ")
+    assert result_class == precision, report
+    assert float(error) < TOLERANCES[precision]
+
+
+def test_only_the_svd_leaves_the_device(outcome):
+    assert re.findall(r"(?m)^warning: (\w+)", outcome.stderr) == ["svd"]
+
+
+def test_a_script_with_probes_runs_unchanged(octave, gateway, backend):
+    result = octave("probing_script", gateway, *FOLDERS, BLASGPU_BACKEND=backend)
+    device, estimate, points = result.stdout.splitlines()
+    assert device.startswith("Using CPU") == (backend != "cuda")
+    assert estimate.startswith(("pi is about 3.1 ", "pi is about 3.2 "))
+
+    def is_bounded(c):
+        z = c
+        return all(abs(z := z * z + c) <= 2 for _ in range(20))
+
+    count = sum(is_bounded(complex(3 * i / 11 - 2, j / 4 - 1)) for i in range(12) for j in range(9))
+    assert points == f"Points in the set: {count}"
+    assert result.stderr == ""
+
+
+@pytest.mark.parametrize("call", ["svd(A)", "[U, S, V] = svd(A', 'econ')"])
+def test_a_long_svd_starts_with_qr_on_the_device(octave, gateway, backend, call):
+    code = f"A = gpuArray(randn(60, 4)); {call};"
+    log = octave(code, gateway, BLASGPU_BACKEND=backend, BLASGPU_LOG=1).stderr
+    assert "dgeqrf" in routines_in(log, backend)
