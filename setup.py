@@ -135,7 +135,7 @@ class BuildCore(Command):
             shutil.copy(licence, prefix / "lib" / "openblas")
         if not self.editable_mode:  # which reads the checkout's, so that edits take effect
             built = shutil.ignore_patterns("*.mex*", "__pycache__")
-            for folder in ("mex", "examples/programs"):
+            for folder in ("mex", "examples/programs", "matlab_examples/programs"):
                 shutil.copytree(ROOT / folder, prefix / folder, ignore=built)
 
 

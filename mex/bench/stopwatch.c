@@ -1,10 +1,13 @@
-/* Times another gateway from entry to exit, for `pyblasgpu bench`. Compile both with
- * -DmexFunction=timed_function. A call with no arguments returns the last call's seconds.
+/* Times another gateway from entry to exit, for `pyblasgpu bench`. That one's mexFunction must be
+ * renamed timed_function. A call with no arguments returns the last call's seconds.
  */
-#undef mexFunction
 #define _POSIX_C_SOURCE 200809L
 
+#if defined(IS_NATIVE_OCTAVE)
+#include "runtime/host_api.h"
+#else
 #include "mex.h"
+#endif
 
 #include <time.h>
 

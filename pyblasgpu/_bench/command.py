@@ -60,8 +60,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--gateways",
         type=Path,
         metavar="DIR",
-        help="a movable folder in which the octave suite builds its MEX files once, even with no "
-        "GPU, and then reuses them (default: a temporary one)",
+        help="a movable folder in which the octave suites build their gateways once, even with no "
+        "GPU, and then reuse them (default: a temporary one)",
     )
     add(
         "--json",

@@ -45,6 +45,11 @@ def example_programs() -> Path:
     return _shipped_folder("examples/programs", "gp_regression.py", "the example programs")
 
 
+def octave_programs() -> Path:
+    """Return the folder of the same programs for MATLAB and Octave."""
+    return _shipped_folder("matlab_examples/programs", "gp_regression.m", "the MATLAB programs")
+
+
 def _shipped_folder(name: str, member: str, what: str) -> Path:
     # The checkout comes first, because the copy in NATIVE_DIR is only as new as the last install.
     for folder in (Path(__file__).resolve().parents[2] / name, NATIVE_DIR / name):

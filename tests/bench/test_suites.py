@@ -229,10 +229,8 @@ def test_opencl(opencl, bench):
 
 
 @needs_octave
-@pytest.mark.skipif(not GATEWAYS and not shutil.which("mkoctfile"), reason="needs mkoctfile")
-def test_octave(cublas, bench):
-    gateways = ["--gateways", GATEWAYS] if GATEWAYS else []
-    (row,) = bench("--suite octave --sizes 200 --octave", OCTAVE, *gateways).rows
+def test_octave(cublas, bench, gateways):
+    (row,) = bench("--suite octave --sizes 200 --octave", OCTAVE, "--gateways", gateways).rows
     assert_right_products([row], "cuda sgemm")
     # Each stopwatch runs within Octave's own.
     assert (
@@ -240,15 +238,38 @@ def test_octave(cublas, bench):
     )
 
 
+@pytest.fixture(scope="module")
+def gateways(tmp_path_factory):
+    """The tests share this folder, since a build is slow."""
+    if not GATEWAYS and not shutil.which("mkoctfile"):
+        pytest.skip("needs mkoctfile")
+    with pytest.MonkeyPatch.context() as patch:
+        for flags in ("CFLAGS", "CXXFLAGS"):
+            patch.setenv(flags, "-O0")
+        yield GATEWAYS or tmp_path_factory.mktemp("gateways")
+
+
 @pytest.mark.skipif(not shutil.which("mkoctfile"), reason="needs mkoctfile")
-def test_gateways_are_built_once_with_no_gpu(bench, tmp_path):
-    built, moved = tmp_path / "built", tmp_path / "moved here"
+def test_gateways_are_built_once_with_no_gpu(bench, gateways, tmp_path):
+    def build_times():
+        built = [*moved.rglob("*.mex"), *moved.rglob("*.oct")]
+        return {file.name: file.stat().st_mtime_ns for file in built}
+
     with pyblasgpu.options(backend="cpu"):
-        assert "Skipped: it needs a GPU" in bench("--suite octave --gateways", built).table
-        times = {file.name: file.stat().st_mtime_ns for file in built.rglob("*.mex")}
-        bench("--suite octave --gateways", built.rename(moved))
-    assert len(times) == 2 and not list(moved.rglob("libblasgpu*"))
-    assert times == {file.name: file.stat().st_mtime_ns for file in moved.rglob("*.mex")}
+        assert "Skipped: it needs a GPU" in bench("--suite octave --gateways", gateways).table
+        moved = shutil.copytree(gateways, tmp_path / "moved here")
+        times = build_times()
+        bench("--suite octave --gateways", moved)
+    assert {"gateway.oct", "classic_sgemm.mex"} <= set(times) and times == build_times()
+    assert not list(moved.rglob("libblasgpu*"))
+
+
+@needs_octave
+def test_octave_arrays(backend, bench, gateways):
+    found = bench("--suite octave-arrays --sizes 40 --octave", OCTAVE, "--gateways", gateways)
+    assert len(found.rows) == 10 and {"s x + y 100", "d kmeans_lloyd 40"} < set(found.by_case)
+    assert all(row["blasgpu"]["error_u"] < 1e4 and row["speedup"] > 0 for row in found.rows)
+    assert [mean["cases"] for mean in found.suites["octave-arrays"]["means"]] == [4, 4]
 
 
 @needs_octave

@@ -45,6 +45,7 @@ def test_the_wheel_serves_every_python_and_holds_one_core(wheel):
     assert sorted(cores) == [f"pyblasgpu/_native/lib/{name}" for name in libraries]
     assert "pyblasgpu/py.typed" in sizes
     assert "pyblasgpu/_native/examples/programs/gp_regression.py" in sizes
+    assert "pyblasgpu/_native/matlab_examples/programs/gp_regression.m" in sizes
     assert "pyblasgpu/blas/__init__.pyi" in sizes
     assert any("_native/lib/openblas/LICENSE" in name for name in sizes)
     assert wheel.stat().st_size < 25e6

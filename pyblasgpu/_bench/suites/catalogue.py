@@ -7,6 +7,7 @@ from pyblasgpu._bench.suites import (
     host,
     host_calls,
     octave,
+    octave_arrays,
     opencl,
     resident,
     routines,
@@ -28,6 +29,7 @@ SUITES = {
     **host_calls.SUITES,
     "streamed": streamed.SUITE,
     "octave": octave.SUITE,
+    "octave-arrays": octave_arrays.SUITE,
     "unchanged": unchanged.SUITE,
     "opencl": opencl.SUITE,
 }

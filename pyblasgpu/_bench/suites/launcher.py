@@ -2,8 +2,8 @@
 
 A program stays alive, so that several can be timed by turns. It reads lines of "JOB N CALLS", makes
 that many calls on random operands of that size, and ends its answer with "seconds: ..." for all of
-them. It also writes a part of the result to the file "sample", as a product in column-major
-doubles: m, n, k, A, B and C.
+them. It also writes doubles to the file "sample". For a product, those are a part of it in
+column-major order: m, n, k, A, B and C.
 """
 
 import itertools
@@ -26,19 +26,20 @@ from pyblasgpu._bench import timing
 from pyblasgpu._bench.foreign import UnavailableError, ending
 from pyblasgpu._bench.harness import Run
 from pyblasgpu._bench.oracle import Oracle
+from pyblasgpu._bench.precision import Matrix
 from pyblasgpu._bench.product import Product
 
 PROGRAMS = Path(__file__).parent / "programs"
 _PATIENCE_SECONDS = 60
 
 
-def octave_command(run: Run, *options: str) -> list[str]:
+def octave_command(run: Run, *options: str, function: str = "in_octave") -> list[str]:
     program, *arguments = shlex.split(run.options.octave or "") or ["octave-cli"]
     found = shutil.which(program)
     if found is None:
         raise UnavailableError(f"{program} was not found; install Octave, or name it with --octave")
     arguments += "--norc", "--no-history", "--quiet", f"--path={PROGRAMS}", *options
-    return [os.path.abspath(found), *arguments, "--eval", "in_octave"]
+    return [os.path.abspath(found), *arguments, "--eval", function]
 
 
 class Request(NamedTuple):
@@ -48,13 +49,17 @@ class Request(NamedTuple):
     type: str = "d"  # in which the result is computed
 
 
+def time_in(output: str, clock: str = "seconds") -> float:
+    """The clock is "seconds", or "inside" for that of a stopwatch.c."""
+    return sum(map(float, re.findall(rf"{clock}: (\S+)", output)))
+
+
 class Answer(NamedTuple):
     output: str  # with what it wrote to stderr
     error_u: float
 
     def time(self, clock: str) -> float:
-        """The clock is "seconds", or "inside" for that of a stopwatch.c."""
-        return sum(map(float, re.findall(rf"{clock}: (\S+)", self.output)))
+        return time_in(self.output, clock)
 
 
 class Program:
@@ -75,7 +80,8 @@ class Program:
         end.enter_context(self.process)
         end.callback(self.process.kill)
 
-    def do(self, request: Request) -> Answer:
+    def ask(self, request: Request) -> tuple[str, Matrix]:
+        """Returns the output and the sample."""
         assert self.process.stdin and self.process.stdout
         with suppress(BrokenPipeError):  # its output says why
             self.process.stdin.write(f"{request.job} {request.n} {request.calls}\n".encode())
@@ -90,6 +96,10 @@ class Program:
             watchdog.cancel()
         values = np.fromfile(sample := Path(self._folder, "sample"))
         sample.unlink()
+        return output, values
+
+    def do(self, request: Request) -> Answer:
+        output, values = self.ask(request)
         m, n, k = map(int, values[:3])
         a, b, c = np.split(values[3:], [m * k, m * k + k * n])
         product = Product(m, n, k, row_major=False, type=request.type)

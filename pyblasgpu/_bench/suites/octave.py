@@ -19,24 +19,21 @@ from pyblasgpu._core.library import NATIVE_DIR
 
 _SIZES = 1024, 3000, 8192
 _SECONDS_FOR_EACH = 6  # after which a gateway sits out the remaining rounds
+_SOURCES = ".c", ".h", ".cpp", ".hpp", ".m", ".sh", ".txt"
 _STAMP = "bench_sources.sha256"
 
 
 def _cases(run: Run) -> Iterator[Case]:
     # Before anything else, so that a machine with no GPU can build for one with no compiler.
-    if folder := run.options.gateways:
-        _provide_gateways(folder, run)
+    folder = run.options.gateways and gateway_folder(run)
     cublas = run.require_cublas()
-    folder = folder or Path(run.cleanup.enter_context(tempfile.TemporaryDirectory()))
-    command = octave_command(run, f"--path={folder.absolute()}")
+    command = octave_command(run, f"--path={folder or gateway_folder(run)}")
     variables = {
         "BLASGPU_BACKEND": "cuda",
         "CLASSIC_CUBLAS": cublas.path,
         "CLASSIC_CUDART": find_cuda_runtime(),
         **library_path(NATIVE_DIR / "lib", os.path.dirname(cublas.path)),  # for libcublasLt
     }
-    if not run.options.gateways:
-        _provide_gateways(folder, run)
     octave = Program(command, variables, run.cleanup)
     return (Case(str(n), "s", partial(_measure, octave, n, run)) for n in run.sizes(_SIZES))
 
@@ -47,15 +44,24 @@ def _measure(octave: Program, n: int, run: Run) -> list[Row]:
     details: dict[str, Any] = {
         "blasgpu_seen_ms": 1e3 * seen[ours],
         "classic_seen_ms": 1e3 * seen[classic],
+        "seen_speedup": seen[classic] / seen[ours],
     }
     inside = ours.score("inside"), classic.score("inside")
     return [product_row(str(n), Product.square(n), *inside, **details)]
 
 
+def gateway_folder(run: Run) -> Path:
+    """Returns the folder for Octave's path, which is that of --gateways or a temporary one."""
+    folder = Path(run.options.gateways or run.cleanup.enter_context(tempfile.TemporaryDirectory()))
+    _provide_gateways(folder, run)
+    return folder.absolute()
+
+
 def _provide_gateways(folder: Path, run: Run) -> None:
     """Builds into `folder` unless it is up to date."""
     trees = gateway_sources(), NATIVE_DIR / "include", NATIVE_DIR / "share" / "blasgpu" / "matlab"
-    sources = (file.read_bytes() for tree in trees for file in sorted(tree.rglob("*.[chm]")))
+    files = sorted(file for tree in trees for file in tree.rglob("*") if file.suffix in _SOURCES)
+    sources = map(Path.read_bytes, files)
     stamp, fingerprint = folder / _STAMP, hashlib.sha256(b"".join(sources)).hexdigest()
     if stamp.is_file() and stamp.read_text() == fingerprint:
         return
@@ -72,14 +78,16 @@ def _provide_gateways(folder: Path, run: Run) -> None:
 
 def _build(mkoctfile: str, folder: Path) -> None:
     """Builds each gateway with the stopwatch around it."""
-    variables = {"CPPFLAGS": "-DmexFunction=timed_function", "TMPDIR": "."}
+    variables = {"TMPDIR": "."}
     with tempfile.TemporaryDirectory() as scratch:
         mex = Path(scratch)
         shutil.copytree(gateway_sources(), mex, copy_function=shutil.copyfile, dirs_exist_ok=True)
         shutil.copy(mex / "bench" / "stopwatch.c", mex / "src")
+        for timed in (mex / "src" / "gateway.c", mex / "bench" / "classic_sgemm.c"):
+            timed.write_text(f"#define mexFunction timed_function\n{timed.read_text()}")
         classic = "-O2", "-o", "classic_sgemm.mex", "classic_sgemm.c", "stopwatch.c", "-ldl"
         output_of([mkoctfile, "--mex", "-fexceptions", *classic], variables, mex / "bench")
-        arguments = "octave", mkoctfile, "auto", str(NATIVE_DIR), str(folder)
+        arguments = "octave", "native", mkoctfile, "auto", str(NATIVE_DIR), str(folder)
         output_of(["sh", GATEWAY_BUILD_SCRIPT, *arguments], variables, mex)
         shutil.copy(mex / "bench" / "classic_sgemm.mex", folder)
     # The loader is pointed at the package's own core instead.
@@ -92,7 +100,11 @@ SUITE = Suite(
     _cases,
     "classic",
     options=("sizes", "plot", "octave", "gateways"),
-    columns={"blasgpu_seen_ms": "seen ms", "classic_seen_ms": "classic seen ms"},
+    columns={
+        "blasgpu_seen_ms": "seen ms",
+        "classic_seen_ms": "classic seen ms",
+        "seen_speedup": "seen speed-up",
+    },
     legend="Beta is 1, and times run from entry to exit of mexFunction. Classic converts in one "
     "thread, starts cuBLAS, allocates, copies, multiplies, copies, frees and converts. Seen is the "
     "whole call, timed in Octave.",
