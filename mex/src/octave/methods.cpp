@@ -13,12 +13,12 @@ namespace {
 const std::set<std::string> not_methods = {"gather", "horzcat", "vertcat",  "gpuArray",  "isreal",
                                            "size",   "subsref", "subsasgn", "subsdelete"};
 
-// These make text, ranges or pictures, so their results stay on the host. They would refuse an
+// These make text, ranges, limits or pictures, so their results stay on the host. They would refuse an
 // object, or go by the name of its class.
 const char *const host_functions[] = {
     "assert",  "bar",     "colon",   "contour", "contourf", "dec2base", "dec2bin",
     "dec2hex", "error",   "fprintf", "hist",    "image",    "imagesc",  "imshow",
-    "imwrite", "int2str", "line",    "loglog",  "mat2str",  "mesh",     "num2hex",
+    "imwrite", "int2str", "intmax", "intmin", "flintmax", "line",    "loglog",  "mat2str",  "mesh",     "num2hex",
     "num2str", "plot",    "plot3",   "printf",  "scatter",  "semilogx", "semilogy",
     "sprintf", "stairs",  "stem",    "surf",    "warning"};
 
@@ -42,6 +42,15 @@ octave_value_list gather(const octave_value_list &inputs, int output_count) {
         error_with_id("blasgpu:outputCount", "gather: too many outputs (%d); it returns %d",
                       output_count, static_cast<int>(inputs.length()));
     return gathered(inputs);
+}
+
+// Octave's own function files mean the class of the elements, as in eps(class(x)).
+octave_value_list class_of(const octave_value_list &inputs, int) {
+    const device_value *device = device_value::in(inputs(0));
+    if (device == nullptr || inputs.length() > 1) error("Invalid call to class");
+    const octave_user_code *caller = interpreter().get_evaluator().current_user_code();
+    const bool is_octaves = caller != nullptr && caller->is_system_fcn_file();
+    return ovl(is_octaves ? device->class_of_elements() : device_value::name);
 }
 
 } // namespace
@@ -71,6 +80,7 @@ void install_methods() {
     add("vertcat", [](const auto &parts, int count) { return join("vertcat", 0, parts, count); });
     add("horzcat", [](const auto &parts, int count) { return join("horzcat", 1, parts, count); });
     add("gather", gather);
+    add("class", class_of);
     for (const char *name : host_functions)
         if (!has_method_file(name))
             add(name, [name](const octave_value_list &inputs, int count) {

@@ -25,6 +25,7 @@ public:
     // MAT files have no room for a new kind of value, so while this is set, each poses as its copy.
     static bool poses_as_host;
 
+    const char *class_of_elements() const { return numbers->name; }
     handle held() const { return owner ? owner->owned : handle{}; }
     octave_value as_value() const { return octave_value(const_cast<device_value *>(this), true); }
     octave_value on_host() const;
