@@ -156,16 +156,6 @@ def octave_10_gateway(request):
     return functools.cache(lambda kind: build_strictly(request, kind, PATH=search_path, **tools))
 
 
-def host_for(request):
-    kind, _, version = request.param.partition("-")
-    run = request.getfixturevalue("octave_10" if version else "octave")
-    if version:
-        folder = request.getfixturevalue("octave_10_gateway")(kind)
-    else:
-        folder = request.getfixturevalue(FIXTURES[kind])
-    return lambda code, *folders, **options: run(code, folder, *folders, **options)
-
-
 def later(*names):
     return [pytest.param(name, marks=pytest.mark.second_tier) for name in names]
 
@@ -180,9 +170,15 @@ def later(*names):
 )
 def each_host(request):
     """Like `octave`, with a gateway on the path: on each Octave, with each kind of gateway."""
-    return host_for(request)
+    kind, _, version = request.param.partition("-")
+    run = request.getfixturevalue("octave_10" if version else "octave")
+    if version:
+        folder = request.getfixturevalue("octave_10_gateway")(kind)
+    else:
+        folder = request.getfixturevalue(FIXTURES[kind])
 
+    def host(code, *folders, **options):
+        return run(code, folder, *folders, **options)
 
-@pytest.fixture(scope="session", params=["native", *later("native-octave10")])
-def each_native_host(request):
-    return host_for(request)
+    host.name = request.param
+    return host

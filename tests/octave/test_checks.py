@@ -52,10 +52,11 @@ def verdicts(request):
     if "PYTEST_XDIST_WORKER" in os.environ:
         return functools.cache(run_group)
     ours = [item for item in request.session.items if "verdicts" in item.fixturenames]
-    groups = sorted({item.callspec.params["group"] for item in ours})
+    selected = {(item.callspec.params["each_host"], item.callspec.params["group"]) for item in ours}
 
     @functools.cache
     def run_all(host, backend):
+        groups = sorted(group for name, group in selected if name == host.name)
         run = functools.partial(run_group, host=host, backend=backend, OPENBLAS_NUM_THREADS=1)
         with ThreadPoolExecutor(2) as pool:
             return dict(zip(groups, pool.map(run, groups), strict=True))
@@ -89,6 +90,17 @@ def test_checks_of_one_route(request, octave, backend, group):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.second_tier
+@pytest.mark.parametrize("group", [group for group in CHECKS if group.startswith("native_")])
+def test_native_checks_on_octave_10(octave_10, octave_10_gateway, backend, group):
+    def host(code, *folders, **options):
+        return octave_10(code, octave_10_gateway("native"), *folders, **options)
+
+    found, result = run_group(group, host, backend)
+    assert found == dict.fromkeys(found, "ok")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 @pytest.mark.second_tier(group="product_checks")
 @pytest.mark.parametrize("group", ["product_checks", "page_checks", "level3_checks"])
 def test_level_3_on_opencl(octave, gateway, opencl, group):
@@ -111,6 +123,7 @@ def test_triangular_solves_on_opencl(octave, gateway, opencl):
     octave(code, gateway, *FOLDERS, BLASGPU_BACKEND=opencl)
 
 
+@pytest.mark.second_tier
 def test_the_two_gateways_cover_both_modes(classdef_gateway, separate_complex_gateway):
     def is_interleaved(folder):
         binary = folder / "+blasgpu" / "+internal" / "gateway.mex"

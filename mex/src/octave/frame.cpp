@@ -60,7 +60,7 @@ void frame::release(void *memory) {
 
 octave_value value_of(const mxArray *array) {
     octave_value value = item_of(array).value;
-    value.maybe_mutate();
+    if (item_of(array).is_new) value.maybe_mutate();
     return value;
 }
 

@@ -15,6 +15,7 @@ struct item {
     octave_value value;
     const number_class *numbers; // nullptr unless it is a numeric or logical array of the host's
     dim_vector extents;          // 1 x 1 for a device array, as for any object in a MEX file
+    bool is_new = false;         // a command has allocated it
     octave_value expanded;       // for a range or the like, once its elements are asked for
     std::string class_name;      // likewise
 };
@@ -44,7 +45,7 @@ private:
     std::vector<void *> allocations;
 };
 
-// In the form that Octave would give it: a scalar for one element, and real if it can be.
+// A new array takes the form that Octave would give it: a scalar for one element, and real if it can be.
 octave_value value_of(const mxArray *array);
 
 octave_value_list run(const command *chosen, const octave_value_list &inputs, int output_count = 1,

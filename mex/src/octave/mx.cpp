@@ -10,6 +10,12 @@ namespace {
 
 mxArray *held(const octave_value &value) { return frame::current().hold(value); }
 
+mxArray *allocated(const number_class &numbers, const dim_vector &extents) {
+    mxArray *array = held(numbers.allocate(extents));
+    item_of(array).is_new = true;
+    return array;
+}
+
 mxArray *zeroed(mxArray *array) {
     std::memset(mxGetData(array), 0, mxGetNumberOfElements(array) * mxGetElementSize(array));
     return array;
@@ -50,7 +56,7 @@ int mexAtExit(void (*action)()) {
 
 int mexCallMATLAB(int nlhs, mxArray *plhs[], int nrhs, mxArray *prhs[], const char *name) {
     octave_value_list inputs(nrhs);
-    for (int i = 0; i < nrhs; ++i) inputs(i) = item_of(prhs[i]).value;
+    for (int i = 0; i < nrhs; ++i) inputs(i) = value_of(prhs[i]);
     const octave_value_list results = interpreter().feval(name, inputs, nlhs);
     for (int i = 0; i < nlhs; ++i) {
         if (i >= results.length() || results(i).is_undefined())
@@ -97,7 +103,7 @@ mxArray *mxDuplicateArray(const mxArray *array) {
     const item &source = item_of(array);
     if (source.numbers == nullptr || mxIsSparse(array) || mxIsEmpty(array))
         return held(source.value);
-    mxArray *copy = held(source.numbers->allocate(source.extents));
+    mxArray *copy = allocated(*source.numbers, source.extents);
     std::memcpy(mxGetData(copy), mxGetData(array),
                 mxGetNumberOfElements(array) * mxGetElementSize(array));
     return copy;
@@ -105,7 +111,7 @@ mxArray *mxDuplicateArray(const mxArray *array) {
 
 mxArray *mxCreateUninitNumericArray(mwSize rank, const mwSize *extents, mxClassID class_id,
                                     mxComplexity complexity) {
-    return held(class_with(class_id, complexity == mxCOMPLEX).allocate(dims_of(rank, extents)));
+    return allocated(class_with(class_id, complexity == mxCOMPLEX), dims_of(rank, extents));
 }
 
 mxArray *mxCreateNumericMatrix(mwSize rows, mwSize columns, mxClassID class_id,

@@ -253,14 +253,6 @@ function check_comparisons()
                 [true, false, false]);
 end
 
-function check_disp()
-    A = single([1, 2i; 3, 4]);
-    expect_same(evalc('disp(blasgpu.array(A))'), ...
-                ['  2 x 2 complex single blasgpu.array', newline(), evalc('disp(A)')]);
-    expect_same(evalc('disp(blasgpu.array(ones(40)))'), ['  40 x 40 double blasgpu.array', newline()]);
-    assert(~isempty(strfind(evalc('G = blasgpu.array(42)'), '42')));
-end
-
 function check_zeros()
     for inputs = {{}, {3}, {2, 3}, {[2, 3, 4]}, {2, 3, 1}, {-1, 2}, {2, 'single'}, {[0, 2], 'double'}}
         expect_same(gathered(blasgpu.array.zeros(inputs{1}{:})), zeros(inputs{1}{:}));

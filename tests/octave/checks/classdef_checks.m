@@ -65,3 +65,34 @@ function check_what_the_class_refuses()
     expect_error('blasgpu:notSupported', 'in parentheses', @() G{1});
     expect_error('blasgpu:notSupported', 'in parentheses', @() G.handle);
 end
+
+function check_disp()
+    A = single([1, 2i; 3, 4]);
+    expect_same(evalc('disp(blasgpu.array(A))'), ...
+                ['  2 x 2 complex single blasgpu.array', newline(), evalc('disp(A)')]);
+    expect_same(evalc('disp(blasgpu.array(ones(40)))'), ['  40 x 40 double blasgpu.array', newline()]);
+    assert(~isempty(strfind(evalc('G = blasgpu.array(42)'), '42')));
+end
+
+function check_a_captured_comparison_stays_on_the_device()
+    G = blasgpu.array([1, 2, 3]);
+    step = blasgpu.capture(@(X) X .* (X > 1), G);
+    expect_same(gathered(step(G)), [0, 2, 3]);
+end
+
+function check_integers_and_masks_in_matlabs_hooks()
+    G = blasgpu.internal.gateway('gpuArray', int8([1, 2]));
+    expect_same(gathered(blasgpu.array.loadobj(saveobj(G))), int8([1, 2]));
+    expect_same(gathered(onesLike(G, 1, 3)), int8([1, 1, 1]));
+    expect_same(subsindex(G), [0, 1]);
+    expect_same(subsindex(blasgpu.internal.gateway('gpuArray', [false, true])), 1);
+    expect_same(1:G(2), int8(1:2));
+end
+
+function check_mathworks_gpuarray_is_refused()
+    G = gpuArray();
+    expect_error('blasgpu:type', 'gather(x)', @() snrm2_cu(G));
+    expect_error('blasgpu:type', 'gather(A)', @() sgemm_cu(0, 0, 1, 0, G, 1));
+    expect_error('blasgpu:type', 'gather(alpha)', @() sgemm_cu(0, 0, G, 0, 1, 1));
+    expect_error('blasgpu:type', 'gather(X)', @() pagemtimes_cu(G, 1));
+end

@@ -91,10 +91,6 @@ function check_classes_that_hold_no_numbers()
     expect_error('blasgpu:type', 'C (argument 7)', @() sgemm_cu(0, 0, 1, 0, 2, 3, {}));
 end
 
-function check_gpuarray()
-    expect_refused(1:7, gpuArray(), 'blasgpu:type', 'gather(');
-end
-
 function check_complex()
     expect_refused(1:2, 1 + 2i, 'blasgpu:type', 'complex');
     for value = {1 + 2i, single(1i) * ones(2, 3)}

@@ -194,8 +194,7 @@ function check_arrays_that_hold_no_full_numbers()
     refused = {sparse(1), 'is sparse'
                {1}, 'must be a numeric array, but its class is cell'
                'x', 'must be a numeric array, but its class is char'
-               struct(), 'must be a numeric array, but its class is struct'
-               gpuArray(), 'is a gpuArray; pass gather('};
+               struct(), 'must be a numeric array, but its class is struct'};
     for i = 1:size(refused, 1)
         [value, text] = refused{i, :};
         expect_error('blasgpu:type', ['X (argument 1) ', text], @() pagemtimes_cu(value, 1));

@@ -130,7 +130,6 @@ function check_classes()
     expect_error('blasgpu:type', 'alpha (argument 2) must be real', @() cher_cu('U', 1i, 1, 1));
     expect_error('blasgpu:type', 'beta (argument 4) must be real', ...
                  @() zher2k_cu('U', 'N', 1i, 1i, 1, 1, 1));
-    expect_error('blasgpu:type', 'gather(x)', @() snrm2_cu(gpuArray()));
     expect_error('blasgpu:type', 'full(A)', @() dgemv_cu('N', 1, 0, sparse(1), 1));
     expect_error('blasgpu:type', 'char', @() dasum_cu('text'));
 end

@@ -20,7 +20,7 @@ function odd = odd_values()
     fits = cellfun(@ndims, [numbers, arrays]) <= 8;
     on_device = [numbers, arrays];
     on_device = cellfun(@(X) blasgpu.array(X), on_device(fits), 'UniformOutput', false);
-    stale = {blasgpu.array([], handle_of(blasgpu.array(1))), blasgpu.array([], uint64([2^40, 1]))};
+    stale = {stale_array(), stale_array()};
     odd.values = [numbers, arrays, others, others, on_device, stale, stale];
 
     huge = {zeros(0, odd.vast), zeros(odd.vast, 0, 'single'), zeros(1, 0, odd.vast), ...
