@@ -11,6 +11,7 @@ function device = gpuDevice(index)
 %
 %   See also gpuDeviceCount, gputimeit, blasgpu.options.
 
+    persistent described described_under
     if nargin == 1 && isnumeric(index) && isempty(index)
         blasgpu.release_workspace();
     elseif nargin == 1
@@ -22,5 +23,13 @@ function device = gpuDevice(index)
             blasgpu.options('device', gather(index) - 1);
         end
     end
-    device = parallel.gpu.GPUDevice();
+
+    % wait(gpuDevice) is often timed, and a new description takes most of a millisecond.
+    settings = blasgpu.options();
+    choice = [settings.backend, settings.device];
+    if ~strcmp(choice, described_under)
+        described = parallel.gpu.GPUDevice();
+        described_under = choice;
+    end
+    device = described;
 end

@@ -33,13 +33,17 @@ def test_the_probes_describe_the_gpu_that_is_chosen(octave, gateway, tmp_path):
         s.devices = struct('name', {'A', 'B'}, 'memory_bytes', {1e9, 2e9}, ...
                            'capability', {[8 0], [9 0]}, 'multiprocessors', {108, 132});
     end""")
-    (package / "options.m").write_text("function options(~, n), setenv('DEVICE', num2str(n)); end")
+    (package / "options.m").write_text("""function s = options(~, index)
+        if nargin > 0, setenv('DEVICE', num2str(index)); end
+        s = struct('backend', getenv('BACKEND'), 'device', getenv('DEVICE'));
+    end""")
     code = """
         assert(canUseGPU() && gpuDeviceCount() == 2 && strcmp(gpuDevice().Name, 'A'));
         gpuDevice(2); d = gpuDevice();
         assert({d.Name, d.Index, d.ComputeCapability, d.TotalMemory}, {'B', 2, '9.0', 2e9});
         setenv('BACKEND', 'cpu');
         assert([canUseGPU(), gpuDeviceCount(), gpuDeviceCount('all')], [0, 0, 2]);
+        assert(~isempty(strfind(evalc('gpuDevice'), 'Name: CPU')));
     """
     octave(f"addpath('{tmp_path}'); {code}", gateway, BACKEND="cuda", DEVICE="auto")
 

@@ -1,6 +1,6 @@
 function answer = are_whole(X, least, most)
 %ARE_WHOLE Whether X holds only whole floats from LEAST to MOST, and at least one.
 
-    answer = blasgpu.internal.has_floats(X) && isreal(X) && ...
+    answer = isfloat(X) && isreal(X) && ~isempty(X) && ~issparse(X) && ...
              all(mod(X(:), 1) == 0 & X(:) >= least & X(:) <= most);
 end

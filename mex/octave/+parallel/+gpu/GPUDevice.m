@@ -52,6 +52,12 @@ classdef GPUDevice
             bytes = self.AvailableMemory;
         end
 
+        function disp(self)
+            for name = properties(self)'
+                fprintf('%21s: %s\n', name{1}, num2str(self.(name{1})));
+            end
+        end
+
         function wait(~)
             blasgpu.synchronize();
         end
