@@ -65,9 +65,10 @@ dimensions size_of_pair(argument a, argument b) {
 
 void view_operand(view *made, argument arg, int in_single) {
     if (is_host_scalar(arg)) {
-        view_host_scalar(made, arg);
         if (in_single)
-            made->number = (scalar){(float)made->number.real, (float)made->number.imaginary};
+            view_rounded_number(made, read_scalar(arg), 1);
+        else
+            view_host_scalar(made, arg);
         return;
     }
     device_array array = in_own_type(arg);

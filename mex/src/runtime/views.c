@@ -36,9 +36,12 @@ void view_window(view *made, window part) {
 
 void view_array(view *made, device_array array) { view_window(made, window_of(array)); }
 
-void view_number(view *made, scalar number) {
-    const element_type type = {.is_complex = number.imaginary != 0};
-    made->number = number;
+void view_number(view *made, scalar number) { view_rounded_number(made, number, 0); }
+
+/* A single stays a float: GCC 12 drops the rounding from a pair that becomes double again. */
+void view_rounded_number(view *made, scalar number, int in_single) {
+    const element_type type = float_type(in_single, number.imaginary != 0);
+    made->number = in_precision(number, type);
     made->core = (blasgpu_view){.data = &made->number, .type = core_type(type)};
 }
 

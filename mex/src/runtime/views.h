@@ -11,7 +11,7 @@ typedef struct view {
     int64_t shape[BLASGPU_MAX_RANK];
     int64_t strides[BLASGPU_MAX_RANK];
     size_t next_stride; /* of the next dimension */
-    scalar number;
+    core_scalar number;
 } view;
 
 /* The core pairs last axes, and finds matrices in the last two. So these two views, which show the
@@ -28,6 +28,7 @@ PRIVATE void view_array(view *made, device_array array);
 static inline int axis_of(size_t dimension) { return -1 - (int)dimension; }
 /* It needs no memory on the device, and nothing waits for it. */
 PRIVATE void view_number(view *made, scalar number);
+PRIVATE void view_rounded_number(view *made, scalar number, int in_single);
 
 /* `y` is NULL for an operator of one input. The inputs expand to fill `to`. */
 PRIVATE void map(const mex_call *call, blasgpu_operator op, const view *x, const view *y,

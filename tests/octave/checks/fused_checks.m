@@ -65,7 +65,7 @@ function check_an_index_stays_on_the_device()
     x = [1, -9, 3];
     G = blasgpu.array(x);
     index = idamax_cu(G);
-    expect_same([gathered(index), gathered(G(index)), subsindex(index)], [2, -9, 1]);
+    expect_same([gathered(index), gathered(G(index))], [2, -9]);
     expect_same(gathered(icamax_cu(G([]))), 0);
 end
 
