@@ -97,7 +97,7 @@ static device_array without_elements(const mex_call *call, device_array array, s
     if (IS_OCTAVE && may_be_run(call, gone)) leave_to_host(call);
     const device_array column = without(call, as_column(call, array), 0, gone);
     const int is_row =
-        mxGetScalar(ask_host("blasgpu.internal.deletion_leaves_a_row", 0, NULL)) != 0;
+        !IS_OCTAVE || mxGetScalar(ask_host("blasgpu.internal.deletion_leaves_a_row", 0, NULL)) != 0;
     return is_row ? transposed(column) : column;
 }
 
@@ -120,6 +120,7 @@ static void command_subsdelete(const mex_call *call) {
 
 static device_array wanted_places(const mex_call *call, device_array array) {
     static const char *const ends[] = {"first", "last", NULL};
+    enum { FROM_LAST = 2 };
     int count = call->input_count;
     const unsigned end = count == 3 ? take_words(call, &count, ends) : 0;
     const argument limit = last_option(call, count, 2);
@@ -127,7 +128,7 @@ static device_array wanted_places(const mex_call *call, device_array array) {
     if (most < 1 || is_empty(array) || (end != 0 && limit.value == NULL)) leave_to_host(call);
 
     const size_t all = count_nonzeros(call, array), wanted = least(all, (size_t)most);
-    device_array places = find_places(call, array, end == 2 ? all : wanted);
+    device_array places = find_places(call, array, end == FROM_LAST ? all : wanted);
     places = part_of(places, elements_in(places) - wanted, 0, (shape){wanted, 1});
     const int is_row = array.rank == 2 && array.extents[0] == 1;
     const size_t other = elements_in(array) == 1 ? wanted : 1;
