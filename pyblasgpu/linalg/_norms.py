@@ -1,6 +1,7 @@
 """Norms of vectors and matrices, and the condition number."""
 
 import math
+import sys
 from numbers import Real
 from typing import Any, TypeAlias, overload
 
@@ -112,8 +113,9 @@ def _norm_type(x: Any) -> DType:
 
 
 def _of_vectors(routine: str, x: Any, order: Any, axes: tuple[int, ...], keepdims: bool) -> Any:
-    if not isinstance(order, Real):
-        raise ValueError(f"{routine}: ord is {order!r}, but for a vector it must be a number")
+    is_huge = isinstance(order, int) and abs(order) > sys.float_info.max
+    if is_huge or not isinstance(order, Real):
+        raise ValueError(f"{routine}: ord is {order!r}, but for a vector it must fit a float")
     power, dtype = float(order), _norm_type(x)
     if power in _REDUCTIONS:
         result = reduced(routine, _REDUCTIONS[power], x, dtype, axes, keepdims)
