@@ -27,7 +27,7 @@ ACCESSORS = {
 }
 STANDARD_C = re.compile(
     r"abort|[cm]alloc|realloc|free|mem(cmp|cpy|move|set)|str(n?cmp|cspn|len)|v?sn?printf|time|clock"
-    r"|strtod|fmax|frexp|scalbln|_setjmp|longjmp"
+    r"|strtod|strstr|fmax|frexp|scalbln|_setjmp|longjmp"
 )
 COMPILERS_OWN = re.compile(r"_ITM_\w+|_Unwind_\w+|__(cxa_finalize|gmon_start__|stack_chk_fail)")
 
