@@ -5,10 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from docs.pages import routines_in
+from docs.pages import blocks, routines_in
 
 HERE = Path(__file__).resolve().parent
-FOLDERS = [HERE.parents[1] / "matlab_examples" / "programs", HERE / "programs"]
+ROOT = HERE.parents[1]
+FOLDERS = [ROOT / "matlab_examples" / "programs", HERE / "programs"]
 PROGRAMS = [
     path.stem
     for folder in FOLDERS
@@ -79,3 +80,37 @@ def test_a_long_svd_starts_with_qr_on_the_device(octave, gateway, backend, call)
     code = f"A = gpuArray(randn(60, 4)); {call};"
     log = octave(code, gateway, BLASGPU_BACKEND=backend, BLASGPU_LOG=1).stderr
     assert "dgeqrf" in routines_in(log, backend)
+
+
+def test_the_manuals_programs(octave, gateway, backend):
+    neighbours, graph = (code for _, code in blocks(ROOT / "docs" / "matlab-arrays.md"))
+    code = f"""
+        randn('state', 0); {neighbours}
+        randn('state', 0); {neighbours.replace("blasgpu.array", "")}
+        {graph}
+        assert(gather(norm(x)) > 10);  % an eigenvalue's modulus is about sqrt(500)
+    """
+    output = octave(code, gateway, BLASGPU_BACKEND=backend).stdout
+    ours, hosts = re.findall(r"mutual_pairs = (\d+)", output)
+    assert ours == hosts != "0"
+
+
+def test_100000_mixed_operations_leave_memory_flat(octave, gateway, backend):
+    code = r"""
+        warning('off', 'blasgpu:roundTrip'); A = gpuArray(rand(6));
+        for round = 1:5
+            for i = 1:500  % of at least 40 operations
+                B = exp(-abs(A - A')) .* (A > 0.5) + sqrt(A .^ 2); B(B > 1) = 0; B(end + 1, :) = 1;
+                B(1, :) = []; [s, k] = sort(sum(B, 2)); C = [B(k, :), s; max(B), int8(2)];
+                x = (B' * B + 9 * eye(6)) \ cumsum(s); h = find(single(C) < mean(x));
+                if any(h), y = gather(circshift(x, 1)); end
+                e = eig(B + B'); if ~mod(i, 50), try, A(7, 7); end; end
+            end
+            resident = regexp(fileread('/proc/self/status'), 'VmRSS:\s*(\d+)', 'tokens', 'once');
+            held = blasgpu.memory_info();
+            fprintf('%d %d %s\n', held.allocated_bytes, held.pool_bytes, resident{1});
+        end
+    """
+    output = octave(code, gateway, BLASGPU_BACKEND=backend).stdout
+    _, second, *_, last = ([int(x) for x in line.split()] for line in output.splitlines())
+    assert last[:2] == second[:2] and last[2] - second[2] < 500
