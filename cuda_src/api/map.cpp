@@ -1,6 +1,7 @@
 // The entry points for operators, on views and with factors.
 #include "api/arguments.hpp"
 #include "api/array_verb.hpp"
+#include "base/elements.hpp"
 #include "dispatch/array_steps.hpp"
 
 using namespace blasgpu;
@@ -34,7 +35,7 @@ void require_taken(const Map &map, const View &x, const char *name, const char *
 Term number_for(const View &x, blasgpu_type out_type) {
     Term term = Term::number(x);
     if (!is_double(out_type) && !is_integer(out_type))
-        term.factor = {float(term.factor.re), float(term.factor.im)};
+        term.factor = {nearest_float(term.factor.re), nearest_float(term.factor.im)};
     return term;
 }
 

@@ -33,7 +33,7 @@ std::optional<blasgpu_type> integer_work_type(const Map &map) {
     return has_u64 ? BLASGPU_TYPE_U64 : BLASGPU_TYPE_I64;
 }
 
-bool fits_a_float(double x) { return float(x) == x || x != x; }
+bool fits_a_float(double x) { return nearest_float(x) == x || x != x; }
 
 } // namespace
 

@@ -100,6 +100,12 @@ template <class To, class From>
         return To(double(value));
 }
 
+// Without the volatile, GCC 12 drops the rounding of two neighbours that it puts in one vector.
+inline double nearest_float(double value) {
+    const volatile float rounded = value;
+    return rounded;
+}
+
 // Calls `body` with a value of the C++ type that stands for a type of sums.
 template <class Body>
 auto with_sum_type(blasgpu_type type, Body body) {

@@ -77,6 +77,11 @@ def test_a_number_is_rounded_to_the_outputs_precision(backend, location):
     x = View.of(np.float32([0.1, 3]), location)
     found = mapped("SUBTRACT", [x, View.of(0.1, "host")], x, backend)
     assert found.tolist() == [0, np.float32(3) - np.float32(0.1)]
+    wide, out = (
+        View.of([complex(np.complex64(0.1 + 0.2j))], location),
+        View.of([np.complex64(1)], location),
+    )
+    assert mapped("SUBTRACT", [wide, View.of(0.1 + 0.2j, "host")], out, backend) == 0
 
 
 @pytest.mark.parametrize(("whole", "part"), [("c8", "f4"), ("c16", "f8")])
