@@ -274,10 +274,6 @@ function check_reading_ranges(gemm)
     end
 end
 
-function A = assigned(A, B, varargin)
-    A(varargin{:}) = B;
-end
-
 function check_assigning_to_ranges(gemm)
     cases = {[1, 1], {2, 3}; [1, 1], {':', 2:3}; [1, 4], {':', 1}; [2, 2], {[4, 1], [1, 3]}; ...
              [2, 3], {2:3:17}; [5, 1], {2, ':'}};

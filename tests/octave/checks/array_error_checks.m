@@ -15,10 +15,6 @@ function expect_refusals(identifier, cases)
     expect_same(gather(x), (1:4)');
 end
 
-function A = assigned(A, B, varargin)
-    A(varargin{:}) = B;
-end
-
 function check_methods_raise_the_hosts_errors()
     actions = {@(A, x) A * x, @(A, x) A' * ones(3, 2), @(A, x) A + x, @(A, x) (2 * A) .* A', ...
                @(A, x) A < x, @(A, x) A - ones(2, 2, 2), @(A, x) cat(3, A, A)', @(A, x) inv(A), ...

@@ -11,14 +11,6 @@ function A = part_of(A, varargin)
     A = A(varargin{:});
 end
 
-function A = assigned(A, B, varargin)
-    A(varargin{:}) = B;
-end
-
-function A = without(A, varargin)
-    A(varargin{:}) = [];
-end
-
 function expect_with_subscripts(action, inputs, subscripts, varargin)
     % With the subscripts on the host, and then on the device.
     places = numel(inputs) + (1:numel(subscripts));
@@ -54,7 +46,7 @@ function check_bad_subscripts_raise_the_hosts_error()
     for list = {{0}, {7}, {1.5}, {-1, 1}, {NaN}, {Inf}, {3, 1}, {1, 4}, {1, 1, 2}, {[1, 5, 9]}, ...
                 {[1, 0, 2]}, {1i}, {true(1, 7)}, {[], 4}}
         expect_with_subscripts(@part_of, {counting(2, 3)}, list{1});
-        expect_with_subscripts(@without, {counting(2, 3)}, list{1}, 'round_trip', true);
+        expect_with_subscripts(@deleted, {counting(2, 3)}, list{1}, 'round_trip', true);
         expect_with_subscripts(@assigned, {counting(2, 3), 0}, list{1}, 'round_trip', isempty(list{1}{1}));
     end
     expect_with_subscripts(@part_of, {1:3}, {logical([1, 0, 1, 0])}, 'round_trip', true);
@@ -130,15 +122,15 @@ end
 
 function check_deletion()
     for subscript = {1, 5, 2:3, 4:-1:3, [1, 3, 5], [4, 1, 4], logical([0, 1, 0, 1, 1]), [], 1:5}
-        expect_with_subscripts(@without, {counting(1, 5)}, subscript);
-        expect_with_subscripts(@without, {counting(5, 1) > 2}, subscript);
-        expect_with_subscripts(@without, {1i * counting(5, 2)}, [subscript, {':'}]);
-        expect_with_subscripts(@without, {counting(2, 1, 5)}, [{':', ':'}, subscript]);
+        expect_with_subscripts(@deleted, {counting(1, 5)}, subscript);
+        expect_with_subscripts(@deleted, {counting(5, 1) > 2}, subscript);
+        expect_with_subscripts(@deleted, {1i * counting(5, 2)}, [subscript, {':'}]);
+        expect_with_subscripts(@deleted, {counting(2, 1, 5)}, [{':', ':'}, subscript]);
     end
     for subscript = {[1, 4], [5, 2, 3], logical([0, 1, 0; 1, 0, 1]), false(2, 3)}
-        expect_with_subscripts(@without, {counting(2, 3)}, subscript);
+        expect_with_subscripts(@deleted, {counting(2, 3)}, subscript);
     end
     for list = {{2}, {logical([1, 0, 0; 1, 0, 0])}, {':', ':', 1}, {':'}, {':', ':'}, {1, 2}, {1:2, 2}}
-        expect_with_subscripts(@without, {counting(2, 3)}, list{1}, 'round_trip', true);
+        expect_with_subscripts(@deleted, {counting(2, 3)}, list{1}, 'round_trip', true);
     end
 end
