@@ -23,7 +23,7 @@ void load_kernels(int device) {
     if (loaded[device] == id) return void(latest = id);
 
     // A failed allocation does no lasting harm, so it tests for room first.
-    constexpr size_t ample_room = 16 << 20;
+    constexpr size_t ample_room = 24 << 20; // twice their code
     const BesideCapture beside;
     cudaFree(allocate(device, ample_room));
 
