@@ -43,14 +43,14 @@ STRICT_FLAGS = {
 def starter(program, arguments, scratch, **fixed):
     command = [program, *arguments, "--norc", "--no-history", "--quiet"]
 
-    def run(code, *folders, check=True, timeout=600, **variables):
+    def run(code, *folders, check=True, timeout=600, typed=None, **variables):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("BLASGPU_")}
         paths = [f"--path={folder}" for folder in folders]
         result = subprocess.run(
-            [*command, *paths, "--eval", code],
+            [*command, *paths, *(["--interactive"] if typed else ["--eval", code])],
             env=inherited | {name: str(value) for name, value in (fixed | variables).items()},
             cwd=scratch,
-            stdin=subprocess.DEVNULL,
+            input=typed or "",
             capture_output=True,
             text=True,
             timeout=timeout,
@@ -65,7 +65,10 @@ def starter(program, arguments, scratch, **fixed):
 
 @pytest.fixture(scope="session")
 def octave(tmp_path_factory):
-    """Returns run(code, *folders, check=True, **variables), which starts Octave once."""
+    """Returns run(code, *folders, check=True, **variables), which starts Octave once.
+
+    With typed=TEXT, Octave reads that at its prompt instead.
+    """
     program, *arguments = shlex.split(os.environ.get("BLASGPU_TEST_OCTAVE") or "octave-cli")
     found = shutil.which(program)
     if found is None:

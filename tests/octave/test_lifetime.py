@@ -9,13 +9,13 @@ PRODUCT = "C = sgemm_cu(0, 0, 1, 0, ones(1024), ones(1024)); assert(all(C(:) == 
 REPORT = "s = blasgpu.options(); fprintf('%s|%s\\n', s.memory_limit, blasgpu.last_kernel());"
 
 
-def test_state_survives_every_kind_of_clear(octave, gateway, backend):
+def test_state_survives_every_kind_of_clear(octave, each_gateway, backend):
     clears = ["clear all;", "clear functions;", "clear classes;", "cd('..'); rehash();"]
     clears.append("p = getenv('FOLDER'); rmpath(p); clear all; addpath(getenv('FOLDER'));")
     code = REPORT + "blasgpu.options('memory_limit', '3G');" + PRODUCT + REPORT
     code += "".join(clear + REPORT + PRODUCT for clear in clears) + "clear all;"
 
-    result = octave(code, gateway, BLASGPU_BACKEND=backend, FOLDER=gateway)
+    result = octave(code, each_gateway, BLASGPU_BACKEND=backend, FOLDER=each_gateway)
 
     at_start, after_call, *after_clears = result.stdout.splitlines()
     limit, kernel = after_call.split("|")
@@ -26,11 +26,18 @@ def test_state_survives_every_kind_of_clear(octave, gateway, backend):
     assert result.stderr == ""
 
 
-def test_an_unlocked_gateway_cleans_up_and_starts_afresh(octave, gateway, backend):
+def test_an_unlocked_gateway_cleans_up_and_starts_afresh(octave, classdef_gateway, backend):
     one_life = "blasgpu.options('memory_limit', '3G');" + PRODUCT
     one_life += "munlock('blasgpu.internal.gateway'); clear all;" + REPORT
-    result = octave(one_life * 2 + PRODUCT, gateway, BLASGPU_BACKEND=backend)
+    result = octave(one_life * 2 + PRODUCT, classdef_gateway, BLASGPU_BACKEND=backend)
     assert (result.stdout, result.stderr) == ("none|\n" * 2, "")
+
+
+@pytest.mark.parametrize("entry", ["addpath(getenv('FOLDER'))", "cd(getenv('FOLDER')); blasgpu.synchronize()"])
+def test_one_quiet_step_is_all_the_set_up(octave, gateway, entry):
+    code = f"{entry}; disp(gather(trace(ones(2, 'gpuArray')))); disp(numel(who()));"
+    result = octave(code, FOLDER=gateway)
+    assert (result.stdout, result.stderr) == ("2\n0\n", "")
 
 
 def test_exit_status_is_the_scripts_own(octave, gateway, backend):

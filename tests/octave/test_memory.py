@@ -40,15 +40,41 @@ def test_a_large_input_is_not_copied(octave, gateway, backend, kind):
 
 @needs_peak
 @pytest.mark.parametrize(
+    ("start", "call"),
+    [
+        ("", "dgemm_cu(0, 1, 1, 0, x, x)"),
+        ("", "zgemm_cu(0, 1, 1i, 0, y, x)"),
+        ("G = ones(5000, 'gpuArray');", "gather(G)"),
+        ("G = gpuArray(1i * y) .* x';", "gather(G)"),
+    ],
+    ids=["product", "complex product", "gather", "complex gather"],
+)
+def test_a_large_result_is_not_copied(octave, gateway, backend, start, call):
+    # Each result has 200 MB. The first call leaves the core's own buffers in place.
+    code = f"""{KILOBYTES}
+        x = ones(5000, 1); y = ones(2500, 1); {start}
+        first = {call}; before = kilobytes('VmRSS'); second = {call};
+        disp(1024 * (kilobytes('VmHWM') - before)); assert(abs(second(end)) == 1);
+    """
+    assert 190e6 < float(octave(code, gateway, BLASGPU_BACKEND=backend).stdout) < 330e6
+
+
+def separate(*case):
+    return pytest.param("separate_complex_gateway", *case, marks=pytest.mark.second_tier)
+
+
+@needs_peak
+@pytest.mark.parametrize(
     ("fixture", "element", "call"),
     [
         ("gateway", "1i", "zgemm_cu(0, 0, 1, 0, A, B)"),
         ("gateway", "1i", "pagemtimes_cu(reshape(A, 16, 4096, []), single(B))"),
         ("gateway", "1i", "zgemv_cu(0, 1, 0, A, B(:, 1))"),
-        ("separate_complex_gateway", "1", "zgemm_cu(0, 0, 1, 0, A, 1i * B)"),
-        ("separate_complex_gateway", "1i", "zgemm_cu(0, 0, 0, 0, A, B) + 4096i"),
+        ("classdef_gateway", "1i", "zgemm_cu(0, 0, 1, 0, A, B)"),
+        separate("1", "zgemm_cu(0, 0, 1, 0, A, 1i * B)"),
+        separate("1i", "zgemm_cu(0, 0, 0, 0, A, B) + 4096i"),
     ],
-    ids=["interleaved", "interleaved pages", "gemv", "separate real", "separate unread"],
+    ids=["native", "pages", "gemv", "interleaved", "separate real", "separate unread"],
 )
 def test_a_complex_product_makes_no_needless_copy(request, octave, backend, fixture, element, call):
     # Any complex copy of A has at least 512 MiB.

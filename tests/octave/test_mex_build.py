@@ -39,6 +39,7 @@ def assert_works_alone(octave, folder):
     code = """
         disp(sgemm_cu(0, 0, 1, 2, [1 2], [3; 4], 5)); disp(blasgpu.last_kernel());
         assert(ddot_cu([1 2], [3 4]) == 11);
+        assert(gather(trace(blasgpu.array(eye(2)))) == 2);
         disp(fileread('/proc/self/maps'));
     """
     result = octave(code, folder, BLASGPU_BACKEND="cpu", LD_LIBRARY_PATH=NATIVE_DIR / "lib")
@@ -53,10 +54,12 @@ def copy_of_gateway(gateway, tmp_path):
 
 
 @pytest.fixture
-def instant_build(gateway, tmp_path_factory):
+def instant_build(gateway, classdef_gateway, tmp_path_factory):
     """Variables under which mkoctfile only copies the gateway, for tests of the later steps."""
     folder = tmp_path_factory.mktemp("instant")
-    write_program(folder / "mkoctfile", f"exec cp '{gateway / INTERNAL}/gateway.mex' .")
+    built = f"'{gateway / INTERNAL}/gateway.oct' '{gateway}/+blasgpu/array.oct'"
+    copy = f"cp {built} '{classdef_gateway / INTERNAL}/gateway.mex' ."
+    write_program(folder / "mkoctfile", f'[ "$1" = -c ] || {copy}')
     return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -144,12 +147,33 @@ def test_out_must_not_be_a_file(mex_command, instant_build, tmp_path):
     assert (tmp_path / "file").read_text() == "mine"
 
 
+def test_either_kind_of_value_replaces_the_other(
+    mex_command, octave, copy_of_gateway, gateway, classdef_gateway, instant_build
+):
+    kinds = [("classdef", classdef_gateway, "blasgpu.array"), ("native", gateway, "gpuArray")]
+    for value, model, name in kinds:
+        result = mex_command("--out", copy_of_gateway, "--value", value, **instant_build)
+        assert result.returncode == 0, result.stderr
+        assert files_in(copy_of_gateway) == files_in(model)
+        assert octave("disp(class(blasgpu.array(1)))", copy_of_gateway).stdout == f"{name}\n"
+
+
+def test_a_second_build_in_one_session_is_refused(octave, gateway, copy_of_gateway):
+    code = """
+        G = gpuArray(2); clear functions;
+        try, addpath(getenv('OTHER')); blasgpu.info(); catch failure, disp(failure.message); end
+        disp(G + 1);
+    """
+    lines = octave(code, gateway, OTHER=copy_of_gateway).stdout.splitlines()
+    assert lines[-2:] == ["blasgpu: another build is loaded; restart Octave", "3"]
+
+
 def test_a_failed_compilation_shows_why_and_changes_nothing(mex_command, copy_of_gateway):
     def snapshot():
         return {path: path.stat().st_mtime_ns for path in copy_of_gateway.rglob("*")}
 
     before = snapshot()
-    result = mex_command("--out", copy_of_gateway, "--for", "octave", CFLAGS="-fno-such-option")
+    result = mex_command("--out", copy_of_gateway, "--for", "octave", CFLAGS="-fno-such-option", CXXFLAGS="-fno-such-option")
 
     *compiler_output, last_line = result.stderr.splitlines()
     assert result.returncode == 1
@@ -173,13 +197,13 @@ def test_a_missing_compiler_gets_one_line(mex_command, tmp_path, arguments, expe
     assert not (tmp_path / "out").exists()
 
 
-def test_one_folder_serves_matlab_and_octave(mex_command, octave, fake_matlab, tmp_path):
+def test_one_folder_serves_matlab_and_octave(mex_command, octave, fake_matlab, instant_build, tmp_path):
     links = tmp_path / "links"
     links.mkdir()
     (links / "matlab").symlink_to(fake_matlab / "matlab")
     out = tmp_path / "out"
 
-    result = mex_command("--out", out, PATH=f"{links}{os.pathsep}{os.environ['PATH']}")
+    result = mex_command("--out", out, PATH=f"{links}{os.pathsep}{instant_build['PATH']}")
 
     assert result.returncode == 0, result.stderr
     assert "Built for Octave and MATLAB" in result.stdout
@@ -189,10 +213,15 @@ def test_one_folder_serves_matlab_and_octave(mex_command, octave, fake_matlab, t
     )
     assert "[$ORIGIN]" in headers
     assert "[libblasgpu.so.1]" in headers
+    # MATLAB's path gets nothing but the _cu functions, even through genpath.
+    others = {path.name for path in out.iterdir() if not path.name.endswith("_cu.m")}
+    assert others == {"+blasgpu", "PKG_ADD", "PKG_DEL"}
+    assert mex_command("--out", out, "--for", "octave", **instant_build).returncode == 0
+    assert (out / INTERNAL / "gateway.mexa64").exists()
     assert_works_alone(octave, out)
 
 
-def test_an_installed_package_uses_its_own_sources(mex_command, octave, tmp_path):
+def test_an_installed_package_uses_its_own_sources(mex_command, octave, instant_build, tmp_path):
     site = tmp_path / "site packages"
     leave_out = shutil.ignore_patterns("_native", "mex", "__pycache__")
     shutil.copytree(Path(pyblasgpu.__file__).parent, site / "pyblasgpu", ignore=leave_out)
@@ -201,7 +230,7 @@ def test_an_installed_package_uses_its_own_sources(mex_command, octave, tmp_path
     assert "reinstall" in only_error_line(mex_command(*arguments, cwd=site, PYTHONPATH=site))
 
     shutil.copytree(MEX_SOURCES, native / "mex")
-    result = mex_command(*arguments, cwd=site, PYTHONPATH=site)
+    result = mex_command(*arguments, cwd=site, PYTHONPATH=site, **instant_build)
 
     assert result.returncode == 0, result.stderr
     shutil.rmtree(site)
@@ -214,10 +243,18 @@ def exports(folder):
     return {line.split()[-1] for line in listing.splitlines()}
 
 
-def test_only_the_entry_point_is_exported(each_gateway):
-    assert {name for name in exports(each_gateway) if name[0] != "_"} == {"mexFunction"}
+def test_only_the_entry_point_is_exported(classdef_gateway):
+    assert {name for name in exports(classdef_gateway) if name[0] != "_"} == {"mexFunction"}
 
 
+def test_the_oct_file_keeps_clear_of_octaves_mex_interface(gateway):
+    symbols = subprocess.check_output(["nm", "-D", gateway / INTERNAL / "gateway.oct"], text=True)
+    names = {line.split()[-1] for line in symbols.splitlines()}
+    assert {"Ggateway", "Garray"} < names
+    assert {name for name in names if name.startswith(("mx", "mex"))} == set()
+
+
+@pytest.mark.second_tier
 def test_a_compiler_without_interleaved_arrays_gets_separate_ones(mex_command, octave, tmp_path):
     write_program(
         tmp_path / "bin" / "mkoctfile",
@@ -226,7 +263,7 @@ def test_a_compiler_without_interleaved_arrays_gets_separate_ones(mex_command, o
         exec '{shutil.which("mkoctfile")}' "$@"
         """,
     )
-    arguments = ["--out", tmp_path / "out", "--for", "octave"]
+    arguments = ["--out", tmp_path / "out", "--for", "octave", "--value", "classdef"]
     search_path = f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
     insisted = mex_command(*arguments, "--complex", "interleaved", PATH=search_path)
@@ -242,7 +279,8 @@ def test_a_compiler_without_interleaved_arrays_gets_separate_ones(mex_command, o
 def test_building_from_the_prompt_with_an_installed_core(octave, tmp_path):
     code = """
         cd(getenv('WORK'));
-        addpath(build_blasgpu(getenv('OUT'), 'Prefix', getenv('CORE'), 'complex', 'separate'));
+        addpath(build_blasgpu(getenv('OUT'), 'Prefix', getenv('CORE'), ...
+                              'value', 'classdef', 'complex', 'separate'));
         disp(sgemm_cu(0, 0, 1, 0, 2, 3));
     """
     result = octave(
@@ -277,6 +315,7 @@ def test_building_from_the_prompt_drives_cmake_under_tcsh(octave, tmp_path):
         tmp_path,
         HOME=tmp_path,
         CFLAGS="-O0",
+        CXXFLAGS="-O0",
         CORE=NATIVE_DIR,
         TMPDIR=scratch,
         PATH=f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}",
@@ -305,6 +344,7 @@ def test_errors_from_the_prompt(octave, tmp_path):
         expect_error('blasgpu:type', 'prefix', @() build_blasgpu('out', 'prefix', ''));
         expect_error('blasgpu:value', 'colour', @() build_blasgpu('out', 'colour', 'red'));
         expect_error('blasgpu:value', 'complex', @() build_blasgpu('out', 'complex', 'polar'));
+        expect_error('blasgpu:value', 'classdef', @() build_blasgpu('out', 'value', 'other'));
         expect_error('blasgpu:build', 'no blasgpu core', @() build_blasgpu('out', 'prefix', '.'));
         expect_error('blasgpu:build', 'share/blasgpu', @() build_blasgpu('out', 'prefix', 'old'));
         setenv('PATH', fullfile(pwd(), 'bin'));

@@ -8,16 +8,16 @@ import pytest
 
 SOURCES = Path(__file__).resolve().parents[2] / "mex" / "src"
 # From the bottom up. A file may include its own layer, and those below.
-LAYERS = ["runtime", "array", "blas", "solvers", "gateway"]
+LAYERS = ["runtime", "array", "blas", "solvers", "gateway", "octave"]
 OUTSIDE = {"mex", "blasgpu", "command_tables"}
 
 
 def read_includes():
-    """What each file includes, where a header and its .c count as one."""
+    """What each file includes, where a header and its source count as one."""
     graph = {}
-    for path in SOURCES.rglob("*.[ch]"):
+    for path in SOURCES.rglob("*.[ch]*"):
         name = path.relative_to(SOURCES).with_suffix("").as_posix()
-        included = set(re.findall(r'^#\s*include "(.+)\.h"', path.read_text(), flags=re.MULTILINE))
+        included = set(re.findall(r'^#\s*include "(.+)\.h(?:pp)?"', path.read_text(), flags=re.MULTILINE))
         graph.setdefault(name, set()).update(included - OUTSIDE - {name})
     return graph
 

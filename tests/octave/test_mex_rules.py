@@ -13,7 +13,7 @@ DOCUMENTED = re.compile(
       mex(AtExit|CallMATLAB|CallMATLABWithTrap|ErrMsgIdAndTxt|Lock)
     | mx(Malloc|Calloc|Free|DestroyArray|DuplicateArray|ArrayToString)
     | mxCreate(CellMatrix|DoubleMatrix|DoubleScalar|LogicalScalar|NumericMatrix|String)
-    | mxCreate(StructMatrix|UninitNumericArray|LogicalArray)
+    | mxCreate(LogicalArray|StructMatrix|UninitNumericArray|LogicalArray)
     | mxGet(Chars|ClassID|ClassName|Dimensions|ElementSize|FieldByNumber|Logicals|M|Property)
     | mxGet(NumberOfDimensions|NumberOfElements|Scalar|String)
     | mxIs(Char|Class|Complex|Double|Empty|Logical|NaN|Numeric|Single|Sparse|Uint64)
@@ -38,13 +38,13 @@ def imports(binary):
     return {re.sub(r"^__(\w+)_chk$|(\w+)_interleaved$", r"\1\2", name) for name in names}
 
 
-@pytest.fixture(scope="module", params=list(ACCESSORS))
+@pytest.fixture(scope="module", params=["interleaved", pytest.param("separate", marks=pytest.mark.second_tier)])
 def as_for_matlab(request, mex_command, tmp_path_factory):
     """The complex mode, and a build for Octave that takes the branches meant for MATLAB."""
     folder = tmp_path_factory.mktemp("as_for_matlab")
     header = folder / "not_octave.h"
     header.write_text('#include "mex.h"\n#undef HAVE_OCTAVE\n')
-    arguments = ["--out", folder, "--for", "octave", "--complex", request.param]
+    arguments = ["--out", folder, "--for", "octave", "--value", "classdef", "--complex", request.param]
     result = mex_command(*arguments, CFLAGS=f"-O0 -pedantic -Wall -Werror -include {header}")
     assert result.returncode == 0, result.stderr
     return request.param, folder
@@ -84,7 +84,7 @@ def test_matlabs_branches_give_results_and_errors(octave, as_for_matlab):
     octave(code, as_for_matlab[1], SUPPORT, BLASGPU_BACKEND="cpu")
 
 
-def test_a_call_may_interrupt_the_making_of_results(octave, gateway, backend, tmp_path):
+def test_a_call_may_interrupt_the_making_of_results(octave, classdef_gateway, backend, tmp_path):
     # In MATLAB, a timer's callback can run between the lines of blasgpu.array's constructor.
     (tmp_path / "onCleanup.m").write_text("""
         function owner = onCleanup(action)
@@ -100,4 +100,4 @@ def test_a_call_may_interrupt_the_making_of_results(octave, gateway, backend, tm
         assert([gather(x), gather(y)], [101:200, 1:100]);
         assert(allocated_bytes() >= 14 * 800);
     """
-    octave(code, gateway, SUPPORT, BLASGPU_BACKEND=backend, FOLDER=tmp_path)
+    octave(code, classdef_gateway, SUPPORT, BLASGPU_BACKEND=backend, FOLDER=tmp_path)

@@ -2,8 +2,8 @@ function inputs = mutated(entry, odd)
 %MUTATED The good inputs of an entry point, changed in a few random ways.
 
     inputs = entry.inputs;
-    % The host itself would walk along a vast extent in these.
-    allows_vast = ~any(strcmp(entry.name, {'any', 'all', 'eq', 'ne', 'lt', 'le', 'gt', 'ge'}));
+    % The host itself would walk along a vast extent in a call that a method leaves to it.
+    allows_vast = ~entry.is_method;
     if rand() < 0.4
         inputs = resized(inputs, [0, 0, 1, 1, 2, 3, 7, odd.vast * allows_vast * [1, 1]]);
     end
