@@ -50,8 +50,8 @@ def test_100000_mixed_operations_leave_memory_flat(native):
         A = gpuArray(magic(8)); x = zeros(8, 1, 'gpuArray'); h = zeros(1, 2); failures = 0;
         for round = 1:10
             for i = 1:400
-                x = -(1 - (x + 2)); y = A' * exp(-x) ./ (1:8)';
-                [sorted, order] = sort([y; 1; x(end)]); y(y > 3) = 0; y(2:3) = sorted(order(1:2));
+                x = -(1 - (x + 2)); y = A' * cos(x) ./ (1:8)';
+                [sorted, order] = sort([y; 1; x(end)]); y(y > 300) = 0; y(2:3) = sorted(order(1:2));
                 h(2) = norm(single(y)); y(1) = []; z = gather(y * 1i); text = sprintf('%g', y(1));
                 if ~any(y) || sdot_cu(1:20, 1:20) < 0, break; end
                 if mod(i, 10) == 0
@@ -103,16 +103,16 @@ def test_assignment_to_an_unshared_array_allocates_nothing(native):
         kilobytes = @(name) str2double(regexp(fileread('/proc/self/status'), ...
                                               [name, ':\s*(\d+)'], 'tokens', 'once'));
         used = @() getfield(blasgpu.memory_info(), 'pool_bytes') + 1024 * kilobytes('VmHWM');
-        G = ones(4000, 'gpuArray'); s.G = ones(4000, 'gpuArray'); c = {ones(4000, 'gpuArray')};
+        G = ones(2500, 'gpuArray'); s.G = G + 0; c = {G + 0};
         G(1) = 0; blasgpu.synchronize(); before = used();
-        G(:, 2) = 2; G(end, 1:2) += 1; G([5, 9, 7]) = G(1:3); s.G(3, :) = 1:4000; c{1}(7) = 0;
+        G(:, 2) = 2; G(end, 1:2) += 1; G([5, 9, 7]) = G(1:3); s.G(3, :) = 1:2500; c{1}(7) = 0;
         blasgpu.synchronize(); disp(used() - before);
         H = G; G(1) = 5; blasgpu.synchronize(); disp(used() - before);
         assert(isequal([G(1), H(1), G(end, 2), s.G(3, 9), c{1}(7)], [5, 0, 3, 9, 0]));
     """
     unshared, shared = map(float, native(code).stdout.split())
-    assert unshared < 60e6
-    assert shared > 100e6
+    assert unshared < 20e6
+    assert shared > 45e6
 
 
 def test_clear_all_frees_every_array_and_spares_the_gateway(session):

@@ -7,10 +7,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-# These show unchanged programs in Octave, and so may call its own functions.
+# These run only in Octave, and may call its own functions.
 FOR_OCTAVE = {
     "tests/compat/programs/operators.m",
     "pyblasgpu/_bench/suites/programs/in_octave.m",
+    "pyblasgpu/_bench/suites/programs/on_arrays.m",
+    "tests/octave/checks/element_checks.m",
+    "tests/octave/checks/reduction_checks.m",
 }
 
 
@@ -21,7 +24,7 @@ def source_files():
 
 
 M_FILES = sorted(path.relative_to(ROOT).as_posix() for path in source_files())
-SHIPPED = [name for name in M_FILES if re.match("mex/(?!bench)|matlab_examples/|examples/", name)]
+SHIPPED = [name for name in M_FILES if re.match("mex/(?!bench|octave)|matlab_examples/|examples/", name)]
 
 # A quote right after a value is a transpose. Anywhere else it opens a character array.
 TEXT_OR_COMMENT = re.compile(r"""(?<![\w)\]}'.])'(?:[^'\n]|'')*'|(?:%|\.\.\.).*""")
@@ -53,14 +56,17 @@ OCTAVE_FUNCTIONS = re.compile(
 )
 # What users run may use only these keywords, attributes and functions, all of which MATLAB has.
 MATLAB_NAMES = """
-    break catch classdef else elseif end for function if methods properties return try while
+    break catch classdef else elseif end for function if methods persistent properties return try while
     Access Hidden Sealed SetAccess Static Transient private nargin nargout varargin varargout
-    Inf abs addpath all any cell cellfun char chol complex cos deal double error exist exp false
-    feval fieldnames fileparts fprintf full fullfile gather getenv isa ischar isempty isfield
-    islogical ismac isnumeric isobject isreal isrow isscalar isstruct isunix linspace lower
-    matlabroot max mean mfilename min mod norm num2cell numel onCleanup ones pi prod pwd rand randn
-    real reshape round setenv sin single sprintf sqrt str2double strcmp strcmpi strjoin strncmp
-    strrep strtrim struct struct2cell system tempname tic toc true which zeros
+    Inf NaN abs addpath all any cat ceil cell cellfun char chol complex conj cos cosh cummax cumprod
+    cumsum deal diag dot double error exist exp eye false feval fieldnames fileparts find floor
+    fprintf full fullfile func2str gather getenv inv isa iscell ischar isempty isfield isfinite
+    isfloat islogical ismac ismatrix isnumeric isobject isreal isrow isscalar issparse isstruct
+    isunix isvector linspace log lower matlabroot max mean mfilename min mod ndims nnz norm num2cell
+    numel onCleanup ones permute pi plus prod pwd qr rand randn real repmat reshape round setenv
+    sign sin single sinh size sort sprintf sqrt str2double strcmp strcmpi strjoin strncmp strrep
+    strtrim struct struct2cell sum system tan tanh tempname tic toc tril triu true warning which
+    zeros
 """
 
 
@@ -100,8 +106,8 @@ def test_file_suits_matlab(name):
         assert unknown_names(source) == set()
 
 
-def test_the_built_folder_and_the_examples_in_its_help_suit_matlab(gateway):
-    sources = {path.name: path.read_text() for path in gateway.rglob("*.m")}
+def test_the_built_folder_and_the_examples_in_its_help_suit_matlab(classdef_gateway):
+    sources = {path.name: path.read_text() for path in classdef_gateway.rglob("*.m")}
     assert {"dtrsm_cu.m", "array.m", "replay.m"} < set(sources)
     for name, source in sources.items():
         example = "".join(re.findall(r"^ *% {7}(.*\n)", source.partition("Example:")[2], re.M))

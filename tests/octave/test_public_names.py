@@ -23,7 +23,7 @@ def usage(path):
 
 
 def identifiers():
-    files = [*ROOT.glob("mex/src/**/*.[ch]"), *ROOT.glob("mex/**/*.m")]
+    files = [*ROOT.glob("mex/src/**/*.[ch]*"), *ROOT.glob("mex/**/*.m")]
     return {name for path in files for name in re.findall(r"blasgpu:\w+", path.read_text())}
 
 
@@ -31,6 +31,7 @@ def test_the_listing_has_every_public_name_and_no_other(octave, gateway):
     found = octave(ASK_OCTAVE, gateway, HERE / "support").stdout.splitlines()
     found += [f"function {usage(path)}" for path in gateway.glob("*.m")]
     found += [f"package blasgpu.{path.stem}" for path in gateway.glob("+blasgpu/*.m")]
+    found += [f"octave {path.stem}" for path in gateway.glob("+blasgpu/+internal/octave/*.m")]
     found += [f"identifier {name}" for name in identifiers()]
     assert set(LISTED) == set(found)
 
@@ -39,7 +40,9 @@ def test_the_manual_has_every_name():
     pages = [*ROOT.glob("docs/matlab*.md"), ROOT / "docs" / "settings.md"]
     manual = "".join(path.read_text() for path in pages)
     words = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", manual))))
-    # The manual gives the routines by family, and the methods that the host calls as syntax.
-    syntax = re.compile(r"function .*|method (subs.*|numArgumentsFromSubscript|zerosLike)")
+    words |= set((ROOT / "mex" / "methods" / "round_trips.txt").read_text().split())
+    # The manual gives the routines by family, links the round trips, and shows the methods that
+    # the host calls as syntax.
+    syntax = re.compile(r"function .*|method (subs.*|numArgumentsFromSubscript|\w+Like)")
     names = {re.split(r"\W", line)[-1] for line in LISTED if not syntax.fullmatch(line)}
     assert names - words == set()

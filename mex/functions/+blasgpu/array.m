@@ -6,27 +6,17 @@ classdef (Sealed) array
     %   so that the same script runs anywhere.
     %
     %   G is a value: nothing that is done to a copy changes it. Its memory is
-    %   freed with the last copy. Operations are queued. Only gather, disp,
-    %   comparisons, and the checks of solves and factorisations wait for them.
+    %   freed with the last copy. Operators, indexing, reductions, solves and
+    %   most elementary functions give what they give for host arrays, but
+    %   their results stay on the GPU. Any operand may be a host array. Every
+    %   _cu function takes such arrays too, and methods(G) lists the rest.
     %
-    %   Products     A*B, dot(x, y), norm(x), norm(A, 'fro')
-    %   Solves       A\B, B/A, pagemldivide, inv, det
-    %   Factors      lu, chol, qr, triu, tril
-    %   Transposes   A', A.' and conj(A), which copy nothing
-    %   By element   +, -, .*, ./, .\, * and / with a scalar, real, imag, single,
-    %                double, and functions such as sqrt, exp and max(A, B)
-    %   Ranges       A(i, j), A(i), and assignment to either, which may grow A
-    %   Comparisons  ==, ~=, <, <=, >, >= and isequal give host logicals
-    %   Questions    size, numel, ndims, length, isempty, isreal, underlyingType
-    %   Zeros        blasgpu.array.zeros(m, n), where 'single' may follow, and
-    %                zeros(m, n, 'like', G)
+    %   Operations are queued, and the host waits only when it needs a value.
+    %   A function with no kernel goes through the host, and warns of it once.
     %
-    %   Either operand may be a host array, and single wins over double. The
-    %   result is a blasgpu.array, even from dot and norm. Every _cu function
-    %   takes such arrays too. methods('blasgpu.array') lists all operations.
-    %
-    %   Unlike for host arrays, sqrt gives NaN for a negative number. Octave
-    %   takes every object for false, so write "if G ~= 0", and never "if G".
+    %   blasgpu.array.zeros(m, n) and zeros(m, n, 'like', G) make an array on
+    %   the GPU, and so do ones, eye, rand, randn, randi, NaN, Inf, true and
+    %   false. In Octave, G is a gpuArray.
     %
     %   Example:
     %       A = blasgpu.array(randn(2000));

@@ -5,7 +5,8 @@ end
 
 function check_diagonal_and_permutation_matrices_spread_no_nan()
     X = [1, 4i, 7; NaN, 5, 8; -3, 6, Inf];
-    for S = {diag([1, 0, 2]), single(eye(3)), eye(3)([2, 3, 1], :)}
+    identity = eye(3);
+    for S = {diag([1, 0, 2]), single(identity), identity([2, 3, 1], :)}
         for action = {@mtimes, @mldivide, @(S, X) X * S, @(S, X) X / S, @(S, X) S * X(1:2, :)}
             expect_as_host(action{1}, {S{1}, real(X)}, 'on_host', 1);
         end

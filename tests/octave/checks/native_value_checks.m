@@ -217,7 +217,7 @@ function check_files_hold_the_values()
     expect_same(load(file), [1, 2; 3, 4]);
     save('-v4', file, 'G');
     expect_same(getfield(load(file), 'G'), [1, 2; 3, 4]);
-    expect_error('', 'missing', @() save(file, 'missing'));
+    expect_error('', 'unable to open', @() save(fullfile(file, 'nowhere'), 'G'));
     expect_same(class(saved.G), 'gpuArray');
 end
 

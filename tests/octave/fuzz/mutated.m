@@ -36,7 +36,7 @@ function inputs = resized(inputs, choices)
     new_extent = [1, choices(ceil(numel(choices) * rand(1, 20)))];
     for i = 1:numel(inputs)
         X = inputs{i};
-        if ~isnumeric(X) || isscalar(X)
+        if ~isnumeric(X) || isscalar(X) || isempty(X)
             continue
         end
         extents = new_extent(size(X));
@@ -51,7 +51,7 @@ end
 
 function X = disguised(X)
     % The same shape in another form.
-    if ~isfloat(X) || isobject(X) || issparse(X) || ndims(X) > 8 || any(abs(X(:)) > 100)
+    if isobject(X) || ~isfloat(X) || issparse(X) || ndims(X) > 8 || any(abs(X(:)) > 100)
         return
     end
     switch ceil(10 * rand())
