@@ -144,21 +144,17 @@ stage() {
     find . -type f | sed 's|^\./||' | sort >"$work/new"
 }
 
-# Only files that an earlier build recorded in the manifest may be replaced.
+# Only files that an earlier build recorded in the manifest may be replaced, or run in place of ours.
 check_destination() {
     if [ -f "$out/$manifest" ]; then cp "$out/$manifest" "$work/old"; else : >"$work/old"; fi
     while IFS= read -r file; do
-        if [ -e "$out/$file" ] || [ -L "$out/$file" ]; then
-            grep -qxF -- "$file" "$work/old" ||
-                fail "$out/$file is not from an earlier build; move it, or choose another folder"
-        fi
-        for rival in "$out/${file%.m}".mex* "$out/${file%.m}.oct"; do
-            if [ "$file" != "${file%.m}" ] && [ -e "$rival" ] &&
-                ! grep -qxF -- "${rival#"$out"/}" "$work/old"; then
-                fail "$rival would run in place of $file; move it, or choose another folder"
-            fi
+        for found in "$out/$file" "$out/${file%.m}".mex* "$out/${file%.m}.oct"; do
+            if [ -e "$found" ] || [ -L "$found" ]; then printf '%s\n' "${found#"$out"/}"; fi
         done
-    done <"$work/new"
+    done <"$work/new" >"$work/found"
+    foreign=$(grep -vxF -f "$work/old" "$work/found" | head -n 1)
+    [ -z "$foreign" ] ||
+        fail "$out/$foreign is not from an earlier build; move it, or choose another folder"
 }
 
 # Which host the file $1 is for, or "both".
@@ -174,12 +170,8 @@ install_files() {
     { mkdir -p "$out/$internal" && [ -w "$out" ]; } 2>/dev/null || fail "cannot write to $out"
     # Recorded first, so that an interrupted build can be repeated.
     sort -u "$work/old" "$work/new" >"$out/$manifest"
-    while IFS= read -r file; do
-        mkdir -p "$(dirname "$out/$file")"
-        # Writing into a library that a running host has loaded would crash it.
-        rm -f "$out/$file"
-        cp "$work/stage/$file" "$out/$file"
-    done <"$work/new"
+    # Writing into a library that a running host has loaded would crash it.
+    cp -R --remove-destination "$work/stage/." "$out"
 
     # Remove what this build does not have. The other host's files stay, so one folder serves both.
     grep -vxF -f "$work/new" "$work/old" | while IFS= read -r file; do

@@ -22,22 +22,27 @@ method_commands() {
 }
 
 method_files() {
-    find "$sources/methods" -name '*.m' 2>/dev/null | sed 's|.*/||; s|\.m$||' | sort
+    find "$sources/methods" -name '*.m' | sed 's|.*/||; s|\.m$||' | sort
 }
 
 round_trips() {
-    sed 's/#.*//' "$sources/methods/round_trips.txt" 2>/dev/null | tr -s ' \t' '\n' | grep . || :
+    sed 's/#.*//' "$sources/methods/round_trips.txt"
 }
 
-# Prints the function $1, whose results are those of the expression $2, unless $work/taken has it.
+is_taken() {
+    case $taken in *" $1 "*) return 0 ;; *) return 1 ;; esac
+}
+
+# Prints the function $1, whose results are those of the expression $2, unless that name is taken.
 forwarder() {
-    if grep -qx "$1" "$work/taken"; then return; fi
-    echo "$1" >>"$work/taken"
+    if is_taken "$1"; then return; fi
+    taken="$taken$1 "
     printf 'function varargout = %s(varargin)\n    [varargout{1:nargout}] = %s;\nend\n\n' "$1" "$2"
 }
 
-gateway_call() { echo "blasgpu.internal.gateway('$1', ${2:-varargin{:\}})"; }
-round_trip_call() { echo "blasgpu.internal.round_trip('$1', varargin{:})"; }
+gateway=blasgpu.internal.gateway
+
+round_trip() { forwarder "$1" "blasgpu.internal.round_trip('$1', varargin{:})"; }
 
 instance_methods() {
     # Indexing inside a class's own method would not reach its subsref, so these live in a package.
@@ -45,18 +50,18 @@ instance_methods() {
         forwarder "$name" "blasgpu.internal.operations.${name}_method(varargin{:})"
     done
     for name in $(method_commands); do
-        call=$(gateway_call "$name")
+        call="$gateway('$name', varargin{:})"
         case " $conditions " in
-            *" $name "*) call=$(gateway_call 'as a condition' "$call") ;;
+            *" $name "*) call="$gateway('as a condition', $call)" ;;
         esac
         forwarder "$name" "$call"
     done
-    for name in $(round_trips); do forwarder "$name" "$(round_trip_call "$name")"; done
+    for name in $(round_trips); do round_trip "$name"; done
 }
 
 static_methods() {
     for name in $(command_names 'blasgpu\.array\.'); do
-        forwarder "$name" "$(gateway_call "blasgpu.array.$name")"
+        forwarder "$name" "$gateway('blasgpu.array.$name', varargin{:})"
     done
 }
 
@@ -64,16 +69,17 @@ static_methods() {
 like_methods() {
     for name in $(command_names 'blasgpu\.array\.' | grep -vx colon); do
         forwarder "$(echo "$name" | tr '[:upper:]' '[:lower:]')Like" \
-            "$(gateway_call "blasgpu.array.$name" "varargin{2:end}, 'like', varargin{1}")"
+            "$gateway('blasgpu.array.$name', varargin{2:end}, 'like', varargin{1})"
     done
 }
 
 write_classdef_methods() {
     class=+blasgpu/array.m
-    sed -n 's/^        function \(.* = \)\{0,1\}\([A-Za-z0-9_]*\)(.*/\2/p' $class >"$work/taken"
+    taken=" $(sed -n 's/^        function \(.* = \)\{0,1\}\(\w*\)(.*/\2/p' $class | tr '\n' ' ')"
     for kind in instance static like; do
-        "${kind}_methods" | sed 's/^./        &/' >"$work/methods"
-        sed -i "/% The build adds the $kind methods here/r /dev/stdin" $class <"$work/methods"
+        "${kind}_methods" >"$work/methods"
+        sed 's/^./        &/' "$work/methods" |
+            sed -i "/% The build adds the $kind methods here/r /dev/stdin" $class
     done
     mkdir -p "$internal/+operations"
     for name in $(method_files); do
@@ -87,12 +93,9 @@ write_classdef_methods() {
 write_native_methods() {
     class=$for_octave/@gpuArray
     mkdir -p "$class"
-    for name in $(method_files); do
-        cp --no-preserve=mode "$sources/methods/$name.m" "$class"
-    done
-    { method_files && method_commands; } >"$work/taken"
+    cp --no-preserve=mode "$sources"/methods/*.m "$class"
+    taken=" $({ method_files && method_commands; } | tr '\n' ' ')"
     for name in $(round_trips); do
-        grep -qx "$name" "$work/taken" ||
-            forwarder "$name" "$(round_trip_call "$name")" >"$class/$name.m"
+        is_taken "$name" || round_trip "$name" >"$class/$name.m"
     done
 }

@@ -86,7 +86,7 @@ def unknown_names(source):
     signatures = r"^\s*(?:function|classdef|catch)\b.*|@\([^)]*\)|^\s*properties.*\n\s*\w+"
     targets = r"\w+(?=(?:\(.*\)|\{.*\})? = )|\[[^\]]*\](?= = )"
     defined = " ".join(re.findall(f"{signatures}|{targets}", code, flags=re.MULTILINE))
-    ours = " ".join(["blasgpu", *(Path(name).stem for name in SHIPPED)])
+    ours = " ".join(["blasgpu", "underlyingType", *(Path(name).stem for name in SHIPPED)])
     known = set(re.findall(r"\w+", f"{defined} {ours} {MATLAB_NAMES}"))
     return set(re.findall(r"(?<![\w.])[a-zA-Z]\w*\b(?<!_cu)", code)) - known
 
@@ -110,6 +110,8 @@ def test_the_built_folder_and_the_examples_in_its_help_suit_matlab(classdef_gate
     sources = {path.name: path.read_text() for path in classdef_gateway.rglob("*.m")}
     assert {"dtrsm_cu.m", "array.m", "replay.m"} < set(sources)
     for name, source in sources.items():
+        # A method may have the name of one of Octave's own functions, such as sumsq.
+        source = re.sub(r"(?<=function varargout = )\w+(?=\(varargin\))", "f", source)
         example = "".join(re.findall(r"^ *% {7}(.*\n)", source.partition("Example:")[2], re.M))
         assert example or not name.endswith("_cu.m"), name
         assert octave_only(source + example) == [], name
