@@ -120,6 +120,16 @@ compile_native() {
     fail "$compiler could not build the gateway"
 }
 
+# A later Octave has some of these functions itself, and would warn that ours shadow them.
+drop_what_octave_has() {
+    library=$("$compiler" -p OCTINCLUDEDIR | sed 's|/include/octave-\(.*\)/octave$|/share/octave/\1/m|')
+    for file in "$for_octave"/*.m; do
+        for own in "$library"/*/"${file##*/}"; do
+            if [ -f "$own" ]; then rm "$file"; fi
+        done
+    done
+}
+
 # Lays out the finished folder under $work/stage.
 stage() {
     mkdir -p "$work/stage/$internal"
@@ -130,6 +140,7 @@ stage() {
     if [ "$value" = native ]; then
         cp -R --no-preserve=mode "$sources/octave" "$for_octave"
         mv "$for_octave"/PKG_* .
+        drop_what_octave_has
         write_native_methods
         cp "$work/compile/gateway.oct" "$internal"
         # Octave prefers it to the classdef beside it, which only MATLAB then uses.

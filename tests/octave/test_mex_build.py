@@ -59,7 +59,7 @@ def instant_build(gateway, classdef_gateway, tmp_path_factory):
     folder = tmp_path_factory.mktemp("instant")
     built = f"'{gateway / INTERNAL}/gateway.oct' '{gateway}/+blasgpu/array.oct'"
     copy = f"cp {built} '{classdef_gateway / INTERNAL}/gateway.mex' ."
-    write_program(folder / "mkoctfile", f'[ "$1" = -c ] || {copy}')
+    write_program(folder / "mkoctfile", f"case $1 in -c | -p) ;; *) {copy} ;; esac")
     return {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 

@@ -3,6 +3,8 @@
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
 
+#include <algorithm>
+
 namespace blasgpu {
 namespace {
 
@@ -54,6 +56,35 @@ void wrap_randi() {
         functions.install_built_in_dispatch("randi", kind);
 }
 
+// Given a name, cellfun calls the builtin and never a method, as cell2mat has it do.
+bool hides_a_method(const octave_value_list &inputs) {
+    if (inputs.length() < 2 || !inputs(0).is_string()) return false;
+    for (const char *own : {"isempty", "islogical", "isnumeric", "isreal", "isclass", "length",
+                            "ndims", "numel", "prodofsize", "size"})
+        if (is_word(inputs(0), own)) return false;
+    for (octave_idx_type i = 1; i < inputs.length() && inputs(i).iscell(); ++i) {
+        const Cell elements = inputs(i).cell_value();
+        if (std::any_of(elements.data(), elements.data() + elements.numel(), device_value::in))
+            return octave::valid_identifier(inputs(0).string_value());
+    }
+    return false;
+}
+
+void wrap_calls_that_skip_methods() {
+    wrap("cellfun", [](const auto &original, const octave_value_list &inputs, int count) {
+        if (!hides_a_method(inputs)) return original(inputs, count);
+        octave_value_list changed = inputs;
+        changed(0) = interpreter().make_function_handle(inputs(0).string_value());
+        return original(changed, count);
+    });
+    // The builtin would call our method, but leave out the dimension.
+    wrap("cat", [](const auto &original, const octave_value_list &inputs, int count) {
+        for (octave_idx_type i = 1; i < inputs.length(); ++i)
+            if (device_value::in(inputs(i))) return run(command_called("cat"), inputs, count);
+        return original(inputs, count);
+    });
+}
+
 } // namespace
 
 void wrap_builtins() {
@@ -63,6 +94,7 @@ void wrap_builtins() {
     wrap_constructor("nan", "NaN");
     wrap_constructor("inf", "Inf");
     wrap_randi();
+    wrap_calls_that_skip_methods();
 
     // Programs probe for a GPU so, and Octave knows only classes that have a file.
     wrap("exist", [](const auto &original, const octave_value_list &inputs, int count) {

@@ -45,7 +45,8 @@ private:
     std::vector<void *> allocations;
 };
 
-// A new array takes the form that Octave would give it: a scalar for one element, and real if it can be.
+// A new array takes the form that Octave would give it: a scalar for one element, and real if it
+// can be.
 octave_value value_of(const mxArray *array);
 
 octave_value_list run(const command *chosen, const octave_value_list &inputs, int output_count = 1,

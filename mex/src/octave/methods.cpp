@@ -13,14 +13,14 @@ namespace {
 const std::set<std::string> not_methods = {"gather", "horzcat", "vertcat",  "gpuArray",  "isreal",
                                            "size",   "subsref", "subsasgn", "subsdelete"};
 
-// These make text, ranges, limits or pictures, so their results stay on the host. They would refuse an
-// object, or go by the name of its class.
+// These make text, ranges, limits or pictures, so their results stay on the host. They would refuse
+// an object, or go by the name of its class.
 const char *const host_functions[] = {
-    "assert",  "bar",     "colon",   "contour", "contourf", "dec2base", "dec2bin",
-    "dec2hex", "error",   "fprintf", "hist",    "image",    "imagesc",  "imshow",
-    "imwrite", "int2str", "intmax", "intmin", "flintmax", "line",    "loglog",  "mat2str",  "mesh",     "num2hex",
-    "num2str", "plot",    "plot3",   "printf",  "scatter",  "semilogx", "semilogy",
-    "sprintf", "stairs",  "stem",    "surf",    "warning"};
+    "assert",  "bar",     "colon",    "contour", "contourf", "dec2base", "dec2bin",  "dec2hex",
+    "error",   "fprintf", "hist",     "image",   "imagesc",  "imshow",   "imwrite",  "int2str",
+    "intmax",  "intmin",  "flintmax", "line",    "loglog",   "mat2str",  "mesh",     "num2hex",
+    "num2str", "plot",    "plot3",    "printf",  "scatter",  "semilogx", "semilogy", "sprintf",
+    "stairs",  "stem",    "surf",     "warning"};
 
 bool is_plain_name(const std::string &name) {
     const bool is_routine = name.size() > 3 && name.substr(name.size() - 3) == "_cu";

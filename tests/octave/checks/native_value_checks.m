@@ -187,6 +187,14 @@ function check_cellfun_collects_device_results()
     expect_same(gathered(cellfun(@(X) sum(X(:)), {G; 2 * G})), [9; 18]);
 end
 
+function check_functions_called_by_name()
+    actions = {@(A) cell2mat({A, 2 * A; A, A}), @(A) cell2mat({A, [1; 2]}), ...
+               @(A) builtin('cat', 3, A, A), @(A) builtin('vertcat', A, A), ...
+               @(A) cellfun('sum', {A(:), A(1, :)}), @(A) feval('cat', 2, A, A)};
+    cellfun(@(action) expect_as_host(action, {[4, 1; 2, 3]}), actions);
+    expect_same(cellfun('size', {gpuArray(1:3)}, 2), 3);
+end
+
 function check_builtins_with_no_method_get_the_values()
     previous = warning('off', 'blasgpu:roundTrip');
     restore = onCleanup(@() warning(previous));
