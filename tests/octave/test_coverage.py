@@ -13,7 +13,12 @@ SOLVERS = ["mldivide", "pagemldivide", "lu", "chol", "qr", "inv"]
 
 def test_the_folder_holds_a_function_for_each_routine(gateway):
     functions = {f"{name}_cu.m" for name in (*ROUTINES, *SOLVERS, "pagemtimes")}
-    assert {path.name for path in gateway.iterdir()} == {"+blasgpu", "PKG_ADD", "PKG_DEL", *functions}
+    assert {path.name for path in gateway.iterdir()} == {
+        "+blasgpu",
+        "PKG_ADD",
+        "PKG_DEL",
+        *functions,
+    }
 
 
 def test_each_routine_meets_an_oracle():

@@ -33,7 +33,9 @@ def test_an_unlocked_gateway_cleans_up_and_starts_afresh(octave, classdef_gatewa
     assert (result.stdout, result.stderr) == ("none|\n" * 2, "")
 
 
-@pytest.mark.parametrize("entry", ["addpath(getenv('FOLDER'))", "cd(getenv('FOLDER')); blasgpu.synchronize()"])
+@pytest.mark.parametrize(
+    "entry", ["addpath(getenv('FOLDER'))", "cd(getenv('FOLDER')); blasgpu.synchronize()"]
+)
 def test_one_quiet_step_is_all_the_set_up(octave, gateway, entry):
     code = f"{entry}; disp(gather(trace(ones(2, 'gpuArray')))); disp(numel(who()));"
     result = octave(code, FOLDER=gateway)

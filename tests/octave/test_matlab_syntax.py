@@ -24,7 +24,9 @@ def source_files():
 
 
 M_FILES = sorted(path.relative_to(ROOT).as_posix() for path in source_files())
-SHIPPED = [name for name in M_FILES if re.match("mex/(?!bench|octave)|matlab_examples/|examples/", name)]
+SHIPPED = [
+    name for name in M_FILES if re.match("mex/(?!bench|octave)|matlab_examples/|examples/", name)
+]
 
 # A quote right after a value is a transpose. Anywhere else it opens a character array.
 TEXT_OR_COMMENT = re.compile(r"""(?<![\w)\]}'.])'(?:[^'\n]|'')*'|(?:%|\.\.\.).*""")

@@ -173,7 +173,14 @@ def test_a_failed_compilation_shows_why_and_changes_nothing(mex_command, copy_of
         return {path: path.stat().st_mtime_ns for path in copy_of_gateway.rglob("*")}
 
     before = snapshot()
-    result = mex_command("--out", copy_of_gateway, "--for", "octave", CFLAGS="-fno-such-option", CXXFLAGS="-fno-such-option")
+    result = mex_command(
+        "--out",
+        copy_of_gateway,
+        "--for",
+        "octave",
+        CFLAGS="-fno-such-option",
+        CXXFLAGS="-fno-such-option",
+    )
 
     *compiler_output, last_line = result.stderr.splitlines()
     assert result.returncode == 1
@@ -197,7 +204,9 @@ def test_a_missing_compiler_gets_one_line(mex_command, tmp_path, arguments, expe
     assert not (tmp_path / "out").exists()
 
 
-def test_one_folder_serves_matlab_and_octave(mex_command, octave, fake_matlab, instant_build, tmp_path):
+def test_one_folder_serves_matlab_and_octave(
+    mex_command, octave, fake_matlab, instant_build, tmp_path
+):
     links = tmp_path / "links"
     links.mkdir()
     (links / "matlab").symlink_to(fake_matlab / "matlab")

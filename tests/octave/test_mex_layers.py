@@ -17,7 +17,9 @@ def read_includes():
     graph = {}
     for path in SOURCES.rglob("*.[ch]*"):
         name = path.relative_to(SOURCES).with_suffix("").as_posix()
-        included = set(re.findall(r'^#\s*include "(.+)\.h(?:pp)?"', path.read_text(), flags=re.MULTILINE))
+        included = set(
+            re.findall(r'^#\s*include "(.+)\.h(?:pp)?"', path.read_text(), flags=re.MULTILINE)
+        )
         graph.setdefault(name, set()).update(included - OUTSIDE - {name})
     return graph
 

@@ -38,13 +38,24 @@ def imports(binary):
     return {re.sub(r"^__(\w+)_chk$|(\w+)_interleaved$", r"\1\2", name) for name in names}
 
 
-@pytest.fixture(scope="module", params=["interleaved", pytest.param("separate", marks=pytest.mark.second_tier)])
+@pytest.fixture(
+    scope="module", params=["interleaved", pytest.param("separate", marks=pytest.mark.second_tier)]
+)
 def as_for_matlab(request, mex_command, tmp_path_factory):
     """The complex mode, and a build for Octave that takes the branches meant for MATLAB."""
     folder = tmp_path_factory.mktemp("as_for_matlab")
     header = folder / "not_octave.h"
     header.write_text('#include "mex.h"\n#undef HAVE_OCTAVE\n')
-    arguments = ["--out", folder, "--for", "octave", "--value", "classdef", "--complex", request.param]
+    arguments = [
+        "--out",
+        folder,
+        "--for",
+        "octave",
+        "--value",
+        "classdef",
+        "--complex",
+        request.param,
+    ]
     result = mex_command(*arguments, CFLAGS=f"-O0 -pedantic -Wall -Werror -include {header}")
     assert result.returncode == 0, result.stderr
     return request.param, folder
