@@ -58,7 +58,8 @@ OCTAVE_FUNCTIONS = re.compile(
 )
 # What users run may use only these keywords, attributes and functions, all of which MATLAB has.
 MATLAB_NAMES = """
-    break catch classdef else elseif end for function if methods persistent properties return try while
+    break catch classdef else elseif end for function if methods persistent properties return try
+    while
     Access Hidden Sealed SetAccess Static Transient private nargin nargout varargin varargout
     Inf NaN abs addpath all any cat ceil cell cellfun char chol complex conj cos cosh cummax cumprod
     cumsum deal diag dot double error exist exp eye false feval fieldnames fileparts find floor

@@ -125,17 +125,18 @@ def test_no_kind_of_argument_leaks(each_host, tmp_path):
         "try, dgemv_cu('Q', 1, 0, P, v); end",
         "try, G(0:2); end",
     ]
-    # The least of eight rounds, because Octave's own tables grow now and then.
+    # Up to twelve rounds, because Octave's own tables grow now and then.
     measure = """
-        for round = 1:8
+        for round = 1:12
             before = heap_bytes(); for i = 1:{count}, {call}; end
-            growth(round) = (heap_bytes() - before) / {count};
+            growth = (heap_bytes() - before) / {count};
+            if growth <= 40, break; end
         end
-        disp(min(growth));
+        disp(growth);
     """
     code = """
         cd(getenv('WORK')); mkoctfile('--mex', getenv('SOURCE'));
-        G = blasgpu.array(magic(20)); v = ones(1, 20); P = eye(20)(:, 20:-1:1); growth = 1:8;
+        G = blasgpu.array(magic(20)); v = ones(1, 20); P = eye(20)(:, 20:-1:1); growth = 0;
     """
     code += "".join(measure.format(call=call, count=150) for call in calls)
     calls.append("dnrm2_cu(1:2^20 + 1)")
@@ -144,7 +145,7 @@ def test_no_kind_of_argument_leaks(each_host, tmp_path):
     result = each_host(code, WORK=tmp_path, SOURCE=SUPPORT / "heap_bytes.c", **tools)
     bytes_per_call = dict(zip(calls, map(float, result.stdout.split()), strict=True))
     # The smallest leak, with Octave's record of it, is 80 bytes.
-    assert {call: lost for call, lost in bytes_per_call.items() if lost > 60} == {}
+    assert {call: lost for call, lost in bytes_per_call.items() if lost > 40} == {}
 
 
 def test_a_product_beyond_the_limit_is_streamed(octave, gateway, gpu):
