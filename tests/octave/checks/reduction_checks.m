@@ -19,7 +19,10 @@ function check_totals_and_tests()
     for action = {@sum, @prod, @mean, @sumsq, @any, @all, @cumsum, @cumprod}
         for X = [samples(), {[1i, 2; 3, -1 - 1i], zeros(0, 3), []}]
             % Octave's all takes NaN for false along a later dimension, but only if that is short.
-            if ~(isequal(action{1}, @all) && any(isnan(X{1}(:))))
+            % Octave 10's mean leaves a logical array as it is along a dimension of 1.
+            if isequal(action{1}, @mean) && islogical(X{1})
+                expect_as_host(@(X) [mean(X), mean(X, 2)'], X, 'ulps', 2);
+            elseif ~(isequal(action{1}, @all) && any(isnan(X{1}(:))))
                 expect_along_each_dimension(action{1}, X{1}, 'ulps', 2);
             end
         end

@@ -10,8 +10,9 @@ end
 function check_each_function_warns_once()
     G = on_device([2, 1; 1, 3]);
     [~, identifier] = outcome_of(1, @() expm(G));
+    text = lastwarn();
     expect_same(identifier, 'blasgpu:roundTrip');
-    assert(strncmp(lastwarn(), 'expm: ', 6));
+    assert(strncmp(text, 'expm: ', 6));
     [~, identifier] = outcome_of(1, @() expm(2 * G));
     expect_same(identifier, '');
 
