@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from pyblasgpu._array import arithmetic, overriding, sharing
 from pyblasgpu._array.base import conjugate_view, maker, region_of
 from pyblasgpu._array.copying import ASSIGNMENT, assign, cleared, converted
+from pyblasgpu._array.flat import Flat
 from pyblasgpu._array.gathering import get_items, set_items
 from pyblasgpu._array.indexing import is_basic, select
 from pyblasgpu._array.intake import as_values
@@ -96,6 +97,11 @@ class Array(Methods, Readable):
             assign(self if key is ... else self[key], values)
         else:
             set_items(self, key, values)
+
+    @property
+    def flat(self) -> Flat:
+        """Indexes the elements in C order, as in ``a.flat[:: n + 1] += 1``. It gives copies."""
+        return Flat(self)
 
     def fill(self, value: object) -> None:
         """Sets every element."""

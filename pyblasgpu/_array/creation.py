@@ -3,7 +3,7 @@
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import DTypeLike
+from numpy.typing import DTypeLike, NDArray
 
 from pyblasgpu._array import copying
 from pyblasgpu._array.array import Array
@@ -14,6 +14,7 @@ from pyblasgpu._array.operands import ShapeLike, as_operand, as_shape, is_order_
 from pyblasgpu._core import transfer
 from pyblasgpu._core.memory import HOST, place_named
 from pyblasgpu._core.pool import DEFAULT_PLACE
+from pyblasgpu._core.strides import c_strides
 from pyblasgpu._core.types import can_hold, native, numeric_dtype
 from pyblasgpu._interop.loan import Loan
 
@@ -79,6 +80,22 @@ def array(
 def copy(x: Any) -> Array:
     """Returns a new Array with the values of `x`. Fortran order is kept."""
     return asarray(x, copy=True)
+
+
+def ascontiguousarray(x: Any, dtype: _Type = None) -> Array:
+    """Like `asarray`, but the result is packed in C order, and has at least one dimension."""
+    return _packed(asarray(x, dtype), "C")
+
+
+def asfortranarray(x: Any, dtype: _Type = None) -> Array:
+    """Like `ascontiguousarray`, in Fortran order."""
+    return _packed(asarray(x, dtype), "F")
+
+
+def asnumpy(x: Any) -> NDArray[Any]:
+    """Returns an ndarray, as CuPy's function does. For a device array it waits, and copies."""
+    values = as_values(Array, None, x, "asnumpy: x")
+    return values.get() if isinstance(values, Array) else values
 
 
 def from_dlpack(x: Any, /, *, device: str | None = None, copy: bool | None = None) -> Array:
@@ -162,6 +179,13 @@ def _kept(operand: Array, given: object) -> Array:
     if operand is not given and isinstance(operand._owner, Loan):
         operand._owner.prolong()
     return operand
+
+
+def _packed(x: Array, order: _Order) -> Array:
+    by_rows = x if order == "C" else x.T
+    is_packed = by_rows.strides == c_strides(by_rows.shape, x.itemsize) and x._form.is_usable
+    packed = x if is_packed and not x._form.conjugated else x.copy(order)
+    return packed if packed.ndim else packed[None]
 
 
 def _place(routine: str, device: object) -> int:

@@ -49,13 +49,20 @@ class UfuncHook:
 
 def _call_ufunc(_: ArrayBase, ufunc: Any, method: str, *inputs: Any, **kwargs: Any) -> Any:
     """Masks stay on the device unless a host array is with them, as in `np.sqrt(2) * mask`."""
-    ours: Any = _our_ufunc(ufunc) if method == "__call__" else None
+    ours: Any = _our_ufunc(ufunc)
+    if method != "__call__":
+        # NumPy's `at` would write to our copy, although that is read-only.
+        is_written = method == "at" and isinstance(inputs[0], ArrayBase)
+        if not is_written and _has_only_masks(inputs, kwargs):
+            return _call_on_host(getattr(ufunc, method), inputs, kwargs)
+        ours = getattr(ours, method, None)
+        return ours(*inputs) if ours and not kwargs else NotImplemented
     arrays = [x for x in inputs if isinstance(x, np.ndarray)]
     if ours and not (arrays or kwargs):
         return ours(*inputs)
     is_served = ours and kwargs.keys() <= {"out"} and not has_own_rules(*arrays)
     if (not is_served or any(x.ndim for x in arrays)) and _has_only_masks(inputs, kwargs):
-        return _call_on_host(getattr(ufunc, method), inputs, kwargs)
+        return _call_on_host(ufunc, inputs, kwargs)
     if not is_served:
         return NotImplemented
     return ours(*inputs, out=kwargs["out"][0]) if kwargs else ours(*inputs)
@@ -72,12 +79,14 @@ def _our_ufunc(ufunc: Any) -> Any:
 
 
 def call_function(function: Any, types: Any, args: Any, kwargs: dict[str, Any]) -> Any:
-    if function in _EQUALITIES or _has_only_masks(args, kwargs):
-        return _call_on_host(function, args, kwargs)
-    module = function.__module__
+    module, ours = function.__module__, None
     if module in ("numpy", "numpy.linalg"):
         owner = namespace() if module == "numpy" else namespace().linalg
-        if ours := getattr(owner, function.__name__, None):
+        ours = getattr(owner, function.__name__, None)
+    if ours is not function:  # which it is for those that only read attributes, such as `shape`
+        if function in _EQUALITIES or _has_only_masks(args, kwargs):
+            return _call_on_host(function, args, kwargs)
+        if ours:
             return ours(*args, **{_OUR_KEYWORDS.get(name, name): x for name, x in kwargs.items()})
     # It does as if Array had no `__array_function__`, so most refuse it.
     others = [kind for kind in types if not issubclass(kind, ArrayBase)]

@@ -17,6 +17,8 @@ from pyblasgpu._core.types import INT64, DType
 _NEEDING_A_TERM = (
     lib.BLASGPU_LARGEST,
     lib.BLASGPU_SMALLEST,
+    lib.BLASGPU_LARGEST_NUMBER,
+    lib.BLASGPU_SMALLEST_NUMBER,
     lib.BLASGPU_INDEX_OF_LARGEST,
     lib.BLASGPU_INDEX_OF_SMALLEST,
 )

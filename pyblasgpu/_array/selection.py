@@ -12,7 +12,7 @@ from pyblasgpu._array.reducing import places_in
 from pyblasgpu._array.shaping import reshaped
 from pyblasgpu._array.verbs import run
 from pyblasgpu._core.library import lib
-from pyblasgpu._core.strides import broadcast_shape
+from pyblasgpu._core.strides import Shape, broadcast_shape
 from pyblasgpu._core.types import INT64, is_integral, name_of
 
 
@@ -26,11 +26,16 @@ def nonzero(x: Any) -> tuple[Array, ...]:
     array = as_array(x, "nonzero: x")
     if not array.ndim:
         raise ValueError("nonzero: x has no dimensions")
-    places, indices = places_in("nonzero", array), []
-    for length in array.shape[:0:-1]:
+    return unravelled(places_in("nonzero", array), array.shape)
+
+
+def unravelled(places: Array, shape: Shape) -> tuple[Array, ...]:
+    """Turns places in C order into an index for each axis."""
+    indices = []
+    for length in shape[:0:-1]:
         places, index = divmod(places, length)
         indices.append(index)
-    return places, *reversed(indices)
+    return (places, *reversed(indices))[: len(shape)]
 
 
 def take(x: Any, indices: Any, axis: int | None = None) -> Array:

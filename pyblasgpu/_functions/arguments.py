@@ -31,6 +31,13 @@ def as_arrays(routine: str, arrays: Any) -> list[Array]:
     return found
 
 
+def as_target(x: Any, label: str) -> Array:
+    """For a function that works in place, where an upload would lose the result."""
+    if not isinstance(x, Array):
+        raise TypeError(f"{label} must be an Array, not {type(x).__name__}")
+    return x
+
+
 def where_it_lies(x: Any, label: str) -> Any:
     """Like `as_array`, but host data stays there, as an ndarray."""
     if type(x) is not Array:

@@ -14,7 +14,7 @@ from pyblasgpu._array.rules import common_type
 from pyblasgpu._array.views import ravel
 from pyblasgpu._core.types import can_hold, native, numeric_dtype
 from pyblasgpu._functions.arguments import along, as_arrays, with_length
-from pyblasgpu._functions.rearranging import with_rank
+from pyblasgpu._functions.rearranging import with_last_ones, with_rank
 
 
 def concat(
@@ -45,6 +45,12 @@ def hstack(arrays: Sequence[Any], /, *, dtype: DTypeLike | None = None) -> Array
     """Joins arrays along the second axis, or vectors and numbers end to end."""
     parts = [with_rank(x, 1) for x in as_arrays("hstack", arrays)]
     return joined("hstack", parts, 0 if parts[0].ndim == 1 else 1, dtype)
+
+
+def dstack(arrays: Sequence[Any], /) -> Array:
+    """Joins arrays along the third axis, where a vector is a row."""
+    parts = [with_last_ones(with_rank(x, 2), 3) for x in as_arrays("dstack", arrays)]
+    return joined("dstack", parts, 2)
 
 
 def column_stack(arrays: Sequence[Any], /) -> Array:

@@ -11,7 +11,7 @@ from pyblasgpu._array.creation import as_array, zeros
 from pyblasgpu._array.verbs import run
 from pyblasgpu._array.views import diagonal, ravel
 from pyblasgpu._core.library import lib
-from pyblasgpu._functions.arguments import as_integer
+from pyblasgpu._functions.arguments import as_integer, as_target
 from pyblasgpu._functions.repeating import tile
 
 
@@ -51,9 +51,7 @@ def diag(x: Any, /, k: int = 0) -> Array:
 
 def fill_diagonal(x: Array, /, val: Any) -> None:
     """Sets the main diagonal of a matrix in place. The values are repeated or cut to fit."""
-    if not isinstance(x, Array):
-        raise TypeError(f"fill_diagonal: x must be an Array, not {type(x).__name__}")
-    if x.ndim != 2:
+    if as_target(x, "fill_diagonal: x").ndim != 2:
         raise ValueError(f"fill_diagonal: x has shape {x.shape}, but must be a matrix")
     target = diagonal(x)
     if np.isscalar(val):

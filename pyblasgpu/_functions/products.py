@@ -51,6 +51,12 @@ def tensordot(x1: Any, x2: Any, /, axes: int | Sequence[Any] = 2) -> Any:
     return product.reshape(_lengths(a, a_kept) + _lengths(b, b_kept))
 
 
+def inner(x1: Any, x2: Any, /) -> Any:
+    """Sums products over the last axis of each, with no conjugate. A number multiplies."""
+    a, b = _operands("inner", x1, x2)
+    return tensordot(a, b, (-1, -1)) if a.ndim and b.ndim else a * b
+
+
 def _lengths(x: Any, axes: tuple[int, ...]) -> Shape:
     return tuple(x.shape[axis] for axis in axes)
 

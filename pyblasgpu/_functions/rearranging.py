@@ -29,6 +29,16 @@ def flip(x: Any, /, axis: int | Sequence[int] | None = None) -> Array:
     return array[tuple(slice(None, None, -1 if at in axes else 1) for at in range(array.ndim))]
 
 
+def flipud(x: Any, /) -> Array:
+    """Returns a view in which the first axis runs backwards."""
+    return flip(x, 0)
+
+
+def fliplr(x: Any, /) -> Array:
+    """Returns a view in which the second axis runs backwards."""
+    return flip(x, 1)
+
+
 def moveaxis(x: Any, /, source: int | Sequence[int], destination: int | Sequence[int]) -> Array:
     """Returns a view in which some axes have new places, and the others keep their order."""
     array = as_array(x, "moveaxis: x")
@@ -71,6 +81,11 @@ def with_rank(x: Array, rank: int) -> Array:
     return x if x.ndim >= rank else x[(None,) * (rank - x.ndim)]
 
 
+def with_last_ones(x: Any, rank: int) -> Any:
+    """Adds any missing axes at the end."""
+    return x[(..., *[None] * (rank - x.ndim))]
+
+
 def unstack(x: Any, /, *, axis: int = 0) -> tuple[Array, ...]:
     """Returns a view for each index along an axis, which the views lack."""
     array = as_array(x, "unstack: x")
@@ -86,6 +101,17 @@ def split(x: Any, /, indices_or_sections: int | Sequence[int], axis: int = 0) ->
 def array_split(x: Any, /, indices_or_sections: int | Sequence[int], axis: int = 0) -> list[Array]:
     """Like `split`, but the first parts are longer by one if the length does not divide."""
     return _split("array_split", x, indices_or_sections, axis, must_be_equal=False)
+
+
+def hsplit(x: Any, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+    """Like `split`, along the second axis, or along a vector."""
+    array = as_array(x, "hsplit: x")
+    return _split("hsplit", array, indices_or_sections, int(array.ndim > 1), must_be_equal=True)
+
+
+def vsplit(x: Any, /, indices_or_sections: int | Sequence[int]) -> list[Array]:
+    """Like `split`, along the first axis."""
+    return _split("vsplit", x, indices_or_sections, 0, must_be_equal=True)
 
 
 def _split(routine: str, x: Any, cuts: Any, axis: int, must_be_equal: bool) -> list[Array]:

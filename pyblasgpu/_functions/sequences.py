@@ -54,6 +54,20 @@ def linspace(
     return (values, step if gaps > 0 else math.nan) if retstep else values
 
 
+def logspace(
+    start: Any,
+    stop: Any,
+    num: int = 50,
+    endpoint: bool = True,
+    base: float = 10.0,
+    dtype: DTypeLike | None = None,
+    *,
+    device: str | None = None,
+) -> Array:
+    """Returns `base` to the power of each value of `linspace`."""
+    return asarray(base ** linspace(start, stop, num, endpoint, device=device), dtype)
+
+
 def _as_end(x: Any, device: str | None) -> Any:
     if isinstance(x, int | float | complex):
         return complex(x) if isinstance(x, complex) else float(x)

@@ -101,10 +101,19 @@ def searchsorted(
     return places_among("searchsorted", ascending, values, after=side == "right")
 
 
+def partition(x: Any, /, kth: int, axis: int | None = -1) -> Array:
+    """Returns a copy with element `kth` where a sort would put it. It is a whole `sort`."""
+    return sort(*_lines_with("partition", x, kth, axis))
+
+
 def argpartition(x: Any, /, kth: int, axis: int | None = -1) -> Array:
     """Returns indices that put element `kth` where a sort would. It is a whole `argsort`."""
-    array, at = _lines("argpartition", x, axis, None)
+    return order_of("argpartition", *_lines_with("argpartition", x, kth, axis))
+
+
+def _lines_with(routine: str, x: Any, kth: int, axis: int | None) -> tuple[Array, int]:
+    array, at = _lines(routine, x, axis, None)
     length = array.shape[at]
-    if not -length <= as_integer(kth, "argpartition: kth") < length:
-        raise ValueError(f"argpartition: kth is {kth}, but the axis has length {length}")
-    return order_of("argpartition", array, at)
+    if not -length <= as_integer(kth, f"{routine}: kth") < length:
+        raise ValueError(f"{routine}: kth is {kth}, but the axis has length {length}")
+    return array, at

@@ -1,101 +1,83 @@
 """NumPy's statistics beyond the reductions."""
 
-import math
-from collections.abc import Sequence
 from typing import Any
 
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.axes import axis_tuple
+from pyblasgpu._array.axes import axis_index
 from pyblasgpu._array.base import conjugate_view
-from pyblasgpu._array.composed import where
-from pyblasgpu._array.creation import as_array, full, zeros
-from pyblasgpu._array.views import permute_dims, reshape, squeeze
-from pyblasgpu._core.types import FLOAT64, floating, promote
-from pyblasgpu._functions.arguments import as_integer
-from pyblasgpu._functions.joining import stack
+from pyblasgpu._array.composed import clip
+from pyblasgpu._array.creation import as_array
+from pyblasgpu._array.reductions import mean, sum
+from pyblasgpu._array.views import diagonal, reshape, squeeze
+from pyblasgpu._core.types import FLOAT64, is_integral, promote
+from pyblasgpu._functions.arguments import as_integer, with_length
+from pyblasgpu._functions.joining import vstack
 from pyblasgpu._functions.rearranging import with_rank
-from pyblasgpu._functions.sorting import order_of, sort
-from pyblasgpu._functions.verbs import INDEX, counting, places_among, taken
 
 
-def median(x: Any, /, axis: int | Sequence[int] | None = None, *, keepdims: bool = False) -> Array:
-    """Returns the middle value along these axes, or along all. It is NaN if any element is."""
-    array = as_array(x, "median: x")
-    axes = axis_tuple("median", axis, array.ndim)
-    kept = tuple(at for at in range(array.ndim) if at not in axes)
-    shape, length = tuple(array.shape[at] for at in kept), math.prod(array.shape[at] for at in axes)
-    if length:
-        lines = sort(reshape(permute_dims(array, kept + axes), (*shape, length)))
-        middle, last = lines[..., (length - 1) // 2 : length // 2 + 1].mean(-1), lines[..., -1]
-        if middle.dtype == last.dtype:
-            middle = where(functions.isnan(last), last, middle)
-    else:
-        middle = full(shape, math.nan, floating(array.dtype), device=array.device)
-    with_ones = tuple(1 if at in axes else n for at, n in enumerate(array.shape))
-    return reshape(middle, with_ones if keepdims else shape)
+def average(
+    x: Any, /, axis: int | None = None, weights: Any = None, *, keepdims: bool = False
+) -> Array:
+    """Returns the mean along an axis, or of all elements, with weights.
+
+    Those have the shape of `x`, or are a vector along the axis. If their sum is 0, the result is
+    Inf or NaN.
+    """
+    array = as_array(x, "average: x")
+    if weights is None:
+        return mean(array, axis, keepdims=keepdims)
+    factors = as_array(weights, "average: weights")
+    if factors.shape != array.shape:
+        shapes = f"average: x has shape {array.shape} and weights has shape {factors.shape}"
+        if axis is None:
+            raise TypeError(f"{shapes}, which needs an axis")
+        at = axis_index("average", axis, array.ndim)
+        if factors.shape != (array.shape[at],):
+            raise ValueError(f"{shapes}, but must have the same, or the length of axis {at}")
+        factors = reshape(factors, with_length((1,) * array.ndim, at, len(factors)))
+    dtype = promote(array.dtype, factors.dtype)
+    factors = factors.astype(promote(dtype, FLOAT64) if is_integral(array.dtype) else dtype)
+    return sum(array * factors, axis, keepdims=keepdims) / sum(factors, axis, keepdims=keepdims)
 
 
-def cov(x: Any, /, *, rowvar: bool = True, bias: bool = False, ddof: int | None = None) -> Array:
+def ptp(x: Any, /, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False) -> Array:
+    """Returns the largest element less the smallest, along axes or of all."""
+    array = as_array(x, "ptp: x")
+    width: Array = array.max(axis, keepdims=keepdims) - array.min(axis, keepdims=keepdims)
+    return width
+
+
+def cov(
+    x: Any, /, y: Any = None, rowvar: bool = True, bias: bool = False, ddof: int | None = None
+) -> Array:
     """Returns the covariance matrix of the rows, or of the columns, in double precision.
 
-    The sums are divided by the number of observations less `ddof`, which is 1, or 0 with `bias`.
+    `y` holds more variables. The sums are divided by the number of observations less `ddof`, which
+    is 1, or 0 with `bias`.
     """
-    array = as_array(x, "cov: x")
-    if array.ndim > 2:
-        raise ValueError(f"cov: x has shape {array.shape}, but may have at most 2 dimensions")
-    rows = with_rank(array if rowvar else array.T, 2)
+    rows = _variables("x", x, rowvar)
+    if y is not None:
+        rows = vstack((rows, _variables("y", y, rowvar)))
     lost = int(not bias) if ddof is None else as_integer(ddof, "cov: ddof")
     centred = rows - rows.mean(1, promote(rows.dtype, FLOAT64), keepdims=True)
     return squeeze(centred @ conjugate_view(centred.T) / max(rows.shape[1] - lost, 0))
 
 
-def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Array:
-    """Returns how often each integer from 0 up occurs in a vector, or the sum of its weights.
-
-    It waits to learn the largest.
-    """
-    labels, length = as_array(x, "bincount: x"), as_integer(minlength, "bincount: minlength", 0)
-    if labels.dtype.kind not in "biu":
-        raise TypeError(f"bincount: x is {labels.dtype}, but must hold integers")
-    if labels.ndim != 1:
-        raise ValueError(f"bincount: x has shape {labels.shape}, but must be a vector")
-    if weights is None:
-        edges = _edges(sort(labels), length)
-        return functions.subtract(edges[1:], edges[:-1])
-    terms = as_array(weights, "bincount: weights")
-    if terms.dtype.kind == "c":
-        raise TypeError(f"bincount: weights is {terms.dtype}, but must be real")
-    if terms.shape != labels.shape:
-        raise ValueError(f"bincount: weights has shape {terms.shape}, but x has {labels.shape}")
-    if not labels.size:
-        return zeros(length, INDEX, device=labels.device)  # NumPy's type for no weights
-    order = order_of("bincount", labels, 0)
-    ascending = taken("bincount", labels, order)
-    edges = _edges(ascending, length)
-    totals = _totals_to_the_ends(ascending, taken("bincount", terms, order).astype(FLOAT64))
-    sums: Array = where(edges[1:] > edges[:-1], taken("bincount", totals, edges[:-1]), 0.0)
-    return sums
+def corrcoef(x: Any, /, y: Any = None, rowvar: bool = True) -> Array:
+    """Returns the correlation coefficients of the variables that `cov` takes."""
+    result = cov(x, y, rowvar)
+    if not result.ndim:
+        return result / result
+    deviations = functions.sqrt(diagonal(result).real)
+    result = result / deviations[:, None] / deviations
+    for part in (result.real, result.imag) if result.dtype.kind == "c" else (result,):
+        clip(part, -1, 1, part)  # since rounding may pass them
+    return result
 
 
-def _edges(ascending: Array, least_count: int) -> Array:
-    """Where each label begins, and where the last ends."""
-    labels, count = ascending.astype(INDEX, copy=False), least_count
-    if labels.size:
-        first, last = stack((labels[0], labels[-1])).get().tolist()
-        if min(first, last) < 0:
-            raise ValueError(f"bincount: x holds {min(first, last)}, but none may be negative")
-        count = max(count, last + 1)
-    return places_among("bincount", labels, counting("bincount", count + 1, labels))
-
-
-def _totals_to_the_ends(labels: Array, terms: Array) -> Array:
-    """Adds to each term the later ones of its label, in place.
-
-    Differences of one running sum would be quicker, but a huge term would spoil the later labels.
-    """
-    reach = 1
-    while reach < len(terms):
-        terms[:-reach] += where(labels[reach:] == labels[:-reach], terms[reach:], 0.0)
-        reach *= 2
-    return terms
+def _variables(name: str, x: Any, rowvar: bool) -> Array:
+    array = as_array(x, f"cov: {name}")
+    if array.ndim > 2:
+        raise ValueError(f"cov: {name} has shape {array.shape}, but may have at most 2 dimensions")
+    return with_rank(array if rowvar else array.T, 2)

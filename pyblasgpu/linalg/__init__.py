@@ -14,7 +14,14 @@ from pyblasgpu.linalg._eigenvalues import eig, eigh, eigvals, eigvalsh
 from pyblasgpu.linalg._factors import cho_factor, cholesky, lu_factor
 from pyblasgpu.linalg._least_squares import lstsq
 from pyblasgpu.linalg._norms import cond, matrix_norm, norm, vector_norm
-from pyblasgpu.linalg._products import diagonal, matrix_power, matrix_transpose, outer, trace
+from pyblasgpu.linalg._products import (
+    diagonal,
+    matrix_power,
+    matrix_transpose,
+    multi_dot,
+    outer,
+    trace,
+)
 from pyblasgpu.linalg._qr import qr
 from pyblasgpu.linalg._singular_values import matrix_rank, pinv, svd, svdvals
 from pyblasgpu.linalg._substitution import cho_solve, lu_solve, solve_triangular
@@ -42,6 +49,7 @@ __all__ = [
     "matrix_power",
     "matrix_rank",
     "matrix_transpose",
+    "multi_dot",
     "norm",
     "outer",
     "pinv",

@@ -1,13 +1,18 @@
 """The functions of the array API's linalg that need no factorisation."""
 
+import functools
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.linalg import LinAlgError
 from numpy.typing import DTypeLike
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import maker
 from pyblasgpu._array.matmul import matmul
+from pyblasgpu._core.strides import Shape
 from pyblasgpu._functions import products
 from pyblasgpu._functions.arguments import as_integer, where_it_lies
 from pyblasgpu._functions.matrices import eye
@@ -65,3 +70,33 @@ def _identity_for(x: Any) -> Any:
     if isinstance(x, Array):
         return eye(x.shape[-1], dtype=x.dtype, device=x.device)
     return np.eye(x.shape[-1], dtype=x.dtype)
+
+
+def multi_dot(arrays: Sequence[Any]) -> Any:
+    """Returns the product of matrices, in the cheapest order. The two ends may be vectors."""
+    factors = [where_it_lies(x, f"multi_dot: arrays[{at}]") for at, x in enumerate(arrays)]
+    if len(factors) < 2:
+        raise ValueError(f"multi_dot: it needs at least two arrays, but has {len(factors)}")
+    first, *between, last = factors
+    if {first.ndim, last.ndim} - {1, 2} or any(x.ndim != 2 for x in between):
+        raise LinAlgError(f"multi_dot: the shapes {[x.shape for x in factors]} are not of matrices")
+    sides = [math.prod(first.shape[:-1]), *(len(x) for x in factors[1:]), math.prod(last.shape[1:])]
+    return _chained(factors, tuple(sides))
+
+
+def _chained(factors: list[Any], sides: Shape) -> Any:
+    if len(factors) == 1:
+        return factors[0]
+    _, cut = _cheapest_cut(sides)
+    return matmul(_chained(factors[:cut], sides[: cut + 1]), _chained(factors[cut:], sides[cut:]))
+
+
+@functools.lru_cache(1 << 14)
+def _cheapest_cut(sides: Shape) -> tuple[int, int]:
+    """The multiplications of a chain, and how many factors lie left of its last product."""
+
+    def cost(cut: int) -> int:
+        parts = _cheapest_cut(sides[: cut + 1])[0] + _cheapest_cut(sides[cut:])[0]
+        return parts + sides[0] * sides[cut] * sides[-1]
+
+    return min(((cost(cut), cut) for cut in range(1, len(sides) - 1)), default=(0, 0))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
+from pyblasgpu import linalg
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.axes import axis_index
@@ -21,13 +22,14 @@ from pyblasgpu._core.library import lib
 from pyblasgpu._core.streams import is_capturing
 from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import FLOAT64, numeric_dtype
-from pyblasgpu._functions.arguments import as_integer, with_length
+from pyblasgpu._functions.arguments import as_integer, as_target, with_length
 from pyblasgpu._functions.joining import stack
 from pyblasgpu._functions.sorting import argsort
 from pyblasgpu._functions.verbs import places_among, taken
 
 _BITS_AT_ONCE = 32  # of an integer from one uniform double, whose other bits hide the bias
 _TOLERANCE_OF_SUM = 1e-4  # for probabilities, which may have been rounded to single precision
+_TOLERANCE_OF_VARIANCE = 1e-5  # of the largest, for the same reason
 _counting = threading.Lock()
 
 
@@ -45,6 +47,9 @@ class Generator:
     __module__ = "pyblasgpu.random"
 
     def __init__(self, seed: Any = None) -> None:
+        self._start(seed)
+
+    def _start(self, seed: Any) -> None:
         is_sequence = isinstance(seed, np.random.SeedSequence)
         sequence = seed if is_sequence else np.random.SeedSequence(seed)
         self._key, self._drawn = int(sequence.generate_state(1, np.uint64)[0]), 0
@@ -73,6 +78,26 @@ class Generator:
         shape = _shape("uniform", size, low, high)
         _check_spread("uniform: high - low", width := high - low)
         return _scaled(self._draw("uniform", shape), width, low)
+
+    def exponential(self, scale: Any = 1.0, size: ShapeLike | None = None) -> Array:
+        """Returns exponential numbers with mean `scale`."""
+        scale = _parameter("exponential: scale", scale)
+        shape = _shape("exponential", size, scale)
+        _check_spread("exponential: scale", scale)
+        return _scaled(functions.log(self._draw("exponential", shape)), -scale, 0)
+
+    def multivariate_normal(self, mean: Any, cov: Any, size: ShapeLike | None = None) -> Array:
+        """Returns normal vectors along a last axis. It waits to factorise their covariance."""
+        label = "multivariate_normal"
+        centre, spread = as_array(mean, f"{label}: mean"), as_array(cov, f"{label}: cov")
+        if centre.ndim != 1 or spread.shape != centre.shape * 2:
+            raise ValueError(
+                f"{label}: mean has shape {centre.shape} and cov has shape {spread.shape}, "
+                "but they must be a vector and a square matrix of its length"
+            )
+        root = _root_of(spread.astype(FLOAT64, copy=False))
+        shape = _shape(label, size) + centre.shape
+        return self._draw(label, shape, lib.BLASGPU_NORMAL) @ root.T + centre
 
     def integers(
         self,
@@ -111,9 +136,7 @@ class Generator:
 
     def shuffle(self, x: Array, axis: int = 0) -> None:
         """Puts `x` in random order along an axis, in place."""
-        if not isinstance(x, Array):
-            raise TypeError(f"shuffle: x must be an Array, not {type(x).__name__}")
-        x[...] = self.permutation(x, axis)
+        as_target(x, "shuffle: x")[...] = self.permutation(x, axis)
 
     def choice(
         self,
@@ -213,6 +236,21 @@ def _scaled(values: Array, factor: Any, offset: Any) -> Array:
     if isinstance(offset, Array) or offset:
         values += offset
     return values
+
+
+def _root_of(covariance: Array) -> Array:
+    """A matrix whose product with its own transpose is the covariance, which may be singular."""
+    try:
+        root: Array = linalg.cholesky(covariance)
+    except linalg.LinAlgError:
+        variances, directions = linalg.eigh(covariance)
+        if not variances[0] >= -_TOLERANCE_OF_VARIANCE * abs(variances[-1]):
+            raise ValueError(
+                f"multivariate_normal: cov has the eigenvalue {variances[0]}, "
+                "but must be positive semidefinite"
+            ) from None
+        root = directions * functions.sqrt(functions.maximum(variances, 0))
+    return root
 
 
 def _probabilities(p: Any, length: int) -> tuple[Array, int]:

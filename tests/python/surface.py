@@ -7,6 +7,8 @@ import typing
 from collections import ChainMap
 from pathlib import Path
 
+import numpy as np
+
 import pyblasgpu
 from pyblasgpu import _cli
 
@@ -36,8 +38,10 @@ def _of_module(module):
         path, value = f"{module.__name__}.{name}", getattr(module, name)
         if inspect.ismodule(value):
             yield from _of_module(value)
-        elif inspect.isclass(value) and value.__module__ == "numpy":
+        elif value is getattr(np, name, None):
             yield path
+        elif inspect.isclass(value) and value.__name__ != name:
+            yield f"{path} is {value.__name__}"
         elif inspect.isclass(value):
             yield from _of_class(path, value)
         elif callable(value):

@@ -1,5 +1,7 @@
 """The functions that join, repeat, sort and multiply, on seeded random calls against NumPy."""
 
+import itertools
+
 import numpy as np
 import pytest
 from python.drawn_calls import ANY, FLOATS, INTEGERS, REAL, call, check_calls
@@ -176,7 +178,7 @@ def pair(draw, types=MULTIPLIED):
 
 def bincount(draw):
     labels = draw.array((draw.randint(0, 40),), "bil") + 4 - draw.rarely()
-    weights = draw.array((len(labels) + draw.rarely(),), "?ifd", special=True)
+    weights = draw.array((len(labels) * (1 + draw.rarely()),), "?ifd", special=True)
     return call(labels, draw.choice([None, weights]), minlength=draw.randint(0, 12))
 
 
@@ -185,7 +187,42 @@ def array_equal(draw):
     return call(x, draw.choice([x, x, draw.array(x.shape), x[None]]), equal_nan=draw.flag())
 
 
+def pad(draw):
+    x = draw.array(draw.shape(1, 3), special=True)
+    pairs = [(draw.randint(0, 7), draw.randint(0, 2) - draw.rarely()) for _ in x.shape]
+    widths = draw.choice([pairs, pairs[0], pairs[0][0]])
+    mode = draw.choice(["constant", "edge", "reflect", "symmetric", "wrap"])
+    return call(x, widths, mode, **({"constant_values": 1} if mode == "constant" else {}))
+
+
+def delete(draw):
+    x = draw.array(draw.shape(1, shortest=2))
+    axis = draw.choice([None, draw.axis(x.ndim)])
+    several = np.array([draw.randint(-2, 2) for _ in range(draw.randint(0, 3))], int)
+    return call(x, draw.choice([several, several.tolist(), 1, slice(1, None, 2)]), axis)
+
+
+def unravel_index(draw):
+    shape = draw.shape(1, shortest=3)
+    return call(draw.array(draw.shape(0, 2, 1), "bil") % 3 - draw.rarely(), shape)
+
+
+def triangle_indices(draw):
+    return call(draw.randint(0, 5), draw.randint(-3, 3), draw.choice([None, draw.randint(0, 5)]))
+
+
+def ignoring_nan(draw, types=REAL):
+    x = draw.array(draw.shape(1), types, special=True)
+    return call(x, draw.axes(x.ndim), keepdims=draw.flag())
+
+
+def inner(draw):
+    length = draw.shape(0, 1)
+    return call(*(draw.array(length and draw.shape(0, 2) + length, MULTIPLIED) for _ in range(2)))
+
+
 PRODUCTS = {
+    "inner": inner,
     "cross": lambda draw: vectors(draw, 3, "ilfdFD"),
     "einsum": einsum,
     "kron": pair,
@@ -197,6 +234,27 @@ EXACT = {
     **PRODUCTS,
     "append": lambda draw: pair(draw, ANY),
     "argsort": sort,
+    "argwhere": of_one,
+    "ascontiguousarray": of_one,
+    "asfortranarray": of_one,
+    "delete": delete,
+    "diag_indices": lambda draw: call(draw.randint(0, 5), draw.randint(1, 3)),
+    "diag_indices_from": lambda draw: call(draw.array((3, 3, 3 + draw.rarely())[draw.flag() :])),
+    "dstack": lambda draw: call(alike(draw, draw.shape(0, 4), 2)),
+    "fliplr": lambda draw: call(draw.array(draw.shape(2))),
+    "flipud": lambda draw: call(draw.array(draw.shape(1))),
+    "hsplit": lambda draw: call(*split(draw)[0]),
+    "ix_": lambda draw: call(*(draw.array(draw.shape(1, 1, 1), "?l") for _ in draw.shape())),
+    "nan_to_num": lambda draw: call(draw.array(special=True), nan=1, neginf=draw.choice([None, 2])),
+    "nanmax": ignoring_nan,
+    "nanmin": ignoring_nan,
+    "nansum": lambda draw: ignoring_nan(draw, ANY),
+    "pad": pad,
+    "ptp": ignoring_nan,
+    "tril_indices": triangle_indices,
+    "triu_indices": triangle_indices,
+    "unravel_index": unravel_index,
+    "vsplit": lambda draw: call(draw.array(draw.shape(2)), draw.choice([1, 2, [1, 3]])),
     "array_equal": array_equal,
     "array_split": split,
     "atleast_1d": of_one,
@@ -269,18 +327,152 @@ def test_linspace(backend):
     check_calls(pyblasgpu.linspace, np.linspace, linspace, backend, units=2)
 
 
-def test_cov(backend):
-    def cov(draw):
-        x = draw.array(draw.shape(1, 2 + draw.rarely(), shortest=2), MULTIPLIED)
-        return call(x, rowvar=draw.flag(), bias=draw.flag(), ddof=draw.choice([None, 0, 1]))
+def variables(draw, **keywords):
+    shape = draw.shape(1, 2 + draw.rarely(), shortest=2)
+    others = draw.choice([None, draw.normal(shape)])
+    return call(draw.normal(shape, "bfdFD"), others, rowvar=draw.flag(), **keywords)
 
-    check_calls(pyblasgpu.cov, np.cov, cov, backend, units=10)
+
+def average(draw):
+    x = draw.array(draw.shape(1, shortest=1), MULTIPLIED)
+    axis = draw.choice([None, draw.randrange(-x.ndim, x.ndim)])
+    shape = draw.choice([x.shape, (x.shape[axis or 0] + draw.rarely(),)])
+    weights = draw.choice([None, abs(draw.array(shape, "bilfd")) + 1])
+    return call(x, axis, weights, keepdims=draw.flag())
+
+
+def quantile(draw, whole):
+    x = draw.array(draw.shape(1, shortest=1), "bBlfd", special=True)
+    x[np.isinf(x)] = 1
+    shares = [whole * draw.choice([0.0, 1.0, draw.random()]) for _ in range(3)]
+    q = whole + 1 if draw.rarely() else draw.choice([shares[0], shares, np.array([shares])])
+    return call(x, q, draw.axes(x.ndim), keepdims=draw.flag())
+
+
+def moment(draw, **keywords):
+    x = draw.array(draw.shape(1), "?bBlfd", special=True)
+    x[np.isinf(x)] = 1
+    return call(x, draw.axes(x.ndim), keepdims=draw.flag(), **keywords)
+
+
+def spread(draw):
+    (x, axis), keywords = moment(draw)
+    return call(x, axis, ddof=draw.flag() and x.dtype.kind == "f", **keywords)
+
+
+ROUNDED = {
+    "average": average,
+    "corrcoef": lambda draw: call(draw.normal((4, 5)), draw.choice([None, draw.normal((2, 5))])),
+    "cov": lambda draw: variables(draw, bias=draw.flag(), ddof=draw.choice([None, 0, 1])),
+    "logspace": lambda draw: call(-2, draw.random(), draw.randint(0, 9), draw.flag(), 2),
+    "nanmean": moment,
+    "nanstd": spread,
+    "nanvar": spread,
+    "percentile": lambda draw: quantile(draw, 100),
+    "quantile": lambda draw: quantile(draw, 1),
+}
+
+
+@pytest.mark.parametrize("name", ROUNDED)
+def test_statistics_against_numpy(backend, name):
+    check_calls(getattr(pyblasgpu, name), getattr(np, name), ROUNDED[name], backend, units=20)
+
+
+def test_a_quantile_between_huge_numbers_is_finite(backend):
+    found = pyblasgpu.quantile([-1.5e308, 1.5e308], [0.25, 0.5, 1]).get()
+    np.testing.assert_allclose(found, [-0.75e308, 0, 1.5e308], 1e-15)
+
+
+def test_multi_dot(backend):
+    def chain(draw):
+        sides = draw.shape(2, 4) + draw.shape(1, 2)
+        shapes = list(itertools.pairwise(sides))
+        shapes[0], shapes[-1] = shapes[0][draw.flag() :], shapes[-1][: 1 + draw.flag()]
+        return call([draw.array(shape, "ldD") for shape in shapes[draw.rarely() :]])
+
+    check_calls(pyblasgpu.linalg.multi_dot, np.linalg.multi_dot, chain, backend)
+
+
+def test_multi_dot_takes_the_cheap_order(backend):
+    column = pyblasgpu.ones((2**20, 1))  # the other order needs 8 TB
+    assert pyblasgpu.linalg.multi_dot([column, column.T, column]).min() == 2**20
+
+
+@pytest.mark.parametrize("name", ["add", "subtract", "multiply", "maximum", "minimum", "equal"])
+def test_outer_operations(backend, name):
+    theirs = getattr(np, name).outer
+    check_calls(theirs, theirs, lambda draw: pair(draw, "bilfd"), backend)
+
+
+def in_place(change):
+    def changed(x, *arguments):
+        x = x.copy() if isinstance(x, np.ndarray) or x.dtype.kind == "c" else x  # as x.H needs
+        change(x, *arguments)
+        return x
+
+    return changed
+
+
+def test_add_at(backend):
+    def add_at(draw):
+        x = draw.array(draw.shape(2, shortest=4), special=True)
+        rows = draw.array(draw.shape(0, 2), "bl") % 7 - 3 + 9 * draw.rarely()
+        key = draw.choice([rows, rows.tolist(), (rows, -rows), (..., rows), x != 0, slice(1, 3)])
+        shape = () if (abs(rows) > 3).any() else x[key].shape
+        return call(x, key, draw.choice([True, draw.array(shape[draw.flag() :], x.dtype.char)]))
+
+    check_calls(in_place(np.add.at), in_place(np.add.at), add_at, backend)
+
+
+def test_put_along_axis(backend):
+    def put(draw):
+        x = draw.array(draw.shape(1, shortest=1))
+        axis = draw.randrange(x.ndim)
+        indices = np.argsort(draw.array(x.shape), axis).take([0], axis) + 9 * draw.rarely()
+        return call(x, indices, draw.array(draw.choice([(), indices.shape]), x.dtype.char), axis)
+
+    check_calls(in_place(pyblasgpu.put_along_axis), in_place(np.put_along_axis), put, backend)
+
+
+def test_flat(backend):
+    def add_one(x, key):
+        x.flat[key] += 1
+
+    def keyed(draw):
+        keys = [slice(None, None, 3), draw.randint(-5, 5), np.array([0, -1])]
+        return call(draw.array(draw.shape(1, shortest=2), MULTIPLIED[1:]), draw.choice(keys))
+
+    check_calls(in_place(add_one), in_place(add_one), keyed, backend)
+    assert [x.item() for x in pyblasgpu.asarray([[1, 2], [3, 4]]).T.flat] == [1, 3, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda x: pyblasgpu.add.at(x, [0, 0], 0.5), "int64, which cannot hold float64"),
+        (lambda x: np.add.at(np.zeros(2, int), x, 1), "must be an Array, not ndarray"),
+        (lambda x: pyblasgpu.put_along_axis([1, 2], x, 1, 0), "must be an Array, not list"),
+    ],
+)
+def test_a_change_that_would_be_lost_is_refused(backend, change, message):
+    x = pyblasgpu.zeros(2, int)
+    with pytest.raises(TypeError, match=message):
+        change(x)
+    assert not x.any()
+
+
+def test_packing_copies_only_if_it_must(backend):
+    x = pyblasgpu.ones((2, 3), complex)
+    assert pyblasgpu.ascontiguousarray(x) is x and pyblasgpu.asfortranarray(x).strides == (16, 32)
+    assert pyblasgpu.ascontiguousarray(x.T).strides == (32, 16)
+    assert np.from_dlpack(pyblasgpu.asfortranarray(x.H), device="cpu", copy=True).shape == (3, 2)
 
 
 def test_argpartition(backend):
     values = np.random.default_rng(0).permutation(40).reshape(5, 8)
     found, wanted = (xp.argpartition(xp.asarray(values), -3) for xp in (pyblasgpu, np))
     assert np.array_equal(np.sort(found.get()[:, -3:]), np.sort(wanted[:, -3:]))
+    assert np.array_equal(pyblasgpu.partition(values, 2).get()[:, 2], np.sort(values)[:, 2])
     with pytest.raises(ValueError, match="kth is 5"):
         pyblasgpu.argpartition(values, 5, axis=0)
 

@@ -1,5 +1,7 @@
 """NumPy's own functions on Arrays: ours run on the device, and masks serve host code."""
 
+import itertools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -36,6 +38,13 @@ def test_a_numpy_program_runs_on_the_device(backend, program):
 def test_a_class_that_asks_the_array_itself_leaves_an_operator_to_it(backend):
     assert_same(np.ma.array(HOST) - asarray(HOST[0]), HOST - HOST[0])
     assert_same(np.float32(2) * (asarray(HOST) > 3), np.float32(2) * (HOST > 3))
+
+
+def test_questions_about_an_array_have_host_answers(backend):
+    for xp, x in itertools.product((np, pyblasgpu), (asarray(HOST), asarray(HOST) > 3)):
+        assert (xp.shape(x), xp.ndim(x), xp.size(x, 1), xp.iscomplexobj(x)) == ((3, 4), 2, 4, False)
+    assert isinstance(x, pyblasgpu.ndarray) and pyblasgpu.asnumpy(HOST) is HOST
+    assert_array_equal(pyblasgpu.asnumpy(x), HOST > 3, strict=True)
 
 
 def test_scipys_error_function_is_ours(backend):
@@ -98,6 +107,8 @@ def test_a_write_to_a_mask_is_never_lost(backend):
     for write in (lambda: np.copyto(mask, False), lambda: np.asarray(mask, copy=False)):
         with pytest.raises(ValueError, match=r"read-only|only from a copy"):
             write()
+    with pytest.raises(TypeError):
+        np.logical_and.at(mask, [0], False)
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def stats():
         ("uniform", (-3, 5, COUNT), "uniform", (-3, 8)),
         ("standard_normal", (COUNT, np.float32), "norm", ()),
         ("normal", (2, 0.1, COUNT), "norm", (2, 0.1)),
+        ("exponential", (3, COUNT), "expon", (0, 3)),
         ("integers", (-(2**63), 2**63, COUNT), "uniform", (-(2.0**63), 2.0**64)),
         ("integers", (0, 3 * 2**62, COUNT, np.uint64), "uniform", (0, 3 * 2.0**62)),
         ("integers", (5, 2**32 + 6, COUNT), "uniform", (5, 2.0**32)),
@@ -53,6 +54,26 @@ def test_discrete_distributions(backend, stats):
     assert_counts(random.choice(3, COUNT, p=shares).get(), shares)
     assert_counts([random.choice(3, 2, False, shares)[0].item() for _ in range(200)], shares)
     assert_counts([random.permutation(4)[1].item() for _ in range(200)], [1 / 4] * 4)
+
+
+@pytest.mark.filterwarnings("ignore::pyblasgpu.RoundTripWarning")
+@pytest.mark.parametrize("covariance", [[[2, -1], [-1, 1]], [[1, 2], [2, 4]], [[0, 0], [0, 1]]])
+def test_normal_vectors_have_their_mean_and_covariance(backend, covariance):
+    sample = default_rng(4).multivariate_normal([5, -1], covariance, COUNT).get()
+    np.testing.assert_allclose(sample.mean(0), [5, -1], atol=0.07)
+    np.testing.assert_allclose(np.cov(sample.T), covariance, 0.06, 1e-12)
+    with pytest.raises(ValueError, match="eigenvalue -1"):
+        default_rng(4).multivariate_normal([0, 0], [[0, 1], [1, 0]])
+
+
+def test_the_older_interface_has_the_same_numbers(backend):
+    pyblasgpu.random.seed(5)
+    for old in (pyblasgpu.random, pyblasgpu.random.RandomState(5)):
+        new = default_rng(5)
+        assert np.array_equal(old.rand(2, 3), new.random((2, 3)))
+        assert np.array_equal(old.randn(), new.standard_normal())
+        assert np.array_equal(old.randint(3, 99, 4), new.integers(3, 99, 4))
+        assert np.array_equal(old.normal(1, 2, 3), new.normal(1, 2, 3))
 
 
 def test_samples_keep_their_elements(backend):
@@ -100,6 +121,11 @@ def test_threads_share_a_generator_and_no_numbers():
         lambda r: r.normal(0, -1),
         lambda r: r.uniform(np.float32(1), [2, 3]),
         lambda r: r.uniform(1, 0),
+        lambda r: r.exponential([1, 2], (3, 2)),
+        lambda r: r.exponential(-1),
+        lambda r: r.multivariate_normal([0, 1], np.eye(2)),
+        lambda r: r.multivariate_normal([0, 1], np.eye(2), (3, 4)),
+        lambda r: r.multivariate_normal([0, 1], np.eye(3)),
         lambda r: r.integers(5),
         lambda r: r.integers(2, size=(2, 2), dtype=bool),
         lambda r: r.integers(256, size=3, dtype=np.uint8),
