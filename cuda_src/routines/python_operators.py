@@ -77,7 +77,12 @@ def functions() -> str:
 
 def stubs() -> str:
     names = sorted(f'    "{operator.python}",' for operator in _OPERATORS)
-    lines = [_STUBS_HEAD, "__all__ = [", *names, "]\n"]
+    lines = [
+        _STUBS_HEAD,
+        "__all__ = [  # noqa: RUF022 (which would put log2 before log10)",
+        *names,
+        "]\n",
+    ]
     for operator in _OPERATORS:
         name, y = operator.python, ", y: object" * (operator.inputs - 1)
         lines += [

@@ -8,7 +8,7 @@ _Out = TypeVar("_Out")
 
 # fmt: off
 
-__all__ = [
+__all__ = [  # noqa: RUF022 (which would put log2 before log10)
     "abs",
     "acos",
     "acosh",
@@ -48,9 +48,9 @@ __all__ = [
     "less",
     "less_equal",
     "log",
+    "log10",
     "log1p",
     "log2",
-    "log10",
     "logaddexp",
     "logical_and",
     "logical_not",

@@ -155,9 +155,9 @@ gpu.synchronize()
 def test_every_public_name_is_declared(module):
     public = {name for name in vars(module) if not name.startswith("_")}
     # `import *` must work without Dask, so that module appears only once it is imported.
-    # It must not hide Python's own names either.
+    # It must not hide Python's own names either, such as its module `random`.
     declared = {name for name in module.__all__ if not name.startswith("__")}
-    assert public - {"dask", *dir(builtins)} == declared
+    assert public - {"dask", "random", *dir(builtins)} == declared
 
 
 def test_importing_needs_only_numpy_and_cffi():
