@@ -116,6 +116,14 @@ void convert_as(const Copy &copy, Stores stores) {
 // A host program may round another way or flush subnormals, and not alike in all of its threads.
 class DefaultRounding {
 public:
+#ifdef __x86_64__
+    // The whole environment includes the x87 unit's, which takes as long as a block of elements.
+    DefaultRounding() : callers_(_mm_getcsr()) { _mm_setcsr(_MM_MASK_MASK); }
+    ~DefaultRounding() { _mm_setcsr(callers_); }
+
+private:
+    unsigned callers_;
+#else
     DefaultRounding() {
         std::fegetenv(&callers_);
         std::fesetenv(FE_DFL_ENV);
@@ -124,6 +132,7 @@ public:
 
 private:
     std::fenv_t callers_;
+#endif
 };
 
 void copy_bits(const Copy &copy, Stores stores) {

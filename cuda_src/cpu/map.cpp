@@ -23,6 +23,15 @@ struct OneByOne {
     static constexpr bool has(blasgpu_operator op) { return !Vectorised::has(op); }
 };
 
+// Of bools, these give 0 or 1, so the bytes need no wider type.
+struct OnBools {
+    static constexpr bool has(blasgpu_operator op) {
+        return op == BLASGPU_LOGICAL_AND || op == BLASGPU_LOGICAL_OR || op == BLASGPU_LOGICAL_XOR ||
+               op == BLASGPU_LOGICAL_NOT || op == BLASGPU_BITWISE_AND || op == BLASGPU_BITWISE_OR ||
+               op == BLASGPU_BITWISE_XOR;
+    }
+};
+
 // An output may be an input, but never part of one.
 template <class T>
 struct Run {
@@ -61,6 +70,20 @@ void apply(blasgpu_operator op, Run<T> run) {
         return apply_with_avx2(op, run);
 #endif
     apply_plainly<Vectorised>(op, run);
+}
+
+template <>
+void apply(blasgpu_operator op, Run<uint8_t> run) {
+    apply_plainly<OnBools>(op, run);
+}
+
+bool has_only_bools(const Map &problem) {
+    const auto is_bool = [](const Term &x) {
+        return x.array.data && x.array.type == BLASGPU_TYPE_BOOL && x.factor.is(1);
+    };
+    return problem.out.type == BLASGPU_TYPE_BOOL &&
+           std::all_of(problem.terms.begin(), problem.terms.begin() + problem.facts().inputs,
+                       is_bool);
 }
 
 bool serves_as_it_is(const Matrix &part, blasgpu_type type) {
@@ -173,6 +196,8 @@ void map(const Map &problem) {
     if (is_conversion && !same_elements(problem.out, x.array))
         return for_each_sheet(problem, axes,
                               [](const Sheets &sheets) { convert({sheets[1], sheets[0]}); });
+    if (OnBools::has(problem.op) && has_only_bools(problem))
+        return compute<uint8_t>(problem, axes, BLASGPU_TYPE_BOOL);
     const blasgpu_type type = problem.work_type();
     with_work_type(type, [&](auto value) { compute<decltype(value)>(problem, axes, type); });
 }

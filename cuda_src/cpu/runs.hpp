@@ -16,10 +16,14 @@ template <class V>
     with_type(x.type, [&, data = x.data, conjugated = x.conjugated](auto element) {
         using T = decltype(element);
         if constexpr (std::is_integral_v<V> ? std::is_integral_v<T>
-                                            : kIsComplex<V> || !kIsComplex<T>)
-            for (int64_t i = 0; i < count; ++i)
-                values[i] = conjugate_if_wanted(
-                    conjugated, converted<V>(element_at<T>(data, offset + i * step)));
+                                            : kIsComplex<V> || !kIsComplex<T>) {
+            const auto load = [=](int64_t stride) {
+                for (int64_t i = 0; i < count; ++i)
+                    values[i] = conjugate_if_wanted(
+                        conjugated, converted<V>(element_at<T>(data, offset + i * stride)));
+            };
+            step == 1 ? load(1) : load(step); // the first in vectors
+        }
     });
 }
 

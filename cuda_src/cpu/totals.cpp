@@ -54,6 +54,13 @@ void store(const View &out, int64_t offset, int64_t step, int64_t count, const T
     });
 }
 
+// What the total of a run starts from. An extreme starts from the best so far, so that few terms
+// beat it, and the processor foresees its branch.
+template <class Total>
+const Total &start_of_run(const Total &none, const Total &so_far) {
+    return std::is_same_v<Total, totals::Extreme<typename Total::Value>> ? so_far : none;
+}
+
 template <class Total>
 Total total_along(const Reduction &problem, const Axes &reduced, const Offsets &start,
                   const Total &none) {
@@ -65,7 +72,8 @@ Total total_along(const Reduction &problem, const Axes &reduced, const Offsets &
         const auto add = [&](Total &to, int64_t i) {
             terms.add_to(to, i, at[Reduction::kIndex] + i * steps[Reduction::kIndex]);
         };
-        Total lanes[kLanes] = {none, none, none, none};
+        const Total &first = start_of_run(none, total);
+        Total lanes[kLanes] = {first, first, first, first};
         int64_t i = 0;
         for (; i + kLanes <= count; i += kLanes)
             for (int lane = 0; lane < kLanes; ++lane) add(lanes[lane], i + lane);
@@ -84,7 +92,7 @@ void totals_across(const Reduction &problem, const Axes &reduced, const Offsets 
     Total of_run[kRunLength];
     std::fill_n(totals, count, none);
     for_each_run(reduced, start, [&](Offsets at, int64_t length) {
-        std::fill_n(of_run, count, none);
+        for (int64_t i = 0; i < count; ++i) of_run[i] = start_of_run(none, totals[i]);
         for (; length-- > 0; at = moved(at, reduced[0].strides)) {
             terms.load(problem, at, steps, count);
             for (int64_t i = 0; i < count; ++i) terms.add_to(of_run[i], i, at[Reduction::kIndex]);

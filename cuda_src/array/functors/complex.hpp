@@ -64,7 +64,9 @@ constexpr Complex<Real> conjugate_if_wanted(bool wanted, Complex<Real> x) {
 // A real number as a T, which may be complex. A T stays as it is.
 template <class T, class Result>
 constexpr T as_value(Result result) {
-    if constexpr (std::is_arithmetic_v<T> || std::is_same_v<Result, T>)
+    if constexpr (std::is_floating_point_v<T> && std::is_same_v<Result, bool>)
+        return result ? T(1) : T(0); // which GCC can do in vectors, unlike the conversion
+    else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<Result, T>)
         return result;
     else
         return {decltype(T::re)(result), 0};
