@@ -16,6 +16,12 @@ class Flat:
     def __iter__(self) -> Iterator[Any]:
         yield from reshaped(self._array, self._shape)
 
+    def __eq__(self, other: object) -> Any:
+        return self[:] == (other[:] if isinstance(other, Flat) else other)
+
+    def __ne__(self, other: object) -> Any:
+        return ~(self == other)
+
     def __getitem__(self, key: object) -> Any:
         return reshaped(self._array, self._shape)[key].copy()
 

@@ -84,7 +84,7 @@ class Generator:
         scale = _parameter("exponential: scale", scale)
         shape = _shape("exponential", size, scale)
         _check_spread("exponential: scale", scale)
-        return _scaled(functions.log(self._draw("exponential", shape)), -scale, 0)
+        return _scaled(-functions.log(self._draw("exponential", shape)), scale, 0)
 
     def multivariate_normal(self, mean: Any, cov: Any, size: ShapeLike | None = None) -> Array:
         """Returns normal vectors along a last axis. It waits to factorise their covariance."""
@@ -136,7 +136,8 @@ class Generator:
 
     def shuffle(self, x: Array, axis: int = 0) -> None:
         """Puts `x` in random order along an axis, in place."""
-        as_target(x, "shuffle: x")[...] = self.permutation(x, axis)
+        target = as_target(x, "shuffle: x")
+        target[...] = self.permutation(target, axis)
 
     def choice(
         self,
@@ -240,6 +241,9 @@ def _scaled(values: Array, factor: Any, offset: Any) -> Array:
 
 def _root_of(covariance: Array) -> Array:
     """A matrix whose product with its own transpose is the covariance, which may be singular."""
+    sizes = functions.sqrt(abs(covariance.diagonal()))
+    if (abs(covariance - covariance.T) > _TOLERANCE_OF_VARIANCE * sizes[:, None] * sizes).any():
+        raise ValueError("multivariate_normal: cov must be symmetric")
     try:
         root: Array = linalg.cholesky(covariance)
     except linalg.LinAlgError:

@@ -444,6 +444,9 @@ def test_flat(backend):
 
     check_calls(in_place(add_one), in_place(add_one), keyed, backend)
     assert [x.item() for x in pyblasgpu.asarray([[1, 2], [3, 4]]).T.flat] == [1, 3, 2, 4]
+    x = pyblasgpu.asarray([[1, 2], [3, 4]])
+    assert (x.T.flat == 3).tolist() == [False, True, False, False]
+    assert (x.T.flat != x.flat).tolist() == [False, True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -28,6 +28,7 @@ def stats():
         ("standard_normal", (COUNT, np.float32), "norm", ()),
         ("normal", (2, 0.1, COUNT), "norm", (2, 0.1)),
         ("exponential", (3, COUNT), "expon", (0, 3)),
+        ("exponential", (np.array([3], np.uint8), COUNT), "expon", (0, 3)),
         ("integers", (-(2**63), 2**63, COUNT), "uniform", (-(2.0**63), 2.0**64)),
         ("integers", (0, 3 * 2**62, COUNT, np.uint64), "uniform", (0, 3 * 2.0**62)),
         ("integers", (5, 2**32 + 6, COUNT), "uniform", (5, 2.0**32)),
@@ -64,6 +65,8 @@ def test_normal_vectors_have_their_mean_and_covariance(backend, covariance):
     np.testing.assert_allclose(np.cov(sample.T), covariance, 0.06, 1e-12)
     with pytest.raises(ValueError, match="eigenvalue -1"):
         default_rng(4).multivariate_normal([0, 0], [[0, 1], [1, 0]])
+    with pytest.raises(ValueError, match="must be symmetric"):
+        default_rng(4).multivariate_normal([0, 0], [[1, 5], [0, 1]])
 
 
 def test_the_older_interface_has_the_same_numbers(backend):
