@@ -15,7 +15,7 @@ from typing import Any
 import _cffi_backend
 import cffi
 
-_HEADERS = (Path("include", "blasgpu.h"), Path("include", "blasgpu_arrays.h"))
+_HEADERS = [Path("include", f"blasgpu{part}.h") for part in ("", "_products", "_arrays")]
 _ROUTINES = Path("include", "blasgpu_routines.h")
 _SOLVERS = Path("include", "blasgpu_solvers.h")
 _LIBRARY = Path("lib", "libblasgpu.so.1")

@@ -55,7 +55,8 @@ def spelled_out(text):
 
 
 def test_the_c_pages_name_every_function():
-    functions = set(re.findall(r"\b(blasgpu_\w+)\(", declarations("blasgpu.h")))
+    headers = declarations("blasgpu.h") + declarations("blasgpu_products.h")
+    functions = set(re.findall(r"\b(blasgpu_\w+)\(", headers))
     functions -= {"blasgpu_" + letter + "gemm" for letter in "sdcz"}  # listed as routines
     assert "blasgpu_gemm_ex" in functions
     assert functions - spelled_out(C_MANUAL) == set()
@@ -72,7 +73,8 @@ def test_the_c_names_on_a_page_exist(page):
     declared = spelled_out("".join(declarations(header.name) for header in INCLUDE.glob("*.h")))
     named = set(re.findall(r"\b(?:blasgpu|BLASGPU)_\w*[^\W_]\b", (DOCS / page).read_text()))
     assert "blasgpu_gemm_ex" in named
-    assert named - declared - {"blasgpu_arrays", "blasgpu_routines", "blasgpu_solvers"} == set()
+    headers = {"blasgpu_arrays", "blasgpu_products", "blasgpu_routines", "blasgpu_solvers"}
+    assert named - declared - headers == set()
 
 
 def test_the_c_pages_name_every_routine():
