@@ -1,9 +1,11 @@
 """Reads the `axis` of a function, by NumPy's rules."""
 
 import operator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+
+Axes: TypeAlias = int | tuple[int, ...] | None
 
 _AxisError: Any = getattr(np, "exceptions", np).AxisError  # it moved in NumPy 1.25
 

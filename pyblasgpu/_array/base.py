@@ -17,7 +17,7 @@ from pyblasgpu._core.memory import address_of, device_at, name_of_place, pointer
 from pyblasgpu._core.pool import DEFAULT_PLACE, take_block
 from pyblasgpu._core.recording import note_use, recordings
 from pyblasgpu._core.region import Region
-from pyblasgpu._core.strides import Shape, Strides, is_fortran
+from pyblasgpu._core.strides import Shape, Strides, c_strides, is_fortran
 from pyblasgpu._core.types import DType, part_size
 from pyblasgpu._core.warning import pass_on_warnings
 from pyblasgpu._interop.loan import Loan
@@ -176,6 +176,14 @@ def conjugate_view(x: Kind) -> Kind:
 
 def has_fortran_order(x: Operand) -> bool:
     return x.ndim > 1 and is_fortran(x.shape, x.strides, x.dtype.itemsize)
+
+
+def is_packed_by_columns(x: Operand) -> bool:
+    if x.strides == (x.dtype.itemsize,):  # the usual case, found quickly
+        return True
+    packed = c_strides(x.shape[::-1], x.dtype.itemsize)[::-1]
+    steps = zip(x.shape, x.strides, packed, strict=True)
+    return 0 in x.shape or all(length == 1 or ours == usual for length, ours, usual in steps)
 
 
 def is_writable(x: Operand) -> bool:

@@ -7,14 +7,19 @@ from numpy.typing import DTypeLike, NDArray
 
 from pyblasgpu._array import copying
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.base import allocate, finish_with, has_fortran_order, region_of
+from pyblasgpu._array.base import (
+    allocate,
+    finish_with,
+    has_fortran_order,
+    is_packed_by_columns,
+    region_of,
+)
 from pyblasgpu._array.copying import cleared, converted, usable
 from pyblasgpu._array.intake import as_values
 from pyblasgpu._array.operands import ShapeLike, as_operand, as_shape, is_order_f, readable
 from pyblasgpu._core import transfer
 from pyblasgpu._core.memory import HOST, place_named
 from pyblasgpu._core.pool import DEFAULT_PLACE
-from pyblasgpu._core.strides import c_strides
 from pyblasgpu._core.types import can_hold, native, numeric_dtype
 from pyblasgpu._interop.loan import Loan
 
@@ -182,8 +187,7 @@ def _kept(operand: Array, given: object) -> Array:
 
 
 def _packed(x: Array, order: _Order) -> Array:
-    by_rows = x if order == "C" else x.T
-    is_packed = by_rows.strides == c_strides(by_rows.shape, x.itemsize) and x._form.is_usable
+    is_packed = is_packed_by_columns(x.T if order == "C" else x) and x._form.is_usable
     packed = x if is_packed and not x._form.conjugated else x.copy(order)
     return packed if packed.ndim else packed[None]
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.axes import axis_index, axis_tuple
+from pyblasgpu._array.axes import Axes, axis_index, axis_tuple
 from pyblasgpu._array.base import maker
 from pyblasgpu._array.copying import copy
 from pyblasgpu._array.creation import as_array
@@ -33,13 +33,12 @@ from pyblasgpu._core.types import (
     sum_type,
 )
 
-_Axes: TypeAlias = int | tuple[int, ...] | None
 _Type: TypeAlias = DTypeLike | None
 _WIDEST: dict[str, DType] = {"b": INT64, "i": INT64, "u": np.dtype(np.uint64)}
 
 
 def sum(
-    x: Any, axis: _Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
+    x: Any, axis: Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
 ) -> Array:
     """Returns the sum along axes, or of all elements. Integers are added in 64 bits."""
     array, total = _terms("sum", x, dtype)
@@ -47,7 +46,7 @@ def sum(
 
 
 def prod(
-    x: Any, axis: _Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
+    x: Any, axis: Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
 ) -> Array:
     """Returns the product along axes, or of all elements. Integers are multiplied in 64 bits."""
     array, total = _terms("prod", x, dtype)
@@ -55,7 +54,7 @@ def prod(
 
 
 def mean(
-    x: Any, axis: _Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
+    x: Any, axis: Axes = None, dtype: _Type = None, out: Any = None, keepdims: bool = False
 ) -> Array:
     """Returns the mean along axes, or of all elements. Integers give float64."""
     array, total = _terms("mean", x, dtype)
@@ -63,12 +62,12 @@ def mean(
     return _into("mean", out, reduced("mean", lib.BLASGPU_MEAN, array, total, axis, keepdims))
 
 
-def max(x: Any, axis: _Axes = None, out: Any = None, keepdims: bool = False) -> Array:
+def max(x: Any, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Array:
     """Returns the largest element along axes, or of all. It is NaN if any is."""
     return _reduce("max", lib.BLASGPU_LARGEST, x, None, axis, out, keepdims)
 
 
-def min(x: Any, axis: _Axes = None, out: Any = None, keepdims: bool = False) -> Array:
+def min(x: Any, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Array:
     """Returns the smallest element along axes, or of all. It is NaN if any is."""
     return _reduce("min", lib.BLASGPU_SMALLEST, x, None, axis, out, keepdims)
 
@@ -86,17 +85,17 @@ def argmin(x: Any, axis: int | None = None, out: Any = None, *, keepdims: bool =
     return _index_of("argmin", lib.BLASGPU_INDEX_OF_SMALLEST, x, axis, out, keepdims)
 
 
-def any(x: Any, axis: _Axes = None, out: Any = None, keepdims: bool = False) -> Array:
+def any(x: Any, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Array:
     """Returns whether any element is not 0, along axes or of all."""
     return _reduce("any", lib.BLASGPU_COUNT, x, BOOL, axis, out, keepdims)
 
 
-def all(x: Any, axis: _Axes = None, out: Any = None, keepdims: bool = False) -> Array:
+def all(x: Any, axis: Axes = None, out: Any = None, keepdims: bool = False) -> Array:
     """Returns whether no element is 0, along axes or of all."""
     return _reduce("all", lib.BLASGPU_ALL, x, BOOL, axis, out, keepdims)
 
 
-def count_nonzero(x: Any, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def count_nonzero(x: Any, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the number of elements that are not 0, along axes or of all."""
     return _reduce("count_nonzero", lib.BLASGPU_COUNT, x, INT64, axis, None, keepdims)
 
@@ -110,7 +109,7 @@ def trace(
 
 def var(
     x: Any,
-    axis: _Axes = None,
+    axis: Axes = None,
     dtype: _Type = None,
     out: Any = None,
     ddof: float = 0,
@@ -128,7 +127,7 @@ def var(
 
 def std(
     x: Any,
-    axis: _Axes = None,
+    axis: Axes = None,
     dtype: _Type = None,
     out: Any = None,
     ddof: float = 0,
@@ -206,7 +205,7 @@ def _into(name: str, out: Any, result: Array) -> Array:
 
 
 def _variance(
-    name: str, x: Any, axis: _Axes, dtype: _Type, corrections: tuple[float, float], keepdims: bool
+    name: str, x: Any, axis: Axes, dtype: _Type, corrections: tuple[float, float], keepdims: bool
 ) -> tuple[Array, DType]:
     """Takes two passes, so that a large mean costs no accuracy. Also gives the result's type."""
     if builtins.all(corrections):

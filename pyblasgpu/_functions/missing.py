@@ -1,10 +1,11 @@
 """The functions that pass over NaN, or replace it. `axis` and `keepdims` are as in `sum`."""
 
 import math
-from typing import Any, TypeAlias
+from typing import Any
 
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
+from pyblasgpu._array.axes import Axes
 from pyblasgpu._array.composed import where
 from pyblasgpu._array.creation import as_array
 from pyblasgpu._array.dtypes import finfo
@@ -12,41 +13,39 @@ from pyblasgpu._array.reducing import reduced
 from pyblasgpu._core.library import lib
 from pyblasgpu._core.types import FLOAT64, floating, is_integral, promote, real_type
 
-_Axes: TypeAlias = int | tuple[int, ...] | None
 
-
-def nansum(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def nansum(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the sum of the elements that are not NaN."""
     array = as_array(x, "nansum: x")
     total: Array = _with_zeros(array, functions.isnan(array)).sum(axis, keepdims=keepdims)
     return total
 
 
-def nanmean(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def nanmean(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the mean of the elements that are not NaN, or NaN if all are."""
     array = as_array(x, "nanmean: x")
     return _mean(array, functions.isnan(array), axis, keepdims).astype(floating(array.dtype))
 
 
-def nanvar(x: Any, /, axis: _Axes = None, *, ddof: float = 0, keepdims: bool = False) -> Array:
+def nanvar(x: Any, /, axis: Axes = None, *, ddof: float = 0, keepdims: bool = False) -> Array:
     """Returns the variance of the elements that are not NaN, or NaN if `ddof` leaves none."""
     array = as_array(x, "nanvar: x")
     return _variance(array, axis, ddof, keepdims).astype(real_type(floating(array.dtype)))
 
 
-def nanstd(x: Any, /, axis: _Axes = None, *, ddof: float = 0, keepdims: bool = False) -> Array:
+def nanstd(x: Any, /, axis: Axes = None, *, ddof: float = 0, keepdims: bool = False) -> Array:
     """Returns the square root of `nanvar`."""
     array = as_array(x, "nanstd: x")
     return (_variance(array, axis, ddof, keepdims) ** 0.5).astype(real_type(floating(array.dtype)))
 
 
-def nanmax(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def nanmax(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the largest element, which is NaN only if all are."""
     array = as_array(x, "nanmax: x")
     return reduced("nanmax", lib.BLASGPU_LARGEST_NUMBER, array, array.dtype, axis, keepdims)
 
 
-def nanmin(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def nanmin(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the smallest element, which is NaN only if all are."""
     array = as_array(x, "nanmin: x")
     return reduced("nanmin", lib.BLASGPU_SMALLEST_NUMBER, array, array.dtype, axis, keepdims)
@@ -73,7 +72,7 @@ def _with_zeros(x: Array, is_missing: Array) -> Array:
     return result
 
 
-def _mean(x: Array, is_missing: Array, axis: _Axes, keepdims: bool, lost: float = 0) -> Array:
+def _mean(x: Array, is_missing: Array, axis: Axes, keepdims: bool, lost: float = 0) -> Array:
     """In double precision, so that a large sum cannot overflow."""
     total = _with_zeros(x, is_missing).sum(axis, promote(x.dtype, FLOAT64), keepdims=keepdims)
     count = (~is_missing).sum(axis, keepdims=keepdims) - lost
@@ -81,7 +80,7 @@ def _mean(x: Array, is_missing: Array, axis: _Axes, keepdims: bool, lost: float 
     return mean
 
 
-def _variance(x: Array, axis: _Axes, ddof: float, keepdims: bool) -> Array:
+def _variance(x: Array, axis: Axes, ddof: float, keepdims: bool) -> Array:
     is_missing = functions.isnan(x)
     distances = abs(x - _mean(x, is_missing, axis, keepdims=True))
     return _mean(distances * distances, is_missing, axis, keepdims, ddof)

@@ -1,14 +1,13 @@
 """Statistics of sorted values. `axis` and `keepdims` are as in `sum`."""
 
 import math
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.axes import axis_tuple
+from pyblasgpu._array.axes import Axes, axis_tuple
 from pyblasgpu._array.composed import where
 from pyblasgpu._array.creation import as_array, empty, full
 from pyblasgpu._array.views import permute_dims, reshape
@@ -16,10 +15,8 @@ from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.types import FLOAT64, floating, is_integral, promote
 from pyblasgpu._functions.sorting import sort
 
-_Axes: TypeAlias = int | Sequence[int] | None
 
-
-def median(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def median(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the middle value along these axes, or along all. It is NaN if any element is."""
     lines, shape = _sorted_lines("median", x, axis, keepdims)
     if not (length := lines.shape[-1]):
@@ -28,7 +25,7 @@ def median(x: Any, /, axis: _Axes = None, *, keepdims: bool = False) -> Array:
     return reshape(_spoilt_by_nan(middle, lines), shape)
 
 
-def quantile(x: Any, /, q: Any, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def quantile(x: Any, /, q: Any, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the values below which these shares of the elements lie, by linear interpolation.
 
     `q` is a number from 0 to 1, or an array of them, whose axes come first in the result.
@@ -36,12 +33,12 @@ def quantile(x: Any, /, q: Any, axis: _Axes = None, *, keepdims: bool = False) -
     return _quantiles("quantile", x, q, 1, axis, keepdims)
 
 
-def percentile(x: Any, /, q: Any, axis: _Axes = None, *, keepdims: bool = False) -> Array:
+def percentile(x: Any, /, q: Any, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Like `quantile`, with `q` from 0 to 100."""
     return _quantiles("percentile", x, q, 100, axis, keepdims)
 
 
-def _quantiles(routine: str, x: Any, q: Any, whole: int, axis: _Axes, keepdims: bool) -> Array:
+def _quantiles(routine: str, x: Any, q: Any, whole: int, axis: Axes, keepdims: bool) -> Array:
     shares = np.asarray(q.get() if isinstance(q, Array) else q, float) / whole
     if not ((shares >= 0) & (shares <= 1)).all():
         raise ValueError(f"{routine}: q is {q}, but must be from 0 to {whole}")
@@ -63,7 +60,7 @@ def _quantiles(routine: str, x: Any, q: Any, whole: int, axis: _Axes, keepdims: 
     return reshape(_spoilt_by_nan(result, lines), shares.shape + shape)
 
 
-def _sorted_lines(routine: str, x: Any, axis: _Axes, keepdims: bool) -> tuple[Array, Shape]:
+def _sorted_lines(routine: str, x: Any, axis: Axes, keepdims: bool) -> tuple[Array, Shape]:
     """The given axes become the last. Also gives the shape of one result for each line."""
     array = as_array(x, f"{routine}: x")
     axes = axis_tuple(routine, axis, array.ndim)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.base import finish_with, is_writable, region_of
+from pyblasgpu._array.base import finish_with, is_packed_by_columns, is_writable, region_of
 from pyblasgpu._array.copying import cleared, converted, copy
 from pyblasgpu._core.memory import HOST
-from pyblasgpu._core.strides import Shape, c_strides
+from pyblasgpu._core.strides import Shape
 from pyblasgpu._core.usable import core_can_read
 from pyblasgpu._interop.loan import Loan
 from pyblasgpu.blas._arguments import HostArray, Operand, any_on_device
@@ -200,11 +200,3 @@ def _returned(array: Any, given: Any) -> Any:
     if array is not given and isinstance(array._owner, Loan):
         array._owner.prolong()
     return array
-
-
-def is_packed_by_columns(x: Operand) -> bool:
-    if x.strides == (x.dtype.itemsize,):  # the usual case, found quickly
-        return True
-    packed = c_strides(x.shape[::-1], x.dtype.itemsize)[::-1]
-    steps = zip(x.shape, x.strides, packed, strict=True)
-    return 0 in x.shape or all(length == 1 or ours == usual for length, ours, usual in steps)

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from pyblasgpu import linalg
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.axes import axis_index
 from pyblasgpu._array.creation import as_array, empty
 from pyblasgpu._array.operands import ShapeLike, as_shape
+from pyblasgpu._array.overriding import namespace
 from pyblasgpu._array.selection import flatnonzero
 from pyblasgpu._array.verbs import run
 from pyblasgpu._array.views import reshape
@@ -244,6 +244,7 @@ def _root_of(covariance: Array) -> Array:
     sizes = functions.sqrt(abs(covariance.diagonal()))
     if (abs(covariance - covariance.T) > _TOLERANCE_OF_VARIANCE * sizes[:, None] * sizes).any():
         raise ValueError("multivariate_normal: cov must be symmetric")
+    linalg = namespace().linalg  # which is imported at its first use
     try:
         root: Array = linalg.cholesky(covariance)
     except linalg.LinAlgError:
