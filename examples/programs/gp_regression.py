@@ -3,17 +3,15 @@
 import importlib
 import math
 
-import numpy as np
-
 LENGTH_SCALE, NOISE = 0.4, 0.1
 # The array API has no triangular solve, so each library has it in a place of its own.
 SOLVERS = {"numpy": "scipy.linalg", "cupy": "cupyx.scipy.linalg", "pyblasgpu": "pyblasgpu.linalg"}
 
 
-def make_data(n, dtype):
-    random = np.random.default_rng(1)
+def make_data(xp, n, dtype):
+    random = xp.random.default_rng(1)
     points, queries = random.random((n, 3), dtype), random.random((math.ceil(n / 4), 3), dtype)
-    values = np.sin(4 * points[:, 0]) * np.cos(3 * points[:, 1])
+    values = xp.sin(4 * points[:, 0]) * xp.cos(3 * points[:, 1])
     return points, values + NOISE * random.standard_normal(n, dtype), queries
 
 
@@ -42,5 +40,5 @@ def run(xp, points, values, queries):
 if __name__ == "__main__":
     import pyblasgpu
 
-    result = run(pyblasgpu, *map(pyblasgpu.asarray, make_data(1000, np.float32))).get()
+    result = run(pyblasgpu, *make_data(pyblasgpu, 1000, "float32")).get()
     print(f"The log evidence is {result[-1]:.3f} for each point.")

@@ -1,12 +1,10 @@
 """The centres and the mean squared distance of n points in five clusters, by Lloyd's iteration."""
 
-import numpy as np
-
 CLUSTERS, FEATURES, MOST_ITERATIONS = 5, 16, 50
 
 
-def make_data(n, dtype):
-    random = np.random.default_rng(4)
+def make_data(xp, n, dtype):
+    random = xp.random.default_rng(4)
     centres = 3 * random.standard_normal((CLUSTERS, FEATURES), dtype)
     points = random.standard_normal((n, FEATURES), dtype)
     for cluster, centre in enumerate(centres):
@@ -34,5 +32,5 @@ def run(xp, points):
 if __name__ == "__main__":
     import pyblasgpu
 
-    result = run(pyblasgpu, *map(pyblasgpu.asarray, make_data(100_000, np.float32))).get()
+    result = run(pyblasgpu, *make_data(pyblasgpu, 100_000, "float32")).get()
     print(f"The mean squared distance from a centre is {result[-1]:.3f}.")

@@ -1,14 +1,12 @@
 """The leading singular values of centred data, and the error of that truncation."""
 
-import numpy as np
-
 MOST_RANK, SPARE_COLUMNS, PASSES = 10, 5, 2
 
 
-def make_data(n, dtype):
-    random = np.random.default_rng(3)
+def make_data(xp, n, dtype):
+    random = xp.random.default_rng(3)
     rank = min(MOST_RANK, n // 4)
-    weights = 0.7 ** np.arange(2 * rank, dtype=dtype)
+    weights = 0.7 ** xp.arange(2 * rank, dtype=dtype)
     left, right = (random.standard_normal(shape, dtype) for shape in ((n, 2 * rank), (2 * rank, n)))
     data = random.standard_normal((n, n), dtype)
     data *= 1e-3
@@ -32,5 +30,5 @@ def run(xp, data, probes):
 if __name__ == "__main__":
     import pyblasgpu
 
-    result = run(pyblasgpu, *map(pyblasgpu.asarray, make_data(1000, np.float32))).get()
+    result = run(pyblasgpu, *make_data(pyblasgpu, 1000, "float32")).get()
     print(f"The leading {len(result) - 1} terms leave {result[-1]:.1%} of the data.")

@@ -1,12 +1,10 @@
 """Entropic transport between two clouds of points: the barycentric map and the cost."""
 
-import numpy as np
-
 BLUR, MOST_ITERATIONS, ITERATIONS_BETWEEN_CHECKS, TOLERANCE = 0.05, 500, 20, 1e-12
 
 
-def make_data(n, dtype):
-    random = np.random.default_rng(6)
+def make_data(xp, n, dtype):
+    random = xp.random.default_rng(6)
     sources, targets = random.random((n, 2), dtype), 0.5 + random.random((n, 2), dtype) / 2
     supply = random.random(n, dtype) + 0.5
     return sources, targets, supply / supply.sum()
@@ -32,5 +30,5 @@ def run(xp, sources, targets, supply):
 if __name__ == "__main__":
     import pyblasgpu
 
-    result = run(pyblasgpu, *map(pyblasgpu.asarray, make_data(500, np.float32))).get()
+    result = run(pyblasgpu, *make_data(pyblasgpu, 500, "float32")).get()
     print(f"The cost of the transport is {result[-1]:.4f}.")

@@ -30,7 +30,7 @@ def assert_agrees(found, wanted, dtype, backend):
 def test_an_example_against_numpy_in_double(backend, path, dtype):
     pytest.importorskip("scipy")
     program = runpy.run_path(str(path))
-    data = program["make_data"](150, dtype)
+    data = program["make_data"](np, 150, dtype)
     wanted = program["run"](np, *(x.astype(float) for x in data))
     assert_agrees(program["run"](pyblasgpu, *map(asarray, data)), wanted, dtype, backend)
 

@@ -30,10 +30,12 @@ _ALLOWED_DIFFERENCE = {"s": 1e-2, "d": 1e-8}
 
 
 def _time(
-    program: Callable[..., Any], data: Sequence[Matrix], library: ArrayLibrary, rounds: int
+    program: Callable[..., Any], data: Sequence[pyblasgpu.Array], library: ArrayLibrary, rounds: int
 ) -> tuple[float, Matrix]:
     """The libraries do not take turns, since the GPU has no room for the pools of both."""
-    job = Job(partial(program, library.module, *map(library.upload, data)), library.wait)
+    job = Job(
+        partial(program, library.module, *map(library.module.from_dlpack, data)), library.wait
+    )
     result = library.download(job.start())
     let_threads_sleep()
     return take_turns({"program": job.seconds}, rounds, _SECONDS_FOR_EACH)["program"], result
@@ -42,7 +44,7 @@ def _time(
 def _measure(name: str, type_name: str, n: int, peer: ArrayLibrary, run: Run) -> list[Row]:
     program = runpy.run_path(str(example_programs() / f"{name}.py"))
     precision, outcomes = PRECISIONS[type_name], []
-    data = program["make_data"](n, precision.stored)
+    data = program["make_data"](pyblasgpu, n, precision.stored)
     for library in (ArrayLibrary(release=pyblasgpu.release_workspace), peer):
         try:
             with warnings.catch_warnings():
@@ -80,7 +82,7 @@ SUITE = Suite(
     _cases,
     "peer",
     options=["sizes"],
-    legend="A time leaves out the making and the upload of the data. The error is the largest "
+    legend="A time leaves out the making of the data. The error is the largest "
     "difference from the peer's result, over the largest magnitude.",
     summarise=_summarise,
 )
