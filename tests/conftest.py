@@ -8,6 +8,7 @@ The opencl back end serves only level 3. It gets the tests that are marked `open
 with a `routine`, the ones that it has. Tests that use the `opencl` fixture get the mark too.
 """
 
+import gc
 import importlib.util
 import os
 import re
@@ -24,6 +25,7 @@ pytest_plugins = ["tiers"]
 BACKENDS = ("cpu", "cuda", "opencl")
 OPTIONAL_BACKENDS = {"cuda": ("a GPU", "gpu_problem"), "opencl": ("OpenCL", "opencl_problem")}
 MEMORY_FILLERS = ("test_huge", "test_size", "test_sizes")
+WITHOUT_BUILDS = ("routines", "solvers")  # which come last, and so even out the workers' loads
 OPENCL_ROUTINE = re.compile(r"[sdcz](gemm|gemmtr|symm|hemm|(sy|he)r2?k|trmm|trsm)")
 REQUESTED = os.environ.get("BLASGPU_BACKEND", "").strip().lower()
 
@@ -50,7 +52,9 @@ if importlib.util.find_spec("hypothesis"):
 
 def worker_group(path):
     """A folder's tests share its builds, and no two tests take half of the memory at once."""
-    return "memory" if path.stem in MEMORY_FILLERS else path.parent.name
+    if path.stem in MEMORY_FILLERS:
+        return "memory"
+    return path.stem if path.parent.name in WITHOUT_BUILDS else path.parent.name
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m reads the marks, and xdist the groups
@@ -68,6 +72,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.opencl)
         if "PYTEST_XDIST_WORKER" in os.environ:
             item.add_marker(pytest.mark.xdist_group(worker_group(item.path)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would take a second to walk the tests
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -68,7 +68,7 @@ class Environment:
     def check_main_job(self, backend):
         if not shutil.which("mkoctfile"):
             pytest.skip("needs Octave and mkoctfile")
-        self._run("pyblasgpu", "mex", "--out", "gateway")
+        self._run("pyblasgpu", "mex", "--out", "gateway", CFLAGS="-O0", CXXFLAGS="-O0")
         octave = "octave-cli", "--quiet", "--norc", "--eval", MAIN_JOB
         output = run(*octave, cwd=self._home, BLASGPU_BACKEND=backend)
         assert output.startswith(f"6003 6003 {backend} sgemm")

@@ -7,7 +7,6 @@ import re
 from pathlib import Path
 
 import pytest
-from routines.drawing import SCALE
 
 SUPPORT = Path(__file__).resolve().parent / "support"
 SIZES = """
@@ -15,6 +14,7 @@ SIZES = """
     weights = @(count) 1 + mod(1:count, 1999)';
 """
 GIGABYTES_OF_SINGLES = 8.6
+SLOW_ON_THE_CPU = pytest.mark.second_tier(backend="cpu")
 
 
 def available_gigabytes():
@@ -26,9 +26,7 @@ def available_gigabytes():
 
 @pytest.fixture
 def run_large(octave, gateway, backend):
-    def run(code, gigabytes, is_slow=False):
-        if is_slow and backend == "cpu" and SCALE <= 1:
-            pytest.skip("is slow on the CPU: set BLASGPU_TEST_SCALE above 1")
+    def run(code, gigabytes):
         if available_gigabytes() < gigabytes + 1.5:
             pytest.skip(f"needs {gigabytes + 1.5:.0f} GB of free memory")
         octave(SIZES + code, gateway, SUPPORT, BLASGPU_BACKEND=backend)
@@ -46,6 +44,7 @@ def test_a_product_of_a_large_integer_matrix(run_large):
     run_large(code, 2.2)
 
 
+@SLOW_ON_THE_CPU
 def test_routines_on_a_long_vector_and_a_large_matrix(run_large):
     code = """
         x = zeros(N, 1, 'single'); x(marks) = [3, 4, -12, 84];
@@ -63,6 +62,7 @@ def test_routines_on_a_long_vector_and_a_large_matrix(run_large):
 FACTORS = "u = single([mod(1:m - 1, 7), 9]'); v = single([mod(1:n - 1, 5), 8]);"
 
 
+@SLOW_ON_THE_CPU
 def test_a_large_device_matrix(run_large):
     code = f"""{FACTORS}
         G = blasgpu.array(u) * v; expect_served('sgemm');
@@ -75,6 +75,7 @@ def test_a_large_device_matrix(run_large):
     run_large(code, GIGABYTES_OF_SINGLES)
 
 
+@SLOW_ON_THE_CPU
 def test_a_long_device_vector(run_large, backend):
     code = """
         x = blasgpu.array.zeros(N, 1, 'single'); x(2^31 + 1) = 3; x(end) = -4;
@@ -82,19 +83,20 @@ def test_a_long_device_vector(run_large, backend):
         x = saxpy_cu(2, x, x); expect_served('saxpy');
         expect_same(gathered(dot(x, x)), single(225));
     """
-    run_large(code, 2 * GIGABYTES_OF_SINGLES if backend == "cpu" else 1, is_slow=True)
+    run_large(code, 2 * GIGABYTES_OF_SINGLES if backend == "cpu" else 1)
 
 
+@SLOW_ON_THE_CPU
 def test_a_large_result_on_the_host(run_large):
-    # Octave 7 copies the result.
     code = f"""{FACTORS}
         C = sgemm_cu(0, 0, 1, 0, u, v); expect_served('sgemm');
         expect_same(C(:, [1, end - 1, end]), u * v([1, end - 1, end]));
         expect_same(C(end, :), 9 * v);
     """
-    run_large(code, 2 * GIGABYTES_OF_SINGLES, is_slow=True)
+    run_large(code, 2 * GIGABYTES_OF_SINGLES)
 
 
+@pytest.mark.second_tier(each_gateway="classdef_gateway")
 def test_impossible_sizes_are_refused_at_once(octave, each_gateway, backend):
     code = """
         tall = @(n) zeros(n, 0); G = blasgpu.array(1);

@@ -70,6 +70,7 @@ def test_case_on_mock_cuda(program_on_mock_cuda, case):
     assert_passed(execute(program_on_mock_cuda, case, check=False, **VARIABLES))
 
 
+@pytest.mark.second_tier  # test_case runs these too
 @pytest.mark.parametrize("program", ["thread"], indirect=True)
 @pytest.mark.parametrize("case", re.findall(r"THREADED_CASE\((\w+)\)", SOURCE))
 def test_case_has_no_race(program, case):

@@ -110,6 +110,7 @@ def run_cases(place, backend):
     assert not failures, "\n".join(failures)
 
 
+@pytest.mark.second_tier(backend="cpu")
 def test_host_arrays(backend):
     require_memory("cpu", 11 if backend == "cpu" else 20)
     run_cases(CPU if backend == "cpu" else HOST, backend)

@@ -65,6 +65,7 @@ def test_routines(python):
     assert " passed" in python(f"import pytest; sys.exit(pytest.main({arguments}))")
 
 
+@pytest.mark.second_tier
 def test_solvers(python):
     chosen = "lapacks or subnormal or nan or equal_pivots or either_side"
     arguments = [str(HERE.with_name("solvers")), "-q", "-p", "no:cacheprovider", "-k", chosen]
