@@ -15,10 +15,10 @@ void require_types(blasgpu_reduction op, const View &x, const char *name, const 
 
 Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *inputs,
                   const blasgpu_view *out) {
-    if (unsigned(op) > BLASGPU_INDEX_OF_SMALLEST_NUMBER)
+    if (unsigned(op) > BLASGPU_SQUARED_DISTANCE)
         reject("op is ", int(op), ", but must be a blasgpu_reduction, from 0 to ",
-               int(BLASGPU_INDEX_OF_SMALLEST_NUMBER));
-    const int wanted = op == BLASGPU_SUM_OF_PRODUCTS ? 2 : 1;
+               int(BLASGPU_SQUARED_DISTANCE));
+    const int wanted = op == BLASGPU_SUM_OF_PRODUCTS || op == BLASGPU_SQUARED_DISTANCE ? 2 : 1;
     if (count != wanted) reject("count is ", count, ", but this reduction takes ", wanted);
     require_pointer(inputs, "inputs");
     const Reduction problem{{checked_output(out, "out"), checked_input(inputs[0], "inputs[0]"),

@@ -14,6 +14,11 @@ constexpr int kMostArrays = 4;
 using Offsets = std::array<int64_t, kMostArrays>;
 using Views = std::array<const View *, kMostArrays>; // those that are not needed are NULL
 
+constexpr Offsets moved(Offsets offsets, const Offsets &by, int64_t times = 1) {
+    for (int array = 0; array < kMostArrays; ++array) offsets[array] += by[array] * times;
+    return offsets;
+}
+
 struct Axis {
     int64_t length;
     Offsets strides;
@@ -36,6 +41,7 @@ public:
     // An axis of length 1 is dropped.
     void add(const Axis &axis);
     Axis remove(int index);
+    Axis remove_slowest() { return remove(std::max(count_ - 1, 0)); }
     // Puts them in the order in which that array lies in memory, as few and as long as can be.
     void simplify(int array = 0);
 
@@ -45,18 +51,25 @@ public:
         return index < count_ ? axes_[index] : Axis{1, {}};
     }
     int longest(int first = 0) const;
-    // These two are of the axes from `first` on, of which the earliest goes fastest.
+    // Of the axes from `first` on.
     int64_t elements(int first = 0) const;
-    constexpr Offsets offsets(int64_t index, int first = 0, int end = kMostAxes) const {
+    // Likewise, where the earliest goes fastest.
+    constexpr Offsets offsets(int64_t index, int first = 0) const {
+        if (first >= count_) return {};
+        return offsets(index, first, count_ - 1, axes_[count_ - 1].strides);
+    }
+    // The same, of those from `first` to before `end`, and then one with the `slowest` strides.
+    constexpr Offsets offsets(int64_t index, int first, int end, const Offsets &slowest) const {
         Offsets offsets{};
-        end = std::min(end, count_);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
         for (int i = first; i < end; ++i) {
-            const int64_t rest = i + 1 < end ? index / axes_[i].length : 0;
-            for (int array = 0; array < kMostArrays; ++array)
-                offsets[array] += (index - rest * axes_[i].length) * axes_[i].strides[array];
+            const int64_t rest = index / axes_[i].length;
+            offsets = moved(offsets, axes_[i].strides, index - rest * axes_[i].length);
             index = rest;
         }
-        return offsets;
+        return moved(offsets, slowest, index);
     }
 
 private:

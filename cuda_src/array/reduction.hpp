@@ -6,8 +6,12 @@
 
 namespace blasgpu {
 
-constexpr bool is_extreme(blasgpu_reduction op) { return op >= BLASGPU_LARGEST; }
-constexpr bool gives_index(blasgpu_reduction op) { return op >= BLASGPU_INDEX_OF_LARGEST; }
+constexpr bool is_extreme(blasgpu_reduction op) {
+    return op >= BLASGPU_LARGEST && op <= BLASGPU_INDEX_OF_SMALLEST_NUMBER;
+}
+constexpr bool gives_index(blasgpu_reduction op) {
+    return is_extreme(op) && op >= BLASGPU_INDEX_OF_LARGEST;
+}
 
 struct Reduction : Operands {
     static constexpr const char *kName = "reduce";
@@ -65,6 +69,7 @@ void with_total(const Reduction &problem, int64_t terms, Body body) {
         switch (problem.op) {
         case BLASGPU_MEAN: return body(Sum<V>{{}, double(terms)});
         case BLASGPU_SUM_OF_PRODUCTS: return body(SumOfProducts<V>{});
+        case BLASGPU_SQUARED_DISTANCE: return body(SquaredDistance<V>{});
         case BLASGPU_NORM_1: return body(Norm1<V>{});
         case BLASGPU_NORM_2: return body(Norm2<V>{});
         case BLASGPU_NORM_INF: return body(NormInf<V>{});
@@ -77,6 +82,7 @@ void with_total(const Reduction &problem, int64_t terms, Body body) {
 }
 
 template <class Total>
-constexpr bool kHasPartners = std::is_same_v<Total, totals::SumOfProducts<typename Total::Value>>;
+constexpr bool kHasPartners = std::is_same_v<Total, totals::SumOfProducts<typename Total::Value>> ||
+                              std::is_same_v<Total, totals::SquaredDistance<typename Total::Value>>;
 
 } // namespace blasgpu

@@ -1,6 +1,7 @@
 // What reductions and running totals keep, on the GPU and the CPU alike. A total takes in terms of
 // its type Value, each with a partner and an index. It joins a later total, and hands its result to
-// a function. Floats are kept in double precision, which costs little beside the wait for memory.
+// a function. One that can run also has its value so far. Floats are kept in double precision,
+// which costs little beside the wait for memory.
 #pragma once
 
 #include "array/functors/logic.hpp"
@@ -18,6 +19,7 @@ struct Sum {
 
     constexpr void take(V x, V, int64_t) { sum = sum + x; }
     constexpr void join(const Sum &later) { sum = sum + later.sum; }
+    constexpr V value() const { return sum; }
     template <class Put>
     constexpr void give(Put put) const {
         if constexpr (std::is_integral_v<V>)
@@ -41,12 +43,31 @@ struct SumOfProducts {
 };
 
 template <class V>
+struct SquaredDistance {
+    using Value = V;
+    double sum;
+
+    constexpr void take(V x, V y, int64_t) {
+        if constexpr (const V gap = x - y; std::is_arithmetic_v<V>)
+            sum += gap * gap;
+        else
+            sum += gap.re * gap.re + gap.im * gap.im;
+    }
+    constexpr void join(const SquaredDistance &later) { sum += later.sum; }
+    template <class Put>
+    constexpr void give(Put put) const {
+        put(sum);
+    }
+};
+
+template <class V>
 struct Product {
     using Value = V;
     V product;
 
     constexpr void take(V x, V, int64_t) { product = product * x; }
     constexpr void join(const Product &later) { product = product * later.product; }
+    constexpr V value() const { return product; }
     template <class Put>
     constexpr void give(Put put) const {
         put(product);
@@ -130,14 +151,16 @@ struct Extreme {
         return {worst, INT64_MAX, is_smallest, skips_nan, gives_index};
     }
 
+    template <class T>
+    constexpr bool beats(T x, T y) const {
+        return !(is_smallest ? x >= y : x <= y) & (skips_nan ? x == x : y == y);
+    }
     constexpr void take(V x, V, int64_t at) {
         if (is_smallest ? x > best : x < best) return; // as nearly all terms do
-        bool wins = x != best || at < index;
-        if (x != x || best != best)
-            wins = x != x && best != best ? at < index : skips_nan == (x == x);
-        if (wins) best = x, index = at;
+        if (beats(x, best) || (!beats(best, x) && at < index)) best = x, index = at;
     }
     constexpr void join(const Extreme &other) { take(other.best, {}, other.index); }
+    constexpr V value() const { return best; }
     template <class Put>
     constexpr void give(Put put) const {
         gives_index ? put(index) : put(best);

@@ -22,6 +22,12 @@ struct SumOfSquares {
         if (is_large) large += x * x;
         if (!is_small && !is_large) middle += x * x;
     }
+    // Takes the plain sum of a few squares, unless that may have lost something to the range.
+    constexpr bool took_unscaled(double sum) {
+        const bool is_safe = sum > 0x1p-700 && sum < 0x1p900;
+        if (is_safe) middle += sum;
+        return is_safe;
+    }
     constexpr SumOfSquares join(SumOfSquares other) const {
         return {small + other.small, middle + other.middle, large + other.large};
     }

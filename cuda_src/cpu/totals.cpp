@@ -10,11 +10,6 @@ namespace {
 
 constexpr int kLanes = 4; // totals that do not wait for each other
 
-Offsets moved(Offsets offsets, const Offsets &by, int64_t times = 1) {
-    for (int array = 0; array < kMostArrays; ++array) offsets[array] += by[array] * times;
-    return offsets;
-}
-
 // Visits each run of at most kRunLength elements, with its offsets and its length.
 template <class Visit>
 void for_each_run(const Axes &axes, const Offsets &start, Visit visit) {

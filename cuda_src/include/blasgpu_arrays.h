@@ -52,7 +52,7 @@ BLASGPU_API blasgpu_status blasgpu_triangle(blasgpu_context *ctx, blasgpu_uplo u
 
 typedef enum blasgpu_reduction {
     BLASGPU_SUM = 0,
-    BLASGPU_SUM_OF_PRODUCTS = 1, /* of two inputs, which broadcast. The others take one */
+    BLASGPU_SUM_OF_PRODUCTS = 1, /* of two inputs, which broadcast. Most others take one */
     BLASGPU_NORM_1 = 2,          /* the sum of the moduli */
     BLASGPU_NORM_2 = 3,          /* safe from overflow and underflow */
     BLASGPU_NORM_INF = 4,        /* the largest modulus, or NaN if any is NaN */
@@ -60,7 +60,7 @@ typedef enum blasgpu_reduction {
     BLASGPU_PRODUCT = 6,         /* 1 for no terms */
     BLASGPU_COUNT = 7,           /* of the terms that are not 0. In a bool, whether any is not 0 */
     BLASGPU_ALL = 8,             /* whether no term is 0 */
-    /* The rest are not for complex inputs, and need a term. */
+    /* The next eight are not for complex inputs, and need a term. */
     BLASGPU_LARGEST = 9, /* NaN if any is NaN */
     BLASGPU_SMALLEST = 10,
     BLASGPU_LARGEST_NUMBER = 11, /* NaN only if all are */
@@ -69,7 +69,8 @@ typedef enum blasgpu_reduction {
     BLASGPU_INDEX_OF_LARGEST = 13,
     BLASGPU_INDEX_OF_SMALLEST = 14,
     BLASGPU_INDEX_OF_LARGEST_NUMBER = 15,
-    BLASGPU_INDEX_OF_SMALLEST_NUMBER = 16
+    BLASGPU_INDEX_OF_SMALLEST_NUMBER = 16,
+    BLASGPU_SQUARED_DISTANCE = 17 /* the sum of the squared moduli of two inputs' differences */
 } blasgpu_reduction;
 
 /* Reduces the inputs along each axis that `out` lacks, or along which its length is 1. Totals are

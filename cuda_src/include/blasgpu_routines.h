@@ -702,5 +702,6 @@ typedef enum blasgpu_operator {
     BLASGPU_ACOSH = 67,          /* the inverse hyperbolic cosine of x */
     BLASGPU_ATANH = 68,          /* the inverse hyperbolic tangent of x */
     BLASGPU_ERF = 69,            /* the error function of x. Not complex */
-    BLASGPU_ERFC = 70            /* 1 - erf(x), accurate for a large x. Not complex */
+    BLASGPU_ERFC = 70,           /* 1 - erf(x), accurate for a large x. Not complex */
+    BLASGPU_CLIP = 71            /* x raised to y and then lowered to z. Not complex */
 } blasgpu_operator;

@@ -147,4 +147,5 @@ OPERATORS = (
     _long("atanh", 1, "the inverse hyperbolic tangent of x", _FLOAT, "atanh"),
     _long("erf", 1, "the error function of x", _REAL, "erf"),
     _long("erfc", 1, "1 - erf(x), accurate for a large x", _REAL, "erfc"),
+    _row("clip", 3, "x raised to y and then lowered to z", _ORDERED, "-", group=Group.TERNARY),
 )

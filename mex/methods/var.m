@@ -11,6 +11,5 @@ function [V, centre] = var(X, varargin)
         return
     end
     centre = mean(X, dim);
-    deviations = X - centre;
-    V = real(dot(deviations, deviations, dim)) / max(size(X, dim) - is_sample, 1);
+    V = blasgpu.internal.gateway('squared distance', X, centre) / max(size(X, dim) - is_sample, 1);
 end

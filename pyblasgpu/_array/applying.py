@@ -83,6 +83,29 @@ def choose(kind: type[ArrayBase], condition: Any, x: Any, y: Any, out: Any = Non
     return plan(inputs[1], inputs[2], out, inputs[0])
 
 
+def limit(kind: type[ArrayBase], x: Any, least: Any, most: Any, out: Any) -> Any:
+    """NumPy's `clip`, with both limits."""
+    if plan := find("clip", least, most, out, form_key(x)):
+        return plan(least, most, out, x)
+    if has_own_rules(x, least, most):
+        return np.clip(x, least, most, out=out)
+    names, given = ("x", "min", "max"), (x, least, most)
+    named = zip(given, names, strict=True)
+    first, *limits = (as_input(kind, value, f"clip: {name}") for value, name in named)
+    inputs = in_one_place([first if is_array(first) else np.asarray(first), *limits])
+    target = None if out is None else as_output(kind, out, "clip")
+    key = "clip", inputs[1], inputs[2], target, form_key(inputs[0])
+    if not (plan := find(*key)):
+        shape = common_shape("clip", inputs, names)
+        rule = rule_for("clip", "maximum", inputs)._replace(operator=lib.BLASGPU_CLIP)
+        if target is not None:
+            check_output("clip", target, shape, rule.result, "result")
+        into = None if target is None else Target(target, "out")
+        plan = keep(plan_elementwise("clip", rule, inputs, shape, into), *key)
+    result = plan(inputs[1], inputs[2], target, inputs[0])
+    return wrapped(result, *subclassed(*given)) if out is None else out
+
+
 def _across_signs(kind: type[ArrayBase], name: str) -> Plan:
     """Compares int64 with uint64 exactly, where the core would round both to doubles."""
 

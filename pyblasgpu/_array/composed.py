@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyblasgpu._array import functions
-from pyblasgpu._array.applying import apply, choose
+from pyblasgpu._array.applying import apply, choose, limit
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.intake import as_input
 from pyblasgpu._array.rules import common_type, is_python_number
@@ -76,7 +76,9 @@ def clip(x: Any, min: Any = None, max: Any = None, out: Any = None) -> Any:
         max = None if type(max) is int and max >= limits.max else max
     if max is None:
         return _copy(values, out) if min is None else functions.maximum(values, min, out)
-    return functions.minimum(values if min is None else functions.maximum(values, min), max, out)
+    if min is None:
+        return functions.minimum(values, max, out)
+    return limit(Array, values, min, max, out)
 
 
 def where(condition: Any, x: Any = None, y: Any = None) -> Any:

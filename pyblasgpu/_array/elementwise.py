@@ -48,7 +48,7 @@ def plan_elementwise(
     samples = [x if is_array(x) else _sample(x, rule) for x in inputs]
     plan = prepare(rule.operator, *samples)
     if len(inputs) == 3:
-        plan = _with_condition(plan)
+        plan = _with_third_input(plan)
     if all(map(is_array, inputs)):
         return plan
     if is_integral(rule.work) and any(map(_is_python_integer, inputs)):
@@ -100,14 +100,14 @@ def _sample(number: Any, rule: Rule) -> Any:
     return 0j if np.iscomplexobj(number) else 0.0
 
 
-def _with_condition(plan: Plan) -> Plan:
-    def choose(a: Any, b: Any, out: Any, condition: Any) -> Any:
+def _with_third_input(plan: Plan) -> Plan:
+    def of_three(a: Any, b: Any, out: Any, first: Any) -> Any:
         try:
-            return plan(a, b, out, (pointer_of(condition),))
+            return plan(a, b, out, (pointer_of(first),))
         finally:
-            finish_with(condition)
+            finish_with(first)
 
-    return choose
+    return of_three
 
 
 def _in_range(label: str, dtype: DType, plan: Plan, test_of_floats: Plan | None) -> Plan:

@@ -1,6 +1,7 @@
 """The core's reductions and running totals along axes of an Array that it can read."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any
 
 from pyblasgpu._array.axes import axis_tuple
@@ -25,14 +26,23 @@ _NEEDING_A_TERM = (
 
 
 def reduced(
-    label: str, reduction: int, x: Kind, dtype: DType, axis: Any = None, keepdims: bool = False
+    label: str,
+    reduction: int,
+    x: Kind,
+    dtype: DType,
+    axis: Any = None,
+    keepdims: bool = False,
+    y: Kind | None = None,
 ) -> Kind:
-    """A sum of products is that of `x` with itself."""
+    """`y` is for a reduction of two inputs, and broadcasts to `x`."""
     if not (axis is None or type(axis) is int):  # a plan's key cannot tell 1 from True
         axis = axis_tuple(label, axis, x.ndim)
-    key = label, x, x, None, (reduction, dtype, axis, keepdims)
-    plan = find(*key) or keep(_plan_reduction(label, reduction, x, dtype, axis, keepdims), *key)
-    result: Kind = plan(x, x, None)
+    second = x if y is None else y
+    key = label, x, second, None, (reduction, dtype, axis, keepdims)
+    if not (plan := find(*key)):
+        inputs = (x,) if y is None else (x, y)
+        plan = keep(_plan_reduction(label, reduction, inputs, dtype, axis, keepdims), *key)
+    result: Kind = plan(x, second, None)
     return result
 
 
@@ -55,8 +65,9 @@ def places_in(label: str, x: Kind) -> Kind:
 
 
 def _plan_reduction(
-    label: str, reduction: int, x: Kind, dtype: DType, axis: Any, keepdims: bool
+    label: str, reduction: int, inputs: Sequence[Kind], dtype: DType, axis: Any, keepdims: bool
 ) -> Plan:
+    x = inputs[0]
     axes = axis_tuple(label, axis, x.ndim)
     if reduction in _NEEDING_A_TERM:
         if x.dtype.kind == "c":
@@ -67,7 +78,7 @@ def _plan_reduction(
     rest = tuple(length for index, length in enumerate(x.shape) if index not in axes)
     make = maker(kept if keepdims else rest, dtype, x)
     result = make()
-    terms = [region_of(x).without_memory()] * (1 + (reduction == lib.BLASGPU_SUM_OF_PRODUCTS))
+    terms = [region_of(array).without_memory() for array in inputs]
     totals = region_of(result).without_memory().view(kept, c_strides(kept, dtype.itemsize))
     describe = functools.partial(reduce_call, reduction, *terms, totals)
-    return prepare(describe, (x, x, result), make, label, None)
+    return prepare(describe, (x, inputs[-1], result), make, label, None)

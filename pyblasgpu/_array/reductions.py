@@ -215,9 +215,9 @@ def _variance(
     result = real_type(array.dtype if dtype is None else numeric_dtype(dtype, f"{name}: dtype"))
     result = floating(result)
     work = np.promote_types(sum_type(floating(array.dtype)), sum_type(result))
-    distances = array - reduced(name, lib.BLASGPU_MEAN, array, work, axes, keepdims=True)
-    distances = abs(distances) if work.kind == "c" else distances
-    total = reduced(name, lib.BLASGPU_SUM_OF_PRODUCTS, distances, real_type(work), axes, keepdims)
+    mean = reduced(name, lib.BLASGPU_MEAN, array, work, axes, keepdims=True)
+    distance = lib.BLASGPU_SQUARED_DISTANCE
+    total = reduced(name, distance, array, real_type(work), axes, keepdims, mean)
     count = math.prod(array.shape[index] for index in axes)
     total /= float(builtins.max(count - builtins.sum(corrections), 0))
     return total, result

@@ -103,16 +103,16 @@ def test_assignment_to_an_unshared_array_allocates_nothing(native):
         kilobytes = @(name) str2double(regexp(fileread('/proc/self/status'), ...
                                               [name, ':\s*(\d+)'], 'tokens', 'once'));
         used = @() getfield(blasgpu.memory_info(), 'pool_bytes') + 1024 * kilobytes('VmHWM');
-        G = ones(2500, 'gpuArray'); s.G = G + 0; c = {G + 0};
+        G = ones(4000, 'gpuArray'); s.G = G + 0; c = {G + 0};
         G(1) = 0; blasgpu.synchronize(); before = used();
-        G(:, 2) = 2; G(end, 1:2) += 1; G([5, 9, 7]) = G(1:3); s.G(3, :) = 1:2500; c{1}(7) = 0;
+        G(:, 2) = 2; G(end, 1:2) += 1; G([5, 9, 7]) = G(1:3); s.G(3, :) = 1:4000; c{1}(7) = 0;
         blasgpu.synchronize(); disp(used() - before);
         H = G; G(1) = 5; blasgpu.synchronize(); disp(used() - before);
         assert(isequal([G(1), H(1), G(end, 2), s.G(3, 9), c{1}(7)], [5, 0, 3, 9, 0]));
     """
     unshared, shared = map(float, native(code).stdout.split())
     assert unshared < 20e6
-    assert shared > 45e6
+    assert shared > 90e6  # of 128 MB, some of which the pool may have had to spare
 
 
 def test_clear_all_frees_every_array_and_spares_the_gateway(session):

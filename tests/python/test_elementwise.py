@@ -180,6 +180,9 @@ def test_where_clip_and_round(backend):
         if a.dtype != bool:
             for ours, theirs in [((y, None), (b, None)), ((None, 300),) * 2, ((-300, 4),) * 2]:
                 assert_same(x.clip(*ours), a.clip(*theirs), context=(a, theirs))
+            for ours, theirs in [((y, number), (b, number)), ((1, y), (1, b)), ((number, 2),) * 2]:
+                assert_same(x.clip(*ours), a.clip(*theirs), context=(a, theirs))
+                np.testing.assert_array_equal(pyblasgpu.clip(a, *theirs), a.clip(*theirs))
         a, x = twins(random, shape, pick(random, "hlfdD"), odd=False)
         decimals = pick(random, [0, 0, 2, -1])
         assert_same(x.round(decimals), a.round(decimals), 2)

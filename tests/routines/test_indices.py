@@ -52,6 +52,16 @@ def test_take(backend, shape):
         np.testing.assert_array_equal(out.result(), wanted)
 
 
+@pytest.mark.parametrize("shape", [(1_600_001,), (1301, 1237), (2, 800_003)], ids=str)
+def test_a_take_so_large_that_a_thread_has_several_elements(backend, shape):
+    rng = np.random.default_rng(SEED)
+    values = rng.random(shape, np.float32)
+    order = rng.permutation(shape[-1])[(None,) * (len(shape) - 1)]
+    x, indices, out = (View.of(a, "device") for a in (values, order, np.zeros_like(values)))
+    assert_ran(lib.blasgpu_take(ffi.NULL, x.c, -1, indices.c, IN_RANGE, out.c), backend, "take")
+    np.testing.assert_array_equal(out.result(), values[..., order.ravel()])
+
+
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_put_lets_the_last_of_equal_indices_win(backend, shape):
     for rng, code, axis, indices, chosen in cases(shape):

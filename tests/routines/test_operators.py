@@ -68,7 +68,7 @@ EXACT_FOR_FLOATS = {
 EXACT_IF_ORDERED = named(
     "add subtract multiply absolute sign maximum minimum less less_equal greater greater_equal "
     "remainder floor_divide"
-) | {"MAXIMUM_NUMBER": np.fmax, "MINIMUM_NUMBER": np.fmin}
+) | {"MAXIMUM_NUMBER": np.fmax, "MINIMUM_NUMBER": np.fmin, "CLIP": np.clip}
 EXACT_FOR_REALS = {"SIGN_BIT": np.signbit, "COPY_SIGN": np.copysign, "NEXT_AFTER": np.nextafter}
 FOR_INTEGERS = named("bitwise_and bitwise_or bitwise_xor bitwise_not") | {
     "SHIFT_LEFT": np.left_shift,
@@ -93,7 +93,7 @@ REAL_ELEMENTARY = named("expm1 log1p hypot power") | {
 
 
 def inputs_of(op, oracle):
-    return {"SELECT": 3, "MASK": 2, "MATLAB_MOD": 2}.get(op, getattr(oracle, "nin", 1))
+    return {"SELECT": 3, "CLIP": 3, "MASK": 2, "MATLAB_MOD": 2}.get(op, getattr(oracle, "nin", 1))
 
 
 def mapped(backend, op, arrays, code):
@@ -230,6 +230,32 @@ def test_whole_powers_and_logarithms_are_exact(backend, code):
     np.testing.assert_array_equal(mapped(backend, "LOG2", [twos], code), n)
     np.testing.assert_array_equal(mapped(backend, "LOG10", [tens], code), n[100:111])
     np.testing.assert_array_equal(mapped(backend, "LOG10", [1 / tens], code), -n[100:111])
+
+
+@pytest.mark.parametrize("code", ["f4", "f8"])
+def test_whole_powers_are_good_to_the_last_place(backend, code):
+    x = np.random.default_rng(SEED).uniform(-2, 2, (200, 1)).astype(code)
+    y = np.arange(-120, 121, 3).astype(code)
+    wanted = x.astype(np.longdouble) ** y
+    assert_near(mapped(backend, "POWER", [x, y], code).ravel(), wanted.ravel(), 2, "POWER")
+
+
+@pytest.mark.parametrize("size", [2, 4, 8])
+def test_a_copy_keeps_the_bits_of_a_nan(backend, size):
+    bits = ~np.arange(12, dtype=f"u{size}").reshape(3, 4)
+    x, out = (View.of(b.view(f"f{size}"), "device") for b in (bits, np.zeros((4, 3), bits.dtype)))
+    status = call(lib.blasgpu_map, "COPY", [x.changed(np.transpose)], out)
+    assert_ran(status, backend, "elementwise")
+    np.testing.assert_array_equal(out.result().view(bits.dtype), bits.T)
+
+
+@pytest.mark.parametrize("length", [15, 16, 9001])
+def test_operators_on_packed_bools(backend, length):
+    flags = np.random.default_rng(SEED).random((2, length)) < 0.5
+    rows = named("logical_and logical_xor logical_not equal less greater_equal add maximum")
+    for op, oracle in rows.items():
+        arrays = list(flags[: oracle.nin])
+        np.testing.assert_array_equal(mapped(backend, op, arrays, "?"), oracle(*arrays), err_msg=op)
 
 
 def test_powers_of_integers_wrap(backend):

@@ -22,6 +22,7 @@ from .views import (
 ORACLES = {
     "SUM": lambda x, **axes: x.sum(**axes),
     "SUM_OF_PRODUCTS": lambda x, y, **axes: (x * y).sum(**axes),
+    "SQUARED_DISTANCE": lambda x, y, **axes: ((x - y) * (x - y).conj()).real.sum(**axes),
     "NORM_1": lambda x, **axes: abs(x).sum(**axes),
     "NORM_2": lambda x, **axes: np.sqrt((abs(x) ** 2).sum(**axes)),
     "NORM_INF": lambda x, **axes: abs(x).max(initial=0, **axes),
@@ -41,14 +42,14 @@ def test_any_axes_strides_types_and_places(backend, op, shape):
     rng = np.random.default_rng([SEED, len(shape), list(ORACLES).index(op)])
     for _ in range(int(8 * SCALE)):
         type_name, places = str(rng.choice(BLAS_TYPES)), rng.choice(["device", "device", "host"], 3)
-        shapes = [shape, thinned(rng, shape)][: 1 + (op == "SUM_OF_PRODUCTS")]
+        shapes = [shape, thinned(rng, shape)][: 1 + (op in ("SUM_OF_PRODUCTS", "SQUARED_DISTANCE"))]
         inputs = [
             scattered(rng, whole_numbers(rng, own, input_type_for(rng, type_name)), place)
             for own, place in zip(shapes, places, strict=False)
         ]
         axes = tuple(axis for axis in range(len(shape)) if rng.random() < 0.6)
         wanted = ORACLES[op](*(x.values() for x in inputs), axis=axes, keepdims=True)
-        out_type = type_name.removeprefix("COMPLEX_") if "NORM" in op else type_name
+        out_type = type_name.removeprefix("COMPLEX_") if np.isrealobj(wanted) else type_name
         found = reduced(op, inputs, output(rng, wanted.shape, out_type, places[2]), backend)
         units = 64 if "NORM" in op else 0
         np.testing.assert_allclose(found, wanted, rtol=units * np.finfo(found.dtype).eps)
@@ -108,7 +109,7 @@ def test_a_sum_that_would_not_end_is_refused(backend, location):
 
 def test_illegal_arguments(backend):
     x, z, out = (View.of(v, "host") for v in (np.ones((2, 3)), [1j, 2j], np.zeros(2)))
-    assert_rejected(call(lib.blasgpu_reduce, 17, [x], out), out, "op is 17")
+    assert_rejected(call(lib.blasgpu_reduce, 18, [x], out), out, "op is 18")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [x, x], out), out, "count is 2")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [x], out), out, "out has shape (2)")
     assert_rejected(call(lib.blasgpu_reduce, "SUM", [z], out), out, "complex to real")

@@ -23,6 +23,7 @@ from .views import (
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 SHAPES = [(1,), (9,), (40_001,), (300, 67), (6000, 3), (3, 6000), (4, 5, 2, 3), (2,) * 9]
+SHAPES += [(5, 130, 19), (33, 1100)]
 EXTREMES = {
     "LARGEST": np.maximum,
     "SMALLEST": np.minimum,

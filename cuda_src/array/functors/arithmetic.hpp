@@ -63,6 +63,11 @@ constexpr T minimum(T x, T y) {
 }
 
 template <class T>
+constexpr T clip(T x, T y, T z) {
+    return minimum(maximum(x, y), z);
+}
+
+template <class T>
 constexpr T maximum_number(T x, T y) {
     return (x >= y) | (y != y) ? x : y;
 }

@@ -1,8 +1,8 @@
 // The elementary functions of real values, and powers of integers.
 #pragma once
 
-#include "array/functors/arithmetic.hpp"
 #include "array/functors/exponential.hpp"
+#include "array/functors/rounding.hpp"
 
 namespace blasgpu::functors {
 
@@ -71,6 +71,22 @@ constexpr T by_squaring(T one, T x, uint64_t n, Times times) {
     return result;
 }
 
+// A value with what its rounding lost, so that a few products stay good to the last place.
+template <class Real>
+struct WithError {
+    Real value, error;
+
+    constexpr WithError times(WithError y) const {
+        const Real product = rounded_product(value, y.value);
+        return {product, std::fma(value, y.value, -product) + (value * y.error + error * y.value)};
+    }
+    constexpr Real rounded() const { return value + error; }
+    constexpr Real reciprocal() const {
+        const Real first = 1 / value;
+        return first + first * (std::fma(-first, value, Real(1)) - first * error);
+    }
+};
+
 // A GPU's pow, log2 and log10 may miss by an ulp even where the result is a whole number, and
 // programs make sizes and indices of those. So such results are found apart.
 template <class T>
@@ -79,14 +95,14 @@ constexpr T power(T x, T y) {
         if (is_negative(y) && absolute(x) != 1) return 0;
         return by_squaring<T>(1, x, y, [](T a, T b) { return multiply(a, b); });
     } else {
+        using Limits = std::numeric_limits<T>;
         if (y == 2) return x * x;
-        if (y == std::trunc(y) && std::fabs(y) < std::numeric_limits<T>::max_exponent) {
-            bool is_exact = true;
-            const T result = by_squaring<T>(1, x, unsigned(std::fabs(y)), [&](T a, T b) {
-                is_exact &= std::fma(a, b, -(a * b)) == 0;
-                return a * b;
-            });
-            if (is_exact) return y < 0 ? 1 / result : result;
+        if (y == std::trunc(y) && std::fabs(y) < Limits::max_exponent) {
+            const auto result = by_squaring<WithError<T>>(
+                {1, 0}, {x, 0}, unsigned(std::fabs(y)), [](auto a, auto b) { return a.times(b); });
+            const T size = std::fabs(result.value);
+            if (size >= Limits::min() && size <= Limits::max())
+                return y < 0 ? result.reciprocal() : result.rounded();
         }
         return y == T(0.5) && x > 0 ? std::sqrt(x) : std::pow(x, y);
     }

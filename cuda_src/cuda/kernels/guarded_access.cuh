@@ -12,7 +12,7 @@ namespace blasgpu::cuda {
 
 template <class T>
 using BitsOf = std::conditional_t<
-    sizeof(T) == 2, uint16_t,
+    sizeof(T) <= 2, uint16_t,
     std::conditional_t<sizeof(T) == 4, uint32_t,
                        std::conditional_t<sizeof(T) == 8, uint64_t, ulonglong2>>>;
 
@@ -22,7 +22,9 @@ __device__ T load_if(bool wanted, const T *from) {
     const int flag = wanted;
     BitsOf<T> bits{};
     // clang-format off
-    if constexpr (sizeof(T) == 2)
+    if constexpr (sizeof(T) == 1)
+        asm volatile(BLASGPU_IF("%2", "ld.global.u8 %0, [%1]") : "+h"(bits) : "l"(from), "r"(flag));
+    else if constexpr (sizeof(T) == 2)
         asm volatile(BLASGPU_IF("%2", "ld.global.b16 %0, [%1]") : "+h"(bits) : "l"(from), "r"(flag));
     else if constexpr (sizeof(T) == 4)
         asm volatile(BLASGPU_IF("%2", "ld.global.b32 %0, [%1]") : "+r"(bits) : "l"(from), "r"(flag));
@@ -38,9 +40,12 @@ __device__ T load_if(bool wanted, const T *from) {
 template <class T>
 __device__ void store_if(bool wanted, T *to, T value) {
     const int flag = wanted;
-    const auto bits = reinterpret_cast<const BitsOf<T> &>(value);
+    const BitsOf<T> bits =
+        reinterpret_cast<const std::conditional_t<sizeof(T) == 1, uint8_t, BitsOf<T>> &>(value);
     // clang-format off
-    if constexpr (sizeof(T) == 2)
+    if constexpr (sizeof(T) == 1)
+        asm volatile(BLASGPU_IF("%2", "st.global.u8 [%0], %1") :: "l"(to), "h"(bits), "r"(flag));
+    else if constexpr (sizeof(T) == 2)
         asm volatile(BLASGPU_IF("%2", "st.global.b16 [%0], %1") :: "l"(to), "h"(bits), "r"(flag));
     else if constexpr (sizeof(T) == 4)
         asm volatile(BLASGPU_IF("%2", "st.global.b32 [%0], %1") :: "l"(to), "r"(bits), "r"(flag));

@@ -9,7 +9,7 @@
 
 namespace blasgpu::cuda {
 
-constexpr int kBlockThreads = 256;
+constexpr int kBlockBits = 8, kBlockThreads = 1 << kBlockBits;
 
 // For a kernel's launch bounds. A multiprocessor of Turing holds only 1024 threads.
 constexpr int resident_blocks(int wanted) {

@@ -81,6 +81,16 @@ static void command_sumsq(const mex_call *call) {
     return_array(call, totals);
 }
 
+/* For var: of X from a centre, which has the result's size. */
+static void command_squared_distance(const mex_call *call) {
+    const argument a = operand_at(call, 1, "X");
+    const device_array centre = on_device(operand_at(call, 2, "centre"));
+    const device_array totals = totals_of(call, BLASGPU_SQUARED_DISTANCE, on_device(a), &centre,
+                                          dimensions_of(centre), float_type(is_single(a), 0));
+    totals.block->known.has_no_negatives = 1;
+    return_array(call, totals);
+}
+
 /* ---- Tests ---- */
 
 /* any passes over NaN, whose modulus is not above 0. */
@@ -165,6 +175,7 @@ PRIVATE const command reduction_commands[] = {
     {"prod", command_prod, 1, 4, 1, AS_ON_THE_HOST},
     {"mean", command_mean, 1, 4, 1, AS_ON_THE_HOST},
     {"sumsq", command_sumsq, 1, 2, 1, AS_ON_THE_HOST},
+    {"squared distance", command_squared_distance, 2, 2, 1, "X, centre"},
     {"any", command_any, 1, 2, 1, AS_ON_THE_HOST},
     {"all", command_all, 1, 2, 1, AS_ON_THE_HOST},
     {"nnz", command_nnz, 1, 1, 1, AS_ON_THE_HOST},

@@ -50,7 +50,8 @@ static void run_verbs(blasgpu_context *ctx, form f, void *const *data) {
     MAP(MULTIPLY, VALUES, &v[VALUES], &many);
     MAP(FLOOR_DIVIDE, VALUES, &v[VALUES], &few);
     CHECK_OK(blasgpu_range(ctx, 0, 1, &v[PUT]));
-    MAP(LESS, FLAGS, &v[PUT], &many);
+    MAP(GREATER_EQUAL, FLAGS, &v[PUT], &many);
+    MAP(LOGICAL_NOT, FLAGS, &v[FLAGS]);
     MAP(SELECT, VALUES, &v[FLAGS], &few, &v[VALUES]);
     CHECK_OK(blasgpu_sort(ctx, &v[VALUES], f.axis, 0, &v[SORTED], &v[ORDER]));
     CHECK_OK(blasgpu_search(ctx, &first_line, &v[VALUES], 0, &v[PLACES]));

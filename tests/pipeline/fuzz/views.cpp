@@ -98,13 +98,15 @@ void call_map(Fuzzer &fuzzer) {
 
 void call_reduce(Fuzzer &fuzzer) {
     ViewTrial trial(fuzzer);
-    const int op = trial.noted("op", fuzzer.flag(BLASGPU_SUM, BLASGPU_INDEX_OF_SMALLEST_NUMBER));
-    trial.require(op >= BLASGPU_SUM && op <= BLASGPU_INDEX_OF_SMALLEST_NUMBER);
+    const int op = trial.noted("op", fuzzer.flag(BLASGPU_SUM, BLASGPU_SQUARED_DISTANCE));
+    trial.require(op >= BLASGPU_SUM && op <= BLASGPU_SQUARED_DISTANCE);
     const Shape shape = trial.shape(fuzzer.below(5));
-    if (op >= BLASGPU_LARGEST && (trial.is_complex() || std::count(shape.begin(), shape.end(), 0)))
+    const bool is_extreme = op >= BLASGPU_LARGEST && op <= BLASGPU_INDEX_OF_SMALLEST_NUMBER;
+    if (is_extreme && (trial.is_complex() || std::count(shape.begin(), shape.end(), 0)))
         trial.doubt();
     std::vector inputs{trial.view(shape, false)};
-    if (op == BLASGPU_SUM_OF_PRODUCTS) inputs.push_back(trial.view(trial.thinned(shape), false));
+    if (op == BLASGPU_SUM_OF_PRODUCTS || op == BLASGPU_SQUARED_DISTANCE)
+        inputs.push_back(trial.view(trial.thinned(shape), false));
     const blasgpu_view *out = trial.view(trial.thinned(shape), true);
     trial.run("blasgpu_reduce", [&] {
         return blasgpu_reduce(fuzzer.context, blasgpu_reduction(op), inputs.size(), inputs.data(),

@@ -6,6 +6,7 @@
 #include "array/view.hpp"
 #include "base/integers.hpp"
 #include "cuda/kernels/any_type.cuh"
+#include "cuda/kernels/guarded_access.cuh"
 
 namespace blasgpu::cuda {
 
@@ -46,7 +47,16 @@ __device__ void with_writer(void *data, blasgpu_type type, Body body) {
     });
 }
 
-// For kernels that take one element at a time.
+// A complex element may have only the alignment of a part.
+template <class T>
+__device__ T load_parts_if(bool wanted, const T *from) {
+    if constexpr (std::is_arithmetic_v<T>)
+        return load_if(wanted, from);
+    else
+        return {load_if(wanted, &from->re), load_if(wanted, &from->im)};
+}
+
+// An array whose type is told at run time.
 struct Elements {
     explicit Elements(const View &x) : data(x.data), type(x.type), conjugated(x.conjugated) {}
 
@@ -55,6 +65,43 @@ struct Elements {
         V value{};
         with_reader<V>(data, type, [&](auto read) { value = read(offset); });
         return conjugate_if_wanted(conjugated, value);
+    }
+    // Fills `values` with `count` evenly spaced elements, and then zeros. For the usual types, all
+    // the loads are under way before the first is needed.
+    template <class V, int Most>
+    __device__ void get_batch(int64_t offset, int64_t step, int count, V (&values)[Most]) const {
+        const auto get_all = [&](auto zero) {
+            decltype(zero) loaded[Most];
+            const auto *next = static_cast<const decltype(zero) *>(data) + offset;
+#pragma unroll
+            for (int e = 0; e < Most; ++e, next += step) loaded[e] = load_parts_if(e < count, next);
+#pragma unroll
+            for (int e = 0; e < Most; ++e)
+                if constexpr (std::is_arithmetic_v<V>)
+                    values[e] = V(loaded[e]);
+                else
+                    values[e] = conjugate_if_wanted(conjugated, V{loaded[e].re, loaded[e].im});
+        };
+        if constexpr (std::is_integral_v<V>) {
+            if (type == BLASGPU_TYPE_I32) return get_all(int32_t{});
+            if (type == BLASGPU_TYPE_I64) return get_all(int64_t{});
+        } else if constexpr (std::is_floating_point_v<V>) {
+            if (type == BLASGPU_TYPE_F32) return get_all(float{});
+            if (type == BLASGPU_TYPE_F64) return get_all(double{});
+        } else {
+            if (type == BLASGPU_TYPE_COMPLEX_F32) return get_all(Complex<float>{});
+            if (type == BLASGPU_TYPE_COMPLEX_F64) return get_all(Complex<double>{});
+        }
+        if constexpr (std::is_arithmetic_v<V>)
+            if (type == BLASGPU_TYPE_BOOL || type == BLASGPU_TYPE_U8) return get_all(uint8_t{});
+        // They enter at the last place, since an index that varies would move them out of the
+        // registers.
+#pragma unroll 1
+        for (int turn = 0; turn < Most; ++turn, offset += step) {
+#pragma unroll
+            for (int e = 1; e < Most; ++e) values[e - 1] = values[e];
+            values[Most - 1] = turn < count ? get<V>(offset) : V{};
+        }
     }
     template <class V>
     __device__ void set(int64_t offset, V value) const {

@@ -8,6 +8,8 @@
 namespace blasgpu::cuda {
 
 void queue_map(const Pass &pass, const Map &problem);
+// Whether the quicker kernel for maps of bools could take it.
+bool queued_as_logic(const Pass &pass, const Map &problem);
 
 void queue_verb(Pass &pass, const Reduction &problem);
 void queue_verb(Pass &pass, const Scan &problem);

@@ -20,37 +20,27 @@ struct OneType {
         if (x.type != BLASGPU_TYPE_BOOL) return conjugate_if_wanted(x.conjugated, loaded);
         return as<unsigned>(loaded) ? as_value<Value>(1) : Value{};
     }
-    template <class Cut>
-    __device__ static void load(const Array &x, int array, const Places<Cut> &places,
+    __device__ static void load(const Array &x, int64_t first, const bool (&exists)[kEach],
                                 Value (&values)[kEach]) {
-        int64_t offsets[kEach];
-        places.locate(x, array, offsets);
-        if (x.type == BLASGPU_TYPE_BOOL) {
-            const auto *flags = static_cast<const uint8_t *>(x.data);
+        const auto load_all = [&](const auto *next) {
 #pragma unroll
-            for (int e = 0; e < kEach; ++e)
-                values[e] = as<Value>(unsigned(flags[places.exists[e] ? offsets[e] : 0]));
-            return;
-        }
-#pragma unroll
-        for (int e = 0; e < kEach; ++e)
-            values[e] = as<Value>(load_if(places.exists[e], static_cast<T *>(x.data) + offsets[e]));
+            for (int e = 0; e < kEach; ++e, next += x.hop)
+                values[e] = as<Value>(load_if(exists[e], next));
+        };
+        if (x.type == BLASGPU_TYPE_BOOL) return load_all(static_cast<uint8_t *>(x.data) + first);
+        load_all(static_cast<T *>(x.data) + first);
     }
-    template <class Cut>
-    __device__ static void store(const Array &x, const Places<Cut> &places,
+    __device__ static void store(const Array &x, int64_t first, const bool (&exists)[kEach],
                                  Value (&values)[kEach]) {
-        int64_t offsets[kEach];
-        places.locate(x, 0, offsets);
-        if (x.type == BLASGPU_TYPE_BOOL) {
+        const auto store_all = [&](auto *next, auto converted) {
 #pragma unroll
-            for (int e = 0; e < kEach; ++e)
-                if (places.exists[e])
-                    static_cast<bool *>(x.data)[offsets[e]] = is_nonzero(values[e]);
-            return;
-        }
-#pragma unroll
-        for (int e = 0; e < kEach; ++e)
-            store_if(places.exists[e], static_cast<T *>(x.data) + offsets[e], as<T>(values[e]));
+            for (int e = 0; e < kEach; ++e, next += x.hop)
+                store_if(exists[e], next, converted(values[e]));
+        };
+        if (x.type == BLASGPU_TYPE_BOOL)
+            return store_all(static_cast<uint8_t *>(x.data) + first,
+                             [](Value value) { return uint8_t(is_nonzero(value)); });
+        store_all(static_cast<T *>(x.data) + first, [](Value value) { return as<T>(value); });
     }
 };
 
@@ -74,25 +64,19 @@ struct AnyTypes {
     __device__ static Value settled(const Array &x, Value loaded) {
         return conjugate_if_wanted(x.conjugated, loaded);
     }
-    template <class Cut>
-    __device__ static void load(const Array &x, int array, const Places<Cut> &places,
+    __device__ static void load(const Array &x, int64_t first, const bool (&exists)[kEach],
                                 Value (&values)[kEach]) {
-        int64_t offsets[kEach];
-        places.locate(x, array, offsets);
         with_reader<Value>(x.data, x.type, [&](auto read) {
 #pragma unroll
-            for (int e = 0; e < kEach; ++e) values[e] = read(places.exists[e] ? offsets[e] : 0);
+            for (int e = 0; e < kEach; ++e) values[e] = read(exists[e] ? first + e * x.hop : 0);
         });
     }
-    template <class Cut>
-    __device__ static void store(const Array &x, const Places<Cut> &places,
+    __device__ static void store(const Array &x, int64_t first, const bool (&exists)[kEach],
                                  Value (&values)[kEach]) {
-        int64_t offsets[kEach];
-        places.locate(x, 0, offsets);
         with_writer<Value>(x.data, x.type, [&](auto write) {
 #pragma unroll
             for (int e = 0; e < kEach; ++e)
-                if (places.exists[e]) write(offsets[e], values[e]);
+                if (exists[e]) write(first + e * x.hop, values[e]);
         });
     }
 };
@@ -100,24 +84,31 @@ struct AnyTypes {
 template <class Types>
 struct Input {
     typename Types::Number factor;
+    bool is_scaled; // since even a factor of 1 would change the bits of a NaN
     Array array;
 };
 
 template <class Types, class Cut>
 __device__ void load(const Input<Types> &input, int array, const Places<Cut> &places,
                      typename Types::Value (&values)[kEach]) {
-    if (input.array.data) Types::load(input.array, array, places, values);
+    const Array &x = input.array;
+    if (x.data) Types::load(x, places.first(x, array), places.exists, values);
 }
 
 template <class Types>
 __device__ void scale(const Input<Types> &input, typename Types::Value (&values)[kEach]) {
-    const auto factor = Types::get(input.factor);
+    if (!input.array.data) {
+        const auto number = Types::get(input.factor);
 #pragma unroll
-    for (auto &value : values)
-        if (!input.array.data)
-            value = factor;
-        else if constexpr (!std::is_integral_v<typename Types::Value>)
-            value = Types::settled(input.array, value) * factor;
+        for (int e = 0; e < kEach; ++e) values[e] = number;
+    } else if constexpr (!std::is_integral_v<typename Types::Value>) {
+#pragma unroll
+        for (int e = 0; e < kEach; ++e) values[e] = Types::settled(input.array, values[e]);
+        if (!input.is_scaled) return;
+        const auto factor = Types::get(input.factor);
+#pragma unroll
+        for (int e = 0; e < kEach; ++e) values[e] = values[e] * factor;
+    }
 }
 
 template <class Types, Group Operators, class Cut>
@@ -147,7 +138,7 @@ __global__ void __launch_bounds__(kBlockThreads)
             }
         }
     });
-    Types::store(out, places, xs);
+    Types::store(out, places.first(out, 0), places.exists, xs);
 }
 
 // One launch, for the elements that start at these offsets.
@@ -155,12 +146,13 @@ template <class Types, Group Operators, class Cut>
 void launch_tiles(const Pass &pass, const Map &problem, const Tiling<Cut> &tiling,
                   const Offsets &offsets) {
     const auto array = [&](const View &x, int i) {
-        return Array{x.at(offsets[i]),  tiling.down[i], tiling.across[i],
-                     tiling.slowest[i], x.type,         x.conjugated};
+        const int64_t step = tiling.down[i], ld = tiling.across[i];
+        const int64_t hop = tiling.patch.hop_rows * step + tiling.patch.hop_cols * ld;
+        return Array{x.at(offsets[i]), step, ld, tiling.slowest[i], hop, x.type, x.conjugated};
     };
     const auto input = [&](int i) {
         const Term &term = problem.terms[i - 1];
-        return Input<Types>{Types::number_of(term), array(term.array, i)};
+        return Input<Types>{Types::number_of(term), !term.factor.is(1), array(term.array, i)};
     };
     launch<map<Types, Operators, Cut>>(pass, tiling.blocks, problem.op, array(problem.out, 0),
                                        input(1), input(2), input(3), tiling.cut);

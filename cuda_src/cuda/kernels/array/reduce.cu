@@ -1,8 +1,8 @@
-// A reduction along any axes. The slices of a block take a result's terms in turns, and a second
+// A reduction along any axes. The slices of a block take a result's terms in batches, and a second
 // launch joins the parts of a long one.
-#include "cuda/kernels/array/elements.cuh"
+#include "cuda/kernels/array/batches.cuh"
+#include "cuda/kernels/array/each_element.cuh"
 #include "cuda/kernels/array/launches.hpp"
-#include "cuda/kernels/array/shares.cuh"
 
 namespace blasgpu::cuda {
 namespace {
@@ -11,75 +11,36 @@ namespace {
 template <class Total>
 __device__ void join_slices(const Seat &seat, Total &total) {
     __shared__ Total of_thread[kBlockThreads];
-    for (int gap = seat.slices / 2; gap > 0; gap /= 2) {
-        if (seat.slice >= gap && seat.slice < 2 * gap) of_thread[threadIdx.x] = total;
-        __syncthreads();
-        if (seat.slice < gap) total.join(of_thread[seat.thread_of(seat.slice + gap)]);
-    }
-}
-
-__device__ bool is_real_float(const Elements &x) {
-    return x.type == BLASGPU_TYPE_F32 || x.type == BLASGPU_TYPE_F64;
-}
-
-// All the loads are under way before the first is needed.
-__device__ void load_floats(const Elements &x, int64_t offset, int64_t step,
-                            const bool (&exists)[kTermsAtOnce], double (&values)[kTermsAtOnce]) {
-    const auto load = [&](auto zero) {
-        decltype(zero) loaded[kTermsAtOnce];
-        const auto *next = static_cast<const decltype(zero) *>(x.data) + offset;
-#pragma unroll
-        for (int e = 0; e < kTermsAtOnce; ++e, next += step) loaded[e] = load_if(exists[e], next);
-#pragma unroll
-        for (int e = 0; e < kTermsAtOnce; ++e) values[e] = loaded[e];
-    };
-    x.type == BLASGPU_TYPE_F32 ? load(float{}) : load(double{});
-}
-
-// Takes terms `first`, `first + step` and so on, of floats that lie along one axis.
-template <class Total>
-__device__ void take_floats(Total &total, const Elements &x, const Elements &y,
-                            const Offsets &start, const Axis &along, int64_t first, int64_t step) {
-    for (int64_t term = first; term < along.length; term += kTermsAtOnce * step) {
-        bool exists[kTermsAtOnce];
-        double xs[kTermsAtOnce], ys[kTermsAtOnce] = {};
-#pragma unroll
-        for (int e = 0; e < kTermsAtOnce; ++e) exists[e] = e * step < along.length - term;
-        const auto load = [&](const Elements &from, int array, auto &values) {
-            const int64_t stride = along.strides[array];
-            load_floats(from, start[array] + term * stride, step * stride, exists, values);
-        };
-        load(x, 1, xs);
-        if (kHasPartners<Total>) load(y, 2, ys);
-#pragma unroll
-        for (int e = 0; e < kTermsAtOnce; ++e)
-            if (exists[e]) total.take(xs[e], ys[e], term + e * step);
-    }
-}
-
-// The reduced axes come first in `axes`.
-template <class Total>
-__global__ void __launch_bounds__(kBlockThreads)
-    reduce(Shares shares, Total total, Elements out, Elements x, Elements y, Total *of_part,
-           int reduced_count, const BLASGPU_GRID_CONSTANT Axes axes) {
-    using V = typename Total::Value;
-    const Seat seat(shares);
-    const Offsets start = axes.offsets(seat.result, reduced_count);
-    const int64_t step = shares.parts * seat.slices;
-    int64_t term = seat.exists ? seat.part * seat.slices + seat.slice : shares.terms;
-    follow_previous_kernel();
-    if constexpr (std::is_same_v<V, double>)
-        if (reduced_count == 1 && is_real_float(x) && (!kHasPartners<Total> || is_real_float(y)))
-            take_floats(total, x, y, start, axes[0], term, step), term = shares.terms;
 #pragma unroll 1
-    for (; term < shares.terms; term += step) {
-        const Offsets at = axes.offsets(term, 0, reduced_count);
-        total.take(x.get<V>(start[1] + at[1]),
-                   kHasPartners<Total> ? y.get<V>(start[2] + at[2]) : V{}, at[Reduction::kIndex]);
-    }
+    for (int gap = 1; gap < seat.in_warp; gap *= 2)
+        total.join(by_words(
+            total, [&](unsigned word) { return __shfl_down_sync(~0u, word, gap * seat.pace); }));
+    if (seat.in_warp == seat.slices) return;
+    if ((seat.slice & (seat.in_warp - 1)) == 0) of_thread[threadIdx.x] = total;
+    __syncthreads();
+    if (seat.slice > 0) return;
+#pragma unroll 1
+    for (int other = seat.in_warp; other < seat.slices; other += seat.in_warp)
+        total.join(of_thread[seat.thread_of(other)]);
+}
+
+// `axes` has the other axes of the terms, and then those of the results but for the `slowest`.
+template <class Total>
+__global__ void __launch_bounds__(kBlockThreads, kHasPartners<Total> ? 2 : 4)
+    reduce(Shares shares, Batches batches, Total total, Elements out, Elements x, Elements y,
+           Total *of_part, Offsets slowest, const BLASGPU_GRID_CONSTANT Axes axes) {
+    const auto start_of = [&](const Seat &seat) {
+        return axes.offsets(seat.result, batches.other_axes, axes.count(), slowest);
+    };
+    follow_previous_kernel();
+    if (const Seat seat(shares); seat.exists)
+        take_terms(total, x, y, start_of(seat), seat, shares, batches, axes);
+    const Seat seat(shares);
     join_slices(seat, total);
     if (!seat.exists || seat.slice > 0) return;
-    if (shares.parts == 1) return total.give([&](auto result) { out.set(start[0], result); });
+    if (shares.parts == 1)
+        return total.give(
+            [&, offset = start_of(seat)[0]](auto result) { out.set(offset, result); });
     of_part[seat.result * shares.parts + seat.part] = total;
 }
 
@@ -89,31 +50,54 @@ __global__ void __launch_bounds__(kBlockThreads)
                const BLASGPU_GRID_CONSTANT Axes kept) {
     const Seat seat(shares);
     follow_previous_kernel();
-    for (int part = seat.slice; seat.exists && part < shares.terms; part += seat.slices)
-        total.join(of_part[seat.result * shares.terms + part]);
+    const int parts = seat.exists ? shares.terms : 0;
+#pragma unroll 4
+    for (int part = seat.slice; part < parts; part += seat.slices)
+        total.join(of_part[seat.result * parts + part]);
     join_slices(seat, total);
     if (seat.exists && seat.slice == 0)
         total.give([&](auto result) { out.set(kept.offsets(seat.result)[0], result); });
 }
+
+// For results that have one batch each, where finding a seat would take most of the time.
+template <class Total>
+struct OneBatchStep {
+    Total none;
+    Elements out, x, y;
+    Axis along;
+
+    __device__ void operator()(const Offsets &at) const {
+        Total total = none;
+        take_any_batch(total, x, y, along.length, at, along.strides);
+        total.give([&](auto result) { out.set(at[0], result); });
+    }
+};
 
 } // namespace
 
 void queue_verb(Pass &pass, const Reduction &problem) {
     Axes kept, axes;
     problem.split_axes(kept, axes);
-    Shares shares(kept, axes[0], axes.elements());
-    shares.cut_into_parts(4096); // several waves, so that the last one's idle room counts little
-    const int reduced_count = axes.count();
-    for (int i = 0; i < kept.count(); ++i) axes.add(kept[i]);
+    Shares shares(kept, axes[0], axes.elements(), 32);
+    // Either one wave of blocks, or so many that the last one's idle room counts little.
+    constexpr int wave = 512;
+    shares.cut_into_parts(shares.groups <= wave / 2 ? wave : 8 * wave);
 
     with_total(problem, shares.terms, [&](auto none) {
         using Total = decltype(none);
-        const Elements out(problem.out);
+        using V = typename Total::Value;
+        const Elements out(problem.out), x(problem.x), y(problem.y);
+        if constexpr (std::is_same_v<V, double>)
+            if (axes.count() <= 1 && shares.terms <= kBatchSize<V>)
+                return queue_for_each(pass, kept, OneBatchStep<Total>{none, out, x, y, axes[0]});
         Total *of_part = shares.take_room<Total>(pass);
-        launch<reduce<Total>>(pass, shares.blocks(), shares, none, out, Elements(problem.x),
-                              Elements(problem.y), of_part, reduced_count, axes);
+        const Batches batches(problem, axes, shares, kBatchSize<V>);
+        const int last = std::max(kept.count() - 1, 0);
+        for (int i = 0; i < last; ++i) axes.add(kept[i]);
+        launch<reduce<Total>>(pass, shares.blocks(), shares, batches, none, out, x, y, of_part,
+                              kept[last].strides, axes);
         if (shares.parts == 1) return;
-        const Shares joining(shares.results, shares.parts, true);
+        const Shares joining(shares.results, shares.parts, 4, true);
         launch<join_parts<Total>>(pass, joining.blocks(), joining, none, out,
                                   static_cast<const Total *>(of_part), kept);
     });

@@ -8,25 +8,26 @@
 
 namespace blasgpu::cuda {
 
-constexpr int kBlockBits = floor_log2(kBlockThreads);
-constexpr int kTermsAtOnce = 8; // of one thread
-
 struct Shares {
-    Shares(const Axes &of_results, const Axis &first_of_terms, int64_t terms)
-        : Shares(of_results.elements(), terms,
+    // A slice is to have about `terms_for_each`.
+    Shares(const Axes &of_results, const Axis &first_of_terms, int64_t terms, int terms_for_each)
+        : Shares(of_results.elements(), terms, terms_for_each,
                  pace_of(first_of_terms.strides[1]) - 1 < pace_of(of_results[0].strides[1]) - 1) {}
-    Shares(int64_t results, int64_t terms, bool terms_lie_close)
+    Shares(int64_t results, int64_t terms, int terms_for_each, bool terms_lie_close)
         : results(results), terms(terms), terms_lie_close(terms_lie_close) {
-        constexpr int warp_bits = 5;
+        // Either way, a warp's load should use whole sectors of memory.
+        constexpr int warp_bits = 5, sector_bits = 3;
+        const int least =
+            terms_lie_close ? std::clamp(ceil_log2(terms) - sector_bits, 0, sector_bits) : 0;
         const int most =
             kBlockBits - (terms_lie_close ? 0 : std::min(ceil_log2(results), warp_bits));
-        slice_bits = std::min(ceil_log2(ceil_div(terms, kTermsAtOnce)), most);
+        slice_bits = std::clamp(ceil_log2(ceil_div(terms, terms_for_each)), least, most);
         groups = ceil_div(results, kBlockThreads >> slice_bits);
     }
     // Until there are that many blocks, or each thread has few terms left.
     void cut_into_parts(int64_t wanted_blocks) {
-        const int64_t most = (terms >> slice_bits) / (4 * kTermsAtOnce);
-        parts = std::max<int64_t>(1, std::min(wanted_blocks / groups, most));
+        constexpr int few = 32;
+        parts = std::max<int64_t>(1, std::min(wanted_blocks / groups, (terms >> slice_bits) / few));
     }
     int64_t blocks() const { return groups * parts; }
     // For a total of each part, if there are several.
@@ -44,23 +45,26 @@ struct Shares {
 
 // A thread's share.
 struct Seat {
-    __device__ explicit Seat(const Shares &shares)
-        : slices(1 << shares.slice_bits), lanes(kBlockThreads >> shares.slice_bits),
-          part(blockIdx.x % shares.parts) {
+    __device__ explicit Seat(const Shares &shares) : slices(1 << shares.slice_bits) {
+        // Volatile, so that a kernel can find its seat again, and need not keep it in registers.
+        unsigned thread, block;
+        asm volatile("mov.u32 %0, %%tid.x; mov.u32 %1, %%ctaid.x;" : "=r"(thread), "=r"(block));
         const int lane_bits = kBlockBits - shares.slice_bits;
         const bool close = shares.terms_lie_close;
-        slice = close ? threadIdx.x & (slices - 1) : threadIdx.x >> lane_bits;
-        const int lane = close ? threadIdx.x >> shares.slice_bits : threadIdx.x & (lanes - 1);
-        first_thread = close ? lane * slices : lane, pace = close ? 1 : lanes;
-        result = int64_t(blockIdx.x / shares.parts) * lanes + lane;
+        slice = close ? thread & (slices - 1) : thread >> lane_bits;
+        const int lane = close ? thread >> shares.slice_bits : thread & ((1 << lane_bits) - 1);
+        first_thread = close ? lane * slices : lane, pace = close ? 1 : 1 << lane_bits;
+        in_warp = min(slices, close ? 32 : max(32 >> lane_bits, 1));
+        part = shares.parts == 1 ? 0 : block / unsigned(shares.groups);
+        result = (int64_t(block - part * unsigned(shares.groups)) << lane_bits) + lane;
         exists = result < shares.results;
     }
     // The thread that has that slice of the same result.
     __device__ int thread_of(int other) const { return first_thread + other * pace; }
 
-    int slices, lanes;
+    int slices, slice, first_thread, pace;
+    int in_warp; // how many slices of one result a warp has
     unsigned part;
-    int slice, first_thread, pace;
     int64_t result;
     bool exists;
 };

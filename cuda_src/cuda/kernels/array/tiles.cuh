@@ -8,8 +8,7 @@
 
 namespace blasgpu::cuda::mapping {
 
-constexpr int kEach = 4, kTileBits = 10;
-static_assert(kEach * kBlockThreads == 1 << kTileBits);
+constexpr int kEachBits = 2, kEach = 1 << kEachBits, kTileBits = kBlockBits + kEachBits;
 
 // Beside a tile's two and the slowest. Any more take a launch for each of their indices. Most calls
 // have none, and a kernel for those alone saves them 5%.
@@ -20,15 +19,23 @@ struct MiddleAxis {
     Offsets strides;
 };
 
+// A block's threads form a patch, which hops down or across to cover the tile. A thread's elements
+// are thus evenly spaced, and few instructions find them.
+struct Patch {
+    int row_bits;
+    unsigned hop_rows, hop_cols; // one of which is 0
+};
+
 template <int MiddleAxes>
 struct Tiles {
     int64_t rows, cols;
     int row_bits;
+    Patch patch;
     Divisor down, across;
     std::array<MiddleAxis, MiddleAxes> middle;
 };
 
-// Elements along one axis alone, whose places take a third of the instructions to find. That leaves
+// Elements along one axis alone, whose places take the fewest instructions to find. That leaves
 // room for a sine or a comparison within the wait for memory.
 struct Run {
     int64_t length;
@@ -37,6 +44,7 @@ struct Run {
 struct Array {
     void *data;
     int64_t step, ld, stride;
+    int64_t hop; // between the elements of a thread
     blasgpu_type type;
     bool conjugated;
 };
@@ -55,10 +63,7 @@ public:
         for (int e = 0; e < kEach; ++e) exists[e] = e * kBlockThreads < left;
     }
 
-    __device__ void locate(const Array &x, int, int64_t (&offsets)[kEach]) const {
-#pragma unroll
-        for (int e = 0; e < kEach; ++e) offsets[e] = first_ * x.step + e * kBlockThreads * x.step;
-    }
+    __device__ int64_t first(const Array &x, int) const { return first_ * x.step; }
 
     bool exists[kEach];
 
@@ -71,8 +76,11 @@ class Places<Tiles<MiddleAxes>> {
 public:
     __device__ explicit Places(const Tiles<MiddleAxes> &tiles) {
         const unsigned strip = tiles.down.quotient(blockIdx.x);
-        first_row_ = int64_t(tiles.down.remainder(blockIdx.x)) << tiles.row_bits;
-        first_col_ = int64_t(tiles.across.remainder(strip)) << (kTileBits - tiles.row_bits);
+        const Patch &patch = tiles.patch;
+        row_ = int64_t(tiles.down.remainder(blockIdx.x)) << tiles.row_bits |
+               (threadIdx.x & ((1 << patch.row_bits) - 1));
+        col_ = int64_t(tiles.across.remainder(strip)) << (kTileBits - tiles.row_bits) |
+               threadIdx.x >> patch.row_bits;
         item_ = tiles.across.quotient(strip);
         if constexpr (MiddleAxes > 0) {
 #pragma unroll
@@ -84,28 +92,22 @@ public:
                     starts_[array] += index * axis.strides[array];
             }
         }
-        const int rows = within(tiles.rows - first_row_, 1 << kTileBits);
-        const int cols = within(tiles.cols - first_col_, 1 << kTileBits);
+        const unsigned rows = within(tiles.rows - row_, 1 << kTileBits);
+        const unsigned cols = within(tiles.cols - col_, 1 << kTileBits);
 #pragma unroll
-        for (int e = 0; e < kEach; ++e) {
-            const unsigned index = e * kBlockThreads + threadIdx.x;
-            row_[e] = index & ((1 << tiles.row_bits) - 1), col_[e] = index >> tiles.row_bits;
-            exists[e] = row_[e] < rows && col_[e] < cols;
-        }
+        for (int e = 0; e < kEach; ++e)
+            exists[e] = e * patch.hop_rows < rows && e * patch.hop_cols < cols;
     }
 
-    __device__ void locate(const Array &x, int array, int64_t (&offsets)[kEach]) const {
-        const int64_t first =
-            first_row_ * x.step + first_col_ * x.ld + item_ * x.stride + starts_[array];
-#pragma unroll
-        for (int e = 0; e < kEach; ++e) offsets[e] = first + row_[e] * x.step + col_[e] * x.ld;
+    __device__ int64_t first(const Array &x, int array) const {
+        return row_ * x.step + col_ * x.ld + item_ * x.stride + starts_[array];
     }
 
     bool exists[kEach];
 
 private:
-    int64_t first_row_, first_col_, starts_[kMostArrays] = {};
-    unsigned item_, row_[kEach], col_[kEach];
+    int64_t row_, col_, starts_[kMostArrays] = {};
+    unsigned item_;
 };
 
 // The index of an axis along which an input lies more closely than along the output's rows, or 0.
@@ -126,6 +128,7 @@ struct Tiling {
     Cut cut;
     int64_t blocks;
     Offsets down, across, slowest;
+    Patch patch;
 };
 
 // Leaves in `axes` those that need a launch for each of their indices.
@@ -139,17 +142,22 @@ Tiling<Tiles<MiddleAxes>> tiling_of(Axes &axes) {
     const Axis cols = axes.remove(second), rows = axes.remove(0);
     const int col_bits = transposed ? std::min(ceil_log2(cols.length), kTileBits / 2) : 0;
     const int row_bits = std::min(ceil_log2(rows.length), kTileBits - col_bits);
+    // In a square tile, a warp then has a few neighbours along both axes.
+    const bool hops_down = row_bits > kBlockBits || (transposed && row_bits == kTileBits / 2);
+    const Patch patch = hops_down ? Patch{row_bits - kEachBits, 1u << (row_bits - kEachBits), 0}
+                                  : Patch{row_bits, 0, 1u << (kBlockBits - row_bits)};
 
     int64_t blocks = 1;
     const auto counted = [&](int64_t length) {
         blocks *= length;
         return Divisor(std::min<int64_t>(length, INT32_MAX));
     };
-    const Axis slowest = axes.remove(std::max(axes.count() - 1, 0));
+    const Axis slowest = axes.remove_slowest();
     blocks *= slowest.length;
     Tiles<MiddleAxes> tiles{rows.length,
                             cols.length,
                             row_bits,
+                            patch,
                             counted(ceil_div(rows.length, int64_t(1) << row_bits)),
                             counted(ceil_div(cols.length, int64_t(1) << (kTileBits - row_bits))),
                             {}};
@@ -157,11 +165,12 @@ Tiling<Tiles<MiddleAxes>> tiling_of(Axes &axes) {
         const auto [length, strides] = axes.remove(0);
         axis = {counted(length), strides};
     }
-    return {tiles, blocks, rows.strides, cols.strides, slowest.strides};
+    return {tiles, blocks, rows.strides, cols.strides, slowest.strides, patch};
 }
 
 inline Tiling<Run> tiling_of(const Axis &run) {
-    return {{run.length}, ceil_div(run.length, 1 << kTileBits), run.strides, {}, {}};
+    return {{run.length}, ceil_div(run.length, 1 << kTileBits), run.strides, {},
+            {},           {kBlockBits, kBlockThreads, 0}};
 }
 
 } // namespace blasgpu::cuda::mapping
