@@ -19,7 +19,7 @@ from pyblasgpu._core.installation import example_programs
 # n in single and in double precision, for 50 ms or more on an H100.
 _SIZES = {
     "gp_regression": {"s": 24576, "d": 24576},
-    "kmeans_lloyd": {"s": 100_000_000, "d": 50_000_000},
+    "kmeans_lloyd": {"s": 100_000_000, "d": 60_000_000},
     "randomized_svd": {"s": 53248, "d": 36864},
     "sinkhorn_transport": {"s": 16384, "d": 16384},
 }
