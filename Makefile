@@ -21,7 +21,8 @@ C_FILES = $(shell find $(SOURCE_DIRS) -type f -regextype egrep -regex '.*\.(c|h|
 TEST_WORKERS ?= $(if $(wildcard /dev/nvidiactl),0,2)
 # Where there is no CUDA toolkit, the tests compile with the one that pip fetched for the build.
 PIP_CUDA = $$(echo $(abspath $(VENV))/lib/python3*/site-packages/nvidia/cu13)
-PYTEST = PATH="$(abspath $(BIN)):$$PATH:$(PIP_CUDA)/bin" \
+# The workers share the cores, so OpenBLAS's idle threads must not spin on them.
+PYTEST = OPENBLAS_THREAD_TIMEOUT=12 PATH="$(abspath $(BIN)):$$PATH:$(PIP_CUDA)/bin" \
 	LIBRARY_PATH="$${LIBRARY_PATH:+$$LIBRARY_PATH:}$(PIP_CUDA)/lib" \
 	$(BIN)/python -m pytest -n $(TEST_WORKERS) --durations 15
 BY_FOLDER := --dist loadgroup --no-loadscope-reorder

@@ -50,9 +50,13 @@ endif()
 
 include(cmake/OpenBlas.cmake)
 
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" cuda/*.cu)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     api/*.cpp array/*.cpp base/*.cpp cpu/*.cpp cuda/*.cpp cuda/*.cu dispatch/*.cpp opencl/*.cpp
-     os/*.cpp pipeline/*.cpp)
+     api/*.cpp array/*.cpp base/*.cpp cpu/*.cpp cuda/*.cpp dispatch/*.cpp opencl/*.cpp os/*.cpp
+     pipeline/*.cpp)
+# The slowest to compile go first, which are the solvers' kernels, so that no core idles at the end.
+list(REVERSE kernels)
+list(PREPEND sources ${kernels})
 set(hopper_sources ${sources})
 list(FILTER hopper_sources INCLUDE REGEX "/sm90/.*\\.cu$")
 list(REMOVE_ITEM sources ${hopper_sources})

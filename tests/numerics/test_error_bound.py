@@ -27,6 +27,7 @@ def test_any_data(backend, name):
 
 @pytest.mark.parametrize("name", POSITIVE)
 @pytest.mark.parametrize("shape", [(1025, 1027, 8197), (129, 131, 65536)], ids=["8197", "65536"])
+@pytest.mark.second_tier(backend="opencl")
 def test_positive_data_with_large_k(backend, name, shape):
     """Tensor cores truncate as they add, and on positive data the losses pile up."""
     check_bound(backend, POSITIVE[name], *shape)
