@@ -18,6 +18,7 @@ from .views import (
 )
 
 SHAPES = [(1,), (7,), (2048,), (2049,), (11_000,), (130, 67), (3, 4500), (4, 5, 2, 3), (0, 3)]
+SHAPES += [(150_001,)]
 
 
 def stable_order(x, axis, descending):
