@@ -4,7 +4,7 @@ from typing import Any
 
 from pyblasgpu._array import functions
 from pyblasgpu._array.array import Array
-from pyblasgpu._array.axes import axis_index
+from pyblasgpu._array.axes import Axes, axis_index
 from pyblasgpu._array.base import conjugate_view
 from pyblasgpu._array.composed import clip
 from pyblasgpu._array.creation import as_array
@@ -41,7 +41,7 @@ def average(
     return sum(array * factors, axis, keepdims=keepdims) / sum(factors, axis, keepdims=keepdims)
 
 
-def ptp(x: Any, /, axis: int | tuple[int, ...] | None = None, *, keepdims: bool = False) -> Array:
+def ptp(x: Any, /, axis: Axes = None, *, keepdims: bool = False) -> Array:
     """Returns the largest element less the smallest, along axes or of all."""
     array = as_array(x, "ptp: x")
     width: Array = array.max(axis, keepdims=keepdims) - array.min(axis, keepdims=keepdims)

@@ -37,6 +37,18 @@ __device__ T load_if(bool wanted, const T *from) {
     return reinterpret_cast<const T &>(bits);
 }
 
+// The same, where a complex value may have only the alignment of a part.
+template <class T>
+__device__ T load_parts_if(bool wanted, const T *from) {
+    if constexpr (std::is_arithmetic_v<T>) {
+        return load_if(wanted, from);
+    } else {
+        using Part = std::conditional_t<sizeof(T) == 8, float, double>;
+        const auto *parts = reinterpret_cast<const Part *>(from);
+        return {load_if(wanted, parts), load_if(wanted, parts + 1)};
+    }
+}
+
 template <class T>
 __device__ void store_if(bool wanted, T *to, T value) {
     const int flag = wanted;

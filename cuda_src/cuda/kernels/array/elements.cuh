@@ -47,15 +47,6 @@ __device__ void with_writer(void *data, blasgpu_type type, Body body) {
     });
 }
 
-// A complex element may have only the alignment of a part.
-template <class T>
-__device__ T load_parts_if(bool wanted, const T *from) {
-    if constexpr (std::is_arithmetic_v<T>)
-        return load_if(wanted, from);
-    else
-        return {load_if(wanted, &from->re), load_if(wanted, &from->im)};
-}
-
 // An array whose type is told at run time.
 struct Elements {
     explicit Elements(const View &x) : data(x.data), type(x.type), conjugated(x.conjugated) {}

@@ -11,15 +11,6 @@ constexpr int kSide = sizeof(T) > 8 ? 32 : 64;
 
 // A part at a time, since complex operands may come here for their lack of alignment.
 template <class T>
-__device__ T read_if(bool wanted, const T *from) {
-    const auto *parts = reinterpret_cast<const PartOf<T> *>(from);
-    if constexpr (kIsComplex<T>)
-        return {load_if(wanted, parts), load_if(wanted, parts + 1)};
-    else
-        return load_if(wanted, parts);
-}
-
-template <class T>
 __device__ void write_if(bool wanted, T *to, T value) {
     auto *parts = reinterpret_cast<PartOf<T> *>(to);
     if constexpr (kIsComplex<T>)
@@ -78,7 +69,7 @@ __global__ void __launch_bounds__(kBlockThreads)
         T values[each];
 #pragma unroll
         for (int e = 0; e < each; ++e)
-            values[e] = read_if(source.holds(e) && !is_zero(alpha), source.at(e));
+            values[e] = load_parts_if(source.holds(e) && !is_zero(alpha), source.at(e));
 #pragma unroll
         for (int e = 0; e < each; ++e)
             if (source.holds(e) || !is_mirror)
