@@ -87,6 +87,9 @@ template <class From, class To>
                 convert_elements<From, To>(source, from.step, target, to.step, from.rows);
             else if constexpr (std::is_integral_v<To> && !std::is_same_v<From, To>)
                 convert_elements<From, To>(source, 1, target, 1, from.rows); // never streamed
+            else if constexpr (kIsComplex<From> && kIsComplex<To>) // whose parts make vectors
+                convert_adjacent<decltype(From::re), decltype(To::re)>(source, next_run, target,
+                                                                       2 * from.rows, stores);
             else
                 convert_adjacent<From, To>(source, next_run, target, from.rows, stores);
         }
