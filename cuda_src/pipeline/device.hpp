@@ -108,7 +108,8 @@ public:
     // As Device::reserve, for `bytes` and then as much scratch memory as they want and can get.
     virtual char *reserve(const SolverProblem &problem, size_t bytes) = 0;
     // In the compute lane, on operands that are laid out as those were.
-    virtual void launch(const SolverProblem &problem, char *scratch) = 0;
+    // Only the LU of one matrix beyond kMostSmallOrder may have a `crossing`.
+    virtual void launch(const SolverProblem &problem, char *scratch, Crossing *crossing) = 0;
 };
 
 } // namespace blasgpu::pipeline

@@ -41,6 +41,52 @@ SolverOperands inputs_of(SolverProblem problem) {
     return operands_of(problem);
 }
 
+// Small matrices would lose more on the extra steps than they gain.
+bool crosses_in_parts(const SolverProblem &problem, const Grain &grain) {
+    const Matrix &a = problem.a;
+    return (problem.task == blasgpu::Task::kFactorLu ||
+            problem.task == blasgpu::Task::kFactorAndSolveLu) &&
+           is_on_host(a) && item_count(problem) == 1 && a.bytes() > 8 * grain.chunk_bytes &&
+           std::min(a.rows, a.cols) > kMostSmallOrder;
+}
+
+// Uploads bands of columns, and downloads the blocks that are released.
+class CrossingInParts final : public Crossing {
+public:
+    CrossingInParts(Schedule &schedule, const Matrix &on_host, const Matrix &copy)
+        : schedule_(schedule), on_host_(on_host), copy_(copy),
+          band_cols_(round_up(ceil_div(copy.cols, kBands), kMostSmallOrder)) {
+        for (int64_t col = 0; col < copy.cols; col += band_cols_)
+            schedule.load(on_host.block(0, col, kRest, band_cols_),
+                          copy.block(0, col, kRest, band_cols_), bands_[col / band_cols_]);
+    }
+
+    // Uploads keep their order, so the last band stands for all.
+    void await_columns(int64_t end) override {
+        const int64_t last = (end - 1) / band_cols_;
+        if (last > awaited_) schedule_.compute({&bands_[awaited_ = last]}, false, [] {});
+        schedule_.catch_up();
+    }
+
+    void release(int64_t row, int64_t col, int64_t rows, int64_t cols) override {
+        const Matrix block = copy_.block(row, col, rows, cols);
+        if (block.empty()) return;
+        Buffer finished;
+        schedule_.compute({&finished}, false, [] {});
+        schedule_.store(block, on_host_.block(row, col, rows, cols), finished);
+        schedule_.catch_up();
+    }
+
+private:
+    static constexpr int kBands = 8;
+
+    Schedule &schedule_;
+    const Matrix on_host_, copy_;
+    const int64_t band_cols_;
+    Buffer bands_[kBands];
+    int64_t awaited_ = -1;
+};
+
 } // namespace
 
 char *reserve(int device, const SolverProblem &problem, SolverKernels &kernels) {
@@ -68,11 +114,21 @@ void solve(const Call &call, const SolverProblem &given, SolverKernels &kernels)
 
     const SolverProblem copies = on_device(problem, room, call.device.index());
     const auto loaded = inputs_of(copies), stored = operands_of(copies);
+    const bool in_parts = crosses_in_parts(problem, call.device.grain());
+    if (in_parts) up[kA] = down[kA] = {};
     Buffer all;
     for (size_t i = 0; i < kSolverOperands; ++i)
         if (!up[i].empty()) schedule.load(up[i], loaded[i].memory(), all, inputs[i].mask());
-    schedule.compute({&all}, writes_on_device,
-                     [&] { kernels.launch(copies, reinterpret_cast<char *>(room)); });
+    char *const scratch = reinterpret_cast<char *>(room);
+    if (in_parts) {
+        schedule.compute({&all}, writes_on_device, [] {});
+        CrossingInParts crossing(schedule, problem.a, copies.a);
+        schedule.catch_up();
+        kernels.launch(copies, scratch, &crossing);
+    }
+    schedule.compute({&all}, writes_on_device, [&] {
+        if (!in_parts) kernels.launch(copies, scratch, nullptr);
+    });
     schedule.note_share(0.75);
     for (size_t i = 0; i < kSolverOperands; ++i)
         if (!down[i].empty()) schedule.store(stored[i].memory(), down[i], all, outputs[i].mask());

@@ -113,7 +113,7 @@ Schedule::Schedule(const Call &call, std::initializer_list<Matrix> inputs,
 }
 
 Schedule::~Schedule() {
-    bool unfinished = false;
+    bool unfinished = has_callers_work_;
     for (const Track &track : tracks_) {
         unfinished |= !track.steps.empty();
         for (const Step &step : track.steps) crew_.wait_for(step.task);
@@ -143,6 +143,14 @@ void Schedule::compute(std::initializer_list<Buffer *> buffers, bool writes_outp
     step.writes_output = writes_output;
 }
 
+void Schedule::catch_up() {
+    const Track &track = tracks_[kCompute];
+    run_until([&] { return track.issued == track.added(); });
+    while (advance()) {
+    } // the link must stay busy while the caller is
+    has_callers_work_ = true;
+}
+
 void Schedule::note_share(double share) {
     // The last lane that has anything left to do is the last to finish it.
     for (const Lane lane : {kDownload, kCompute}) {
@@ -154,6 +162,7 @@ void Schedule::note_share(double share) {
 
 void Schedule::finish() {
     for (const Lane lane : kAllLanes) run_until_left(lane, 0);
+    has_callers_work_ = false;
 }
 
 Schedule::Step &Schedule::add(Lane lane, std::initializer_list<Buffer *> buffers) {
@@ -305,9 +314,14 @@ bool Schedule::advance() {
 }
 
 void Schedule::run_until_left(Lane lane, size_t steps) {
+    run_until([&] { return tracks_[lane].steps.size() <= steps; });
+}
+
+template <class Test>
+void Schedule::run_until(Test is_done) {
     using Clock = std::chrono::steady_clock;
     Clock::time_point idle_since;
-    for (unsigned idle_turns = 0; tracks_[lane].steps.size() > steps;) {
+    for (unsigned idle_turns = 0; !is_done();) {
         if (advance()) {
             idle_turns = 0;
             continue;

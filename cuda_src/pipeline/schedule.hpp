@@ -54,6 +54,8 @@ public:
     // `launch` queues work in the compute lane. Buffers may be NULL.
     void compute(std::initializer_list<Buffer *> buffers, bool writes_output,
                  std::function<void()> launch);
+    // Issues the steps so far in the compute lane, so that the caller may queue work behind them.
+    void catch_up();
     // The share of the call that is done when the steps so far are.
     void note_share(double share);
     void finish();
@@ -93,6 +95,8 @@ private:
     bool land(Lane lane);
     bool retire(Lane lane);
     bool advance();
+    template <class Test>
+    void run_until(Test is_done);
     void run_until_left(Lane lane, size_t steps);
 
     const Call call_;
@@ -103,6 +107,7 @@ private:
     FirstTouch first_touch_;
     std::array<Track, kLanes> tracks_;
     double share_ = 0;
+    bool has_callers_work_ = false; // in the compute lane, which no step may follow yet
 };
 
 } // namespace blasgpu::pipeline

@@ -40,4 +40,15 @@ struct SolverProblem {
     bool is_lower = false, has_unit_diagonal = false; // for kSolveTriangle
 };
 
+// Lets a host matrix cross the link while the kernels of its LU are being queued.
+class Crossing {
+public:
+    virtual ~Crossing() = default;
+
+    // The kernels queued from now on may use the columns before `end`.
+    virtual void await_columns(int64_t end) = 0;
+    // None of them will change this block. Each element is released once.
+    virtual void release(int64_t row, int64_t col, int64_t max_rows, int64_t max_cols) = 0;
+};
+
 } // namespace blasgpu

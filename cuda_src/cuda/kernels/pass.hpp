@@ -5,6 +5,7 @@
 #include "base/arithmetic.hpp"
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
+#include "base/problems/solver.hpp"
 #include "cuda/runtime/queue.hpp"
 
 namespace blasgpu::cuda {
@@ -50,6 +51,7 @@ public:
     const DeviceProperties &gpu;
     const bool is_rehearsal;
     bool is_normwise = false; // for the products of level 3, as in Gemm
+    Crossing *crossing = nullptr;
 
 private:
     static constexpr uintptr_t kAlignment = 256;

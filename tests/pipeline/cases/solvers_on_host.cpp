@@ -94,6 +94,23 @@ CASE(a_solver_moves_each_operand_at_most_once_each_way) {
     }
 }
 
+CASE(a_large_lu_crosses_the_link_while_it_is_factored) {
+    use_large_chunks();
+    Random random(12);
+    const Context context;
+    context.set("threads", 1);
+    for (const auto [m, n] : {std::pair{270, 270}, {290, 260}, {258, 300}, {40, 700}, {700, 40}})
+        for (const Where where : {Where::kPageable, Where::kPinned}) {
+            gpu.order = random.below(1000);
+            SolverCall call(solver_named("sgetrf"), random, {m, m, {where}, {{"m", m}, {"n", n}}});
+            call.run(context);
+            CHECK(seen.uploaded == call.bytes_of("a"));
+            CHECK(seen.downloaded ==
+                  call.bytes_of("a") + call.bytes_of("ipiv") + call.bytes_of("info"));
+            if (std::min(m, n) > 256) CHECK(seen.strips_before_download < seen.strips);
+        }
+}
+
 CASE(a_batch_of_small_triangles_crosses_the_link_in_few_transfers) {
     use_large_chunks();
     Random random(3);

@@ -84,9 +84,9 @@ struct CountedSolverKernels : pipeline::SolverKernels {
     char *reserve(const SolverProblem &problem, size_t bytes) override {
         return real.reserve(problem, bytes);
     }
-    void launch(const SolverProblem &problem, char *scratch) override {
+    void launch(const SolverProblem &problem, char *scratch, Crossing *crossing) override {
         CHECK(uintptr_t(scratch) % 256 == 0);
-        CountedKernels::count([&] { real.launch(problem, scratch); });
+        CountedKernels::count([&] { real.launch(problem, scratch, crossing); });
     }
 };
 

@@ -93,6 +93,7 @@ void Device::copy(Lane lane, const blasgpu::Copy &copy) {
     check_alike(copy.from, copy.to);
     CHECK(copy.from.on_host() == (lane == kUpload) && copy.to.on_host() == (lane == kDownload));
     if (lane == kUpload) seen.uploaded += copy.from.bytes();
+    if (lane == kDownload && seen.downloaded == 0) seen.strips_before_download = seen.strips;
     if (lane == kDownload) seen.downloaded += copy.to.bytes();
     seen.transfers += lane != kCompute;
     seen.transfers_with_gaps += lane != kCompute && copy.from.rows < copy.from.elements();

@@ -39,6 +39,7 @@ struct Seen {
     int launches = 0, launches_with_same_a = 0, mirrors = 0;
     int gemm_kernels = 0, block_solves = 0; // that cuda/ops has queued
     int strips = 0, strips_in_clusters = 0, strips_in_workspace = 0, cholesky_blocks = 0;
+    int strips_before_download = 0;
     int estimates = 0; // of the kernel's time
     int transfers = 0, transfers_with_gaps = 0;
     bool wide_sums = false; // a slab was added to sums of a wider type

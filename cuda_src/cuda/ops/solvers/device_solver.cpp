@@ -188,9 +188,10 @@ char *SolverKernels::reserve(const SolverProblem &problem, size_t bytes) {
     }
 }
 
-void SolverKernels::launch(const SolverProblem &problem, char *scratch) {
+void SolverKernels::launch(const SolverProblem &problem, char *scratch, Crossing *crossing) {
     Outcome of_steps;
     Pass pass(queue_, settings_, of_steps, scratch);
+    pass.crossing = crossing;
     walk_on_usable_operands(pass, problem, room_);
     outcome_.method = is_small(problem) ? "small" : "blocked";
 }
@@ -198,7 +199,7 @@ void SolverKernels::launch(const SolverProblem &problem, char *scratch) {
 void SolverKernels::launch_in_workspace(const SolverProblem &problem, Progress &progress) {
     char *scratch = reserve(problem, 0);
     progress.output_changed = true;
-    launch(problem, scratch);
+    launch(problem, scratch, nullptr);
     queue_.workspace.end_use();
 }
 

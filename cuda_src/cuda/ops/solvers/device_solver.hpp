@@ -16,7 +16,7 @@ public:
         : queue_(queue), settings_(settings), outcome_(outcome) {}
 
     char *reserve(const SolverProblem &problem, size_t bytes) override;
-    void launch(const SolverProblem &problem, char *scratch) override;
+    void launch(const SolverProblem &problem, char *scratch, Crossing *crossing) override;
     // Both of those, for device operands alone. It does not wait.
     void launch_in_workspace(const SolverProblem &problem, Progress &progress);
 

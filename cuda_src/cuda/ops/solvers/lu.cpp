@@ -11,6 +11,21 @@ struct Lu {
     Pass &pass;
     const Matrix &a, &pivots, &info;
 
+    // As `factor`, but it finishes one band of rows after another, which can then leave the GPU.
+    void factor_all() const {
+        const int64_t order = std::min(a.rows, a.cols);
+        for (int64_t first = 0, end; first < order; first = end) {
+            end = is_panel(first, order) ? order : first + first_half(order - first);
+            factor(first, end);
+            if (first > 0) queue_swaps(pass, {pivots, first, end - first}, columns(0, first));
+            if (pass.crossing)
+                pass.crossing->release(first, 0, end < order ? end - first : kRest, end);
+            if (end < a.cols) update(first, end, a.cols);
+            if (pass.crossing) pass.crossing->release(first, end, end - first, kRest);
+        }
+    }
+
+private:
     void factor(int64_t first, int64_t end) const {
         if (is_panel(first, end)) return factor_panel(first, end);
         const int64_t middle = first + first_half(end - first);
@@ -25,6 +40,7 @@ struct Lu {
         // The kernels for doubles keep one running sum, whose error grows with its length.
         const int64_t step = is_double(a.type) ? 2048 : middle - first;
         const Matrix later = columns(middle, end);
+        if (pass.crossing) pass.crossing->await_columns(end);
         queue_swaps(pass, {pivots, first, middle - first}, later);
         for (int64_t j = first; j < middle; j += step) {
             const int64_t depth = std::min(step, middle - j);
@@ -34,7 +50,6 @@ struct Lu {
         }
     }
 
-private:
     void update_below(int64_t first, int64_t depth, const Matrix &later) const {
         subtract_product(pass, a.block(first + depth, first, kRest, depth),
                          later.block(first, 0, depth, kRest),
@@ -55,6 +70,7 @@ private:
     }
 
     void factor_panel(int64_t first, int64_t end) const {
+        if (pass.crossing) pass.crossing->await_columns(end);
         for (int64_t j = first; j < end;) {
             const StripPlan plan(a.block(j, j, kRest, end - j), 0, pass.settings, pass.gpu);
             queue_lu_strip(pass, plan,
@@ -98,10 +114,7 @@ void divide_by_lower(Pass &pass, const Matrix &a) {
 } // namespace
 
 void factor_lu(Pass &pass, const Matrix &a, const Matrix &pivots, const Matrix &info) {
-    const Lu lu{pass, a, pivots, info};
-    const int64_t order = std::min(a.rows, a.cols);
-    lu.factor(0, order);
-    if (a.cols > order) lu.update(0, order, a.cols);
+    Lu{pass, a, pivots, info}.factor_all();
 }
 
 void solve_lu(Pass &pass, const Matrix &a, const Matrix &pivots, bool transposed, const Matrix &b) {
