@@ -21,7 +21,7 @@ struct Outcome {
     blasgpu_backend backend = BLASGPU_BACKEND_CPU;
     bool split_k = false;         // some tile's sums were shared among multiprocessors
     bool symmetric = false;       // one triangle of a product is the mirror image of the other
-    bool may_fall_back = false;   // the split kernel ran
+    bool may_fall_back = false;   // the split kernel or the INT8 product ran
     bool streamed = false;        // host operands were cut to fit the GPU's memory
     bool short_of_memory = false; // that forced another path than the settings alone would take
     Traffic traffic{};

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,6 +27,11 @@ class Rows(NamedTuple):
     j: Matrix  # the indices of all columns
     shape: tuple[int, ...]  # of the whole matrix
     random: Random
+
+    @property
+    def real(self) -> np.dtype[Any]:
+        """Formulas work in this, since floats held as doubles would be easy data."""
+        return self.z.real.dtype
 
 
 Formula: TypeAlias = Callable[[Rows], Matrix]
@@ -85,7 +90,7 @@ def both(formula: Formula) -> Recipe:
 
 
 def _uniform(rows: Rows) -> Matrix:
-    return rows.random.random(rows.z.shape, np.float32)
+    return rows.random.random(rows.z.shape, rows.real)
 
 
 def _thinned(density: float) -> Recipe:
@@ -104,7 +109,7 @@ def _row_scaled(a: Matrix, b: Matrix, random: Random) -> Pair:
 
 
 def _heavy_tails(rows: Rows) -> Matrix:
-    values: Matrix = rows.z * np.exp(4 * rows.random.standard_normal(rows.z.shape, np.float32))
+    values: Matrix = rows.z * np.exp(4 * rows.random.standard_normal(rows.z.shape, rows.real))
     return values
 
 
@@ -138,7 +143,7 @@ PLAIN: dict[str, Recipe] = {
     "wide-exponents": both(lambda rows: _scaled(rows.z, rows.z.shape, rows.random)),
     "heavy-tails": both(_heavy_tails),
     "0.1%-dense": _thinned(0.001),
-    "identity": lambda a, b, _: (a, np.eye(len(b), b.shape[1], dtype=np.float32)),
+    "identity": lambda a, b, _: (a, np.eye(len(b), b.shape[1], dtype=b.dtype)),
     "one-nan": _with_one(math.nan),
     "one-inf": _with_one(math.inf),
     "nan-in-every-row": _nan_in_every_row,

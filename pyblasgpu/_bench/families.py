@@ -34,7 +34,7 @@ def _phased(values: Matrix, rows: Rows) -> Matrix:
     """Gives real values random phases, if the product is complex."""
     if np.isrealobj(rows.z):
         return values
-    angles = rows.random.random(values.shape, np.float32) * np.float32(2 * math.pi)
+    angles = rows.random.random(values.shape, rows.real) * (2 * math.pi)
     phased = np.empty_like(rows.z)
     phased.real, phased.imag = values * np.cos(angles), values * np.sin(angles)
     return phased
@@ -48,7 +48,7 @@ def _points(count: int) -> Matrix:
 
 def _kernel(width: float) -> Formula:
     def formula(rows: Rows) -> Matrix:
-        x, y = _points(max(rows.shape))
+        x, y = _points(max(rows.shape)).astype(rows.real)
         squares = (x[rows.i] - x[rows.j]) ** 2 + (y[rows.i] - y[rows.j]) ** 2
         return _phased(np.exp(squares * np.float32(-0.5 / width**2)), rows)
 
@@ -65,7 +65,7 @@ def _softmax(sharpness: float) -> Formula:
 
 
 def _decay(rows: Rows) -> Matrix:
-    powers = (0.9 ** np.arange(max(rows.shape))).astype(np.float32)
+    powers = (0.9 ** np.arange(max(rows.shape))).astype(rows.real)
     values: Matrix = powers[np.abs(np.subtract(rows.i, rows.j))]
     return values
 
@@ -121,9 +121,9 @@ def _lu(matrix: Matrix) -> Pair:
 
 
 @lru_cache(maxsize=1)
-def _cholesky(n: int) -> Pair:
+def _cholesky(n: int, type_name: str) -> Pair:
     """Returns L and its transpose, for a kernel matrix."""
-    blank = np.empty((n, n), np.float32)
+    blank = np.empty((n, n), type_name)
     kernel = evaluate(_kernel(_CHOLESKY_WIDTH), blank, np.random.default_rng(0))
     kernel[np.diag_indices(n)] += _JITTER
     lower = np.linalg.cholesky(kernel)
@@ -147,8 +147,11 @@ FORMED: dict[str, Recipe] = {
     "one-hot-rows": _times_normal(_one_hot),
     "dft": _dft,
     "lu": lambda a, b, _: _lu(a),
-    "cholesky": lambda a, b, _: _cholesky(len(a)),
-    "cholesky-solve": lambda a, b, _: (_cholesky(len(a))[1], b.T),  # stored by columns
+    "cholesky": lambda a, b, _: _cholesky(len(a), a.dtype.name),
+    "cholesky-solve": lambda a, b, _: (
+        _cholesky(len(a), a.dtype.name)[1],
+        b.T,
+    ),  # stored by columns
 }
 
 IN_MEAN = "normal", *FORMED

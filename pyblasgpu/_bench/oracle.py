@@ -43,7 +43,7 @@ class Oracle:
         lines = _lines(a, items, rows), _lines(b.swapaxes(1, 2), items, columns)
         left, right = product.values(*lines)
         self._exact = _dots(left, right, self._precision.exact)
-        self._scale = _dots(np.abs(left), np.abs(right), np.float64)
+        self._scale = _dots(np.abs(left), np.abs(right), self._exact.real.dtype.type)
         self._underflow = _underflow_allowance(product)
 
     def worst_error(self, stored: Matrix) -> float:

@@ -24,11 +24,11 @@ def last_kernel() -> str:
 
 
 def last_fallback() -> float:
-    """Returns the share (0 to 1) of the last routine's result that the FP16 split did not serve.
+    """Returns the share (0 to 1) of the last routine's result that needed a slower method.
 
-    Those elements have Inf, NaN or a single nonzero in their row of A or column of B, or needed a
-    wider range than FP16's. The share is 0 after any kernel but the split-precision one, and after
-    a routine of many products, such as a solve. This waits for the routine to finish.
+    That is what the FP16 split or the INT8 product did not serve, because of Inf, NaN, a single
+    nonzero or a very wide range in its rows of A or columns of B. The share is 0 after any other
+    kernel, and after a routine of many products, such as a solve. This waits for the routine.
     """
     return float(query(lib.blasgpu_last_fallback, "double", DEFAULT_CONTEXT))
 

@@ -108,6 +108,12 @@ def test_one_odd_row_or_element():
     assert a[a != z].tolist() == [math.inf]
 
 
+@pytest.mark.parametrize("kind", ["uniform", "kernel-0.5", "softmax-1", "decay", "cholesky"])
+def test_doubles_use_all_of_their_digits(kind):
+    a = made(kind, SQUARE._replace(type="d"))[0]
+    assert a.dtype == np.float64 and (a != a.astype(np.float32))[a != 0].mean() > 0.9
+
+
 def test_heavy_tails_on_both_sides():
     for x, z in zip(made("heavy-tails"), made("normal"), strict=True):
         assert np.log(x / z).std() == pytest.approx(4, abs=0.1)

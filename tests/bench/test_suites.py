@@ -45,7 +45,7 @@ def assert_right_products(rows, backend):
 
 def test_products_on_the_device(backend, bench):
     counts = {"sizes": 1, "layouts": 8, "shapes": 1, "portable": 1, "precisions": 20, "skinny": 2}
-    counts |= {"batches": 2, "data-sizes": 18}
+    counts |= {"batches": 2, "data-sizes": 18, "doubles": 8}
     found = bench("--sizes 48 --shapes 9x20x31 --suite", *counts)
     assert [row["suite"] for row in found.rows] == [x for x in counts for _ in range(counts[x])]
     assert_right_products(found.rows, backend)
@@ -53,17 +53,20 @@ def test_products_on_the_device(backend, bench):
     assert skinny["gb_s"] == pytest.approx(4 * (279 + 620 + 180) / skinny["ms"] / 1e6)
 
 
-def test_kinds_of_data(backend, bench):
-    found = bench("--suite data --sizes 48")
+@pytest.mark.parametrize(
+    ("suite", "prefix", "kinds"), [("data", "", 38), ("double-data", "d ", 36)]
+)
+def test_kinds_of_data(backend, bench, suite, prefix, kinds):
+    found = bench(f"--suite {suite} --sizes 48")
     assert_right_products(found.rows, backend)
-    (mean,) = found.suites["data"]["means"]
+    (mean,) = found.suites[suite]["means"]
     has_solve = found.peer == "cuBLAS"
-    assert (len(found.rows), mean["cases"]) == (38 + has_solve, 24 + has_solve)
+    assert (len(found.rows), mean["cases"]) == (kinds + has_solve, 24 + has_solve)
     ((worst, least),) = mean["worst"].items()
     assert found.by_case[worst]["speedup"] == least < mean["geometric_mean"]
-    normal, other = (found.by_case[f"48 {kind}"] for kind in ("normal", "uniform"))
+    normal, other = (found.by_case[f"{prefix}48 {kind}"] for kind in ("normal", "uniform"))
     assert other["relative_time"] == pytest.approx(other["blasgpu"]["ms"] / normal["blasgpu"]["ms"])
-    assert found.by_case["48 NT gram"]["relative_time"] > 0
+    assert prefix or found.by_case["48 NT gram"]["relative_time"] > 0
 
 
 def test_the_sweep_prints_the_worst_and_stores_every_shape(backend, bench):

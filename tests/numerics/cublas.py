@@ -1,4 +1,4 @@
-"""cuBLAS, reached through CuPy, as the peer of the split-precision kernel."""
+"""cuBLAS, reached through CuPy, as the peer of the kernels that emulate a type."""
 
 import numpy as np
 import pytest

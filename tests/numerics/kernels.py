@@ -8,6 +8,7 @@ from numerics.precisions import SINGLE
 import pyblasgpu
 
 SPLIT, FP64, WGMMA, TF32, THREE_M = "split-fp16", "fp64-mma", "wgmma", "wgmma-tf32", "fp64-mma-3m"
+INT8 = "int8"
 PLAIN = {"fma", "tiny"}
 LEAST_TUNED_SIDE = 1024  # below it, a cost model chooses
 
@@ -43,10 +44,11 @@ def _methods(backend, precision, mode, is_tuned):
     fp64 = THREE_M if is_fast and precision.is_complex else FP64
     large = fp64 if precision.is_double else TF32 if is_fast else SPLIT
     smaller = {fp64, FP64, *PLAIN} if precision.is_double else {SPLIT, fp64, FP64, *PLAIN}
-    return {large} if is_tuned else {large, *smaller}
+    largest = {large, INT8} if precision.is_double else {large}
+    return largest if is_tuned else largest | smaller
 
 
-def _assert_share(share, expected):
+def assert_share(share, expected):
     allowed = {
         SOME: 0 < share <= 1,
         A_PART: 0 < share < 1,
@@ -59,9 +61,9 @@ def _assert_share(share, expected):
 
 
 def assert_kernel_ran(backend, shape, precision=SINGLE, mode="standard", fallback=0):
-    """`shape` is m, n and k. `fallback` counts only if the split-precision kernel ran."""
+    """`shape` is m, n and k. `fallback` counts only for a kernel that can fall back."""
     kernel = pyblasgpu.last_kernel()
     side, routine, method = kernel.split()[:3]
     assert (side, routine) == (backend, precision.routine), kernel
     assert method in _methods(backend, precision, mode, min(shape) >= LEAST_TUNED_SIDE), kernel
-    _assert_share(pyblasgpu.last_fallback(), fallback if method == SPLIT else 0)
+    assert_share(pyblasgpu.last_fallback(), fallback if method in (SPLIT, INT8) else 0)

@@ -148,6 +148,8 @@ def test_bad_options(options, capsys):
         ("bf16", 130, "wgmma 128x128 sm90", 2 * 256 * 256 * 192, "bf16_dst_fp32"),
         ("c", 130, "wgmma-tf32 128x256 sm90", 8 * 256 * 256 * 144, "tf32_dst_fp32"),
         ("d", 8192, "fp64-mma 128x128x16 sm90", 2 * 8192**3, "fp64"),
+        ("d", 8192, "int8 sm90", 28 * 8192**3, "int8"),
+        ("z", 2100, "int8 sm90 split-k", 60 * 2304 * 2304 * 2176, "int8"),
         ("z", 512, "fp64-mma 64x64x16 sm90", 8 * 512**3, "fp64"),
         ("z", 512, "fp64-mma-3m 64x64x16 sm90", 6 * 512**3, "fp64"),
     ],
@@ -182,6 +184,9 @@ def test_the_tiles_are_those_of_the_core():
         for name, *tile in re.findall(r'"(.*)", +&k\w+, +(\d+), +(\d+), +(\d+)', body)
     ]
     assert len(rows) == table.count(" &k") - table.count("Kernel &k") > 50
-    for type_name, name, tile in rows:
+    plan = (ROOT / "cuda_src/cuda/plan/int8_plan.hpp").read_text()
+    side, depth = map(int, re.search(r"kTileLines = (\d+), kBlockDepth = (\d+)", plan).groups())
+    for type_name, name, in_table in rows:
+        tile = (side, side, depth) if name.startswith("int8") else in_table
         work = tensor_work(Product(1, 1, 1, type=type_name), f"cuda {type_name}gemm {name}")
         assert (work and work.sides) == (tile if "sm90" in name else None), name

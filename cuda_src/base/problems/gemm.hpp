@@ -51,6 +51,7 @@ struct Gemm {
     Epilogue epilogue{};
     // An element's error need be small only beside the norms of its row of A and column of B.
     bool is_normwise = false;
+    int64_t workspace_taken = 0; // by its routine, in bytes
 
     int64_t m() const { return d.rows; }
     int64_t n() const { return d.cols; }

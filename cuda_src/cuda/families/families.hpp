@@ -4,6 +4,7 @@
 #include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/gemm/sm90/launchers.hpp"
 #include "cuda/plan/estimate.hpp"
+#include "cuda/plan/int8_plan.hpp"
 #include "cuda/plan/split_plan.hpp"
 #include "cuda/plan/tiny_plan.hpp"
 
@@ -63,6 +64,36 @@ struct Fp64MmaFamily final : HopperFamily {
     }
 };
 inline constexpr Fp64MmaFamily kFp64Mma{};
+
+struct Int8Family final : HopperFamily {
+    constexpr Int8Family() : HopperFamily(BLASGPU_ACCURACY_STANDARD) {}
+
+    // A list of tiles has no items, and one block of threads makes it.
+    bool can_serve(const GemmShape &shape, blasgpu_type type, Triangle) const override {
+        return shape.count == 1 && shape.k <= Int8Plan::kMostDepth &&
+               double(shape.m) * double(shape.n) <= 0x1p36 && Int8Plan::may_pay(shape, type);
+    }
+    bool has_stand_in() const override { return true; }
+    double own_seconds(const GemmShape &shape, blasgpu_type type, Triangle triangle,
+                       const DeviceProperties &gpu) const override {
+        return Int8Plan(shape, type).seconds(triangle) * Int8Plan::kMultiprocessors /
+               gpu.multiprocessors;
+    }
+    double room_for_partials(const GemmShape &shape, blasgpu_type type,
+                             double bytes) const override {
+        // They are seldom used, and the rest of level 3 needs room too.
+        const double most = Int8Plan::most_bytes(shape, type);
+        return std::min(most / 25, std::min(bytes, most) - Int8Plan(shape, type).bytes());
+    }
+    size_t scratch_bytes(const Gemm &gemm, size_t partial_bytes) const override {
+        return round_up(int64_t(Int8Plan(gemm, partial_bytes).bytes()), 256);
+    }
+    size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
+        return round_up(int64_t(Int8Plan::bytes_up_to(shape, type)), 256);
+    }
+    Fallbacks launch(const KernelCall &call) const override { return sm90::launch_int8(call); }
+};
+inline constexpr Int8Family kInt8{};
 
 // Three real products for a complex one.
 struct Fp64Mma3mFamily final : HopperFamily {

@@ -37,7 +37,27 @@ __device__ T load_if(bool wanted, const T *from) {
     return reinterpret_cast<const T &>(bits);
 }
 
-// The same, where a complex value may have only the alignment of a part.
+// The same, for doubles or pairs of them, and it brings their whole 128 bytes into the L2 cache.
+template <class T>
+__device__ T load_ahead_if(bool wanted, const T *from) {
+#if __CUDA_ARCH__ >= 750
+    const int flag = wanted;
+    T value{};
+    // clang-format off
+    if constexpr (sizeof(T) == 8)
+        asm volatile(BLASGPU_IF("%2", "ld.global.L2::128B.f64 %0, [%1]")
+                     : "+d"(value) : "l"(from), "r"(flag));
+    else
+        asm volatile(BLASGPU_IF("%3", "ld.global.L2::128B.v2.f64 {%0, %1}, [%2]")
+                     : "+d"(value.x), "+d"(value.y) : "l"(from), "r"(flag));
+    // clang-format on
+    return value;
+#else
+    return load_if(wanted, from);
+#endif
+}
+
+// As load_if, where a complex value may have only the alignment of a part.
 template <class T>
 __device__ T load_parts_if(bool wanted, const T *from) {
     if constexpr (std::is_arithmetic_v<T>) {

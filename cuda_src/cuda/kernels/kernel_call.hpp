@@ -18,7 +18,7 @@ struct KernelCall {
     const KernelChoice &choice;
     char *packed;    // room for packed operands
     void *partials;  // room for the parts of cut tiles
-    void *tile_list; // room for that, if the product has a triangle
+    void *tile_list; // room for that, if the choice has one
     Reuse reuse;
 };
 

@@ -13,8 +13,9 @@ namespace blasgpu::cuda {
 class Pass {
 public:
     static Pass rehearsal(Queue &queue, const Settings &settings, Outcome &outcome) {
-        // Any address that is aligned like the workspace tells what a kernel must pack.
-        return {queue, settings, outcome, reinterpret_cast<char *>(kAlignment), true};
+        // Any address that is aligned like the workspace, and no operand's, tells what a kernel
+        // must pack.
+        return {queue, settings, outcome, reinterpret_cast<char *>(uintptr_t(1) << 62), true};
     }
     Pass(Queue &queue, const Settings &settings, Outcome &outcome, char *workspace,
          bool is_rehearsal = false)
@@ -38,6 +39,7 @@ public:
         body();
         taken_ = before;
     }
+    int64_t taken() const { return taken_; }
     size_t workspace_bytes() const { return most_taken_; }
 
     // Asks the algorithms to work in pieces that need no more. A piece that cannot be cut may.

@@ -19,19 +19,16 @@ void GemmKernel::launch_whole(const Gemm &whole, char *scratch) {
     launch_as(choice_, whole, scratch, /*same_a=*/false);
 }
 
-size_t GemmKernel::scratch_bytes(const GemmShape &shape) const {
-    const size_t partials = choice_.most_partial_bytes(shape);
-    return partials + choice_.kernel->family->most_scratch_bytes(shape, choice_.type, partials);
-}
-
 void GemmKernel::launch(const Gemm &tile, char *scratch, bool same_a) {
-    launch_as(choice_.for_part(tile.shape()), tile, scratch, same_a);
+    // The first tile is the largest.
+    if (!for_tiles_) for_tiles_ = choice_.for_parts_up_to(tile.shape());
+    launch_as(for_tiles_->for_part(tile.shape()), tile, scratch, same_a);
 }
 
 void GemmKernel::launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch,
                            bool same_a) {
     char *const partials = scratch + packed_bytes(choice, gemm);
-    char *const tile_list = choice.triangle ? partials + choice.partial_bytes() : nullptr;
+    char *const tile_list = choice.has_tile_list() ? partials + choice.partial_bytes() : nullptr;
     const Reuse reuse{same_a, counted_work_ > 0};
     const KernelCall call{queue_.stream(), gemm, choice, scratch, partials, tile_list, reuse};
     if (choice.triangle) launch_list_tiles(call);

@@ -1,6 +1,8 @@
 // Launches the chosen kernel, for a whole product or for each of its tiles.
 #pragma once
 
+#include <optional>
+
 #include "base/outcome.hpp"
 #include "cuda/plan/plan.hpp"
 #include "cuda/runtime/queue.hpp"
@@ -18,9 +20,11 @@ public:
     size_t scratch_bytes_of_whole(const Gemm &whole) const;
     void launch_whole(const Gemm &whole, char *scratch);
 
-    size_t scratch_bytes(const GemmShape &shape) const override;
+    size_t scratch_bytes(const GemmShape &shape) const override {
+        return choice_.most_scratch_bytes(shape);
+    }
     double seconds(const GemmShape &shape, bool same_a) const override {
-        return choice_.seconds(shape, same_a);
+        return choice_.for_parts_up_to(shape).seconds(shape, same_a);
     }
     void launch(const Gemm &tile, char *scratch, bool same_a) override;
 
@@ -29,6 +33,7 @@ private:
 
     Queue &queue_;
     const KernelChoice choice_;
+    std::optional<KernelChoice> for_tiles_;
     Outcome &outcome_;
     int64_t counted_work_ = 0; // of which the family has counted what fell back
 };

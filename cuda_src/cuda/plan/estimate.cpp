@@ -51,7 +51,8 @@ Estimate::Estimate(const Kernel &kernel, const DeviceProperties &gpu, const Gemm
     : tiles(kernel.family->tiles(kernel, shape, type)),
       groups(std::max(1, gpu.multiprocessors / kernel.multiprocessors)), kernel_(kernel),
       type_(type), has_triangular_factor_(triangle.is_in_factor()), slowdown_(slowdown(gpu, type)),
-      packed_bytes_(kernel.family->timed_packed_bytes(shape, type, same_a)) {
+      packed_bytes_(kernel.family->timed_packed_bytes(shape, type, same_a)),
+      own_seconds_(kernel.family->own_seconds(shape, type, triangle, gpu)) {
     if (triangle.place == Triangle::kInResult) {
         const auto counts =
             TriangleOfTiles{shape.m, kernel.rows, kernel.cols, triangle.is_lower}.counts();
@@ -106,6 +107,8 @@ double Estimate::call_seconds(double in_tiles, double partial_bytes) const {
         on_gpu += kOverheads.packing_seconds + packed_bytes_ / kOverheads.packing_rate;
         launches += 2;
     }
+    // A stand-in seldom runs, but its best division still wins.
+    if (own_seconds_ > 0) return own_seconds_ * (1 + 1. / 20) + on_gpu / 256;
     // Launches run ahead of the GPU. Where they are the limit, the lighter kernel still wins.
     return std::max(on_gpu, launches * kOverheads.launch_seconds) + on_gpu / 20;
 }

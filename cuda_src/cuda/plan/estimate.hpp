@@ -55,7 +55,7 @@ private:
     const Kernel &kernel_;
     const blasgpu_type type_;
     const bool has_triangular_factor_;
-    const double slowdown_, packed_bytes_;
+    const double slowdown_, packed_bytes_, own_seconds_;
     double memory_seconds_;
 };
 

@@ -68,6 +68,9 @@ public:
     virtual bool can_cut_tiles() const { return true; }
     // Without room for the parts of its cut tiles, whether it still beats every other family.
     virtual bool is_best_even_uncut() const { return false; }
+    // Whether it leaves some tiles to the table's next kernel. Its own row then has that kernel's
+    // tiles and times, and its product has a list of tiles.
+    virtual bool has_stand_in() const { return false; }
 
     // ---- Estimate ----
 
@@ -79,6 +82,12 @@ public:
     virtual double timed_packed_bytes(const GemmShape &shape, blasgpu_type type,
                                       bool /*same_a*/) const {
         return packed_bytes(shape, type);
+    }
+
+    // Of a family with a stand-in, when that gets no tile.
+    virtual double own_seconds(const GemmShape &, blasgpu_type, Triangle,
+                               const DeviceProperties &) const {
+        return 0;
     }
 
     // ---- Workspace ----

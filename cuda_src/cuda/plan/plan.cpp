@@ -99,6 +99,23 @@ KernelChoice KernelChoice::for_part(const GemmShape &part) const {
     return divide(*this, part, false, double(most_partial_bytes(part)), kNever).choice;
 }
 
+KernelChoice KernelChoice::for_parts_up_to(const GemmShape &part) const {
+    if (!kernel->family->has_stand_in()) return *this;
+    const KernelChoice stand_in{kernel + 1, type, gpu, {}};
+    const bool pays = kernel->family->can_serve(part, type, {}) &&
+                      seconds(part, false) < stand_in.seconds(part, false);
+    return pays ? *this : stand_in;
+}
+
+size_t KernelChoice::most_scratch_bytes(const GemmShape &part) const {
+    const Family &family = *kernel->family;
+    const size_t partials = most_partial_bytes(part);
+    if (family.has_stand_in() && !family.can_serve(part, type, {})) return partials;
+    const KernelChoice uncut{kernel, type, gpu, {family.tiles(*kernel, part, type).count}};
+    return partials + family.most_scratch_bytes(part, type, partials) +
+           round_up(uncut.tile_list_bytes(), 256);
+}
+
 size_t KernelChoice::most_partial_bytes(const GemmShape &part) const {
     if (!kernel->family->can_cut_tiles()) return 0;
     const double input_bytes =

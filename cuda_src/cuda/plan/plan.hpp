@@ -23,7 +23,10 @@ struct KernelChoice {
     size_t partial_bytes() const {
         return division.partial_tiles() * kernel->partial_tile_bytes(type);
     }
-    size_t tile_list_bytes() const { return triangle ? division.tiles() * kListedTileBytes : 0; }
+    bool has_tile_list() const { return triangle || kernel->family->has_stand_in(); }
+    size_t tile_list_bytes() const {
+        return has_tile_list() ? division.tiles() * kListedTileBytes : 0;
+    }
     KernelChoice uncut() const { return {kernel, type, gpu, {division.tiles()}}; }
     // Of any division.
     Estimate estimate(const GemmShape &shape, bool same_a = false) const {
@@ -32,7 +35,10 @@ struct KernelChoice {
 
     // The rest are for a part of the product, as the host pipeline cuts it.
     KernelChoice for_part(const GemmShape &part) const;
-    // Never more for a smaller part.
+    // For parts up to this size: itself, or its stand-in if that is faster.
+    KernelChoice for_parts_up_to(const GemmShape &part) const;
+    // These two are never more for a smaller part.
+    size_t most_scratch_bytes(const GemmShape &part) const;
     size_t most_partial_bytes(const GemmShape &part) const;
     // An estimate. With `same_a`, A is packed already.
     double seconds(const GemmShape &part, bool same_a) const;

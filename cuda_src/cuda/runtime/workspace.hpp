@@ -28,7 +28,7 @@ public:
     char *begin_use();
     void end_use();
 
-    // The split kernel counts here how much of the result fell back.
+    // A kernel counts here how much of the result fell back.
     void note_fallbacks(const unsigned long long *count, int64_t out_of) {
         fallbacks_ = capture_ ? nullptr : count;
         share_ = 0;

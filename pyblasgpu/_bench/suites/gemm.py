@@ -150,9 +150,10 @@ def _means(run: Run, rows: Sequence[Row], field: str) -> list[Row]:
 
 def _sum_up_data(run: Run) -> Sequence[Row]:
     """Compares each time with normal data's, and sums up the matrices that users form."""
-    seconds = {row.case: row.ours.seconds for row in run.rows}
+    normal_rows = (row for row in run.rows if row.details["data"] == "normal")
+    seconds = {row.details["n"]: row.ours.seconds for row in normal_rows}
     for index, row in enumerate(run.rows):
-        normal = seconds.get(f"{row.details['n']} normal")
+        normal = seconds.get(row.details["n"])
         if normal and row.details["data"] not in ("dft", "cholesky-solve", "gram"):
             details = {**row.details, "relative_time": row.ours.seconds / normal}
             run.rows[index] = row._replace(details=details)
@@ -162,6 +163,13 @@ def _sum_up_data(run: Run) -> Sequence[Row]:
 
 _SHAPED = "sizes", "plot", "shapes"
 _BANDWIDTH = "GB/s counts A, B and C once each, and is shown where memory is the limit."
+_DATA = Suite(
+    "ordinary and hard data, and the matrices that users form",
+    _against_peer(cases.kinds_of_data),
+    columns={"relative_time": "time/normal"},
+    legend=f"The mean is over the {len(families.IN_MEAN)} that users form.",
+    summarise=_sum_up_data,
+)
 
 SUITES = {
     "sizes": Suite("square products", _against_peer(cases.sizes)),
@@ -170,13 +178,11 @@ SUITES = {
         "odd rectangular products, m x n x k", _against_peer(cases.shapes), options=_SHAPED
     ),
     "portable": Suite("the kernel for all GPUs", _against_peer(cases.portable)),
-    "data": Suite(
-        "ordinary and hard data, and the matrices that users form",
-        _against_peer(cases.kinds_of_data),
-        columns={"relative_time": "time/normal"},
-        legend=f"The mean is over the {len(families.IN_MEAN)} that users form.",
-        summarise=_sum_up_data,
+    "data": _DATA,
+    "double-data": _DATA._replace(
+        title="the same kinds of data in double precision", cases=_against_peer(cases.double_data)
     ),
+    "doubles": Suite("large products in double precision", _against_peer(cases.doubles)),
     "data-sizes": Suite(
         "the hardest data at other sizes, and in complex",
         _against_peer(cases.data_sizes),

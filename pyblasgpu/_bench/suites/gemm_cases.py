@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from pyblasgpu._bench import data, families
@@ -88,16 +88,38 @@ def portable(run: Run) -> Iterator[Gemm]:
         yield Gemm(str(n), Product.square(n), kernels="portable")
 
 
+def _kinds(n: int, real: str, in_complex: str, skipped: Container[str] = ()) -> Iterator[Gemm]:
+    usual = Product.square(n, real)
+    unusual = {
+        "dft": Product.square(n, in_complex),
+        "cholesky-solve": usual._replace(row_major=False, solve=True),
+    }
+    for kind in (*data.PLAIN, *families.FORMED):
+        if kind not in skipped:
+            yield _with_data(unusual.get(kind, usual), kind)
+
+
 def kinds_of_data(run: Run) -> Iterator[Gemm]:
     for n in run.sizes(*_REFERENCE_SIZES):
-        unusual = {
-            "dft": Product.square(n, "c"),
-            "cholesky-solve": Product(n, n, n, row_major=False, solve=True),
-        }
-        for kind in (*data.PLAIN, *families.FORMED):
-            yield _with_data(unusual.get(kind, Product.square(n)), kind)
+        yield from _kinds(n, "s", "c")
     for n in run.sizes([8192], [512]):
         yield _with_data(Product(n, n, n, transb=True), "gram")
+
+
+def doubles(run: Run) -> Iterator[Gemm]:
+    for name, n in itertools.product("dz", run.sizes([4096, 8192, 16384], [128])):
+        product = Product.square(n, name)
+        yield _typed(product)
+        yield from (
+            _with_data(product, kind) for kind in ("uniform", "heavy-tails") * (name == "d")
+        )
+        for ops in ("NT", "TN", "TT") if name == "d" else ("CN",):
+            yield _typed(Product.of(name, (n, n, n), ops))
+
+
+def double_data(run: Run) -> Iterator[Gemm]:
+    for n in run.sizes([8192], [512]):
+        yield from _kinds(n, "d", "z", skipped={"subnormal"})  # whose exponents are for floats
 
 
 def data_sizes(run: Run) -> Iterator[Gemm]:

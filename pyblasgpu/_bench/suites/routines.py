@@ -58,8 +58,8 @@ _MAIN_ROUTINES = (
     Group("trmv", _TRIANGLES, _lengths(_LARGE)),
     Group("gbmv", "N T", [(_MILLION, _MILLION, 32, 32)]),
     Group("trsv tpsv", _TRIANGLES, _lengths(_LARGE)),
-    Group("syrk", "LN UT", _squares(8192)),
-    Group("symm", "LL RU", _squares(8192)),
+    Group("syrk", "LN UT", _squares(8192, _LARGE)),
+    Group("symm", "LL RU", _squares(8192, _LARGE)),
     Group("trmm", _SIDED_TRIANGLES, _squares(8192)),
     Group("trsm", _SIDED_TRIANGLES, _squares(8192, 2048)),
 )

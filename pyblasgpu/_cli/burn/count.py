@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pyblasgpu._bench.product import Product
 
 _REAL_SPLIT_TILE, _COMPLEX_SPLIT_TILE = (256, 128, 64), (128, 128, 32)
+_INT8_TILE, _REAL_INT8_PRODUCTS, _COMPLEX_INT8_PRODUCTS = (256, 256, 128), 14, 30
 _WGMMA_STEP_BYTES = 128
 _FORMATS = {"h": "fp16", "bf16": "bf16_dst_fp32", "s": "tf32_dst_fp32", "c": "tf32_dst_fp32"}
 
@@ -19,6 +20,10 @@ class TensorWork(NamedTuple):
     function: str  # the kernel, as a profiler names it
     source_format: str  # as in the names of Nsight Compute's counters
     is_exact: bool = True
+
+    @property
+    def is_integer(self) -> bool:
+        return self.source_format == "int8"
 
     @property
     def operations(self) -> int:
@@ -43,6 +48,10 @@ def tensor_work(product: Product, kernel: str) -> TensorWork | None:
     if method == "split-fp16":
         sides = padded(*(_COMPLEX_SPLIT_TILE if is_complex else _REAL_SPLIT_TILE))
         return TensorWork(3 * reals, sides, f"{3 * reals} FP16 products", "main_loop", "fp16")
+    if method == "int8":
+        passes = _COMPLEX_INT8_PRODUCTS if is_complex else _REAL_INT8_PRODUCTS
+        reason = f"{passes} INT8 products, as for normal data, and without the guard's"
+        return TensorWork(passes, padded(*_INT8_TILE), reason, "regex:ResidueRecipe", "int8")
     if method in ("wgmma", "wgmma-tf32"):
         step = _WGMMA_STEP_BYTES // product.precision.itemsize
         sides = padded(*map(int, details[0].split("x")), step)

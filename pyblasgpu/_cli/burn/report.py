@@ -25,9 +25,9 @@ class Tally:
         self.products += count
         self.wrong += len(wrong)
 
-    def rate(self, operations_each: int) -> str:
+    def rate(self, operations_each: int, unit: str = "FLOP/s") -> str:
         giga = self.products * operations_each / self.seconds / 1e9
-        return f"{giga / 1000:.4g} TFLOP/s" if giga >= 1000 else f"{giga:.4g} GFLOP/s"
+        return f"{giga / 1000:.4g} T{unit}" if giga >= 1000 else f"{giga:.4g} G{unit}"
 
 
 class Memory(NamedTuple):
@@ -61,9 +61,12 @@ def show_counts(product: Product, work: TensorWork | None) -> None:
         row("", f"({work.reason}, with the sides rounded up to whole tiles)")
     else:
         row("issued", f"unknown, as this kernel skips parts of ragged tiles; at most {formula}")
-    profiler = f"ncu --kernel-name {work.function} --launch-count 1 --print-units base"
+    launches, counted = "--launch-count 1", "one product issues"
+    if work.is_integer:
+        launches, counted = "--kernel-name-base demangled", "two products issue, panel by panel"
+    profiler = f"ncu --kernel-name {work.function} {launches} --print-units base"
     burn = f"-m pyblasgpu burn --type {product.type} --size {n} --products 1"
-    row("to confirm", "this makes Nsight Compute count what one product issues:")
+    row("to confirm", f"this makes Nsight Compute count what {counted}:")
     row("", f"{profiler} --metrics {work.metric} {shlex.quote(sys.executable)} {burn}")
 
 
@@ -76,12 +79,12 @@ def progress_line(product: Product, tally: Tally, done: float) -> str:
 
 def show_totals(product: Product, work: TensorWork | None, tally: Tally) -> None:
     row("products", f"{tally.products:,} in {tally.seconds:.3f} s, each compared in full")
-    totals = {"useful rate": product.operations}
+    totals = {"useful rate": (product.operations, "FLOP/s")}
     if work and work.is_exact:
-        totals["issued rate"] = work.operations
-    for name, each in totals.items():
+        totals["issued rate"] = work.operations, "OP/s" if work.is_integer else "FLOP/s"
+    for name, (each, unit) in totals.items():
         formula = f"{tally.products:,} x {each:,} / {tally.seconds:.3f} s"
-        row(name, f"{tally.rate(each)} = {formula}")
+        row(name, f"{tally.rate(each, unit)} = {formula}")
     first = f", first product {tally.first_wrong:,}" if tally.wrong else ""
     row("wrong results", f"{tally.wrong:,}{first}")
 

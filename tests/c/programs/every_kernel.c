@@ -133,6 +133,16 @@ static void split_kernel_rejecting_its_result(void) {
     }
 }
 
+/* The FP64 kernel takes the last row of tiles, which is ragged. */
+static void int8_product_with_refused_tiles(void) {
+    problem p = random_batch(BLASGPU_TYPE_COMPLEX_F64, (shape){1783, 1527, 1015}, 1, 7);
+    AT(p.a, p.m - 1, p.k - 1) = NAN;
+    solve(&p);
+    check_gemm(NULL, &p, oriented(misaligned_call(), 1), INT8_KERNEL);
+    CHECK(fabs(last_fallback(NULL) - 1 / 7.0) < 1e-9);
+    free_problem(p);
+}
+
 static void scaling_and_conversion(void) {
     for (int t = 0; t < COMPUTE_TYPE_COUNT; t++) {
         problem p = random_batch(COMPUTE_TYPES[t], (shape){67, 35, 19}, 1 + t % 2, 6);
@@ -181,6 +191,7 @@ int main(int argc, char **argv) {
     if (on_hopper()) {
         RUN(split_kernel_falling_back);
         RUN(split_kernel_rejecting_its_result);
+        RUN(int8_product_with_refused_tiles);
     }
     return finish();
 }

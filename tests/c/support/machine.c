@@ -15,12 +15,14 @@ bool on_hopper(void) { return on_gpu() && first_device().capability_major == 9; 
 const char *plain_kernel(void) { return on_gpu() ? FMA_KERNEL "|" TINY_KERNEL : CPU_KERNEL; }
 
 const char *tuned_kernel(void) {
-    return on_hopper() ? SPLIT_KERNEL "|cuda [dz]gemm fp64-mma |" HALF_KERNEL : plain_kernel();
+    return on_hopper() ? SPLIT_KERNEL "|cuda [dz]gemm (fp64-mma|int8) |" HALF_KERNEL
+                       : plain_kernel();
 }
 
 const char *standard_kernel(void) {
     if (!on_hopper()) return plain_kernel();
-    return FMA_KERNEL "|" TINY_KERNEL "|" SPLIT_KERNEL "|" FP64_KERNEL "|" HALF_KERNEL;
+    return FMA_KERNEL "|" TINY_KERNEL "|" SPLIT_KERNEL "|" FP64_KERNEL "|" INT8_KERNEL
+                      "|" HALF_KERNEL;
 }
 
 const char *scale_kernel(void) { return on_gpu() ? "cuda [a-z0-9]+ scale" : "cpu [a-z0-9]+ scale"; }

@@ -11,6 +11,7 @@
 #define TINY_KERNEL "cuda [a-z0-9]+ tiny "
 #define SPLIT_KERNEL "cuda [sc]gemm split-fp16 "
 #define FP64_KERNEL "cuda [sdcz]gemm fp64-mma "
+#define INT8_KERNEL "cuda [dz]gemm int8 "
 #define HALF_KERNEL "cuda (h|bf16)gemm wgmma "
 #define TF32_KERNEL "cuda [sc]gemm wgmma-tf32 "
 #define THREE_M_KERNEL "cuda [cz]gemm fp64-mma-3m "

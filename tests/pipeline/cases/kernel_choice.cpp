@@ -98,13 +98,18 @@ CASE(large_products_take_the_tensor_cores_of_their_type) {
         shape.count = std::min<int64_t>(shape.count, 9);
         const Family *family = on_h100(shape, type).kernel->family;
         CHECK(is_half(type)     ? family == &kWgmma
-              : is_double(type) ? family == &kFp64Mma
+              : is_double(type) ? family == &kFp64Mma || family == &kInt8
                                 : family == &kSplitFp16);
     });
     const GemmShape large{4096, 4096, 4096};
     CHECK(on_h100(large, kS, BLASGPU_ACCURACY_FAST).kernel->family == &kWgmmaTf32);
     CHECK(on_h100(large, kC, BLASGPU_ACCURACY_FAST).kernel->family == &kWgmmaTf32);
-    CHECK(on_h100(large, kZ, BLASGPU_ACCURACY_FAST).kernel->family == &kFp64Mma3m);
+    CHECK(on_h100({1024, 1024, 1024}, kZ, BLASGPU_ACCURACY_FAST).kernel->family == &kFp64Mma3m);
+    for (const blasgpu_type type : {kD, kZ}) {
+        CHECK(on_h100(large, type).kernel->family == &kInt8);
+        CHECK(on_h100({8192, 8192, 256}, type).kernel->family == &kFp64Mma);
+        CHECK(on_h100({4096, 4096, 1 << 17}, type).kernel->family == &kFp64Mma);
+    }
 }
 
 CASE(kinds_of_shape_get_kernels_that_suit_them) {
@@ -172,6 +177,36 @@ CASE(the_split_kernel_takes_at_most_twice_its_operands) {
     // Here the doubled A alone comes near the bound.
     for (int64_t n = 64; n <= 512; n += 16) check({20000, n, 20000}, kC);
     CHECK(split > 200);
+}
+
+CASE(the_int8_product_takes_at_most_1_4_times_its_operands) {
+    Random random(4);
+    int served = 0;
+    for_random_shapes(6000, 300, [&](const GemmShape &shape, blasgpu_type type) {
+        const KernelChoice choice = on_h100(shape, type);
+        if (choice.kernel->family != &kInt8) return;
+        const Kernel &own = choice.kernel[0], &stand_in = choice.kernel[1];
+        CHECK(stand_in.family == &kFp64Mma && stand_in.rows == own.rows);
+        CHECK(stand_in.cols == own.cols && stand_in.step == own.step);
+        const Int8Plan plan(shape, type);
+        CHECK(plan.panels() <= Int8Plan::kMostPanels);
+        CHECK(plan.bytes() + choice.partial_bytes() + choice.tile_list_bytes() <=
+              1.4 * operand_bytes(shape, type));
+
+        // The tiles of a host product share the memory of the first, whichever kernel serves.
+        const auto within = [&](const GemmShape &x) {
+            const auto side = [&](int64_t most) { return most - random.below(int(most)) / 2; };
+            return GemmShape{side(x.m), side(x.n), random.between(1, int(x.k))};
+        };
+        const GemmShape first = within(shape), edge = within(first);
+        CHECK(choice.most_scratch_bytes(edge) <= choice.most_scratch_bytes(first));
+        const KernelChoice last = choice.for_parts_up_to(first).for_part(edge);
+        const double packed = last.kernel == &own ? Int8Plan(edge, type).bytes() : 0;
+        CHECK(packed + last.partial_bytes() + last.tile_list_bytes() <=
+              double(choice.most_scratch_bytes(first)));
+        ++served;
+    });
+    CHECK(served > 200);
 }
 
 CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {

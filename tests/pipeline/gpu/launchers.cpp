@@ -66,6 +66,10 @@ void sm90::launch_fp64_mma(const KernelCall &call) { multiply(call); }
 void sm90::launch_fp64_mma_3m(const KernelCall &call) { multiply(call); }
 void sm90::launch_wgmma(const KernelCall &call) { multiply(call); }
 Fallbacks sm90::launch_split(const KernelCall &call) { return multiply(call), Fallbacks{}; }
+Fallbacks sm90::launch_int8(const KernelCall &call) {
+    launch_list_tiles(call);
+    return multiply(call), Fallbacks{};
+}
 // The simulated product finishes its cut tiles, and packs nothing for TMA.
 void launch_sum_parts(const KernelCall &) {}
 size_t sm90::wgmma_packed_bytes(const Gemm &) { return 0; }

@@ -1,13 +1,11 @@
 // Lists the tiles of a product with a triangle, in the order in which the GEMM kernels take them.
 // So those kernels need to know nothing of triangles.
+#include "cuda/kernels/gemm/keep_tiles.cuh"
 #include "cuda/kernels/gemm/launchers.hpp"
-#include "cuda/kernels/gemm/pieces.cuh"
 #include "cuda/kernels/launch.cuh"
 
 namespace blasgpu::cuda {
 namespace {
-
-constexpr int kThreads = 1024;
 
 // Lines of tiles go in bands, as in Pieces::tile, and those with the most work come first.
 struct Listing {
@@ -60,7 +58,7 @@ struct Listing {
 // A whole tile skips the zeros. Every other wave before the last goes backwards, which evens out
 // the work.
 __global__ void list_for_factor(Listing listing) {
-    const unsigned index = blockIdx.x * kThreads + threadIdx.x, wave = listing.in_progress;
+    const unsigned index = blockIdx.x * kListingThreads + threadIdx.x, wave = listing.in_progress;
     if (index >= listing.lines * listing.line_tiles) return;
     const uint2 at = listing.position(index);
     const int first = at.x * listing.thickness() / listing.step * listing.step;
@@ -76,30 +74,15 @@ __global__ void list_for_factor(Listing listing) {
 }
 
 // One block keeps the tiles that are needed, and puts those on the diagonal last.
-__global__ void __launch_bounds__(kThreads) list_for_result(Listing listing) {
-    __shared__ uint2 of_warp[kThreads / 32];
-    const unsigned warp = threadIdx.x / 32, lanes_before = (1u << threadIdx.x % 32) - 1;
-    const unsigned count = listing.lines * listing.line_tiles;
-    uint2 next{0, listing.inside_tiles};
-    for (unsigned first = 0; first < count; first += kThreads) {
-        const unsigned index = first + threadIdx.x;
-        const uint2 at = listing.position(min(index, count - 1));
-        const bool is_inside = index < count && at.y < listing.result.inside(at.x);
-        const bool is_crossed = index < count && !is_inside && at.y < listing.result.needed(at.x);
-        const unsigned inside = __ballot_sync(~0u, is_inside),
-                       crossed = __ballot_sync(~0u, is_crossed);
-        __syncthreads();
-        if (threadIdx.x % 32 == 0)
-            of_warp[warp] = {unsigned(__popc(inside)), unsigned(__popc(crossed))};
-        __syncthreads();
-        for (unsigned w = 0; w < kThreads / 32; ++w) {
-            if (w == warp && (is_inside || is_crossed))
-                listing.list[is_inside ? next.x + __popc(inside & lanes_before)
-                                       : next.y + __popc(crossed & lanes_before)] =
-                    listing.tile(at, 0, listing.k);
-            next = {next.x + of_warp[w].x, next.y + of_warp[w].y};
-        }
-    }
+__global__ void __launch_bounds__(kListingThreads) list_for_result(Listing listing) {
+    for (const bool is_crossed : {false, true})
+        keep_tiles(listing.lines * listing.line_tiles,
+                   listing.list + (is_crossed ? listing.inside_tiles : 0), [&](unsigned index) {
+                       const uint2 at = listing.position(index);
+                       const bool is_wanted = at.y < listing.result.needed(at.x) &&
+                                              (at.y >= listing.result.inside(at.x)) == is_crossed;
+                       return listing.tile(at, 0, is_wanted ? listing.k : 0);
+                   });
     __threadfence();
 }
 
@@ -112,10 +95,10 @@ void launch_list_tiles(const KernelCall &call) {
     if (tiles > INT32_MAX || call.gemm.k() > INT32_MAX)
         fail(BLASGPU_ERROR_OUT_OF_MEMORY, "the product is too large for one kernel launch");
     if (listing.triangle.place == Triangle::kInResult)
-        Launch{call.stream, 1, kThreads}(kPortable<list_for_result>, listing);
+        Launch{call.stream, 1, kListingThreads}(kPortable<list_for_result>, listing);
     else
-        Launch{call.stream, ceil_div(tiles, kThreads), kThreads}(kPortable<list_for_factor>,
-                                                                 listing);
+        Launch{call.stream, ceil_div(tiles, kListingThreads),
+               kListingThreads}(kPortable<list_for_factor>, listing);
 }
 
 } // namespace blasgpu::cuda

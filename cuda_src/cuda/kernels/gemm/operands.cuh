@@ -26,6 +26,14 @@ __device__ void with_constants(bool first, bool second, Body body) {
         second ? body(no, yes) : body(no, no);
 }
 
+// From the front of `room`.
+template <class Item>
+Item *take(char *&room, int64_t count) {
+    char *const first = room + -reinterpret_cast<uintptr_t>(room) % alignof(Item);
+    room = first + count * sizeof(Item);
+    return reinterpret_cast<Item *>(first);
+}
+
 // Whether every run of every matrix starts on a 16-byte boundary.
 inline bool has_aligned_runs(const Matrix &x) {
     return (x.address() | uint64_t(x.ld | x.stride) * size_of(x.type)) % 16 == 0;

@@ -17,6 +17,9 @@ struct Piece {
     int row, col; // counted in tiles
     int64_t first_k, depth;
     int partial; // where its sums wait for the other parts, or kWhole
+
+    // From a list, since the INT8 product has served it.
+    __device__ bool is_dropped() const { return depth <= 0; }
 };
 
 struct alignas(16) ListedTile {
@@ -46,7 +49,7 @@ public:
         Piece piece = tile(is_cut ? whole_tiles + cut_tiles.remainder(partial) : index);
         if (is_cut) {
             piece.first_k = cut_tiles.quotient(partial) * part_depth_;
-            piece.depth = min(part_depth_, k_ - piece.first_k);
+            piece.depth = min(part_depth_, piece.depth - piece.first_k);
             piece.partial = partial;
         }
         return piece;
@@ -96,7 +99,7 @@ private:
         return std::clamp(unsigned(rows + 0.5f), 1u, down);
     }
 
-    const ListedTile *list_; // or NULL, without a triangle
+    const ListedTile *list_; // or NULL
     int64_t k_, part_depth_;
     unsigned down_;
     Divisor band_, last_band_, band_tiles_, item_tiles_;

@@ -45,6 +45,7 @@ __global__ void __launch_bounds__(kThreads)
     }
     let_next_kernel_start();
     wait_for_previous_kernel();
+    if (piece.is_dropped()) return;
 
     DoubleOf<T> total[kElementsEach] = {};
 #pragma unroll 1
@@ -80,21 +81,13 @@ __global__ void __launch_bounds__(kThreads)
     if (crew > 0) return;
 
     with_target(gemm, piece, [&](const auto &target) {
-        // Scalars in device memory may turn out to ask for BLAS's quick return.
-        if (HasTriangle && is_zero(target.alpha) && is_one(target.beta)) return;
-        const auto place = [&](int i) {
-            auto found = target.place(row[i], col[i]);
-            found.exists = exists[i];
-            return found;
-        };
-        Sum results[kElementsEach];
-        target.find(results, place, [&](int i) { return convert<Sum>(total[i]); });
-#pragma unroll
-        for (int i = 0; i < kElementsEach; ++i) {
-            const bool is_real = HasTriangle && triangle.has_real_diagonal &&
-                                 first_row + row[i] == first_col + col[i];
-            target.store(place(i), real_if(is_real, results[i]));
-        }
+        const auto place = [&](int i) { return target.place(row[i], col[i]); };
+        const auto sum = [&](int i) { return convert<Sum>(total[i]); };
+        if constexpr (HasTriangle)
+            target.template write_triangle<kElementsEach>(triangle, first_row, first_col, place,
+                                                          sum);
+        else
+            target.template write<kElementsEach>(place, sum);
     });
 }
 

@@ -68,6 +68,24 @@ struct Target {
         for (int i = 0; i < Count; ++i) store(place(i), results[i]);
     }
 
+    // The same, within a triangle of D, in which this target starts at `row` and `col`.
+    template <int Count, class PlaceOf, class SumAt>
+    __device__ void write_triangle(const Triangle &triangle, int64_t row, int64_t col,
+                                   PlaceOf place, SumAt sum) const {
+        // Scalars in device memory may turn out to ask for BLAS's quick return.
+        if (triangle.place == Triangle::kInResult && is_zero(alpha) && is_one(beta)) return;
+        const auto within = [&](int i) {
+            return place(i).only_if(triangle.holds(row + place(i).row, col + place(i).col));
+        };
+        Sum results[Count];
+        find(results, within, sum);
+#pragma unroll
+        for (int i = 0; i < Count; ++i) {
+            const bool is_on_diagonal = row + place(i).row == col + place(i).col;
+            store(within(i), real_if(triangle.has_real_diagonal && is_on_diagonal, results[i]));
+        }
+    }
+
     __device__ void store(const Place &place, Sum result) const {
         store_if(place.exists, d + place.in_d, convert<Stored>(result));
     }

@@ -87,12 +87,7 @@ struct PackedOperand {
 };
 static_assert(sizeof(LineInfo) + sizeof(LineRange) == SplitPlan::kLineNoteBytes);
 
-// These two take their memory from the front of `room`.
-template <class Item>
-Item *take(char *&room, int64_t count) {
-    return reinterpret_cast<Item *>(std::exchange(room, room + count * sizeof(Item)));
-}
-
+// From the front of `room`.
 inline PackedOperand take_operand(char *&room, int64_t panels, int64_t k_blocks, int64_t items) {
     const int64_t lines = panels * items * kPanelLines;
     return {take<PackedBlock>(room, panels * items * k_blocks), take<LineInfo>(room, lines),

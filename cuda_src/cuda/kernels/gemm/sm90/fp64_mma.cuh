@@ -144,6 +144,7 @@ __device__ void consume(const DeviceGemm<T> &gemm, typename I::Ring ring,
     let_next_kernel_start();
     for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
         const Piece piece = gemm.pieces[i];
+        if (piece.is_dropped()) continue;
         if (I::kBlocksPerMultiprocessor == 1 && gemm.c.data && piece.partial == Piece::kWhole &&
             piece.depth <= kMostDepthToPrefetch)
             with_target(gemm, piece, [](const Target<T> &tile) { prefetch_c<I>(tile); });

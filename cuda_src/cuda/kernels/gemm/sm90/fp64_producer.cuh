@@ -81,6 +81,7 @@ __device__ void produce_by_copies(const DeviceGemm<T> &gemm, typename I::Ring ri
     SlabCopier<I, I::kCols> b(gemm.b);
     for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
         const Piece piece = gemm.pieces[i];
+        if (piece.is_dropped()) continue;
         a.begin(piece, piece.row);
         b.begin(piece, piece.col);
         wait_for_previous_kernel();

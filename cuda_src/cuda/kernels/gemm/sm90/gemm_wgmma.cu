@@ -56,7 +56,7 @@ void launch_wgmma(const KernelCall &call) {
             tensor_map(a),       tensor_map(b), has_d_map ? tensor_map(d) : CUtensorMap{},
             DeviceGemm<T>(call), has_d_map,     a.row_major,
             b.row_major};
-        launch_main_loop<decltype(recipe)>(call, problem);
+        launch_main_loop<decltype(recipe)>(call, problem, problem.gemm.pieces.count());
     });
 }
 

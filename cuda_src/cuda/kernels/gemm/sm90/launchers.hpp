@@ -13,7 +13,10 @@ size_t wgmma_packed_bytes(const Gemm &gemm);
 size_t most_wgmma_packed_bytes(const GemmShape &shape, blasgpu_type type);
 void launch_wgmma(const KernelCall &call);
 
-// FP32 on FP16 tensor cores. docs/split-precision.md explains the method.
+// FP64 on INT8 tensor cores, with the FP64 kernel for the tiles that its guard refuses.
+Fallbacks launch_int8(const KernelCall &call);
+
+// FP32 on FP16 tensor cores. docs/internals/split-precision.md explains the method.
 Fallbacks launch_split(const KernelCall &call);
 
 } // namespace blasgpu::cuda::sm90

@@ -1,11 +1,11 @@
-// The main loop of every kernel that uses wgmma: FP16, BF16, TF32 and split precision.
+// The main loop of every kernel that uses wgmma: FP16, BF16, TF32, split precision and INT8.
 //
 // Each block stays on its multiprocessor and takes piece after piece. One producer thread keeps a
 // ring of k-blocks filled through TMA, and two consumer warpgroups multiply 64 lines of A each. The
 // blocks of a cluster work one above the other, and so share every read of B.
 //
 // A `Recipe` says what is in a stage of the ring, and what to do with it:
-//   Problem                            the kernel's argument, with a member `gemm`
+//   Problem                            the kernel's argument, for which there is a `pieces_of`
 //   kClusterBlocks, kStages, kDepth    kDepth is the k of a stage
 //   Ring, Scratch                      the latter is each consumer's own shared memory
 //   is_passed_over(problem, scratch)   by all threads: whether the next kernel does it all instead
@@ -39,8 +39,13 @@ struct MainLoopMemory {
     typename Recipe::Scratch scratch[kConsumerGroups];
 };
 
-template <int ClusterBlocks, int Depth>
-__device__ Work work_on(const Pieces &pieces, unsigned index, int rank) {
+template <class Problem>
+__device__ const Pieces &pieces_of(const Problem &problem) {
+    return problem.gemm.pieces;
+}
+
+template <int ClusterBlocks, int Depth, class AnyPieces>
+__device__ Work work_on(const AnyPieces &pieces, unsigned index, int rank) {
     const Piece piece = pieces[index];
     return {index,
             piece,
@@ -51,7 +56,8 @@ __device__ Work work_on(const Pieces &pieces, unsigned index, int rank) {
 }
 
 template <class Recipe, class Body>
-__device__ void for_each_work(const Pieces &pieces, Body body) {
+__device__ void for_each_work(const typename Recipe::Problem &problem, Body body) {
+    const auto &pieces = pieces_of(problem);
     constexpr int blocks = Recipe::kClusterBlocks;
     const int rank = blockIdx.x % blocks;
     for (unsigned i = blockIdx.x / blocks; i < pieces.count(); i += gridDim.x / blocks)
@@ -60,7 +66,7 @@ __device__ void for_each_work(const Pieces &pieces, Body body) {
 
 template <class Recipe>
 __device__ void produce(const typename Recipe::Problem &problem, typename Recipe::Ring ring) {
-    for_each_work<Recipe>(problem.gemm.pieces, [&](const Work &work) {
+    for_each_work<Recipe>(problem, [&](const Work &work) {
 #pragma unroll 1
         for (int block = 0; block < work.k_blocks; ++block, ring.advance()) {
             ring.await_drained();
@@ -70,6 +76,27 @@ __device__ void produce(const typename Recipe::Problem &problem, typename Recipe
     });
     // The block must outlive the last arrivals from the rest of the cluster.
     for (int i = 0; i < Recipe::kStages; ++i, ring.advance()) ring.await_drained();
+}
+
+// For a recipe with one set of sums, and lines of `StageBytes`. `start(stage, step, adds)` starts a
+// wgmma. The last stage is still to be handed back.
+template <int StageBytes, class Sums, class Ring, class Start>
+__device__ void accumulate(Sums &sums, const Work &work, Ring &ring, Start start) {
+    int block = 0;
+    do {
+        ring.await_filled();
+        const auto &stage = ring.stage();
+        wgmma_begin();
+#pragma unroll
+        for (int step = 0; step < StageBytes / kWgmmaDepthBytes; ++step)
+            start(stage, step, block > 0 || step > 0);
+        wgmma_commit();
+        wgmma_wait<1>();
+        if (block > 0) ring.hand_back_previous_stage();
+        ring.advance();
+    } while (++block < work.k_blocks);
+    wgmma_wait<0>();
+    pin(sums);
 }
 
 constexpr int kMainLoopThreads = (kConsumerGroups + 1) * kWarpgroupThreads;
@@ -96,7 +123,7 @@ __global__ void __launch_bounds__(kMainLoopThreads, 1)
     // it cost a brief product up to 3%.
     if (group < kConsumerGroups) {
         grow_registers_to<kConsumerRegisters>();
-        for_each_work<Recipe>(problem.gemm.pieces, [&](const Work &work) {
+        for_each_work<Recipe>(problem, [&](const Work &work) {
             Recipe::compute(problem, work, ring, memory.scratch[group], group);
         });
         box_stores_wait<0>();
@@ -107,10 +134,11 @@ __global__ void __launch_bounds__(kMainLoopThreads, 1)
 }
 
 template <class Recipe>
-void launch_main_loop(const KernelCall &call, const typename Recipe::Problem &problem) {
+void launch_main_loop(const KernelCall &call, const typename Recipe::Problem &problem,
+                      int64_t most_pieces) {
     constexpr int blocks = Recipe::kClusterBlocks, shared_bytes = sizeof(MainLoopMemory<Recipe>);
     const int64_t clusters =
-        std::min<int64_t>(problem.gemm.pieces.count(), call.choice.gpu->multiprocessors / blocks);
+        std::min<int64_t>(most_pieces, call.choice.gpu->multiprocessors / blocks);
     Launch::following(call, clusters * blocks, kMainLoopThreads, shared_bytes,
                       blocks)(kOnHopper<main_loop<Recipe>, shared_bytes>, problem);
 }

@@ -137,9 +137,9 @@ private:
 template <class T>
 void launch_multiply(const KernelCall &call, const SplitGemm<T> &split) {
     if (split.gemm.epilogue)
-        launch_main_loop<SplitRecipe<T, true>>(call, split);
+        launch_main_loop<SplitRecipe<T, true>>(call, split, split.gemm.pieces.count());
     else
-        launch_main_loop<SplitRecipe<T, false>>(call, split);
+        launch_main_loop<SplitRecipe<T, false>>(call, split, split.gemm.pieces.count());
 }
 
 template void launch_multiply(const KernelCall &, const SplitGemm<float> &);

@@ -58,42 +58,46 @@ constexpr int kWgmmaDepthBytes = 32;
 #define BLASGPU_UP_TO_128 BLASGPU_UP_TO_96 ", " \
     "%96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
     "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-#define BLASGPU_4(i) "+f"(d[i]), "+f"(d[i + 1]), "+f"(d[i + 2]), "+f"(d[i + 3])
-#define BLASGPU_16(i) BLASGPU_4(i), BLASGPU_4(i + 4), BLASGPU_4(i + 8), BLASGPU_4(i + 12)
-#define BLASGPU_32(i) BLASGPU_16(i), BLASGPU_16(i + 16)
+#define BLASGPU_4(as, i) as(d[i]), as(d[i + 1]), as(d[i + 2]), as(d[i + 3])
+#define BLASGPU_16(as, i) \
+    BLASGPU_4(as, i), BLASGPU_4(as, i + 4), BLASGPU_4(as, i + 8), BLASGPU_4(as, i + 12)
+#define BLASGPU_32(as, i) BLASGPU_16(as, i), BLASGPU_16(as, i + 16)
+#define BLASGPU_64(as, i) BLASGPU_32(as, i), BLASGPU_32(as, i + 32)
 // The operands after the sums are a, b, the flag and the two transposes.
-#define BLASGPU_ONE_WIDTH(form, sums, descriptors, flag, transposes, ...) \
+#define BLASGPU_ONE_WIDTH(form, sums, descriptors, flag, options, ...) \
     asm volatile("{ .reg .pred accumulate; setp.ne.b32 accumulate, " flag ", 0;" \
                  "wgmma.mma_async.sync.aligned." form " {" sums "}, " descriptors \
-                 ", accumulate, 1, 1" transposes "; }" \
+                 ", accumulate" options "; }" \
                  : __VA_ARGS__ \
                  : "l"(a), "l"(b), "r"(int(accumulate)), "n"(int(!AKMajor)), "n"(int(!BKMajor)))
 #define BLASGPU_KEEP(text) text
 #define BLASGPU_DROP(text) ""
-#define BLASGPU_WGMMA(form, TRANSPOSES) \
+#define BLASGPU_WGMMA(form, as, scales, TRANSPOSES) \
     if constexpr (Count == 64) \
         BLASGPU_ONE_WIDTH("m64n128" form, BLASGPU_UP_TO_64, "%64, %65", "%66", \
-                          TRANSPOSES(", %67, %68"), BLASGPU_32(0), BLASGPU_32(32)); \
+                          scales TRANSPOSES(", %67, %68"), BLASGPU_64(as, 0)); \
     else if constexpr (Count == 96) \
         BLASGPU_ONE_WIDTH("m64n192" form, BLASGPU_UP_TO_96, "%96, %97", "%98", \
-                          TRANSPOSES(", %99, %100"), BLASGPU_32(0), BLASGPU_32(32), \
-                          BLASGPU_32(64)); \
+                          scales TRANSPOSES(", %99, %100"), BLASGPU_64(as, 0), \
+                          BLASGPU_32(as, 64)); \
     else \
         BLASGPU_ONE_WIDTH("m64n256" form, BLASGPU_UP_TO_128, "%128, %129", "%130", \
-                          TRANSPOSES(", %131, %132"), BLASGPU_32(0), BLASGPU_32(32), \
-                          BLASGPU_32(64), BLASGPU_32(96))
+                          scales TRANSPOSES(", %131, %132"), BLASGPU_64(as, 0), BLASGPU_64(as, 64))
 // clang-format on
 
 // Starts d = a b', or d += a b', for 64 lines of A and 128, 192 or 256 of B. Floats count as TF32.
-template <class T, bool AKMajor = true, bool BKMajor = true, int Count>
-__device__ void wgmma(float (&d)[Count], uint64_t a, uint64_t b, bool accumulate) {
+template <class T, bool AKMajor = true, bool BKMajor = true, class Sum, int Count>
+__device__ void wgmma(Sum (&d)[Count], uint64_t a, uint64_t b, bool accumulate) {
+    static_assert(sizeof(T) == 2 || (AKMajor && BKMajor));
     if constexpr (std::is_same_v<T, __half>) {
-        BLASGPU_WGMMA("k16.f32.f16.f16", BLASGPU_KEEP);
+        BLASGPU_WGMMA("k16.f32.f16.f16", "+f", ", 1, 1", BLASGPU_KEEP);
     } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
-        BLASGPU_WGMMA("k16.f32.bf16.bf16", BLASGPU_KEEP);
+        BLASGPU_WGMMA("k16.f32.bf16.bf16", "+f", ", 1, 1", BLASGPU_KEEP);
+    } else if constexpr (std::is_same_v<T, float>) {
+        BLASGPU_WGMMA("k8.f32.tf32.tf32", "+f", ", 1, 1", BLASGPU_DROP);
     } else {
-        static_assert(std::is_same_v<T, float> && AKMajor && BKMajor);
-        BLASGPU_WGMMA("k8.f32.tf32.tf32", BLASGPU_DROP);
+        static_assert(std::is_same_v<T, int8_t>);
+        BLASGPU_WGMMA("k32.s32.s8.s8", "+r", "", BLASGPU_DROP);
     }
 }
 
@@ -101,6 +105,7 @@ __device__ void wgmma(float (&d)[Count], uint64_t a, uint64_t b, bool accumulate
 #undef BLASGPU_DROP
 #undef BLASGPU_KEEP
 #undef BLASGPU_ONE_WIDTH
+#undef BLASGPU_64
 #undef BLASGPU_32
 #undef BLASGPU_16
 #undef BLASGPU_4
@@ -124,6 +129,11 @@ template <int Count>
 __device__ void pin(float (&d)[Count]) {
 #pragma unroll
     for (float &value : d) asm volatile("" : "+f"(value)::"memory");
+}
+template <int Count>
+__device__ void pin(int (&d)[Count]) {
+#pragma unroll
+    for (int &value : d) asm volatile("" : "+r"(value)::"memory");
 }
 
 } // namespace blasgpu::cuda::sm90

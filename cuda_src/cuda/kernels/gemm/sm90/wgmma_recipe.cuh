@@ -66,10 +66,10 @@ struct WgmmaRecipe {
         // The layouts are part of the instruction. They share the rest, which is most of the code.
         if constexpr (kIsHalf<T>)
             with_constants(problem.a_k_major, problem.b_k_major, [&](auto a, auto b) {
-                accumulate<a.value, b.value>(sums, work, ring, group);
+                multiply<a.value, b.value>(sums, work, ring, group);
             });
         else
-            accumulate<true, true>(sums, work, ring, group);
+            multiply<true, true>(sums, work, ring, group);
         ring.hand_back_previous_stage();
 
         with_target(problem.gemm, work.piece, [&](const auto &tile) {
@@ -84,25 +84,12 @@ struct WgmmaRecipe {
 
 private:
     template <bool AKMajor, bool BKMajor>
-    __device__ static void accumulate(Accumulator<Cols> &sums, const Work &work, Ring &ring,
-                                      int group) {
-        int block = 0;
-        do {
-            ring.await_filled();
-            const Stage &stage = ring.stage();
-            wgmma_begin();
-#pragma unroll
-            for (int step = 0; step < kBoxRunBytes / kWgmmaDepthBytes; ++step)
-                wgmma<Real, AKMajor, BKMajor>(sums, descriptor(stage.a[group], AKMajor, step),
-                                              descriptor(stage.b[0], BKMajor, step),
-                                              block > 0 || step > 0);
-            wgmma_commit();
-            wgmma_wait<1>();
-            if (block > 0) ring.hand_back_previous_stage();
-            ring.advance();
-        } while (++block < work.k_blocks);
-        wgmma_wait<0>();
-        pin(sums);
+    __device__ static void multiply(Accumulator<Cols> &sums, const Work &work, Ring &ring,
+                                    int group) {
+        accumulate<kBoxRunBytes>(sums, work, ring, [&](const Stage &stage, int step, bool adds) {
+            wgmma<Real, AKMajor, BKMajor>(sums, descriptor(stage.a[group], AKMajor, step),
+                                          descriptor(stage.b[0], BKMajor, step), adds);
+        });
     }
 
     __device__ static uint64_t descriptor(const Box &box, bool k_major, int step) {
