@@ -148,8 +148,8 @@ BLASGPU_API const char *blasgpu_last_kernel(blasgpu_context *ctx);
 /* Its back end alone, at far less cost, or BLASGPU_BACKEND_AUTO before the first call. */
 BLASGPU_API blasgpu_backend blasgpu_last_backend(blasgpu_context *ctx);
 
-/* The share (0 to 1) of the last routine's result that the FP16 split of the split-precision kernel
- * did not serve. It is 0 after any other kernel, and after a routine of many products, such as a
+/* The share (0 to 1) of the last routine's result that the FP16 split or the INT8 product left to a
+ * slower method. It is 0 after any other kernel, and after a routine of many products, such as a
  * solve. Waits for that routine. */
 BLASGPU_API blasgpu_status blasgpu_last_fallback(blasgpu_context *ctx, double *share);
 

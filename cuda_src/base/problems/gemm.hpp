@@ -41,6 +41,13 @@ struct Epilogue {
     Matrix values(const Matrix &result) const;
 };
 
+// What a solver asks of its products.
+enum class Tolerance {
+    kUsual,
+    kNormwise, // an error need be small only beside the norms of its row of A and column of B
+    kTight,    // errors add up, so more digits are worth a little time
+};
+
 // D = alpha A B + beta C and then the epilogue, with checked arguments. C and D are column-major,
 // and an operand that must not be read is an empty view. In a batch, an input has as many matrices
 // as D, or one for all.
@@ -49,8 +56,7 @@ struct Gemm {
     Matrix a, b, c, d;
     blasgpu_type compute_type = BLASGPU_TYPE_F32;
     Epilogue epilogue{};
-    // An element's error need be small only beside the norms of its row of A and column of B.
-    bool is_normwise = false;
+    Tolerance tolerance = Tolerance::kUsual;
     int64_t workspace_taken = 0; // by its routine, in bytes
 
     int64_t m() const { return d.rows; }

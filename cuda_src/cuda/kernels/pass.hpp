@@ -52,7 +52,7 @@ public:
     Outcome &outcome;
     const DeviceProperties &gpu;
     const bool is_rehearsal;
-    bool is_normwise = false; // for the products of level 3, as in Gemm
+    Tolerance tolerance = Tolerance::kUsual; // for the products of level 3
     Crossing *crossing = nullptr;
 
 private:

@@ -16,7 +16,7 @@ bool is_worth_cutting(const GemmShape &shape) {
 
 void multiply(Pass &pass, const Operation &product, Triangle given = {}) {
     Gemm gemm = product.as_gemm();
-    gemm.is_normwise = pass.is_normwise, gemm.workspace_taken = pass.taken();
+    gemm.tolerance = pass.tolerance, gemm.workspace_taken = pass.taken();
     const GemmShape shape = gemm.shape();
     Triangle triangle = given;
     if (triangle && product.c.matrix.row_major) {

@@ -75,10 +75,10 @@ void factor_cholesky(Pass &pass, const Matrix &a, const Matrix &info) {
         is_copied ? std::max<int64_t>(1, pass.room() / 4 * 3 / (a.bytes() / a.count)) : a.count;
     // The norm of a row of L is the root of A's diagonal, by which Cholesky's error is bounded
     // anyway.
-    pass.is_normwise = true;
+    pass.tolerance = Tolerance::kNormwise;
     for (int64_t item = 0; item < a.count; item += step)
         Cholesky{pass, info.items(item, step)}.factor(a.items(item, step), 0, false);
-    pass.is_normwise = false;
+    pass.tolerance = Tolerance::kUsual;
 }
 
 void solve_cholesky(Pass &pass, const Matrix &a, const Matrix &b) {

@@ -114,7 +114,9 @@ void divide_by_lower(Pass &pass, const Matrix &a) {
 } // namespace
 
 void factor_lu(Pass &pass, const Matrix &a, const Matrix &pivots, const Matrix &info) {
+    pass.tolerance = Tolerance::kTight;
     Lu{pass, a, pivots, info}.factor_all();
+    pass.tolerance = Tolerance::kUsual;
 }
 
 void solve_lu(Pass &pass, const Matrix &a, const Matrix &pivots, bool transposed, const Matrix &b) {

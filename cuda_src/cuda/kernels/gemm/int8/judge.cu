@@ -21,7 +21,7 @@ struct Judging {
     Guard guard;
     Int8Plan plan;
     Triangle triangle;
-    int k;
+    int k, least_level;
     float most_norm[kLevels];
 
     __device__ unsigned tiles() const { return plan.down * plan.across; }
@@ -81,7 +81,7 @@ __device__ uint8_t lowest_level(const Judging &judging, int row, int col) {
     const float likely = sqrtf(error.variance) / kMostDeviation + error.leaning / kMostLeaningError;
     const float needed = fmaxf(error.bound / shortest_sum, likely * share) * kMargin *
                          sqrtf(judging.plan.reals) * 0x1p53f;
-    uint8_t level = 0;
+    uint8_t level = judging.least_level;
     while (level < kRefused &&
            !(judging.most_norm[level] > 0 && needed <= least * judging.most_norm[level]))
         ++level;
@@ -136,8 +136,8 @@ __device__ Choice fastest_choice(const Sharing &sharing) {
         const float seconds = times.packing + served_tiles * times.each_tile +
                               served_blocks * times.each_block + left * sharing.fp64_each_block +
                               (left ? sharing.fp64_last_wave : 0);
-        // The planner has found that the fewest moduli pay.
-        const bool is_as_planned = level == 0 && left == 0;
+        // The planner has found that this pays.
+        const bool is_as_planned = level == judging.least_level && left == 0;
         if (tiles[level] > 0 && (seconds < least_seconds || is_as_planned))
             best = {level, all_tiles - served_tiles}, least_seconds = seconds;
     }
@@ -201,7 +201,7 @@ void launch_judge(const KernelCall &call, const Int8Plan &plan, const Guard &gua
                           plan,
                           triangle,
                           int(call.gemm.k()),
-
+                          call.gemm.tolerance == Tolerance::kTight,
                           {most_norm[0], most_norm[1], most_norm[2]}};
     Launch::following(call, ceil_div(plan.down * plan.across, kJudgeThreads),
                       kJudgeThreads)(kPortable<judge_tiles>, judging);

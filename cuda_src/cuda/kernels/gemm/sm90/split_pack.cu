@@ -139,7 +139,7 @@ void launch_pack(const KernelCall &call, const SplitGemm<T> &split) {
     const Grid grid{Divisor(cluster_blocks), Divisor(split.a.panels * kPanelBundles),
                     Divisor(split.b.panels * kPanelBundles),
                     int(ceil_div(split.k_blocks, cluster_blocks)) * kBlockChunks,
-                    call.gemm.is_normwise ? 0 : kTinyBelow};
+                    call.gemm.tolerance == Tolerance::kNormwise ? 0 : kTinyBelow};
     const int64_t panels = int64_t(split.a_panels_to_pack) + split.b_panels_to_pack;
     Launch::following(call, panels * kPanelBundles * cluster_blocks, kThreads, 0,
                       cluster_blocks)(kOnHopper<split_pack<T>>, split, grid);
