@@ -25,7 +25,7 @@ if(NOT CMAKE_CUDA_ARCHITECTURES MATCHES "(^|;)90")
     list(APPEND CMAKE_CUDA_ARCHITECTURES 90-real)
 endif()
 
-option(BLASGPU_WERROR "Treat warnings, and register spills in Hopper's kernels, as errors" OFF)
+option(BLASGPU_WERROR "Treat warnings, and register spills in tensor-core kernels, as errors" OFF)
 
 include(GNUInstallDirs)
 include(cmake/Generate.cmake)
@@ -59,7 +59,9 @@ list(REVERSE kernels)
 list(PREPEND sources ${kernels})
 set(hopper_sources ${sources})
 list(FILTER hopper_sources INCLUDE REGEX "/sm90/.*\\.cu$")
-list(REMOVE_ITEM sources ${hopper_sources})
+set(ampere_sources ${sources})
+list(FILTER ampere_sources INCLUDE REGEX "/sm80/.*\\.cu$")
+list(REMOVE_ITEM sources ${hopper_sources} ${ampere_sources})
 
 add_library(blasgpu_sm90 OBJECT ${hopper_sources})
 # Spelled out, because older CMake does not know the "a" that wgmma needs.
@@ -67,12 +69,34 @@ set_target_properties(blasgpu_sm90 PROPERTIES CUDA_ARCHITECTURES OFF)
 target_compile_options(blasgpu_sm90 PRIVATE -gencode=arch=compute_90a,code=sm_90a
                        -Xptxas=-warn-spills,-warn-lmem-usage)
 
+# All of their code is made from PTX for 8.0, so that every GPU runs the instructions that an A100 has.
+set(ampere_code compute_80 sm_80 sm_90)
+if(NOT CMAKE_CUDA_ARCHITECTURES STREQUAL usual)
+    set(ampere_code compute_80)
+    foreach(architecture IN LISTS CMAKE_CUDA_ARCHITECTURES)
+        if(architecture MATCHES "^([0-9]+)(-real)?$" AND CMAKE_MATCH_1 GREATER_EQUAL 80)
+            list(APPEND ampere_code sm_${CMAKE_MATCH_1})
+        endif()
+    endforeach()
+elseif(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND ampere_code sm_100 sm_120)
+endif()
+# These run the code for 8.0, but would get their own from a build for them alone.
+if(BLASGPU_WERROR AND CMAKE_CUDA_ARCHITECTURES STREQUAL usual)
+    list(APPEND ampere_code sm_86 sm_89)
+endif()
+add_library(blasgpu_sm80 OBJECT ${ampere_sources})
+set_target_properties(blasgpu_sm80 PROPERTIES CUDA_ARCHITECTURES OFF)
+list(TRANSFORM ampere_code PREPEND -gencode=arch=compute_80,code=)
+target_compile_options(blasgpu_sm80 PRIVATE ${ampere_code} -Xptxas=-warn-spills,-warn-lmem-usage)
+
 blasgpu_generate(entry_points entry_points.cpp)
 blasgpu_generate(solvers solver_entry_points.cpp)
 blasgpu_generate(operator_table operator_table.hpp)
 add_library(blasgpu SHARED ${sources} ${PROJECT_BINARY_DIR}/generated/entry_points.cpp
             ${PROJECT_BINARY_DIR}/generated/solver_entry_points.cpp
-            ${PROJECT_BINARY_DIR}/generated/operator_table.hpp $<TARGET_OBJECTS:blasgpu_sm90>)
+            ${PROJECT_BINARY_DIR}/generated/operator_table.hpp $<TARGET_OBJECTS:blasgpu_sm80>
+            $<TARGET_OBJECTS:blasgpu_sm90>)
 target_include_directories(blasgpu PRIVATE ${PROJECT_BINARY_DIR})
 # So that its loops become vector instructions.
 set_source_files_properties(cpu/map.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON

@@ -29,6 +29,7 @@ LAYERS = [
     },
     {"cuda/runtime": "devices, streams, memory and graphs"},
     {"cuda/kernels": "what all kernels share: numbers, views and launching"},
+    {"cuda/kernels/sm80": "the instructions of compute capability 8.0"},
     {"cuda/kernels/sm90": "Hopper's instructions"},
     {
         "cuda/kernels/array": "the kernels for N-dimensional views",
@@ -38,6 +39,12 @@ LAYERS = [
     },
     {"cuda/kernels/gemm/formats": "the packed forms of operands, whichever GPU multiplies them"},
     {
+        "cuda/kernels/gemm/fp64": "the tiles of the FP64 tensor cores",
+        "cuda/kernels/gemm/int8": "double products on INT8 tensor cores, but for their main loop",
+        "cuda/kernels/gemm/split": "split-precision products, but for their main loop",
+    },
+    {
+        "cuda/kernels/gemm/sm80": "the GEMM kernels on mma.sync",
         "cuda/kernels/gemm/sm90": "the GEMM kernels that need Hopper's instructions",
         "cuda/kernels/solvers/sm90": "the solvers' kernels that need them",
     },

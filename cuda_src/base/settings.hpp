@@ -9,6 +9,7 @@ namespace blasgpu {
 
 struct Tuning;
 
+enum class Kernels { kAuto, kPortable, kSm80, kSm86 };
 enum class OpenBlasCopy { kAuto, kBundled, kNumpy };
 
 struct Settings {
@@ -18,7 +19,7 @@ struct Settings {
 
     blasgpu_backend backend = BLASGPU_BACKEND_AUTO;
     blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD;
-    bool portable_kernels = false;
+    Kernels kernels = Kernels::kAuto;
     size_t memory_limit = kNoLimit;
     bool log = false;
     int device = kAnyDevice;

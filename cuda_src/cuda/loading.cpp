@@ -27,8 +27,9 @@ void load_kernels(int device) {
     const BesideCapture beside;
     cudaFree(allocate(device, ample_room));
 
-    for (const auto &[kernel, most_shared_bytes, needs_hopper] : enlisted_kernels()) {
-        if (needs_hopper && !properties(device).is_hopper()) continue;
+    for (const auto &[kernel, most_shared_bytes, needs] : enlisted_kernels()) {
+        if (needs == Needs::kHopper && !properties(device).is_hopper()) continue;
+        if (needs == Needs::kAmpere && !properties(device).has_mma()) continue;
         cudaFuncAttributes fixed;
         check(cudaFuncGetAttributes(&fixed, kernel), "loading a kernel");
         const auto allow = [&, kernel = kernel](cudaFuncAttribute attribute, int value) {
@@ -37,7 +38,7 @@ void load_kernels(int device) {
         const int room = properties(device).shared_bytes - int(fixed.sharedSizeBytes);
         if (most_shared_bytes > 0)
             allow(cudaFuncAttributeMaxDynamicSharedMemorySize, std::min(most_shared_bytes, room));
-        if (needs_hopper) allow(cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+        if (needs == Needs::kHopper) allow(cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
     }
     latest = loaded[device] = id;
 }

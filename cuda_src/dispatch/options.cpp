@@ -12,7 +12,7 @@ namespace {
 
 // In the order of the values that they stand for, which for a switch alternate.
 constexpr const char *kAccuracies[] = {"standard", "strict", "fast"};
-constexpr const char *kKernels[] = {"auto", "portable"};
+constexpr const char *kKernels[] = {"auto", "portable", "sm80", "sm86"};
 constexpr const char *kOpenBlasCopies[] = {"auto", "bundled", "numpy"};
 constexpr const char *kSwitch[] = {"0", "1", "off", "on", "no", "yes", "false", "true"};
 
@@ -94,8 +94,8 @@ constexpr Option kOptions[] = {
                                                    "auto, cuda, opencl or cpu"),
     word_option<&Settings::accuracy, kAccuracies>("accuracy", "BLASGPU_ACCURACY",
                                                   "standard, strict or fast"),
-    word_option<&Settings::portable_kernels, kKernels>("kernels", "BLASGPU_KERNELS",
-                                                       "auto or portable"),
+    word_option<&Settings::kernels, kKernels>("kernels", "BLASGPU_KERNELS",
+                                              "auto, portable, sm80 or sm86"),
     {"memory_limit", "BLASGPU_MEMORY_LIMIT",
      "none, a whole number of bytes, or a size such as 256M, 1.5G or 2 GiB", parse_memory_limit,
      show_memory_limit},

@@ -103,7 +103,7 @@ BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
  *   name          variable              values (default first)
  *   backend       BLASGPU_BACKEND       auto, cuda, opencl, cpu
  *   accuracy      BLASGPU_ACCURACY      standard, strict, fast
- *   kernels       BLASGPU_KERNELS       auto, portable
+ *   kernels       BLASGPU_KERNELS       auto, portable, sm80, sm86
  *   memory_limit  BLASGPU_MEMORY_LIMIT  none, or bytes, as in 4096, 256M, 1.5G, 2GB or 2 GiB
  *   log           BLASGPU_LOG           0, 1; also off, on, no, yes, false, true
  *   device        BLASGPU_DEVICE        auto, or a GPU's index

@@ -63,7 +63,7 @@ def options(
     Args:
         backend: "auto", "cuda", "opencl" or "cpu". A named back end never falls back.
         accuracy: "standard", "strict" (plain IEEE multiply-adds) or "fast".
-        kernels: "auto", or "portable" to avoid those written for one GPU generation.
+        kernels: "auto", "portable" for no tensor cores, or "sm80" or "sm86" for an older GPU's.
         memory_limit: A cap on GPU workspace: bytes, text such as "2G", or "none".
         log: Whether each call prints a line on stderr.
         device: A GPU's index, or "auto".

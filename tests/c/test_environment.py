@@ -71,7 +71,7 @@ def test_values_are_read_as_people_type_them(packaged, setting, written, read):
     [
         ("backend", {"auto", "cuda", "opencl", "cpu"}),
         ("accuracy", {"standard", "strict", "fast"}),
-        ("kernels", {"auto", "portable"}),
+        ("kernels", {"auto", "portable", "sm80", "sm86"}),
         ("memory_limit", {"none", "bytes"}),
         ("log", {"0", "1"}),
         ("device", {"auto"}),

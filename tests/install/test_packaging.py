@@ -48,7 +48,7 @@ def test_the_wheel_serves_every_python_and_holds_one_core(wheel):
     assert "pyblasgpu/_native/matlab_examples/programs/gp_regression.m" in sizes
     assert "pyblasgpu/blas/__init__.pyi" in sizes
     assert any("_native/lib/openblas/LICENSE" in name for name in sizes)
-    assert wheel.stat().st_size < 25e6
+    assert wheel.stat().st_size < 30e6
 
 
 def test_auditwheel_finds_it_self_contained(wheel):

@@ -2,12 +2,9 @@
 
 import numpy as np
 import pytest
-from numerics.kernels import on_hopper
 
 
 def load_cupy(monkeypatch):
-    if not on_hopper("cuda"):
-        pytest.skip("needs a GPU with the split-precision kernel")
     monkeypatch.setenv("CUPY_TF32", "0")  # read on import
     module = pytest.importorskip("cupy", reason="needs CuPy, to reach cuBLAS")
     just_above_one = np.eye(1024, dtype=np.float32) * np.float32(1 + 2.0**-20)

@@ -6,9 +6,10 @@ import pytest
 from numerics.precisions import SINGLE
 
 import pyblasgpu
+from pyblasgpu._core.settings import get_setting
 
 SPLIT, FP64, WGMMA, TF32, THREE_M = "split-fp16", "fp64-mma", "wgmma", "wgmma-tf32", "fp64-mma-3m"
-INT8 = "int8"
+INT8, MMA, MMA_TF32 = "int8", "mma", "mma-tf32"
 PLAIN = {"fma", "tiny"}
 LEAST_TUNED_SIDE = 1024  # below it, a cost model chooses
 
@@ -25,27 +26,36 @@ ANY = "left to the kernel"
 
 
 @functools.cache
-def _gpu_is_hopper():
-    return pyblasgpu.info()["devices"][0]["capability"][0] == 9
+def _capability():
+    return pyblasgpu.info()["devices"][0]["capability"]
 
 
-def on_hopper(backend):
-    return backend == "cuda" and _gpu_is_hopper()
+def generation(backend):
+    """Whose tensor-core kernels run: "sm90", "sm80" for an A100's, "sm86" for others', or None."""
+    asked = get_setting("kernels")
+    if backend != "cuda" or asked == "portable" or _capability() < (8, 0):
+        return None
+    return {(8, 0): "sm80", (9, 0): "sm90"}.get(_capability(), "sm86") if asked == "auto" else asked
 
 
 def _methods(backend, precision, mode, is_tuned):
     if backend != "cuda":
         return {"openblas" if backend == "cpu" else "clblast"}
-    if mode in PLAIN_MODES or not on_hopper(backend):
+    if mode in PLAIN_MODES or not generation(backend):
         return PLAIN
+    on_hopper, is_fast = generation(backend) == "sm90", mode == "fast"
     if precision.is_half:
-        return {WGMMA} if is_tuned else {WGMMA, *PLAIN}
-    is_fast = mode == "fast"
+        large = {WGMMA, MMA} if on_hopper else {MMA}
+        return large if is_tuned else large | PLAIN
+    if not on_hopper:
+        if precision.is_double:
+            return {INT8, FP64} if is_tuned else {INT8, FP64, *PLAIN}
+        large = {SPLIT, MMA_TF32} if is_fast else {SPLIT}
+        return large if is_tuned and generation(backend) == "sm80" else large | PLAIN
     fp64 = THREE_M if is_fast and precision.is_complex else FP64
-    large = fp64 if precision.is_double else TF32 if is_fast else SPLIT
+    large = {fp64, INT8} if precision.is_double else {TF32, MMA_TF32} if is_fast else {SPLIT}
     smaller = {fp64, FP64, *PLAIN} if precision.is_double else {SPLIT, fp64, FP64, *PLAIN}
-    largest = {large, INT8} if precision.is_double else {large}
-    return largest if is_tuned else largest | smaller
+    return large if is_tuned else large | smaller
 
 
 def assert_share(share, expected):
@@ -61,9 +71,9 @@ def assert_share(share, expected):
 
 
 def assert_kernel_ran(backend, shape, precision=SINGLE, mode="standard", fallback=0):
-    """`shape` is m, n and k. `fallback` counts only for a kernel that can fall back."""
+    """`shape` is m, n and k. `fallback` counts only if the split-precision kernel ran."""
     kernel = pyblasgpu.last_kernel()
     side, routine, method = kernel.split()[:3]
     assert (side, routine) == (backend, precision.routine), kernel
     assert method in _methods(backend, precision, mode, min(shape) >= LEAST_TUNED_SIDE), kernel
-    assert_share(pyblasgpu.last_fallback(), fallback if method in (SPLIT, INT8) else 0)
+    assert_share(pyblasgpu.last_fallback(), {SPLIT: fallback, INT8: ANY}.get(method, 0))

@@ -32,7 +32,7 @@ HARD_AT_EVERY_SHAPE = [
 
 
 @pytest.fixture
-def cupy(gpu, monkeypatch):
+def cupy(split_gpu, monkeypatch):
     return load_cupy(monkeypatch)
 
 

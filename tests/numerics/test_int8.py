@@ -21,7 +21,7 @@ FEW_ROUNDINGS = 4  # in u, where FP64 sums of this length have more
 
 
 @pytest.fixture
-def cupy(gpu, monkeypatch):
+def cupy(int8_gpu, monkeypatch):
     module = load_cupy(monkeypatch)
     yield module
     module.get_default_memory_pool().free_all_blocks()
@@ -58,15 +58,17 @@ def test_the_oracle_has_100_bits(precision):
 
 @both_types
 @pytest.mark.parametrize("seed", range(3))
-def test_every_element_in_any_layout(hopper, precision, seed):
+def test_every_element_in_any_layout(int8_gpu, precision, seed):
     rng = np.random.default_rng(seed)
-    check_every_element(hopper, rng, precision, SHAPES[precision], random_call(rng, on_device=True))
+    check_every_element(
+        int8_gpu, rng, precision, SHAPES[precision], random_call(rng, on_device=True)
+    )
     assert_int8_ran()
 
 
 @both_types
 @pytest.mark.parametrize("transposes", ["NN", "NC", "CN", "TT"])
-def test_rounding_and_repeats(hopper, precision, transposes):
+def test_rounding_and_repeats(int8_gpu, precision, transposes):
     a, b = normal(precision)
     call = Product(precision, a, b, Call(transposes=transposes))
     result = call.run()
@@ -76,7 +78,7 @@ def test_rounding_and_repeats(hopper, precision, transposes):
 
 
 @both_types
-def test_values_that_fit_the_integers_give_the_nearest_result(hopper, precision):
+def test_values_that_fit_the_integers_give_the_nearest_result(int8_gpu, precision):
     a, b = (np.round(x * 2**36) / 2**36 for x in normal(precision))
     # These cancel down to their last bits, and to 0.
     a[:2, 1::2], b[1::2, :9] = a[:2, :-1:2], -b[:-1:2, :9]
@@ -88,7 +90,7 @@ def test_values_that_fit_the_integers_give_the_nearest_result(hopper, precision)
 
 @both_types
 @pytest.mark.parametrize("outlier", [1, 300, 3000])
-def test_parallel_lines_do_not_wrap_around(hopper, precision, outlier):
+def test_parallel_lines_do_not_wrap_around(int8_gpu, precision, outlier):
     """Their sums come nearest to the moduli's product. An outlier asks for more moduli."""
     a, _ = square(precision)
     line = a[0] * 1
@@ -133,7 +135,7 @@ def test_no_worse_than_cublas_on_ordinary_data(cupy, precision, shape, name):
 
 
 @both_types
-def test_inf_and_nan_stay_in_their_lines(hopper, precision):
+def test_inf_and_nan_stay_in_their_lines(int8_gpu, precision):
     a, b = normal(precision)
     clean = product(a, b)
     a[ODD_ROW, 7], b[-1, ODD_COLUMN], b[:, 0] = np.inf, np.nan, 0
@@ -148,7 +150,7 @@ def test_inf_and_nan_stay_in_their_lines(hopper, precision):
 
 @both_types
 @pytest.mark.parametrize(("in_a", "in_b"), [(-1060, 900), (-520, -520), (600, -600), (511, 511)])
-def test_the_ends_of_the_range_get_plain_arithmetic(hopper, precision, in_a, in_b):
+def test_the_ends_of_the_range_get_plain_arithmetic(int8_gpu, precision, in_a, in_b):
     a, b = (np.round(x * 8) for x in normal(precision))
     exact = a[:4] @ b
     result = product(a * 2.0**in_a, b * 2.0**in_b, 1)[:4]
@@ -160,7 +162,7 @@ def test_the_ends_of_the_range_get_plain_arithmetic(hopper, precision, in_a, in_
 
 @both_types
 @pytest.mark.parametrize("is_left", [False, True])
-def test_a_permutation_copies_exactly(hopper, precision, is_left):
+def test_a_permutation_copies_exactly(int8_gpu, precision, is_left):
     """Values of one size would pass any test of their error."""
     x = 1.5 + np.sin(square(precision)[0].real).astype(precision.dtype) / 4
     order = np.random.default_rng(0).permutation(len(x))
@@ -169,7 +171,7 @@ def test_a_permutation_copies_exactly(hopper, precision, is_left):
 
 
 @both_types
-def test_workspace_and_settings(hopper, precision):
+def test_workspace_and_settings(int8_gpu, precision):
     a, b = map(asarray, normal(precision))
     pyblasgpu.release_workspace()
     c = a @ b
@@ -182,7 +184,7 @@ def test_workspace_and_settings(hopper, precision):
 
 
 @both_types
-def test_a_matrix_times_its_own_transpose(hopper, precision):
+def test_a_matrix_times_its_own_transpose(int8_gpu, precision):
     a = asarray(normal(precision, (5000, 1, 4000))[0])
     result = pyblasgpu.matmul(a, a.T).get()
     assert_int8_ran()
@@ -192,7 +194,7 @@ def test_a_matrix_times_its_own_transpose(hopper, precision):
 
 @pytest.mark.parametrize("lower", [0, 1])
 @pytest.mark.parametrize("routine", ["dsyrk", "zsyrk", "zherk"])
-def test_rank_k_writes_only_its_triangle(hopper, routine, lower):
+def test_rank_k_writes_only_its_triangle(int8_gpu, routine, lower):
     precision = DOUBLE if routine[0] == "d" else DOUBLE_COMPLEX
     n = 4700 if precision == DOUBLE else 2500
     a, c = (np.asfortranarray(np.round(4 * x)) for x in normal(precision, (n, n, n)))
@@ -210,7 +212,7 @@ def test_rank_k_writes_only_its_triangle(hopper, routine, lower):
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize(("routine", "lower"), [("zhemm", 0), ("ztrmm", 0), ("ztrmm", 1)])
-def test_products_with_a_triangle(hopper, routine, lower, side):
+def test_products_with_a_triangle(int8_gpu, routine, lower, side):
     a, b = map(np.asfortranarray, normal(DOUBLE_COMPLEX, (3100,) * 3))
     result = getattr(blas, routine)(1, asarray(a), asarray(b), side=side, lower=lower).get()
     assert_int8_ran(0 if routine == "zhemm" else A_PART)
@@ -221,7 +223,7 @@ def test_products_with_a_triangle(hopper, routine, lower, side):
 
 
 @pytest.mark.parametrize("limit", ["none", "700M"])
-def test_host_arrays(hopper, limit):
+def test_host_arrays(int8_gpu, limit):
     a, b = normal(DOUBLE_COMPLEX, (4200, 4100, 4300))
     b[:, -1] *= 2.0**500
     with pyblasgpu.options(memory_limit=limit):

@@ -55,7 +55,7 @@ FAILURES = {
 @pytest.mark.parametrize("shape", [TUNED, WAVES], ids=str)
 @pytest.mark.parametrize("name", FAILURES)
 @BOTH_TYPES
-def test_only_the_failed_elements_fall_back(hopper, precision, name, shape):
+def test_only_the_failed_elements_fall_back(split_gpu, precision, name, shape):
     """The result overwrites C, so an element that was finished twice would be wrong."""
     m, n, _ = shape
     rows, columns, power = FAILURES[name](m, n)
@@ -71,17 +71,17 @@ def test_only_the_failed_elements_fall_back(hopper, precision, name, shape):
 
 
 @BOTH_TYPES
-def test_failure_on_half_of_the_result_is_foreseen(hopper, precision):
+def test_failure_on_half_of_the_result_is_foreseen(split_gpu, precision):
     """Had the split run, it would have served the other half."""
     a, b = with_failures(TUNED, np.arange(M // 2), np.arange(N), precision)
     for call in CALLS[:2]:
         result = Product(precision, a, b, call).run()
-        assert_kernel_ran(hopper, TUNED, precision, fallback=1)
+        assert_kernel_ran(split_gpu, TUNED, precision, fallback=1)
         assert Oracle(a, b, precision=precision).worst_error(result) <= MOST_ERROR
 
 
 @pytest.mark.parametrize(("gap", "is_foreseen"), [(128, True), (384, False)])
-def test_a_few_failing_rows_are_foreseen_if_they_reach_most_tiles(hopper, gap, is_foreseen):
+def test_a_few_failing_rows_are_foreseen_if_they_reach_most_tiles(split_gpu, gap, is_foreseen):
     m, n, _ = shape = 4096, 3072, 256
     rows = np.arange(5, m, gap)
     a, b = with_failures(shape, rows, np.arange(n), hidden=False)
@@ -93,7 +93,7 @@ def test_a_few_failing_rows_are_foreseen_if_they_reach_most_tiles(hopper, gap, i
 
 @pytest.mark.parametrize(("gap", "is_foreseen"), [(1, True), (64, True), (1152, False)])
 @BOTH_TYPES
-def test_tiles_that_go_straight_to_the_fma_kernel(hopper, precision, gap, is_foreseen):
+def test_tiles_that_go_straight_to_the_fma_kernel(split_gpu, precision, gap, is_foreseen):
     """Where the FP16 split has run, its results stay. Beta counts once in either case."""
     m, n, _ = shape = 2100, 2200, 330
     rows = np.arange(0, m, gap)
@@ -107,7 +107,7 @@ def test_tiles_that_go_straight_to_the_fma_kernel(hopper, precision, gap, is_for
 
 
 @pytest.mark.parametrize("blocks", range(1, 10))
-def test_a_line_is_screened_by_any_number_of_blocks(hopper, blocks):
+def test_a_line_is_screened_by_any_number_of_blocks(split_gpu, blocks):
     """The pack shares out k by 512, and what decides a line's treatment is in the last share."""
     k = 512 * blocks - 29
     a, b = ORDINARY["normal"].make(1500, 1500, k)
@@ -121,7 +121,7 @@ def test_a_line_is_screened_by_any_number_of_blocks(hopper, blocks):
 
 @pytest.mark.parametrize(("rows", "share"), [([5, 1000], 4 / (M * N * 9)), (slice(None), ANY)])
 @BOTH_TYPES
-def test_one_hard_item_in_a_batch(hopper, precision, rows, share):
+def test_one_hard_item_in_a_batch(split_gpu, precision, rows, share):
     a, b = (np.stack([x] * 9) for x in ORDINARY["normal"].make(M, N, 200, precision=precision))
     columns = rows if share == ANY else [0, 700]
     a[7], b[7] = with_failures((M, N, 200), rows, columns, precision)
@@ -202,17 +202,17 @@ def test_inf_in_a_line_of_subnormals(backend):
 
 
 @pytest.mark.parametrize("scale", [1, 1e6])
-def test_results_that_fade_to_zero(hopper, scale):
+def test_results_that_fade_to_zero(split_gpu, scale):
     """Each of the k steps may also lose half of the least subnormal."""
     a = kernel_matrix(np.random.default_rng(0), K, K, 0.02) * np.float32(scale)
     oracle = Oracle(a, a)
     tolerance = MOST_ERROR * SINGLE.u * oracle.magnitude + K * FLT_TRUE_MIN / 2
-    for name, result in tuned_products(hopper, a, a.copy(), 1):
+    for name, result in tuned_products(split_gpu, a, a.copy(), 1):
         assert (abs(result - oracle.exact) <= tolerance).all(), name
 
 
 @pytest.mark.parametrize("name", ["few", "a-block", "too-many-to-list", "foreseen"])
-def test_the_bits_repeat_beside_other_streams(hopper, name):
+def test_the_bits_repeat_beside_other_streams(split_gpu, name):
     """The lists grow in a racing order, and the blocks of a probe wait for each other."""
     m, n, _ = WAVES
     rows, columns, *_ = FAILURES.get(name, lambda m, n: (np.arange(m), np.arange(n)))(m, n)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numerics.calls import FLAGS, GUARD, Spacing, Stored
-from numerics.kernels import MODES, on_hopper
+from numerics.kernels import MODES, generation
 from numerics.oracle import Oracle, promised_error, sample
 from numerics.precisions import (
     BFLOAT16,
@@ -128,7 +128,7 @@ def test_hard_tiles_are_mirrored_too(gpu):
     a = normal(SINGLE, 2300, 1100)
     a[1000, 5] = np.inf
     result = gemm(SINGLE, a, "NT", True)
-    assert not on_hopper(gpu) or 0 < pyblasgpu.last_fallback() < 1
+    assert generation(gpu) not in ("sm90", "sm80") or 0 < pyblasgpu.last_fallback() < 1
     assert np.isinf(result[1000]).all() and np.array_equal(result[1000], result[:, 1000])
     a[1000] = result[1000] = result[:, 1000] = 0
     assert_mirrored(SINGLE, result, a)

@@ -1,4 +1,4 @@
-"""Level 3 with a triangle, on the data and in the mode that take Hopper's kernels off their usual
+"""Level 3 with a triangle, on the data and in the mode that take the tensor-core kernels off their usual
 path. tests/routines covers the rest."""
 
 import numpy as np
@@ -35,7 +35,7 @@ def triangle(lower):
 
 
 @pytest.mark.parametrize("lower", [0, 1])
-def test_syrk_mends_hard_tiles(hopper, lower):
+def test_syrk_mends_hard_tiles(split_gpu, lower):
     a, stored = wide_range(1), triangle(lower)
     a[1000, 5] = np.inf
     c = blas.ssyrk(1, a, c=np.full((N, N), 7, np.float32), lower=lower)
@@ -50,7 +50,7 @@ def test_syrk_mends_hard_tiles(hopper, lower):
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("lower", [0, 1])
-def test_trmm_mends_hard_tiles(hopper, lower, side):
+def test_trmm_mends_hard_tiles(split_gpu, lower, side):
     a, b = wide_range(2), wide_range(3)
     c = blas.strmm(1, a, b, side=side, lower=lower)
     assert "strmm " in pyblasgpu.last_kernel()
@@ -62,7 +62,7 @@ def test_trmm_mends_hard_tiles(hopper, lower, side):
 
 
 @pytest.mark.parametrize("lower", [0, 1])
-def test_level_3_takes_the_wide_format(hopper, lower):
+def test_level_3_takes_the_wide_format(split_gpu, lower):
     a, stored = kernel_matrix(np.random.default_rng(0), N, N, 0.1), triangle(lower)
     assert scaled_error(blas.ssymm(1, a, a, lower=lower), a, a) <= 32 * U
     assert pyblasgpu.last_fallback() == 1
@@ -75,7 +75,7 @@ def test_level_3_takes_the_wide_format(hopper, lower):
     assert scaled_error(c, np.where(stored, large, 0), large) <= 32 * U
 
 
-def test_trmm_with_an_identity_is_exact(hopper):
+def test_trmm_with_an_identity_is_exact(split_gpu):
     b = normal(4)
     assert np.array_equal(blas.strmm(1, np.zeros((N, N), np.float32), b, diag=1), b)
     assert pyblasgpu.last_kernel().startswith("cuda strmm")
@@ -83,7 +83,7 @@ def test_trmm_with_an_identity_is_exact(hopper):
 
 @pytest.mark.parametrize("lower", [0, 1])
 @pytest.mark.parametrize(("update", "dtype"), [("ssyrk", np.float32), ("cherk", np.complex64)])
-def test_fast_rank_update_keeps_to_its_triangle(hopper, update, dtype, lower):
+def test_fast_rank_update_keeps_to_its_triangle(split_gpu, update, dtype, lower):
     a, stored = normal(5, dtype), triangle(lower)
     with pyblasgpu.options(accuracy="fast"):
         c = getattr(blas, update)(1, a, c=np.full((N, N), 7, dtype), lower=lower)
@@ -94,7 +94,7 @@ def test_fast_rank_update_keeps_to_its_triangle(hopper, update, dtype, lower):
 
 @pytest.mark.parametrize("side", [0, 1])
 @pytest.mark.parametrize("lower", [0, 1])
-def test_fast_trmm_skips_only_zeros(hopper, lower, side):
+def test_fast_trmm_skips_only_zeros(split_gpu, lower, side):
     a, b = normal(6), normal(7)
     with pyblasgpu.options(accuracy="fast"):
         c = blas.strmm(1, a, b, side=side, lower=lower)

@@ -7,6 +7,8 @@ import sys
 import tracemalloc
 from pathlib import Path
 
+import re
+
 import numpy as np
 import pytest
 
@@ -33,7 +35,7 @@ ROUTINES = {
     "complex128": "zgemm",
 }
 NUMPY_TYPES = [name for name in ROUTINES if name != "bfloat16"]
-_TUNED_METHODS = {"s": "split-fp16", "c": "split-fp16", "d": "fp64-mma", "z": "fp64-mma"}
+_TUNED_METHODS = {"s": "split-fp16", "c": "split-fp16", "d": "fp64-mma|int8", "z": "fp64-mma|int8"}
 # The largest errors of one rounding to each half type: relative, and among the subnormals.
 _HALF_ROUNDINGS = {"float16": (2.0**-11, 2.0**-25), "bfloat16": (2.0**-8, 0)}
 _MOST_LONG_DOUBLE_WORK = 2**24
@@ -94,8 +96,11 @@ def assert_ran(backend, sizes=SMALL, compute="float32"):
     routine = ROUTINES[str(compute)]
     expected = f"{backend} {routine} "
     if backend == "cuda" and min(sizes) >= 1024:
-        expected += _TUNED_METHODS.get(routine[0], "wgmma") if has_tuned_kernel() else "fma"
-    assert pyblasgpu.last_kernel().startswith(expected), pyblasgpu.last_kernel()
+        if has_tuned_kernel():
+            expected += f"({_TUNED_METHODS.get(routine[0], 'wgmma|mma')})"
+        elif _has_no_tensor_cores():
+            expected += "fma"
+    assert re.match(expected, pyblasgpu.last_kernel()), pyblasgpu.last_kernel()
 
 
 def core_calls(capfd, function, *arguments):
@@ -103,6 +108,14 @@ def core_calls(capfd, function, *arguments):
     capfd.readouterr()
     with pyblasgpu.options(log=True):
         return function(*arguments), capfd.readouterr().err.splitlines()
+
+
+def _has_no_tensor_cores():
+    facts = pyblasgpu.info()
+    is_asked = (
+        facts["settings"]["kernels"] == "portable" or facts["settings"]["accuracy"] == "strict"
+    )
+    return is_asked or facts["devices"][0]["capability"] < (8, 0)
 
 
 def has_tuned_kernel():

@@ -7,7 +7,7 @@ import pytest
 from python.helpers import SMALL, assert_product, assert_ran, factors, integers, traced, type_named
 from python.producers import CudaInterface, DLPack
 
-from pyblasgpu import as_pinned, asarray, matmul, pinned_empty
+from pyblasgpu import as_pinned, asarray, copysign, matmul, pinned_empty, signbit
 from pyblasgpu._core import bfloat16 as _bfloat16
 
 
@@ -88,3 +88,10 @@ def test_own_conversion_makes_no_full_size_temporary(backend, without_ml_dtypes,
 def test_host_arrays_need_ml_dtypes(without_ml_dtypes):
     with pytest.raises(TypeError, match=r"pinned_empty: .*unless ml_dtypes is installed"):
         pinned_empty(3, "bfloat16")
+
+
+@pytest.mark.parametrize("name", ["float16", "bfloat16"])
+def test_a_nan_of_a_half_type_keeps_its_sign(backend, name):
+    x = asarray(np.array([0xFFFF, 0x7FFF], np.uint16).view(type_named(name)))
+    assert signbit(x).get().tolist() == [True, False]
+    assert signbit(copysign(x, x[::-1])).get().tolist() == [False, True]

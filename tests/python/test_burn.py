@@ -189,4 +189,4 @@ def test_the_tiles_are_those_of_the_core():
     for type_name, name, in_table in rows:
         tile = (side, side, depth) if name.startswith("int8") else in_table
         work = tensor_work(Product(1, 1, 1, type=type_name), f"cuda {type_name}gemm {name}")
-        assert (work and work.sides) == (tile if "sm90" in name else None), name
+        assert (work and work.sides) == (tile if " sm" in name else None), name

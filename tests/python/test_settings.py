@@ -81,7 +81,7 @@ def test_options_nest_and_survive_exceptions():
 @pytest.mark.parametrize(
     ("bad", "error", "message"),
     [
-        ({"kernels": "best"}, ValueError, "kernels.*best.*auto or portable"),
+        ({"kernels": "best"}, ValueError, "kernels.*best.*auto, portable, sm80 or sm86"),
         ({"memory_limit": -1}, ValueError, "memory_limit.*-1"),
         ({"log": "1\0"}, ValueError, "log.*NUL"),
         ({"device": 0.5}, TypeError, "device must be a string or an integer"),

@@ -178,7 +178,12 @@ def _options(rng, case, tier):
     if size > 2 << 20 and rng.random() < 0.25:
         case.locations = {}
         return {"memory_limit": max(2 << 20, size // pick(rng, (2, 3, 7)))}
-    others = [{"kernels": "portable"}, {"accuracy": "strict"}]
+    others = [
+        {"kernels": "portable"},
+        {"kernels": "sm80"},
+        {"kernels": "sm86"},
+        {"accuracy": "strict"},
+    ]
     return pick(rng, others) if tier != "huge" and rng.random() < 0.25 else {}
 
 

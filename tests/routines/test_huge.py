@@ -17,7 +17,7 @@ from .marked import Arena, succeed
 
 CPU, HOST, DEVICE = "the CPU", "host arrays on the GPU", "device arrays"
 GPU, ALL = (HOST, DEVICE), (CPU, HOST, DEVICE)
-PORTABLE, STREAMED = {"kernels": "portable"}, {"memory_limit": "1G"}
+PORTABLE, AMPERE, STREAMED = {"kernels": "portable"}, {"kernels": "sm80"}, {"memory_limit": "1G"}
 
 
 def case(places, method, function, *arguments, settings=None, caller=Bench):
@@ -44,10 +44,13 @@ CASES = [
     case([DEVICE], "split-fp16", cases.gemm, "s", "N", (46400, 512, 46400)),
     case([DEVICE], "split-fp16", cases.gemm, "s", "T", (46400, 512, 46400)),
     case([DEVICE], "fma", cases.gemm, settings=PORTABLE),
+    case([DEVICE], "split-fp16 sm80", cases.gemm, "s", "T", (46400, 512, 46400), settings=AMPERE),
+    case([DEVICE], "sm80", cases.gemm, "h", settings=AMPERE),
+    case([DEVICE], "sm80", cases.gemm, "d", settings=AMPERE),
     case([DEVICE], "fp64-mma", cases.gemm, "s", "T", (65600, 16, 65600)),
     case([DEVICE], "fp64-mma", cases.gemm, "d"),
-    case(GPU, "wgmma", cases.gemm, "h"),
-    case([DEVICE], "wgmma", cases.gemm, "h", "T", (65601, 512, 65601)),
+    case(GPU, "mma", cases.gemm, "h"),
+    case([DEVICE], "mma", cases.gemm, "h", "T", (65601, 512, 65601)),
     case([DEVICE], "split-k", cases.gemm, "s", "N", (128, 128, 2**24 + 9)),
     case([CPU, DEVICE], "split-k", cases.gemm, "s", "N", (1, 1, LONG)),
     case([CPU, HOST], "gemm", cases.batch, 64, 1),
@@ -68,10 +71,10 @@ CASES = [
     case(ALL, "split-fp16", cases.gemm_with_huge_c),
     case([DEVICE], "fma", cases.gemm_with_huge_c, settings=PORTABLE),
     case([DEVICE], "fp64-mma", cases.gemm_with_huge_c, "d"),
-    case([DEVICE], "wgmma", cases.gemm_with_huge_c, "h"),
+    case([DEVICE], "mma", cases.gemm_with_huge_c, "h"),
     case([DEVICE], "fma", cases.gemm, "s", "N", (LONG, 1, 1)),
     case([DEVICE], "tiny", cases.batch, 1, 1),
-    case([DEVICE], "wgmma", cases.batch, 256, 256, "h"),
+    case([DEVICE], "mma", cases.batch, 256, 256, "h"),
     case([CPU, DEVICE], "syrk", cases.syrk),
     case([DEVICE], "substitution", cases.trsm_with_many_sides),
 ]

@@ -57,7 +57,15 @@ def ways(rng):
     """One for each layout, with the rest drawn."""
     for layout in ("col", "row"):
         mixed = tuple(name for name in ARRAYS if rng.random() < 0.5)
-        options = [{}, {}, {}, {}, {"kernels": "portable"}, {"accuracy": "strict"}]
+        options = [
+            {},
+            {},
+            {},
+            {"kernels": "sm86"},
+            {"kernels": "sm80"},
+            {"kernels": "portable"},
+            {"accuracy": "strict"},
+        ]
         yield Way(
             layout,
             [(), (), (), ARRAYS, mixed][rng.integers(5)],

@@ -1,7 +1,9 @@
 // One record for each family of GEMM kernels. Its tilings are rows of the kernel table.
 #pragma once
 
+#include "cuda/kernels/gemm/formats/dense_lines.hpp"
 #include "cuda/kernels/gemm/launchers.hpp"
+#include "cuda/kernels/gemm/sm80/launchers.hpp"
 #include "cuda/kernels/gemm/sm90/launchers.hpp"
 #include "cuda/plan/estimate.hpp"
 #include "cuda/plan/int8_plan.hpp"
@@ -36,68 +38,64 @@ struct TinyFamily final : Family {
 };
 inline constexpr TinyFamily kTiny{};
 
-// What the families on Hopper's tensor cores have in common.
-class HopperFamily : public Family {
+// The instructions that drive the tensor cores: mma.sync, or Hopper's.
+enum Generation { kSm80, kSm90 };
+
+// What the families on tensor cores have in common.
+class TensorFamily : public Family {
 public:
-    // The strictest setting whose promise it keeps: standard or fast.
-    explicit constexpr HopperFamily(blasgpu_accuracy accuracy) : accuracy_(accuracy) {}
+    // With the strictest setting whose promise it keeps: standard or fast.
+    constexpr TensorFamily(Generation generation,
+                           blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD)
+        : generation_(generation), accuracy_(accuracy) {}
 
     bool is_allowed(const DeviceProperties &gpu, const Settings &settings) const override {
-        return gpu.is_hopper() && !settings.portable_kernels &&
+        return (generation_ == kSm90 ? gpu.is_hopper() : gpu.has_mma() && suits(gpu)) &&
+               settings.kernels != Kernels::kPortable &&
                (settings.accuracy == accuracy_ || settings.accuracy == BLASGPU_ACCURACY_FAST);
     }
     // The kernels count in 32 bits.
     bool can_serve(const GemmShape &shape, blasgpu_type, Triangle) const override {
         return shape.k > 0 && std::max({shape.m, shape.n, shape.k, shape.count}) <= 1 << 29;
     }
+    // A tile takes as long as on the reference GPU, unless the tensor cores need longer.
+    double slowdown(const Kernel &kernel, const DeviceProperties &gpu,
+                    blasgpu_type type) const override {
+        if (gpu.is_hopper()) return 1;
+        const double multiply_adds = double(kernel.rows * kernel.cols * kernel.step) *
+                                     (is_complex(type) ? 4 : 1) / kernel.multiprocessors;
+        const double nanoseconds = multiply_adds / Rates::sustained(rate(rates_of(gpu), type));
+        return std::max(1.0, nanoseconds / kernel.shared.each_step);
+    }
+
+protected:
+    // Of its sm80 kernels: whether they can win on this GPU, and their real multiply-adds in a
+    // cycle.
+    virtual bool suits(const DeviceProperties &gpu) const { return !gpu.is_hopper(); }
+    virtual double rate(const Rates &rates, blasgpu_type) const { return rates.tensor_fp64; }
+
+    const Generation generation_;
 
 private:
-    blasgpu_accuracy accuracy_;
+    const blasgpu_accuracy accuracy_;
 };
 
-struct Fp64MmaFamily final : HopperFamily {
-    constexpr Fp64MmaFamily() : HopperFamily(BLASGPU_ACCURACY_STANDARD) {}
+struct Fp64MmaFamily final : TensorFamily {
+    using TensorFamily::TensorFamily;
 
+    bool suits(const DeviceProperties &gpu) const override {
+        return !gpu.is_hopper() && rates_of(gpu).has_fast_fp64();
+    }
     Fallbacks launch(const KernelCall &call) const override {
-        sm90::launch_fp64_mma(call);
+        generation_ == kSm90 ? sm90::launch_fp64_mma(call) : sm80::launch_fp64_mma(call);
         return {};
     }
 };
-inline constexpr Fp64MmaFamily kFp64Mma{};
-
-struct Int8Family final : HopperFamily {
-    constexpr Int8Family() : HopperFamily(BLASGPU_ACCURACY_STANDARD) {}
-
-    // A list of tiles has no items, and one block of threads makes it.
-    bool can_serve(const GemmShape &shape, blasgpu_type type, Triangle) const override {
-        return shape.count == 1 && shape.k <= Int8Plan::kMostDepth &&
-               double(shape.m) * double(shape.n) <= 0x1p36 && Int8Plan::may_pay(shape, type);
-    }
-    bool has_stand_in() const override { return true; }
-    double own_seconds(const GemmShape &shape, blasgpu_type type, Triangle triangle,
-                       const DeviceProperties &gpu) const override {
-        return Int8Plan(shape, type).seconds(triangle) * Int8Plan::kMultiprocessors /
-               gpu.multiprocessors;
-    }
-    double room_for_partials(const GemmShape &shape, blasgpu_type type,
-                             double bytes) const override {
-        // They are seldom used, and the rest of level 3 needs room too.
-        const double most = Int8Plan::most_bytes(shape, type);
-        return std::min(most / 25, std::min(bytes, most) - Int8Plan(shape, type).bytes());
-    }
-    size_t scratch_bytes(const Gemm &gemm, size_t partial_bytes) const override {
-        return round_up(int64_t(Int8Plan(gemm, partial_bytes).bytes()), 256);
-    }
-    size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
-        return round_up(int64_t(Int8Plan::bytes_up_to(shape, type)), 256);
-    }
-    Fallbacks launch(const KernelCall &call) const override { return sm90::launch_int8(call); }
-};
-inline constexpr Int8Family kInt8{};
+inline constexpr Fp64MmaFamily kFp64Mma{kSm90}, kFp64Mma80{kSm80};
 
 // Three real products for a complex one.
-struct Fp64Mma3mFamily final : HopperFamily {
-    constexpr Fp64Mma3mFamily() : HopperFamily(BLASGPU_ACCURACY_FAST) {}
+struct Fp64Mma3mFamily final : TensorFamily {
+    constexpr Fp64Mma3mFamily() : TensorFamily(kSm90, BLASGPU_ACCURACY_FAST) {}
 
     Fallbacks launch(const KernelCall &call) const override {
         sm90::launch_fp64_mma_3m(call);
@@ -106,42 +104,100 @@ struct Fp64Mma3mFamily final : HopperFamily {
 };
 inline constexpr Fp64Mma3mFamily kFp64Mma3m{};
 
-struct WgmmaFamily : HopperFamily {
-    using HopperFamily::HopperFamily;
+struct Int8Family final : TensorFamily {
+    using TensorFamily::TensorFamily;
 
+    // A list of tiles has no items, and one block of threads makes it. The least tiles of a host
+    // product must need no workspace.
+    bool can_serve(const GemmShape &shape, blasgpu_type type, Triangle) const override {
+        return shape.count == 1 && shape.k <= Int8Plan::kMostDepth &&
+               double(shape.m) * double(shape.n) <= 0x1p36 && shape.k > 64 &&
+               (generation_ == kSm80 || Int8Plan::may_pay(shape, type));
+    }
+    bool has_stand_in() const override { return true; }
+    double own_seconds(const GemmShape &shape, blasgpu_type type, Triangle triangle,
+                       const DeviceProperties &gpu) const override {
+        return Int8Plan(shape, type).seconds(triangle, gpu);
+    }
+    double room_for_partials(const GemmShape &shape, blasgpu_type type,
+                             double bytes) const override {
+        // They are seldom used, and the rest of level 3 needs room too.
+        const double most =
+            Int8Plan::most_bytes(shape, type) + (generation_ == kSm80 ? kSpareBytes : 0);
+        return std::min(most / 25, std::min(bytes, most) - Int8Plan(shape, type).bytes());
+    }
+    size_t scratch_bytes(const Gemm &gemm, size_t partial_bytes) const override {
+        return round_up(int64_t(Int8Plan(gemm, partial_bytes).bytes()), 256);
+    }
+    size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
+        return round_up(int64_t(Int8Plan::bytes_up_to(shape, type)), 256);
+    }
+    Fallbacks launch(const KernelCall &call) const override {
+        return generation_ == kSm90 ? sm90::launch_int8(call) : sm80::launch_int8(call);
+    }
+};
+inline constexpr Int8Family kInt8{kSm90}, kInt8Mma80{kSm80};
+
+struct DenseFamily : TensorFamily {
+    using TensorFamily::TensorFamily;
+
+    // Hopper has no tiles as small of its own.
+    bool suits(const DeviceProperties &) const override { return true; }
+    double rate(const Rates &rates, blasgpu_type type) const override {
+        return rates.tensor_fp16 / (is_half(type) ? 1 : 2);
+    }
     double packed_bytes(const GemmShape &shape, blasgpu_type type) const override {
         const double lines = double(real_shape(shape, type).m) + double(shape.n);
         return lines * double(round_up(shape.k, 32 / size_of(type))) * double(shape.count) *
                size_of(type);
     }
     size_t scratch_bytes(const Gemm &gemm, size_t) const override {
-        return sm90::wgmma_packed_bytes(gemm);
+        return dense_packed_bytes(gemm);
     }
     size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
-        return sm90::most_wgmma_packed_bytes(shape, type);
+        return most_dense_packed_bytes(shape, type);
     }
     Fallbacks launch(const KernelCall &call) const override {
-        sm90::launch_wgmma(call);
+        generation_ == kSm90 ? sm90::launch_wgmma(call) : sm80::launch_mma(call);
         return {};
     }
 };
-inline constexpr WgmmaFamily kWgmmaTf32{BLASGPU_ACCURACY_FAST};
+inline constexpr DenseFamily kWgmmaTf32{kSm90, BLASGPU_ACCURACY_FAST},
+    kMmaTf32{kSm80, BLASGPU_ACCURACY_FAST};
 
-struct HalfWgmmaFamily final : WgmmaFamily {
-    constexpr HalfWgmmaFamily() : WgmmaFamily(BLASGPU_ACCURACY_STANDARD) {}
+struct HalfFamily : DenseFamily {
+    using DenseFamily::DenseFamily;
 
     // Nothing else comes near the tensor cores, even with idle multiprocessors.
     bool is_best_even_uncut() const override { return true; }
+    // Hopper's kernel writes columns that are not aligned without TMA, which takes that much
+    // longer.
+    Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) const override {
+        Tiles tiles = Family::tiles(kernel, shape, type);
+        if (generation_ == kSm90 && shape.m % 8) tiles.end_length = 4;
+        return tiles;
+    }
     // Only unaligned halves are packed. The layout decides that, but must not sway the result.
     double timed_packed_bytes(const GemmShape &shape, blasgpu_type type, bool) const override {
         return are_sides_multiples_of(16, shape, type) ? 0 : 0.75 * packed_bytes(shape, type);
     }
 };
-inline constexpr HalfWgmmaFamily kWgmma{};
+inline constexpr HalfFamily kWgmma{kSm90}, kMma{kSm80};
 
-struct SplitFp16Family final : HopperFamily {
-    constexpr SplitFp16Family() : HopperFamily(BLASGPU_ACCURACY_STANDARD) {}
+// Small tiles, which read halves at any alignment.
+struct SmallHalfFamily final : HalfFamily {
+    constexpr SmallHalfFamily() : HalfFamily(kSm80) {}
 
+    double packed_bytes(const GemmShape &, blasgpu_type) const override { return 0; }
+    size_t scratch_bytes(const Gemm &, size_t) const override { return 0; }
+    size_t most_scratch_bytes(const GemmShape &, blasgpu_type, size_t) const override { return 0; }
+};
+inline constexpr SmallHalfFamily kSmallMma{};
+
+struct SplitFp16Family final : TensorFamily {
+    using TensorFamily::TensorFamily;
+
+    double rate(const Rates &rates, blasgpu_type) const override { return rates.tensor_fp16 / 3; }
     double timed_packed_bytes(const GemmShape &shape, blasgpu_type type,
                               bool same_a) const override {
         return SplitPlan(shape, type).packed_bytes(same_a);
@@ -159,8 +215,10 @@ struct SplitFp16Family final : HopperFamily {
                               size_t partial_bytes) const override {
         return round_up(int64_t(SplitPlan(shape, type).bytes(partial_bytes)), 256);
     }
-    Fallbacks launch(const KernelCall &call) const override { return sm90::launch_split(call); }
+    Fallbacks launch(const KernelCall &call) const override {
+        return generation_ == kSm90 ? sm90::launch_split(call) : sm80::launch_split(call);
+    }
 };
-inline constexpr SplitFp16Family kSplitFp16{};
+inline constexpr SplitFp16Family kSplitFp16{kSm90}, kSplitMma80{kSm80};
 
 } // namespace blasgpu::cuda

@@ -7,10 +7,18 @@
 
 namespace blasgpu::cuda {
 
+// The GPU's conversions of half types drop the sign of a NaN.
+__device__ inline float signed_like(uint16_t bits, float value) {
+    return __uint_as_float(__float_as_uint(value) | (bits & 0x8000u) << 16);
+}
+__device__ inline uint16_t bits_signed_like(double value, uint16_t bits) {
+    return bits | (__double2hiint(value) >> 16 & 0x8000);
+}
+
 template <class T>
 __device__ ComplexDouble widened(T value) {
     if constexpr (std::is_same_v<T, Half>)
-        return {__half2float(__ushort_as_half(value.bits)), 0};
+        return {signed_like(value.bits, __half2float(__ushort_as_half(value.bits))), 0};
     else if constexpr (std::is_same_v<T, BFloat16>)
         return {__bfloat162float(__ushort_as_bfloat16(value.bits)), 0};
     else if constexpr (std::is_arithmetic_v<T>)
@@ -25,8 +33,14 @@ __device__ void with_narrowing(blasgpu_type type, Body body) {
     using Wide = ComplexDouble;
     switch (type) {
     case BLASGPU_TYPE_F64: return body([](Wide z) { return z.x; });
-    case BLASGPU_TYPE_F16: return body([](Wide z) { return __double2half(z.x); });
-    case BLASGPU_TYPE_BF16: return body([](Wide z) { return __double2bfloat16(z.x); });
+    case BLASGPU_TYPE_F16:
+        return body([](Wide z) {
+            return Half{bits_signed_like(z.x, __half_as_ushort(__double2half(z.x)))};
+        });
+    case BLASGPU_TYPE_BF16:
+        return body([](Wide z) {
+            return BFloat16{bits_signed_like(z.x, __bfloat16_as_ushort(__double2bfloat16(z.x)))};
+        });
     case BLASGPU_TYPE_COMPLEX_F32:
         return body([](Wide z) { return Complex<float>{float(z.x), float(z.y)}; });
     case BLASGPU_TYPE_COMPLEX_F64: return body([](Wide z) { return Complex<double>{z.x, z.y}; });

@@ -5,10 +5,12 @@
 
 namespace blasgpu::cuda {
 
+enum class Needs { kNothing, kAmpere, kHopper };
+
 struct EnlistedKernel {
     const void *address;
     int most_shared_bytes; // of dynamic shared memory, which it must be allowed beyond 48 KB
-    bool needs_hopper;
+    Needs needs;
 };
 
 inline std::vector<EnlistedKernel> &enlisted_kernels() {
@@ -17,16 +19,18 @@ inline std::vector<EnlistedKernel> &enlisted_kernels() {
 }
 
 template <class Pointer>
-Pointer enlist(Pointer kernel, int most_shared_bytes, bool needs_hopper) {
+Pointer enlist(Pointer kernel, int most_shared_bytes, Needs needs) {
     enlisted_kernels().push_back(
-        {reinterpret_cast<const void *>(kernel), most_shared_bytes, needs_hopper});
+        {reinterpret_cast<const void *>(kernel), most_shared_bytes, needs});
     return kernel;
 }
 
-// Every launch names its kernel through one of these two, and that alone puts it on the list.
+// Every launch names its kernel through one of these three, and that alone puts it on the list.
 template <auto Kernel, int MostSharedBytes = 0>
-inline const decltype(Kernel) kPortable = enlist(Kernel, MostSharedBytes, false);
+inline const decltype(Kernel) kPortable = enlist(Kernel, MostSharedBytes, Needs::kNothing);
 template <auto Kernel, int MostSharedBytes = 0>
-inline const decltype(Kernel) kOnHopper = enlist(Kernel, MostSharedBytes, true);
+inline const decltype(Kernel) kFromAmpere = enlist(Kernel, MostSharedBytes, Needs::kAmpere);
+template <auto Kernel, int MostSharedBytes = 0>
+inline const decltype(Kernel) kOnHopper = enlist(Kernel, MostSharedBytes, Needs::kHopper);
 
 } // namespace blasgpu::cuda

@@ -6,6 +6,7 @@
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
 #include "base/problems/solver.hpp"
+#include "cuda/plan/rates.hpp"
 #include "cuda/runtime/queue.hpp"
 
 namespace blasgpu::cuda {
@@ -19,8 +20,9 @@ public:
     }
     Pass(Queue &queue, const Settings &settings, Outcome &outcome, char *workspace,
          bool is_rehearsal = false)
-        : queue(queue), settings(settings), outcome(outcome), gpu(properties(queue.device)),
-          is_rehearsal(is_rehearsal), workspace_(workspace) {}
+        : queue(queue), settings(settings), outcome(outcome),
+          gpu(as_planned(properties(queue.device), settings)), is_rehearsal(is_rehearsal),
+          workspace_(workspace) {}
 
     // Workspace that stays taken, and some that the next request takes over.
     void *take(int64_t bytes) {

@@ -4,32 +4,6 @@
 #include <cmath>
 
 namespace blasgpu::cuda {
-namespace {
-
-// How many times longer a multiprocessor takes than the H100's, which has 128 FP32 units and 64 for
-// FP64.
-double slowdown(const DeviceProperties &gpu, blasgpu_type type) {
-    struct Units {
-        double fp32, fp64;
-    };
-    const auto units = [&]() -> Units {
-        switch (gpu.architecture()) {
-        case 60:
-        case 70:
-        case 80: return {64, 32};
-        case 61:
-        case 62: return {128, 4};
-        case 72:
-        case 75: return {64, 2};
-        case 90:
-        case 100: return {128, 64};
-        default: return {128, 2};
-        }
-    }();
-    return is_double(type) ? 64 / units.fp64 : 128 / units.fp32;
-}
-
-} // namespace
 
 // Measured on an H100 SXM, as the kernel table was.
 constexpr Overheads kOverheads = [] {
@@ -50,7 +24,8 @@ Estimate::Estimate(const Kernel &kernel, const DeviceProperties &gpu, const Gemm
                    blasgpu_type type, Triangle triangle, bool same_a)
     : tiles(kernel.family->tiles(kernel, shape, type)),
       groups(std::max(1, gpu.multiprocessors / kernel.multiprocessors)), kernel_(kernel),
-      type_(type), has_triangular_factor_(triangle.is_in_factor()), slowdown_(slowdown(gpu, type)),
+      type_(type), has_triangular_factor_(triangle.is_in_factor()),
+      slowdown_(kernel.family->slowdown(kernel, gpu, type)), memory_slowdown_(memory_slowdown(gpu)),
       packed_bytes_(kernel.family->timed_packed_bytes(shape, type, same_a)),
       own_seconds_(kernel.family->own_seconds(shape, type, triangle, gpu)) {
     if (triangle.place == Triangle::kInResult) {
@@ -63,7 +38,8 @@ Estimate::Estimate(const Kernel &kernel, const DeviceProperties &gpu, const Gemm
                                                                         : 1;
     tiles.step_length *= 1 + kernel.ragged * raggedness;
     const double bytes = operand_bytes(shape, type);
-    memory_seconds_ = bytes > kOverheads.cache_bytes ? bytes / kOverheads.memory_rate : 0;
+    memory_seconds_ =
+        bytes > kOverheads.cache_bytes ? bytes / kOverheads.memory_rate * memory_slowdown_ : 0;
 }
 
 double Estimate::seconds(const Division &division) const {
@@ -80,16 +56,17 @@ double Estimate::seconds(const Division &division) const {
 }
 
 double Estimate::least_seconds_if_cut() const {
-    const double each = kernel_.shared.seconds(double(tiles.steps) * tiles.step_length);
+    const double each =
+        kernel_.shared.seconds(double(tiles.steps) * tiles.step_length, tiles.end_length);
     return call_seconds(double(tiles.count) / double(groups) * each, 1);
 }
 
 // The busiest multiprocessor sets the time.
 double Estimate::tile_seconds(int64_t count, double step_count) const {
     const int64_t each = ceil_div(count, groups);
-    return std::max(each * kernel_.shared.seconds(step_count * tiles.step_length),
+    return std::max(each * kernel_.shared.seconds(step_count * tiles.step_length, tiles.end_length),
                     ceil_div(each, kernel_.resident) *
-                        kernel_.alone.seconds(step_count * tiles.step_length));
+                        kernel_.alone.seconds(step_count * tiles.step_length, tiles.end_length));
 }
 
 double Estimate::call_seconds(double in_tiles, double partial_bytes) const {
@@ -100,11 +77,13 @@ double Estimate::call_seconds(double in_tiles, double partial_bytes) const {
                     std::sqrt(std::sqrt(fourth(computing) + fourth(memory_seconds_)));
     int launches = 1;
     if (partial_bytes > 0) {
-        on_gpu += kOverheads.summing_seconds + partial_bytes / kOverheads.summing_rate;
+        on_gpu +=
+            kOverheads.summing_seconds + partial_bytes / kOverheads.summing_rate * memory_slowdown_;
         launches += 1;
     }
     if (packed_bytes_ > 0) {
-        on_gpu += kOverheads.packing_seconds + packed_bytes_ / kOverheads.packing_rate;
+        on_gpu +=
+            kOverheads.packing_seconds + packed_bytes_ / kOverheads.packing_rate * memory_slowdown_;
         launches += 2;
     }
     // A stand-in seldom runs, but its best division still wins.

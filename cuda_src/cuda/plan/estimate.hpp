@@ -31,6 +31,9 @@ struct Division {
 
 double operand_bytes(const GemmShape &shape, blasgpu_type type);
 
+// What each bound on the workspace allows beyond its share of those.
+constexpr double kSpareBytes = 4 << 20;
+
 inline bool are_sides_multiples_of(int bytes, const GemmShape &shape, blasgpu_type type) {
     return uint64_t(shape.m | shape.n | shape.k) * size_of(type) % bytes == 0;
 }
@@ -55,7 +58,7 @@ private:
     const Kernel &kernel_;
     const blasgpu_type type_;
     const bool has_triangular_factor_;
-    const double slowdown_, packed_bytes_, own_seconds_;
+    const double slowdown_, memory_slowdown_, packed_bytes_, own_seconds_;
     double memory_seconds_;
 };
 

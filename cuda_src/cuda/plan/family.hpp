@@ -3,8 +3,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/problems/gemm.hpp"
-#include "base/settings.hpp"
-#include "cuda/plan/gpu.hpp"
+#include "cuda/plan/rates.hpp"
 #include "cuda/plan/triangle.hpp"
 
 namespace blasgpu::cuda {
@@ -13,7 +12,9 @@ namespace blasgpu::cuda {
 struct TileTime {
     float each_step, once;
 
-    double seconds(double steps) const { return 1e-9 * (each_step * steps + once); }
+    double seconds(double steps, double ends) const {
+        return 1e-9 * (each_step * steps + once * ends);
+    }
 };
 
 class Family;
@@ -47,7 +48,7 @@ struct KernelList {
 
 struct Tiles {
     int64_t count, steps;
-    double step_length = 1; // as a share of the table's time
+    double step_length = 1, end_length = 1; // as shares of the table's times
 };
 
 // How much of a result a family's usual method did not serve.
@@ -77,6 +78,11 @@ public:
     virtual Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type) const {
         return {ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) * shape.count,
                 ceil_div(shape.k, kernel.step)};
+    }
+    // How many times longer a tile takes on this GPU than the table says.
+    virtual double slowdown(const Kernel &, const DeviceProperties &gpu, blasgpu_type type) const {
+        const Rates own = rates_of(gpu), reference = rates_of(reference_gpu());
+        return is_double(type) ? reference.fp64 / own.fp64 : reference.fp32 / own.fp32;
     }
     // What the time of packing is reckoned by. With `same_a`, the previous launch has packed A.
     virtual double timed_packed_bytes(const GemmShape &shape, blasgpu_type type,

@@ -4,6 +4,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/problems/gemm.hpp"
+#include "cuda/plan/rates.hpp"
 #include "cuda/plan/triangle.hpp"
 
 namespace blasgpu::cuda {
@@ -21,6 +22,7 @@ struct Int8Plan {
 
     int reals; // in an element. Each modulus has as many planes of residues
     int64_t down, across, k_blocks, sample_blocks, panel_tiles;
+    int least_level;
     bool b_is_a; // but for a transpose and a conjugation, so that it is packed once
 
     // It takes the fewest panels that keep it and `taken` within `most_bytes`, or else the most.
@@ -40,17 +42,15 @@ struct Int8Plan {
     // At least that of any product up to this size.
     static double bytes_up_to(const GemmShape &shape, blasgpu_type type);
 
-    // Times are those of a GPU with this many.
-    static constexpr int kMultiprocessors = 132;
     // What follows the guard, in seconds.
     struct Times {
         float packing, each_tile, each_block;
     };
-    Times times(int level, Triangle triangle) const;
-    // With the guard, on data that needs the fewest moduli.
-    double seconds(Triangle triangle) const;
+    Times times(int level, Triangle triangle, const DeviceProperties &gpu) const;
+    // With the guard, on data that needs no more than the least level.
+    double seconds(Triangle triangle, const DeviceProperties &gpu) const;
 
-    // Whether it comes near the FP64 kernel's speed. Then it does for any larger product too.
+    // Whether it comes near the speed of Hopper's FP64 kernel, as any larger product then does too.
     static bool may_pay(const GemmShape &shape, blasgpu_type type);
 };
 

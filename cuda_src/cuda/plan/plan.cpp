@@ -10,7 +10,7 @@ namespace {
 
 // Bounds on the workspace, as shares of the operands' bytes and in bytes beyond that.
 constexpr double kMostShare = 2, kMostRealPackedShare = 1.4; // a complex A doubles
-constexpr double kMostPartialShare = 0.5, kSpareBytes = 4 << 20;
+constexpr double kMostPartialShare = 0.5;
 // Parts of host products have their operands in the workspace too.
 constexpr double kMostPartialShareOfPart = 0.125;
 
@@ -56,8 +56,9 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
 // Calls `visit` with each kernel that may serve, and with a function that divides it.
 template <class Visit>
 void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
-                        const DeviceProperties &gpu, bool has_workspace, Triangle triangle,
+                        const DeviceProperties &real_gpu, bool has_workspace, Triangle triangle,
                         Visit visit) {
+    const DeviceProperties &gpu = as_planned(real_gpu, settings);
     const blasgpu_type type = kernels.type;
     const double bytes = operand_bytes(shape, type);
     const auto allowed = [&](double share) {
@@ -81,7 +82,9 @@ void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const
 KernelChoice choose(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
                     const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
     // Only whole products are tuned.
-    const Weights *weights = triangle ? nullptr : tuned(settings, gpu).weights(kernels.type, shape);
+    const Weights *weights =
+        triangle ? nullptr
+                 : tuned(settings, as_planned(gpu, settings)).weights(kernels.type, shape);
     Timed best{{}, kNever};
     for_each_candidate(shape, kernels, settings, gpu, has_workspace, triangle,
                        [&](const Kernel &kernel, auto divided) {
@@ -158,18 +161,10 @@ Candidate candidate(int index, const GemmShape &shape, const KernelList &kernels
 const KernelChoice &RecentChoices::choose(const GemmShape &shape, const KernelList &kernels,
                                           const Settings &settings, const DeviceProperties &gpu,
                                           Triangle triangle) {
-    const Question question{shape.m,
-                            shape.n,
-                            shape.k,
-                            shape.count,
-                            kernels.type,
-                            settings.accuracy,
-                            settings.portable_kernels,
-                            settings.tuning,
-                            &gpu,
-                            triangle.place,
-                            triangle.is_lower,
-                            triangle.has_real_diagonal};
+    const Question question{shape.m,          shape.n,           shape.k,
+                            shape.count,      kernels.type,      settings.accuracy,
+                            settings.kernels, settings.tuning,   &gpu,
+                            triangle.place,   triangle.is_lower, triangle.has_real_diagonal};
     for (int i = 0; i < kKept; ++i)
         if (questions_[i] == question) return answers_[i];
     const int place = oldest_;
@@ -177,11 +172,6 @@ const KernelChoice &RecentChoices::choose(const GemmShape &shape, const KernelLi
     questions_[place] = question;
     oldest_ = (oldest_ + 1) % kKept;
     return answers_[place];
-}
-
-const DeviceProperties &reference_gpu() {
-    static const auto *gpu = new DeviceProperties{"H100", size_t(80) << 30, 9, 0, 132, 55e9};
-    return *gpu;
 }
 
 } // namespace blasgpu::cuda

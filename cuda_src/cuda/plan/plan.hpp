@@ -74,15 +74,12 @@ private:
     // Enough for the products of a large solve.
     static constexpr int kKept = 24;
     using Question =
-        std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy, bool,
+        std::tuple<int64_t, int64_t, int64_t, int64_t, blasgpu_type, blasgpu_accuracy, Kernels,
                    const Tuning *, const DeviceProperties *, Triangle::Place, bool, bool>;
 
     Question questions_[kKept] = {};
     KernelChoice answers_[kKept] = {};
     int oldest_ = 0;
 };
-
-// The GPU on which the constants were measured. It stands for any, until CUDA has been started.
-const DeviceProperties &reference_gpu();
 
 } // namespace blasgpu::cuda

@@ -36,7 +36,7 @@ StripPlan::StripPlan(const Matrix &a, int spare_columns, const Settings &setting
     };
 
     const bool is_shared_out = a.count == 1 && a.rows > kRowsInCluster;
-    is_cluster = is_shared_out && gpu.is_hopper() && !settings.portable_kernels &&
+    is_cluster = is_shared_out && gpu.is_hopper() && settings.kernels != Kernels::kPortable &&
                  fits_among(std::min(int64_t(1) << ceil_log2(ceil_div(a.rows, kRowsInCluster)),
                                      int64_t(most_cluster_blocks(gpu))));
     const int64_t in_grid = std::min<int64_t>(ceil_div(a.rows, kRowsInGrid), gpu.multiprocessors);

@@ -178,6 +178,7 @@ SUITES = {
         "odd rectangular products, m x n x k", _against_peer(cases.shapes), options=_SHAPED
     ),
     "portable": Suite("the kernel for all GPUs", _against_peer(cases.portable)),
+    "generations": Suite("the kernels for older GPUs", _against_peer(cases.generations)),
     "data": _DATA,
     "double-data": _DATA._replace(
         title="the same kinds of data in double precision", cases=_against_peer(cases.double_data)

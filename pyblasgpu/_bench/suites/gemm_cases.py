@@ -49,6 +49,12 @@ _PRECISIONS = (
     ("s c z", (4096,), "NN", "fast"),
     ("d c z h", (2048,), "NN", "portable"),
 )
+_GENERATIONS = (
+    ("sm80", "s h bf16", (4096, 8192)),
+    ("sm80", "c", (4096,)),
+    ("sm80", "d z", (1024, 4096)),
+    ("sm86", "d z", (8192,)),
+)
 
 
 class Gemm(NamedTuple):
@@ -86,6 +92,13 @@ def shapes(run: Run) -> Iterator[Gemm]:
 def portable(run: Run) -> Iterator[Gemm]:
     for n in run.sizes(*_REFERENCE_SIZES):
         yield Gemm(str(n), Product.square(n), kernels="portable")
+
+
+def generations(run: Run) -> Iterator[Gemm]:
+    for kernels, types, sides in _GENERATIONS:
+        for name, n in itertools.product(types.split(), run.sizes(sides, [256])):
+            product = Product.square(n, name)
+            yield Gemm(f"{product.label} {kernels}", product, kernels=kernels)
 
 
 def _kinds(n: int, real: str, in_complex: str, skipped: Container[str] = ()) -> Iterator[Gemm]:
@@ -156,7 +169,7 @@ def sweep(run: Run) -> Iterator[Gemm]:
     run.notes.append(
         f"Seed {seed}: {count} shapes, each side log-uniform from {_SHORTEST_SIDE} to {longest}."
     )
-    return (_typed(x) for name in "sd" for x in _random_products(name, seed, count, longest))
+    return (_typed(x) for name in "sdh" for x in _random_products(name, seed, count, longest))
 
 
 def tuned(run: Run) -> Iterator[Gemm]:

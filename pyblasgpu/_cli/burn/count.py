@@ -7,7 +7,7 @@ from pyblasgpu._bench.product import Product
 
 _REAL_SPLIT_TILE, _COMPLEX_SPLIT_TILE = (256, 128, 64), (128, 128, 32)
 _INT8_TILE, _REAL_INT8_PRODUCTS, _COMPLEX_INT8_PRODUCTS = (256, 256, 128), 14, 30
-_WGMMA_STEP_BYTES = 128
+_STEP_BYTES = {"sm90": 128, "sm80": 64}
 _FORMATS = {"h": "fp16", "bf16": "bf16_dst_fp32", "s": "tf32_dst_fp32", "c": "tf32_dst_fp32"}
 
 
@@ -45,22 +45,28 @@ def tensor_work(product: Product, kernel: str) -> TensorWork | None:
     def padded(*tile: int) -> tuple[int, ...]:
         return tuple(product.n + -product.n % side for side in tile)
 
+    def has_whole_tiles(sides: tuple[int, ...]) -> bool:
+        """Some kernels skip those parts of a tile that lie wholly outside the result."""
+        return sides[:2] == (product.n, product.n)
+
     if method == "split-fp16":
         sides = padded(*(_COMPLEX_SPLIT_TILE if is_complex else _REAL_SPLIT_TILE))
-        return TensorWork(3 * reals, sides, f"{3 * reals} FP16 products", "main_loop", "fp16")
+        is_exact = "sm90" in details or has_whole_tiles(sides)
+        reason = f"{3 * reals} FP16 products"
+        return TensorWork(3 * reals, sides, reason, "main_loop", "fp16", is_exact)
     if method == "int8":
         passes = _COMPLEX_INT8_PRODUCTS if is_complex else _REAL_INT8_PRODUCTS
         reason = f"{passes} INT8 products, as for normal data, and without the guard's"
         return TensorWork(passes, padded(*_INT8_TILE), reason, "regex:ResidueRecipe", "int8")
-    if method in ("wgmma", "wgmma-tf32"):
-        step = _WGMMA_STEP_BYTES // product.precision.itemsize
+    if method in ("wgmma", "wgmma-tf32", "mma", "mma-tf32"):
+        step = _STEP_BYTES[details[1]] // product.precision.itemsize
         sides = padded(*map(int, details[0].split("x")), step)
         return TensorWork(reals, sides, reason, "main_loop", _FORMATS[product.type])
     if method in ("fp64-mma", "fp64-mma-3m"):
         if method == "fp64-mma-3m":
             reals, reason = 3, "3 real products"
         sides = padded(*map(int, details[0].split("x")))
-        # Its warps skip those parts of a tile that lie wholly outside the result.
-        is_exact = sides[:2] == (product.n, product.n)
-        return TensorWork(reals, sides, reason, "gemm_fp64_mma", "fp64", is_exact)
+        if "sm80" in details:
+            return TensorWork(reals, sides, reason, "main_loop", "fp64")
+        return TensorWork(reals, sides, reason, "gemm_fp64_mma", "fp64", has_whole_tiles(sides))
     raise ValueError(f"the tensor-core operations of {kernel} are unknown")

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool brief, listing;
+static bool brief, listing, is_pretending;
 
 static call misaligned_call(void) {
     call how = dense_call(DEVICE);
@@ -78,6 +78,7 @@ static void check_case(blasgpu_context *ctx, int index, blasgpu_type type, int t
 static void each_case(void) {
     for (int i = 0; i < COUNT(KERNEL_CASES); i++) {
         blasgpu_context *ctx = context_with("accuracy", KERNEL_CASES[i].accuracy);
+        CHECK_OK(blasgpu_set_option(ctx, "kernels", KERNEL_CASES[i].kernels));
         for (int t = 0; t < COMPUTE_TYPE_COUNT; t++)
             if (strchr(KERNEL_CASES[i].types, routine_name(COMPUTE_TYPES[t])[0]))
                 check_case(ctx, i, COMPUTE_TYPES[t], i + t);
@@ -135,11 +136,12 @@ static void split_kernel_rejecting_its_result(void) {
 
 /* The FP64 kernel takes the last row of tiles, which is ragged. */
 static void int8_product_with_refused_tiles(void) {
-    problem p = random_batch(BLASGPU_TYPE_COMPLEX_F64, (shape){1783, 1527, 1015}, 1, 7);
+    const shape size = is_pretending ? (shape){1100, 500, 200} : (shape){1783, 1527, 1015};
+    problem p = random_batch(BLASGPU_TYPE_COMPLEX_F64, size, 1, 7);
     AT(p.a, p.m - 1, p.k - 1) = NAN;
     solve(&p);
     check_gemm(NULL, &p, oriented(misaligned_call(), 1), INT8_KERNEL);
-    CHECK(fabs(last_fallback(NULL) - 1 / 7.0) < 1e-9);
+    CHECK(fabs(last_fallback(NULL) * ceil(p.m / 256.0) - 1) < 1e-9);
     free_problem(p);
 }
 
@@ -191,6 +193,12 @@ int main(int argc, char **argv) {
     if (on_hopper()) {
         RUN(split_kernel_falling_back);
         RUN(split_kernel_rejecting_its_result);
+        RUN(int8_product_with_refused_tiles);
+        CHECK_OK(blasgpu_set_option(NULL, "kernels", "sm80"));
+        RUN(split_kernel_falling_back);
+        RUN(split_kernel_rejecting_its_result);
+        CHECK_OK(blasgpu_set_option(NULL, "kernels", "sm86"));
+        is_pretending = true;
         RUN(int8_product_with_refused_tiles);
     }
     return finish();

@@ -15,12 +15,12 @@ bool on_hopper(void) { return on_gpu() && first_device().capability_major == 9; 
 const char *plain_kernel(void) { return on_gpu() ? FMA_KERNEL "|" TINY_KERNEL : CPU_KERNEL; }
 
 const char *tuned_kernel(void) {
-    return on_hopper() ? SPLIT_KERNEL "|cuda [dz]gemm (fp64-mma|int8) |" HALF_KERNEL
-                       : plain_kernel();
+    if (!on_hopper()) return standard_kernel();
+    return SPLIT_KERNEL "|cuda [dz]gemm (fp64-mma|int8) |" HALF_KERNEL;
 }
 
 const char *standard_kernel(void) {
-    if (!on_hopper()) return plain_kernel();
+    if (!on_gpu() || first_device().capability_major < 8) return plain_kernel();
     return FMA_KERNEL "|" TINY_KERNEL "|" SPLIT_KERNEL "|" FP64_KERNEL "|" INT8_KERNEL
                       "|" HALF_KERNEL;
 }

@@ -12,8 +12,8 @@
 #define SPLIT_KERNEL "cuda [sc]gemm split-fp16 "
 #define FP64_KERNEL "cuda [sdcz]gemm fp64-mma "
 #define INT8_KERNEL "cuda [dz]gemm int8 "
-#define HALF_KERNEL "cuda (h|bf16)gemm wgmma "
-#define TF32_KERNEL "cuda [sc]gemm wgmma-tf32 "
+#define HALF_KERNEL "cuda (h|bf16)gemm (wg)?mma "
+#define TF32_KERNEL "cuda [sc]gemm (wg)?mma-tf32 "
 #define THREE_M_KERNEL "cuda [cz]gemm fp64-mma-3m "
 
 bool on_gpu(void);

@@ -20,6 +20,9 @@ constexpr blasgpu_type kS = BLASGPU_TYPE_F32, kD = BLASGPU_TYPE_F64, kC = BLASGP
                        kZ = BLASGPU_TYPE_COMPLEX_F64, kH = BLASGPU_TYPE_F16, kB = BLASGPU_TYPE_BF16;
 constexpr blasgpu_type kTypes[] = {kS, kD, kC, kZ, kH, kB};
 const DeviceProperties kTuring{"T4", size_t(16) << 30, 7, 5, 40, 12e9};
+const DeviceProperties kA100{"NVIDIA A100-SXM4-80GB", size_t(80) << 30, 8, 0, 108, 27e9, 163 << 10};
+const DeviceProperties kRtx4090{
+    "NVIDIA GeForce RTX 4090", size_t(24) << 30, 8, 9, 128, 27e9, 99 << 10};
 const DeviceProperties kSmallHopper{"a slice of an H100", size_t(10) << 30, 9, 0, 16, 55e9};
 
 Settings with_accuracy(blasgpu_accuracy accuracy) {
@@ -97,7 +100,7 @@ CASE(large_products_take_the_tensor_cores_of_their_type) {
     for_random_shapes(2000, 1024, [](GemmShape shape, blasgpu_type type) {
         shape.count = std::min<int64_t>(shape.count, 9);
         const Family *family = on_h100(shape, type).kernel->family;
-        CHECK(is_half(type)     ? family == &kWgmma
+        CHECK(is_half(type)     ? dynamic_cast<const HalfFamily *>(family) != nullptr
               : is_double(type) ? family == &kFp64Mma || family == &kInt8
                                 : family == &kSplitFp16);
     });
@@ -131,10 +134,10 @@ CASE(kinds_of_shape_get_kernels_that_suit_them) {
 
 CASE(settings_and_gpus_get_only_the_methods_that_they_allow) {
     Settings portable = with_accuracy(BLASGPU_ACCURACY_FAST);
-    portable.portable_kernels = true;
+    portable.kernels = Kernels::kPortable;
     for_random_shapes(3000, 1, [&](const GemmShape &shape, blasgpu_type type) {
         const Family *standard = on_h100(shape, type).kernel->family;
-        CHECK(standard != &kWgmmaTf32 && standard != &kFp64Mma3m);
+        CHECK(standard != &kWgmmaTf32 && standard != &kMmaTf32 && standard != &kFp64Mma3m);
         CHECK(is_plain(on_h100(shape, type, BLASGPU_ACCURACY_STRICT)));
         CHECK(is_plain(choose_kernel(shape, kernels_for(type), portable, reference_gpu())));
         CHECK(is_plain(choose_kernel(shape, kernels_for(type), with_accuracy(BLASGPU_ACCURACY_FAST),
@@ -144,7 +147,8 @@ CASE(settings_and_gpus_get_only_the_methods_that_they_allow) {
 
 CASE(divisions_cover_each_product_once_in_bounded_workspace) {
     for_random_shapes(3000, 1, [](const GemmShape &shape, blasgpu_type type) {
-        for (const DeviceProperties *gpu : {&reference_gpu(), &kTuring, &kSmallHopper}) {
+        for (const DeviceProperties *gpu :
+             {&reference_gpu(), &kTuring, &kSmallHopper, &kA100, &kRtx4090}) {
             const KernelChoice choice = choose_kernel(shape, kernels_for(type), {}, *gpu);
             check_covers_once(choice, shape);
             check_covers_once(choice.uncut(), shape);
@@ -159,7 +163,8 @@ CASE(divisions_cover_each_product_once_in_bounded_workspace) {
                 choose_kernel_without_workspace(shape, kernels_for(type), {}, *gpu);
             check_covers_once(bare, shape);
             CHECK(bare.partial_bytes() == 0);
-            CHECK(is_plain(bare) || bare.kernel->family == &kFp64Mma);
+            const Family *family = bare.kernel->family;
+CHECK(is_plain(bare) || family == &kFp64Mma || family == &kFp64Mma80 || family == &kSmallMma);
         }
     });
 }
@@ -217,7 +222,8 @@ CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {
         shape.count = 1;
         (triangle.is_in_factor() ? shape.k : shape.n) =
             triangle.place == Triangle::kInB ? shape.n : shape.m;
-        for (const DeviceProperties *gpu : {&reference_gpu(), &kTuring, &kSmallHopper}) {
+        for (const DeviceProperties *gpu :
+             {&reference_gpu(), &kTuring, &kSmallHopper, &kA100, &kRtx4090}) {
             trying = concat(shape.m, " x ", shape.n, " x ", shape.k, ", type ", int(type),
                             ", place ", int(triangle.place), " on ", gpu->name);
             const KernelChoice choice = choose_kernel(shape, kernels_for(type), {}, *gpu, triangle);
@@ -251,7 +257,7 @@ CASE(a_remembered_choice_is_the_one_that_would_be_made_anew) {
         const blasgpu_type type = random.one_in(8) ? kD : kS;
         Settings settings =
             with_accuracy(random.one_in(8) ? BLASGPU_ACCURACY_FAST : BLASGPU_ACCURACY_STANDARD);
-        settings.portable_kernels = random.one_in(8);
+        settings.kernels = Kernels(random.one_in(4) ? random.below(4) : 0);
         const DeviceProperties &gpu = random.one_in(8) ? kSmallHopper : reference_gpu();
         Triangle triangle;
         if (shape.m == shape.n && shape.n == shape.k && shape.count == 1)
@@ -267,15 +273,16 @@ CASE(a_remembered_choice_is_the_one_that_would_be_made_anew) {
 CASE(the_cases_that_run_on_a_gpu_reach_every_kernel) {
     const std::string letters = "sdczhb";
     std::set<std::pair<blasgpu_type, const Kernel *>> reached;
-    for (const auto &[types, accuracy, sides, count, method] : KERNEL_CASES) {
+    for (const auto &[types, kernels, accuracy, sides, count, method] : KERNEL_CASES) {
         Settings settings;
-        set_option(settings, "accuracy", accuracy);
+        set_option(settings, "accuracy", accuracy), set_option(settings, "kernels", kernels);
         for (const char letter : std::string(types)) {
             for (const int less : {0, 1}) {
                 const blasgpu_type type = kTypes[letters.find(letter)];
+                const GemmShape shape{sides[0] - less, sides[1] - less, sides[2] - less, count};
+                trying = concat(shape.m, " x ", shape.n, " x ", shape.k, ", ", letter, " ", method);
                 const KernelChoice choice =
-                    on_h100({sides[0] - less, sides[1] - less, sides[2] - less, count}, type,
-                            settings.accuracy);
+                    choose_kernel(shape, kernels_for(type), settings, reference_gpu());
                 const std::string name = choice.kernel->name;
                 CHECK(method == std::string(" split-k") ? choice.division.cut_tiles > 0
                                                         : name.find(method) == 0);
@@ -291,6 +298,46 @@ CASE(the_cases_that_run_on_a_gpu_reach_every_kernel) {
     }
 }
 
+CASE(each_kind_of_card_gets_the_methods_that_pay_there) {
+    const DeviceProperties l40s{"NVIDIA L40S", 0, 8, 9, 142, 27e9},
+        b200{"NVIDIA B200", 0, 10, 0, 148, 55e9};
+    const DeviceProperties l40{"NVIDIA L40", 0, 8, 9, 142, 27e9};
+    const DeviceProperties rtx3060{"NVIDIA GeForce RTX 3060", 0, 8, 6, 28, 27e9};
+    const DeviceProperties rtx5080{"NVIDIA GeForce RTX 5080", 0, 12, 0, 84, 55e9};
+    const auto family = [](const DeviceProperties &gpu, blasgpu_type type, int64_t n) {
+        trying = concat(gpu.name, ", type ", int(type), ", n = ", n);
+        return choose_kernel({n, n, n}, kernels_for(type), {}, gpu).kernel->family;
+    };
+    for (const DeviceProperties *gpu : {&kA100, &l40s, &b200})
+        for (const blasgpu_type type : {kS, kC}) CHECK(family(*gpu, type, 4096) == &kSplitMma80);
+    for (const DeviceProperties *gpu : {&kRtx4090, &rtx3060, &rtx5080, &l40}) {
+        CHECK(family(*gpu, kS, 4096) == &kFma);
+CHECK(dynamic_cast<const HalfFamily *>(family(*gpu, kH, 512)));
+        for (const blasgpu_type type : {kD, kZ}) {
+            CHECK(family(*gpu, type, 24) == &kFma);
+            for (const int64_t n : {512, 768, 1000, 3000, 16384})
+                CHECK(family(*gpu, type, n) == &kInt8Mma80);
+        }
+    }
+    CHECK(family(kA100, kD, 512) == &kFp64Mma80 && family(kA100, kD, 8192) == &kInt8Mma80);
+    CHECK(family(kTuring, kH, 4096) == &kFma);
+}
+
+CASE(a_gpu_can_act_as_an_older_one_but_not_as_a_newer) {
+    Settings settings;
+    for (const char *kernels : {"sm80", "sm86"}) {
+        set_option(settings, "kernels", kernels);
+        for_random_shapes(1000, 1, [&](const GemmShape &shape, blasgpu_type type) {
+            const KernelChoice choice =
+                choose_kernel(shape, kernels_for(type), settings, reference_gpu());
+            CHECK(!choice.gpu->is_hopper() && choice.gpu->multiprocessors == 132);
+            CHECK(std::string(choice.kernel->name).find("sm90") == std::string::npos);
+            CHECK(is_plain(choose_kernel(shape, kernels_for(type), settings, kTuring)));
+        });
+    }
+    CHECK(as_planned(reference_gpu(), settings).shared_bytes == 99 << 10);
+}
+
 // The portable kernel is rated at a share of each GPU's published peak, in TFLOP/s.
 CASE(older_and_newer_gpus_are_rated_near_their_real_rates) {
     const struct {
@@ -304,8 +351,9 @@ CASE(older_and_newer_gpus_are_rated_near_their_real_rates) {
     constexpr GemmShape shape{8192, 8192, 8192};
     for (const auto &[gpu, single, in_double] : published)
         for (const auto &[type, peak] : {std::pair{kS, single}, {kD, in_double}}) {
+            const Settings strict = with_accuracy(BLASGPU_ACCURACY_STRICT);
             const double seconds =
-                choose_kernel(shape, kernels_for(type), {}, gpu).seconds(shape, false);
+                choose_kernel(shape, kernels_for(type), strict, gpu).seconds(shape, false);
             const double share = 2 * std::pow(8192, 3) / seconds / 1e12 / peak;
             trying = concat(gpu.name, ", type ", int(type), ": ", share);
             CHECK(0.5 < share && share <= 1);

@@ -99,7 +99,7 @@ CASE(a_large_lu_crosses_the_link_while_it_is_factored) {
     Random random(12);
     const Context context;
     context.set("threads", 1);
-    for (const auto [m, n] : {std::pair{270, 270}, {290, 260}, {258, 300}, {40, 700}, {700, 40}})
+    for (const auto &[m, n] : {std::pair{270, 270}, {290, 260}, {258, 300}, {40, 700}, {700, 40}})
         for (const Where where : {Where::kPageable, Where::kPinned}) {
             gpu.order = random.below(1000);
             SolverCall call(solver_named("sgetrf"), random, {m, m, {where}, {{"m", m}, {"n", n}}});

@@ -142,7 +142,7 @@ CASE(each_choice_falls_back_from_device_to_architecture_to_default) {
     CHECK(has("simulated", 9, 7, 1 << 20, "fma 64x32"));
     CHECK(has("other", 9, 5, 1 << 20, "fma 64x64"));
     CHECK(has("plain", 9, 5, 0, "split-fp16 sm90"));
-    CHECK(has("other", 8, 16, 0, "fma 128x128"));
+    CHECK(has("other", 8, 16, 0, "split-fp16 sm80"));
 
     Settings named = settings;
     set_option(named, "threads", "2");

@@ -23,7 +23,7 @@ struct Setting {
 const Setting kSettings[] = {
     {"backend", {"auto", "cuda", "opencl", "cpu"}},
     {"accuracy", {"standard", "strict", "fast"}},
-    {"kernels", {"auto", "portable"}},
+    {"kernels", {"auto", "portable", "sm80", "sm86"}},
     {"memory_limit", {"none", "unlimited", "inf"}, 0, UINT64_MAX, 1},
     {"log", {"0", "1", "off", "on", "no", "yes", "false", "true"}, 1, 0, 2},
     {"device", {"auto"}, 0, INT_MAX},

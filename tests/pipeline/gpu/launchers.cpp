@@ -70,10 +70,14 @@ Fallbacks sm90::launch_int8(const KernelCall &call) {
     launch_list_tiles(call);
     return multiply(call), Fallbacks{};
 }
+void sm80::launch_fp64_mma(const KernelCall &call) { multiply(call); }
+void sm80::launch_mma(const KernelCall &call) { multiply(call); }
+Fallbacks sm80::launch_split(const KernelCall &call) { return sm90::launch_split(call); }
+Fallbacks sm80::launch_int8(const KernelCall &call) { return sm90::launch_int8(call); }
 // The simulated product finishes its cut tiles, and packs nothing for TMA.
 void launch_sum_parts(const KernelCall &) {}
-size_t sm90::wgmma_packed_bytes(const Gemm &) { return 0; }
-size_t sm90::most_wgmma_packed_bytes(const GemmShape &, blasgpu_type) { return 0; }
+size_t dense_packed_bytes(const Gemm &) { return 0; }
+size_t most_dense_packed_bytes(const GemmShape &, blasgpu_type) { return 0; }
 
 // ---- The others ----
 

@@ -14,7 +14,7 @@ namespace blasgpu::cuda {
 using mock::machine;
 
 // So that there is something to load.
-static const auto kOnlyKernel = enlist(&launch_fma, 0, false);
+static const auto kOnlyKernel = enlist(&launch_fma, 0, Needs::kNothing);
 
 // It finishes cut tiles too.
 void launch_fma(const KernelCall &call) { simulated::multiply(call.gemm, nullptr, false); }

@@ -1,18 +1,9 @@
 // Hopper's instructions, each wrapped once. Those of warpgroups are in gemm/sm90/warpgroup.cuh.
 #pragma once
 
-#include <cstdint>
+#include "cuda/kernels/sm80/ptx.cuh"
 
 namespace blasgpu::cuda::sm90 {
-
-__device__ inline uint32_t shared_address(const void *pointer) {
-    return static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
-}
-
-// A barrier for some of a block's warps. Number 0 is that of __syncthreads.
-__device__ inline void sync_threads(int barrier, int threads) {
-    asm volatile("bar.sync %0, %1;" ::"r"(barrier), "r"(threads) : "memory");
-}
 
 // ---- Clusters: blocks that run together and can reach each other's shared memory ----
 
@@ -161,89 +152,7 @@ __device__ void box_stores_wait() {
     asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(StillReading) : "memory");
 }
 
-// ---- Copies to shared memory that one thread starts, and that pass through no register ----
-
-template <int Bytes>
-__device__ void async_copy(uint32_t to, const void *from, bool wanted, bool zeros_instead) {
-#define BLASGPU_ASYNC_COPY(cache)                                                                  \
-    asm volatile("{ .reg .pred wanted, zeros;"                                                     \
-                 "  setp.ne.b32 wanted, %3, 0;"                                                    \
-                 "  setp.ne.b32 zeros, %4, 0;"                                                     \
-                 "  @wanted cp.async." cache ".shared.global [%0], [%1], %2, zeros; }" ::"r"(to),  \
-                 "l"(from), "n"(Bytes), "r"(int(wanted)), "r"(int(zeros_instead))                  \
-                 : "memory")
-    // Only 16 bytes can go past the L1 cache.
-    if constexpr (Bytes == 16)
-        BLASGPU_ASYNC_COPY("cg");
-    else
-        BLASGPU_ASYNC_COPY("ca");
-#undef BLASGPU_ASYNC_COPY
-}
-
-__device__ inline void async_copies_wait() { asm volatile("cp.async.wait_all;" ::: "memory"); }
-
-// ---- Numbers ----
-
-// The NaN that it gives has no sign.
-__device__ inline float max_or_nan(float a, float b) {
-    float larger;
-    asm("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(a), "f"(b));
-    return larger;
-}
-
-// Two BF16 values, with the first in the lower half.
-__device__ inline uint32_t bf16_pair(float first, float second) {
-    uint32_t pair;
-    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
-    return pair;
-}
-
-// The same, but Inf becomes the largest finite value.
-__device__ inline uint32_t finite_bf16_pair(float first, float second) {
-    uint32_t pair;
-    asm("cvt.rn.satfinite.bf16x2.f32 %0, %1, %2;" : "=r"(pair) : "f"(second), "f"(first));
-    return pair;
-}
-
-__device__ inline float of_bf16_pair(uint32_t pair, int which) {
-    return __uint_as_float(which == 0 ? pair << 16 : pair & 0xffff0000);
-}
-
 // ---- Matrices that one warp holds ----
-
-// d += a b', for 16 and 8 lines. Lane l holds line l / 4 at k = l % 4, and at every fourth k after
-// that; of `a`, line l / 4 + 8 by turns with it. Of `d`, it holds in element 2 h + i row
-// l / 4 + 8 h and column 2 (l % 4) + i.
-__device__ inline void fp64_mma(double (&d)[4], const double (&a)[2], const double (&b)[1]) {
-    asm volatile(
-        "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
-        "{%0, %1, %2, %3};"
-        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-        : "d"(a[0]), "d"(a[1]), "d"(b[0]));
-}
-__device__ inline void fp64_mma(double (&d)[4], const double (&a)[4], const double (&b)[2]) {
-    asm volatile(
-        "mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-        "{%8, %9}, {%0, %1, %2, %3};"
-        : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-        : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(b[0]), "d"(b[1]));
-}
-__device__ inline void fp64_mma(double (&d)[4], const double (&a)[8], const double (&b)[4]) {
-    asm volatile("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, "
-                 "%7, %8, %9, %10, %11}, "
-                 "{%12, %13, %14, %15}, {%0, %1, %2, %3};"
-                 : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
-                 : "d"(a[0]), "d"(a[1]), "d"(a[2]), "d"(a[3]), "d"(a[4]), "d"(a[5]), "d"(a[6]),
-                   "d"(a[7]), "d"(b[0]), "d"(b[1]), "d"(b[2]), "d"(b[3]));
-}
-
-// The same for 16 values of k in FP16, of which lane l holds pair l % 4 and the fourth after that.
-__device__ inline void fp16_mma(float (&d)[4], const uint32_t (&a)[4], const uint32_t (&b)[2]) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-        "{%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
-        : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
-}
 
 // Stores four 8 x 8 matrices of 16-bit values, of which lane l holds row l / 4 and columns
 // 2 (l % 4) and the next. It gives the address for column l % 8 of matrix l / 8.

@@ -93,9 +93,9 @@ struct Survey {
     }
 };
 
-// The least sum of the samples' products, in each 16 rows of a tile.
+// The least sum of the samples' products, in each warp's part of a tile.
 struct alignas(16) LeastSums {
-    float of_rows[kTileLines / 16];
+    float of_warp[16];
 };
 
 struct Verdict {

@@ -21,7 +21,7 @@ struct Judging {
     Guard guard;
     Int8Plan plan;
     Triangle triangle;
-    int k, least_level;
+    int k;
     float most_norm[kLevels];
 
     __device__ unsigned tiles() const { return plan.down * plan.across; }
@@ -71,7 +71,7 @@ __device__ uint8_t lowest_level(const Judging &judging, int row, int col) {
 
     // No element of |A||B| is less than this. Over the sample's share, it is an estimate.
     float least = INFINITY;
-    for (const float sum : guard.least_sums[col * judging.plan.down + row].of_rows)
+    for (const float sum : guard.least_sums[col * judging.plan.down + row].of_warp)
         least = fminf(least, sum);
     const float samples = guard.a.sample.k_blocks * kBlockDepth / 2;
     const float share = fmaxf(fminf(samples / judging.k, 1), (a | b).sampled_share);
@@ -81,7 +81,7 @@ __device__ uint8_t lowest_level(const Judging &judging, int row, int col) {
     const float likely = sqrtf(error.variance) / kMostDeviation + error.leaning / kMostLeaningError;
     const float needed = fmaxf(error.bound / shortest_sum, likely * share) * kMargin *
                          sqrtf(judging.plan.reals) * 0x1p53f;
-    uint8_t level = judging.least_level;
+    uint8_t level = judging.plan.least_level;
     while (level < kRefused &&
            !(judging.most_norm[level] > 0 && needed <= least * judging.most_norm[level]))
         ++level;
@@ -137,7 +137,7 @@ __device__ Choice fastest_choice(const Sharing &sharing) {
                               served_blocks * times.each_block + left * sharing.fp64_each_block +
                               (left ? sharing.fp64_last_wave : 0);
         // The planner has found that this pays.
-        const bool is_as_planned = level == judging.least_level && left == 0;
+        const bool is_as_planned = level == judging.plan.least_level && left == 0;
         if (tiles[level] > 0 && (seconds < least_seconds || is_as_planned))
             best = {level, all_tiles - served_tiles}, least_seconds = seconds;
     }
@@ -197,24 +197,22 @@ __global__ void __launch_bounds__(kListingThreads)
 void launch_judge(const KernelCall &call, const Int8Plan &plan, const Guard &guard) {
     const Triangle &triangle = call.choice.triangle;
     const float *most_norm = tables_for(plan).most_norm;
-    const Judging judging{guard,
-                          plan,
-                          triangle,
-                          int(call.gemm.k()),
-                          call.gemm.tolerance == Tolerance::kTight,
-                          {most_norm[0], most_norm[1], most_norm[2]}};
+    const Judging judging{
+        guard, plan, triangle, int(call.gemm.k()), {most_norm[0], most_norm[1], most_norm[2]}};
     Launch::following(call, ceil_div(plan.down * plan.across, kJudgeThreads),
                       kJudgeThreads)(kPortable<judge_tiles>, judging);
 
     const Kernel &fp64 = *call.choice.kernel;
-    const double block_seconds = 1e-9 * fp64.shared.each_step * kBlockDepth / fp64.step;
+    const DeviceProperties &gpu = *call.choice.gpu;
+    const double block_seconds = 1e-9 * fp64.family->slowdown(fp64, gpu, call.choice.type) *
+                                 fp64.shared.each_step * kBlockDepth / fp64.step;
     const int tiles_in_tile = kTileLines * kTileLines / (fp64.rows * fp64.cols);
     KernelCall unguarded = call;
     if (!triangle) unguarded.tile_list = nullptr;
     const Sharing sharing{
         judging,
-        {plan.times(0, triangle), plan.times(1, triangle), plan.times(2, triangle)},
-        float(block_seconds * tiles_in_tile / Int8Plan::kMultiprocessors),
+        {plan.times(0, triangle, gpu), plan.times(1, triangle, gpu), plan.times(2, triangle, gpu)},
+        float(block_seconds * tiles_in_tile / gpu.multiprocessors),
         float(block_seconds * double(plan.k_blocks) / 2),
         Pieces(unguarded),
         static_cast<ListedTile *>(call.tile_list),

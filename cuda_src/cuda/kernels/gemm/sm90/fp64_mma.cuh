@@ -7,28 +7,22 @@
 // ring of steps filled, and each consumer warp multiplies a patch of the tile.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/fp64_patch.cuh"
+#include "cuda/kernels/gemm/fp64/tile.cuh"
 #include "cuda/kernels/gemm/sm90/fp64_producer.cuh"
 #include "cuda/kernels/gemm/sm90/ring.cuh"
-#include "cuda/kernels/gemm/target.cuh"
 
 namespace blasgpu::cuda::sm90::fp64 {
 
-// A small tile has too few patches to occupy a block, so its warps form several slices, which each
-// take a part of every step and add up their sums at the end.
+using namespace cuda::fp64;
+
+// Tensor maps take time to make and to fetch, which only large tiles repay.
 template <class T, int Rows, int Cols, int Step, int PatchRows, int PatchCols, int Slices,
-          int Stages, int Blocks, int MmaDepth = 8, bool ThreeProducts = false>
-struct Tiling {
-    using Element = T;
-    static constexpr bool kHasThreeProducts = ThreeProducts;
-    static constexpr int kRows = Rows, kCols = Cols, kPatchRows = PatchRows, kPatchCols = PatchCols;
-    static constexpr int kSlices = Slices, kStep = Step, kSliceDepth = Step / Slices;
-    static constexpr int kMmaDepth = MmaDepth;
-    static constexpr int kWarpsDown = Rows / PatchRows, kWarpsAcross = Cols / PatchCols;
-    static constexpr int kConsumers = 32 * kWarpsDown * kWarpsAcross * Slices;
+          int Stages, int Blocks, int MmaDepth = 8, bool ThreeProducts = false,
+          class Base = Tile<T, Rows, Cols, Step, PatchRows, PatchCols, Slices, Blocks, MmaDepth,
+                            ThreeProducts, sizeof(PartOf<T>) == 8 && Blocks == 1>>
+struct Tiling : Base {
+    using Base::kConsumers, Base::kSuitsTma;
     static constexpr int kThreads = kConsumers + kWarpgroupThreads;
-    static constexpr int kBlocksPerMultiprocessor = Blocks;
-    static_assert(kConsumers % kWarpgroupThreads == 0 && kSliceDepth % kMmaDepth == 0);
 
     // The consumers take the registers that the producers do not need.
     static constexpr int kLaunchRegisters = 65536 / (Blocks * kThreads) / 8 * 8;
@@ -37,27 +31,14 @@ struct Tiling {
         std::min(232, (kLaunchRegisters * kThreads - kProducerRegisters * kWarpgroupThreads) /
                           kConsumers / 8 * 8);
 
-    // Tensor maps take time to make and to fetch, which only large tiles repay.
-    static constexpr bool kSuitsTma = sizeof(T) / (1 + kIsComplex<T>) == 8 && Blocks == 1;
     // A fence at each of a small tile's short steps costs 1%. A large one misses the depth more.
     static constexpr int kStagesPerFence = kSuitsTma && Rows * Cols <= 64 * 64 ? 2 : 1;
 
-    struct alignas(kSuitsTma ? 1024 : 128) Stage {
-        T a[Rows * Step], b[Cols * Step];
-    };
-    using Ring = sm90::Ring<Stage, Stages>;
-
-    // The sums leave in rounds, of this many columns from each patch.
-    static constexpr int kRoundCols = std::clamp<int>(
-        (Blocks == 1 ? 32 : 16) * 1024 / (Slices * kWarpsAcross * Rows * sizeof(T)) / 8 * 8, 8,
-        PatchCols);
-    // The padding spreads the columns that a warp writes at once over the banks.
-    using Finished = T[Slices][kWarpsAcross * kRoundCols][Rows + kVectorLength<T>];
-    static_assert(PatchCols % kRoundCols == 0);
+    using Ring = sm90::Ring<typename Base::Stage, Stages>;
 
     struct SharedMemory {
         typename Ring::Memory ring;
-        Finished finished;
+        typename Base::Finished finished;
     };
     static_assert(Blocks * (sizeof(SharedMemory) + 1024) <= 228 * 1024);
 };
@@ -92,35 +73,6 @@ __device__ void pass_stages(typename I::Ring &ring, int k_left) {
         ring.await_filled();
         // The group may hold a stage that it did read.
         ring.template leave_stage<(I::kStagesPerFence > 1), I::kStagesPerFence>();
-    }
-}
-
-// The sums pass through shared memory: there the slices meet in a fixed order, and the stores
-// become contiguous whatever ldd is.
-template <class I, class T>
-__device__ void write_tile(const Patch<I> &patch, typename I::Finished &finished,
-                           const Target<T> &tile) {
-    constexpr int slots = I::kWarpsAcross * I::kRoundCols, slots_at_once = I::kConsumers / I::kRows;
-    constexpr int slots_each = ceil_div(slots, slots_at_once);
-    const auto col_of = [](int slot) {
-        return slot / I::kRoundCols * I::kPatchCols + slot % I::kRoundCols;
-    };
-    const int row = threadIdx.x % I::kRows, first_slot = threadIdx.x / I::kRows;
-#pragma unroll
-    for (int round = 0; round < I::kPatchCols / I::kRoundCols; ++round) {
-        sync_threads(1, I::kConsumers);
-        patch.store(finished, round);
-        sync_threads(1, I::kConsumers);
-        if (slots_at_once > slots && first_slot >= slots) continue;
-        const Target<T> target = tile.from(row, col_of(first_slot) + round * I::kRoundCols);
-        const auto place = [&](int i) { return target.place(0, col_of(i * slots_at_once)); };
-        target.template write<slots_each>(place, [&](int i) {
-            T sum = finished[0][first_slot + i * slots_at_once][row];
-#pragma unroll
-            for (int slice = 1; slice < I::kSlices; ++slice)
-                sum = add(sum, finished[slice][first_slot + i * slots_at_once][row]);
-            return sum;
-        });
     }
 }
 

@@ -1,76 +1,93 @@
-// Queues the kernels of a double product on INT8 tensor cores. The host cannot know what the guard
-// will decide, so all of them run, and some find nothing to do.
-#include "cuda/kernels/gemm/sm90/int8_recipes.cuh"
+// The INT8 product's recipes for wgmma.
+#include "cuda/kernels/gemm/int8/products.cuh"
 #include "cuda/kernels/gemm/sm90/launchers.hpp"
+#include "cuda/kernels/gemm/sm90/main_loop.cuh"
 
 namespace blasgpu::cuda::sm90 {
+
 namespace {
 
-using int8::PackedLines;
+// A cluster takes a tile.
+struct PlaneRecipe {
+    static constexpr int kClusterBlocks = 2, kStages = 4, kDepth = int8::kBlockDepth;
+    static_assert(kBlockLines == int8::kBlockLines);
 
-PackedLines take_lines(char *&room, int64_t tiles, int64_t k_blocks, int planes) {
-    const int lines = tiles * int8::kTileLines;
-    return {take<int8::Block>(room, lines / kBlockLines * k_blocks * planes), 0, lines,
-            int(k_blocks)};
-}
+    struct Stage {
+        int8::Block a, b[kClusterBlocks];
+    };
+    using Ring = sm90::Ring<Stage, kStages, kClusterBlocks>;
+    struct Scratch {};
 
-int8::Survey take_survey(char *&room, const Int8Plan &plan, int64_t tiles) {
-    return {take_lines(room, tiles, plan.sample_blocks, 1),
-            take<int>(room, tiles * int8::kTileLines * int8::kLevels),
-            take<int8::Traits>(room, tiles * int8::kBundlesInTile)};
-}
+    template <class Problem>
+    __device__ static bool is_passed_over(const Problem &, Scratch *) {
+        return false;
+    }
 
-int8::Guard take_guard(char *&room, const Int8Plan &plan) {
-    static_assert(int8::kLevels * sizeof(int) + sizeof(int8::Traits) / 8 <=
-                  Int8Plan::kLineNoteBytes);
-    static_assert(sizeof(int8::LeastSums) + 1 + sizeof(ListedTile) <= Int8Plan::kTileNoteBytes);
-    int8::Guard guard;
-    guard.verdict = take<int8::Verdict>(room, 1); // first, so that the next launch can count on
-    guard.a = take_survey(room, plan, plan.down);
-    guard.b = plan.b_is_a ? guard.a : take_survey(room, plan, plan.across);
-    guard.least_sums = take<int8::LeastSums>(room, plan.down * plan.across);
-    guard.levels = take<uint8_t>(room, plan.down * plan.across);
-    guard.lists = take<ListedTile>(room, plan.down * plan.across);
-    return guard;
-}
+    template <class Problem>
+    __device__ static void load(const Problem &problem, const Work &work, int k_block, Stage &stage,
+                                Barrier &filled) {
+        const int plane = work.piece.item;
+        const int b_line = (work.piece.col * kClusterBlocks + work.rank) * kBlockLines;
+        bulk_multicast(&stage.b[work.rank], problem.b.block(plane, b_line, k_block),
+                       sizeof(int8::Block), filled, (1 << kClusterBlocks) - 1);
+        bulk_copy(&stage.a, problem.a.block(plane, work.a_panel * kBlockLines, k_block),
+                  sizeof(int8::Block), filled);
+    }
+
+protected:
+    template <class Value, class Sums>
+    __device__ static void multiply(Sums &sums, const Work &work, Ring &ring, int group) {
+        const auto descriptor = [](const auto &lines, int step) {
+            constexpr uint32_t square_bytes = sizeof lines[0];
+            return matrix_descriptor(&lines, square_bytes, sizeof lines, Swizzle::kNone) +
+                   descriptor_offset(step * kWgmmaDepthBytes / int8::kChunkBytes * square_bytes);
+        };
+        accumulate<kDepth>(sums, work, ring, [&](const Stage &stage, int step, bool adds) {
+            wgmma<Value>(sums, descriptor(stage.a.chunks[group * kGroupLines / 8], step),
+                         descriptor(stage.b[0].chunks[0], step), adds);
+        });
+        ring.hand_back_previous_stage();
+    }
+
+    // Which 16 rows of the tile a warp holds.
+    __device__ static int rows_of_warp(const Work &work) {
+        return work.rank * kBlockLines / 16 + threadIdx.x / 32;
+    }
+};
+
+struct SampleRecipe : PlaneRecipe {
+    using Problem = int8::SampleProduct;
+
+    __device__ static void compute(const Problem &problem, const Work &work, Ring &ring, Scratch &,
+                                   int group) {
+        Accumulator<int8::kTileLines> sums;
+        multiply<__nv_bfloat16>(sums, work, ring, group);
+        float least = INFINITY;
+#pragma unroll
+        for (const float sum : sums) least = fminf(least, sum);
+        problem.note_least(work.index, rows_of_warp(work), least);
+    }
+};
+
+struct ResidueRecipe : PlaneRecipe {
+    using Problem = int8::ResidueProduct;
+
+    __device__ static void compute(const Problem &problem, const Work &work, Ring &ring, Scratch &,
+                                   int group) {
+        int sums[int8::kTileLines / 2];
+        multiply<int8_t>(sums, work, ring, group);
+#pragma unroll
+        for (int across = 0; across < int8::kTileLines / 16; ++across)
+            problem.store_square(work.piece, across, rows_of_warp(work),
+                                 [&](int i) { return sums[8 * across + i]; });
+    }
+};
 
 } // namespace
 
 Fallbacks launch_int8(const KernelCall &call) {
-    const Gemm &gemm = call.gemm;
-    const Int8Plan plan(gemm, call.choice.partial_bytes());
-    char *room = call.packed;
-    const int8::Guard guard = take_guard(room, plan);
-    int8::launch_survey(call, plan, guard);
-    launch_main_loop<SampleRecipe>(call, {guard.a.sample, guard.b.sample, guard.least_sums},
-                                   plan.down * plan.across);
-    int8::launch_judge(call, plan, guard);
-
-    const int planes = int8::kMostModuli * plan.reals;
-    const bool cuts_a = plan.has_panels_of_a();
-    const PackedLines whole = take_lines(room, plan.short_tiles(), plan.k_blocks, planes);
-    PackedLines part =
-        plan.b_is_a ? whole : take_lines(room, plan.panel_tiles, plan.k_blocks, planes);
-    part.plane_flip = plan.b_is_a && gemm.a.conjugated != gemm.b.conjugated;
-    auto *residues = take<int8::TileResidues>(room, plan.short_tiles() * plan.panel_tiles * planes);
-    int8::launch_pack(call, plan, guard, !cuts_a, whole);
-    for (int index = 0; index < plan.panels(); ++index) {
-        const int64_t first = index * plan.panel_tiles;
-        const int64_t width = std::min(plan.panel_tiles, plan.long_tiles() - first);
-        if (!plan.b_is_a) {
-            part.first_line = first * int8::kTileLines, part.lines = width * int8::kTileLines;
-            int8::launch_pack(call, plan, guard, cuts_a, part);
-        }
-        const int8::Panel panel{index,         unsigned(width * plan.short_tiles()),     plan.reals,
-                                guard.verdict, guard.lists + first * plan.short_tiles(), residues};
-        launch_main_loop<ResidueRecipe>(
-            call,
-            {cuts_a ? part : whole, cuts_a ? whole : part, panel, int8::tables_for(plan).moduli},
-            int64_t(panel.most_tiles) * planes);
-        int8::launch_rebuild(call, plan, guard, panel);
-    }
-    launch_fp64_mma(call);
-    return {&guard.verdict->refused_tiles, plan.tiles(call.choice.triangle)};
+    return int8::launch_product(
+        call, {launch_main_loop<SampleRecipe>, launch_main_loop<ResidueRecipe>, launch_fp64_mma});
 }
 
 } // namespace blasgpu::cuda::sm90

@@ -8,9 +8,7 @@ namespace blasgpu::cuda::sm90 {
 void launch_fp64_mma(const KernelCall &call);
 void launch_fp64_mma_3m(const KernelCall &call);
 
-// FP16, BF16 and TF32. It packs only the operands that TMA cannot read as they are.
-size_t wgmma_packed_bytes(const Gemm &gemm);
-size_t most_wgmma_packed_bytes(const GemmShape &shape, blasgpu_type type);
+// FP16, BF16 and TF32.
 void launch_wgmma(const KernelCall &call);
 
 // FP64 on INT8 tensor cores, with the FP64 kernel for the tiles that its guard refuses.

@@ -13,56 +13,17 @@
 //   compute(problem, work, ring, scratch, group)
 #pragma once
 
-#include "cuda/kernels/gemm/operands.cuh"
 #include "cuda/kernels/gemm/sm90/ring.cuh"
 #include "cuda/kernels/gemm/sm90/warpgroup.cuh"
 #include "cuda/kernels/launch.cuh"
 
 namespace blasgpu::cuda::sm90 {
 
-constexpr int kConsumerGroups = 2;
-constexpr int kGroupLines = 64;
-constexpr int kBlockLines = kConsumerGroups * kGroupLines;
-
-// One block's share of a piece. It may lie below D, and still runs, for its share of B.
-struct Work {
-    unsigned index; // of the piece
-    Piece piece;
-    int rank;    // in the cluster
-    int a_panel; // counted in kBlockLines
-    int first_k_block, k_blocks;
-};
-
 template <class Recipe>
 struct MainLoopMemory {
     typename Recipe::Ring::Memory ring;
     typename Recipe::Scratch scratch[kConsumerGroups];
 };
-
-template <class Problem>
-__device__ const Pieces &pieces_of(const Problem &problem) {
-    return problem.gemm.pieces;
-}
-
-template <int ClusterBlocks, int Depth, class AnyPieces>
-__device__ Work work_on(const AnyPieces &pieces, unsigned index, int rank) {
-    const Piece piece = pieces[index];
-    return {index,
-            piece,
-            rank,
-            piece.row * ClusterBlocks + rank,
-            int(uint64_t(piece.first_k) / Depth),
-            int(uint64_t(piece.depth + Depth - 1) / Depth)};
-}
-
-template <class Recipe, class Body>
-__device__ void for_each_work(const typename Recipe::Problem &problem, Body body) {
-    const auto &pieces = pieces_of(problem);
-    constexpr int blocks = Recipe::kClusterBlocks;
-    const int rank = blockIdx.x % blocks;
-    for (unsigned i = blockIdx.x / blocks; i < pieces.count(); i += gridDim.x / blocks)
-        body(work_on<blocks, Recipe::kDepth>(pieces, i, rank));
-}
 
 template <class Recipe>
 __device__ void produce(const typename Recipe::Problem &problem, typename Recipe::Ring ring) {

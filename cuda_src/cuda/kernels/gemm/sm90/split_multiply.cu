@@ -1,7 +1,8 @@
 // Step 2 of the split-precision product: the main loop, with three FP16 products for each k-block.
-#include "cuda/kernels/gemm/sm90/split_failures.cuh"
-#include "cuda/kernels/gemm/sm90/split_finish.cuh"
-#include "cuda/kernels/gemm/sm90/split_probe.cuh"
+#include "cuda/kernels/gemm/sm90/main_loop.cuh"
+#include "cuda/kernels/gemm/sm90/split_steps.cuh"
+#include "cuda/kernels/gemm/split/finish.cuh"
+#include "cuda/kernels/gemm/split/probe.cuh"
 
 namespace blasgpu::cuda::sm90 {
 namespace {
@@ -24,8 +25,9 @@ struct SplitRecipe {
 
     __device__ static bool is_passed_over(const Problem &split,
                                           Scratch (&scratch)[kConsumerGroups]) {
-        static_assert(sizeof(probe::Memory) <= sizeof scratch);
-        return probe::foresees_failure(split, reinterpret_cast<probe::Memory &>(scratch));
+        using Memory = probe::Memory<kMainLoopThreads / 32>;
+        static_assert(sizeof(Memory) <= sizeof scratch);
+        return probe::foresees_failure(split, reinterpret_cast<Memory &>(scratch));
     }
 
     __device__ static void load(const Problem &split, const Work &work, int k_block, Stage &stage,
@@ -57,20 +59,7 @@ struct SplitRecipe {
         const StripScales scales(split, work);
         end_span(ring, total, cross_sum);
         carry.return_to(total);
-
-        mark_strip(split.marks[tile_of(work)], TileMarks::kNone);
-        if (work.a_panel >= split.a.panels) return;
-        if (__builtin_expect(!scales.warp_has_doubts(), 1)) {
-            scales.undo<SplitFormat>(total);
-            with_target<HasEpilogue ? EpilogueCode::kApart : EpilogueCode::kNone>(
-                split.gemm, work.piece,
-                [&](const Target<T> &tile) { write_strip(total, target_of_thread(tile, work)); });
-        } else {
-            DoubtfulStrip<T, SplitFormat> strip(split, work);
-            strip.template finish<HasEpilogue ? EpilogueCode::kInline : EpilogueCode::kNone>(
-                total, carry, kAllSums);
-            report_failures(split, work, strip);
-        }
+        finish_strip<HasEpilogue>(split, work, scales, total, carry);
     }
 
 private:

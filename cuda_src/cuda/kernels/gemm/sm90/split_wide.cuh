@@ -1,29 +1,13 @@
-// The wide format: each value as three BF16 parts, which have FP32's exponent and all its 24 bits.
-//
-// It has no packed form in the workspace, so any tile can take it by itself.
+// The products of the wide format, on wgmma.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_carry.cuh"
+#include "cuda/kernels/gemm/sm90/main_loop.cuh"
+#include "cuda/kernels/gemm/split/wide.cuh"
 
 namespace blasgpu::cuda::sm90::wide {
 
-constexpr int kParts = 3;
-
-// One step of a panel. Its lines are swizzled, so that neither layout's stores meet in a bank.
-struct alignas(1024) Part {
-    uint4 chunks[kPanelLines][kStepChunks];
-
-    __device__ uint4 &at(int line, int chunk) { return chunks[line][chunk ^ line / 2 % 4]; }
-};
-struct Stage {
-    Part a[kParts], b[kParts];
-};
+using namespace cuda::wide;
 using Ring = sm90::Ring<Stage, 3>;
-
-template <class T>
-__device__ int steps_of(const Work &work) {
-    return (unsigned(work.piece.depth) * kRealsIn<T> + kStepDepth - 1) / kStepDepth;
-}
 
 // Starts the six products that matter, from the smallest to the largest. So the tensor cores
 // truncate only the last at its full size.

@@ -6,29 +6,6 @@
 
 namespace blasgpu::cuda::sm90::wide {
 
-// Each part takes the nearest BF16 values out of what is left, which is exact. The first two leave
-// Inf to the last, which meets only the other operand's first.
-template <bool MayBeInf, int Count>
-__device__ void store_parts(float (&rest)[Count], Part (&parts)[kParts], int line, int k) {
-    struct alignas(2 * Count) Pairs {
-        uint32_t at[Count / 2];
-    };
-#pragma unroll
-    for (int part = 0; part < kParts; ++part) {
-        const auto taken = [&](float value) {
-            return MayBeInf && part < kParts - 1 && isinf(value) ? copysignf(1, value) : value;
-        };
-        Pairs pairs;
-#pragma unroll
-        for (int i = 0; i < Count; i += 2) {
-            const uint32_t pair = pairs.at[i / 2] = bf16_pair(taken(rest[i]), taken(rest[i + 1]));
-            rest[i] -= of_bf16_pair(pair, 0), rest[i + 1] -= of_bf16_pair(pair, 1);
-        }
-        reinterpret_cast<Pairs *>(&parts[part].at(line, k / kChunkDepth))[k % kChunkDepth / Count] =
-            pairs;
-    }
-}
-
 // In one instruction, where the compiler would take two or more.
 template <class T>
 __device__ const T *runs_on(const T *from, unsigned runs, unsigned ld) {

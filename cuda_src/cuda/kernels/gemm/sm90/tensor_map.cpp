@@ -18,14 +18,6 @@ decltype(&cuTensorMapEncodeTiled) find_encoder() {
 
 } // namespace
 
-bool has_tensor_map(const Matrix &matrix) {
-    const auto is_allowed = [&](int64_t stride) {
-        const int64_t bytes = stride * size_of(matrix.type);
-        return bytes >= 0 && bytes < int64_t(1) << 40 && bytes % 16 == 0;
-    };
-    return matrix.address() % 16 == 0 && is_allowed(matrix.ld) && is_allowed(matrix.stride);
-}
-
 CUtensorMap tensor_map(const Matrix &matrix, int box_runs) {
     static const auto encode = find_encoder();
     const cuuint64_t element = size_of(matrix.type), real = alignment_of(matrix.type);

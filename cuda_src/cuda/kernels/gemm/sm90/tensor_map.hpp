@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include "base/matrix.hpp"
+#include "cuda/kernels/gemm/formats/dense_lines.hpp"
 
 namespace blasgpu::cuda::sm90 {
 
@@ -13,8 +13,8 @@ struct alignas(1024) Box {
     char runs[kBoxRuns][kBoxRunBytes];
 };
 
-bool has_tensor_map(const Matrix &matrix);
-// Floats are rounded to TF32 as they are read, and a complex double counts as two elements.
+// It must have readable runs. Floats are rounded to TF32 as they are read, and a complex double
+// counts as two elements.
 CUtensorMap tensor_map(const Matrix &matrix, int box_runs = kBoxRuns);
 
 } // namespace blasgpu::cuda::sm90

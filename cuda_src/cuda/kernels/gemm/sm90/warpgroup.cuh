@@ -1,12 +1,10 @@
 // The instructions of warpgroups: four warps that drive the tensor cores together.
 #pragma once
 
-#include "cuda/kernels/numbers.cuh"
+#include "cuda/kernels/gemm/work.cuh"
 #include "cuda/kernels/sm90/ptx.cuh"
 
 namespace blasgpu::cuda::sm90 {
-
-constexpr int kWarpgroupThreads = 128;
 
 template <int Count>
 __device__ void shrink_registers_to() {
@@ -18,9 +16,6 @@ __device__ void grow_registers_to() {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
 }
 
-// The shuffle tells the compiler that a warp agrees on it, so what follows from it can stay in
-// uniform registers.
-__device__ inline unsigned same_in_warp(unsigned value) { return __shfl_sync(~0u, value, 0); }
 __device__ inline int warpgroup_index() { return same_in_warp(threadIdx.x / kWarpgroupThreads); }
 
 enum class Swizzle { kNone, k128Bytes, k64Bytes };
@@ -37,11 +32,6 @@ __device__ inline uint64_t matrix_descriptor(const void *start, uint32_t leading
 
 // What moves a descriptor's start by so many bytes, when added to it.
 constexpr uint32_t descriptor_offset(uint32_t bytes) { return bytes >> 4; }
-
-// A thread's part of a 64 x Cols result. In warp w, lane l holds in element 4 j + 2 h + i
-// row 16 w + l / 4 + 8 h and column 8 j + 2 (l % 4) + i.
-template <int Cols>
-using Accumulator = float[Cols / 2];
 
 // One instruction covers this much of each line.
 constexpr int kWgmmaDepthBytes = 32;

@@ -1,7 +1,8 @@
 // The main loop for FP16, BF16 and TF32: one product, with float sums.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/strip.cuh"
+#include "cuda/kernels/gemm/formats/strip.cuh"
+#include "cuda/kernels/gemm/sm90/main_loop.cuh"
 #include "cuda/kernels/gemm/sm90/tensor_map.hpp"
 
 namespace blasgpu::cuda::sm90 {

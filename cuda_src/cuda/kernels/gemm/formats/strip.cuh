@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cuda/kernels/gemm/formats/real_lines.cuh"
-#include "cuda/kernels/gemm/sm90/main_loop.cuh"
 #include "cuda/kernels/gemm/target.cuh"
+#include "cuda/kernels/gemm/work.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 constexpr int kStripLines = 16;
 
@@ -64,4 +64,4 @@ __device__ void write_strip(const float (&sums)[Count], const Target<Stored> &st
     }
 }
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

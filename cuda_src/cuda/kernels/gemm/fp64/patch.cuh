@@ -1,11 +1,11 @@
 // One warp's part of a tile: where it reads its factors, and where it leaves its sums.
 #pragma once
 
+#include "cuda/kernels/gemm/fp64/layout.cuh"
+#include "cuda/kernels/gemm/fp64/sums.cuh"
 #include "cuda/kernels/gemm/operands.cuh"
-#include "cuda/kernels/gemm/sm90/fp64_layout.cuh"
-#include "cuda/kernels/gemm/sm90/fp64_sums.cuh"
 
-namespace blasgpu::cuda::sm90::fp64 {
+namespace blasgpu::cuda::fp64 {
 
 template <class I>
 class Patch {
@@ -52,6 +52,17 @@ public:
                 if (j % (kDown / 2) == band) read_b<BKMajor>(next, stage, j, next_k);
         }
         factors_ = next;
+    }
+
+    // All of a stage, with nothing read ahead of it.
+    template <bool AKMajor, bool BKMajor>
+    __device__ void multiply_stage(const typename I::Stage &stage) {
+        read_factors<AKMajor, BKMajor>(stage);
+#pragma unroll
+        for (int k = I::kMmaDepth; k < I::kSliceDepth; k += I::kMmaDepth)
+            multiply_and_read<AKMajor, BKMajor>(stage, k);
+#pragma unroll
+        for (int band = 0; band < kDown / 2; ++band) sums_.add(factors_, band, conjugates_a_);
     }
 
     // Hands over kRoundCols of its columns.
@@ -113,4 +124,4 @@ private:
     const bool conjugates_a_, conjugates_sums_;
 };
 
-} // namespace blasgpu::cuda::sm90::fp64
+} // namespace blasgpu::cuda::fp64

@@ -1,10 +1,10 @@
 // Repairs the listed elements, each by a dot product in double precision of the caller's own lines.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
+#include "cuda/kernels/gemm/split/gemm.cuh"
 #include "cuda/kernels/warp.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // By all blocks, with all their threads.
 template <int Warps, class T>
@@ -56,4 +56,4 @@ __device__ void repair_elements(const SplitGemm<T> &split, unsigned count,
     }
 }
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

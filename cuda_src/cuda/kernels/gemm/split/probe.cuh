@@ -2,17 +2,17 @@
 // patches of it. All blocks of the multiply come to the same answer before they start.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_carry.cuh"
-#include "cuda/kernels/gemm/sm90/split_check.cuh"
+#include "cuda/kernels/gemm/split/carry.cuh"
+#include "cuda/kernels/gemm/split/check.cuh"
 
-namespace blasgpu::cuda::sm90::probe {
+namespace blasgpu::cuda::probe {
 
-constexpr int kWarps = kMainLoopThreads / 32;
 // A patch is one strip high, and each lane has this many of its sums.
 constexpr int kPatchCols = 32, kSums = kPatchCols / 2;
 
+template <int Warps>
 struct Memory {
-    float of_warp[kWarps][kSums][32];
+    float of_warp[Warps][kSums][32];
     unsigned patch;
     unsigned to_first_doubt[2]; // in A and in B
 };
@@ -39,8 +39,8 @@ __device__ inline void add_step(float (&sums)[kSums], const PackedBlock *a, cons
             const auto words = [](const Chunk &c) { return *reinterpret_cast<const uint4 *>(&c); };
             const uint4 upper = words(x[chunk][line]), lower = words(x[chunk][line + 8]);
             const uint4 right = words(y[chunk][col + col_offset(e)]);
-            fp16_mma(to, {upper.x, lower.x, upper.y, lower.y}, {right.x, right.y});
-            fp16_mma(to, {upper.z, lower.z, upper.w, lower.w}, {right.z, right.w});
+            mma<__half>(to, {upper.x, lower.x, upper.y, lower.y}, {right.x, right.y});
+            mma<__half>(to, {upper.z, lower.z, upper.w, lower.w}, {right.z, right.w});
         };
         float main[4] = {}, cross[4] = {};
         multiply(main, a->hi, b->hi), multiply(cross, a->hi, b->lo), multiply(cross, a->lo, b->hi);
@@ -63,13 +63,13 @@ struct Patch {
 
 // By a whole block. In its tile, a patch moves on to the next doubtful line of A and of B, because
 // a single one that fails all along sends that tile to the wide format.
-template <class T>
-__device__ Patch place_patch(const SplitGemm<T> &split, unsigned index, Memory &memory) {
+template <class T, int Warps>
+__device__ Patch place_patch(const SplitGemm<T> &split, unsigned index, Memory<Warps> &memory) {
     constexpr int most_rare_lines = 8;
     Work work = split.work_of(spread<0>(index, split.gemm.pieces.count()) * kSplitClusterBlocks);
     const int lines = min(split.gemm.m * kRealsIn<T> - int64_t(work.a_panel) * kPanelLines,
                           int64_t(kSplitClusterBlocks * kPanelLines));
-    const int cols = split.gemm.b.lines_from(int64_t(work.piece.col) * kPanelLines, kPanelLines);
+    const int cols = split.cols_of(work);
     const unsigned line = spread<1>(index, lines), col = spread<2>(index, cols);
     work.a_panel += line / kPanelLines;
 
@@ -87,8 +87,8 @@ __device__ Patch place_patch(const SplitGemm<T> &split, unsigned index, Memory &
 }
 
 // By a whole block, whose warps share out k.
-template <class T>
-__device__ bool fails(const SplitGemm<T> &split, const Patch &patch, Memory &memory) {
+template <class T, int Warps>
+__device__ bool fails(const SplitGemm<T> &split, const Patch &patch, Memory<Warps> &memory) {
     const unsigned thread = thread_index_anew(), warp = thread / 32, lane = thread % 32;
     const Work &work = patch.work;
     const int line = patch.first_line + lane / 4, first_col = patch.first_col;
@@ -112,7 +112,7 @@ __device__ bool fails(const SplitGemm<T> &split, const Patch &patch, Memory &mem
 #pragma unroll 1
     for (int round = 0; round < 2; ++round) {
 #pragma unroll 1
-        for (; step < (round == 0 ? last_span : work.k_blocks) * kBlockSteps; step += kWarps)
+        for (; step < (round == 0 ? last_span : work.k_blocks) * kBlockSteps; step += Warps)
             add_step(own, a, b, step, line, first_col + lane / 4);
         __syncthreads();
 #pragma unroll
@@ -147,8 +147,8 @@ __device__ bool has_doubts(const SplitGemm<T> &split) {
 
 // By all threads. A block waits only for patches that a running block has taken, so the blocks need
 // not all be on the GPU at once.
-template <class T>
-__device__ bool foresees_failure(const SplitGemm<T> &split, Memory &memory) {
+template <class T, int Warps>
+__device__ bool foresees_failure(const SplitGemm<T> &split, Memory<Warps> &memory) {
     if (__builtin_expect(!has_doubts(split), 1)) return false;
     Findings &findings = *split.findings;
     for (;;) {
@@ -171,4 +171,4 @@ __device__ bool foresees_failure(const SplitGemm<T> &split, Memory &memory) {
     return __syncthreads_or(votes.are_for_wide());
 }
 
-} // namespace blasgpu::cuda::sm90::probe
+} // namespace blasgpu::cuda::probe

@@ -2,10 +2,10 @@
 // the FMA kernel, so one that is found here spares it the wide format.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_check.cuh"
+#include "cuda/kernels/gemm/split/check.cuh"
 #include "cuda/kernels/warp.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // Where one sum never exceeds this many times its least, some other of the tile is likely to fail.
 constexpr float kLeastWideMargin = 64;
@@ -48,4 +48,4 @@ __device__ bool is_beyond_wide_format(const SplitGemm<T> &split, const Work &wor
     return true;
 }
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

@@ -5,9 +5,9 @@
 #pragma once
 
 #include "cuda/kernels/numbers.cuh"
-#include "cuda/kernels/sm90/ptx.cuh"
+#include "cuda/kernels/sm80/ptx.cuh"
 
-namespace blasgpu::cuda::sm90::fp64 {
+namespace blasgpu::cuda::fp64 {
 
 template <class T, int Down, int Across, int Atoms>
 struct Factors {
@@ -115,4 +115,4 @@ private:
     RealSums<Down, Across> of_re_, of_im_, of_both_;
 };
 
-} // namespace blasgpu::cuda::sm90::fp64
+} // namespace blasgpu::cuda::fp64

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 
-namespace blasgpu::cuda::sm90::fp64 {
+namespace blasgpu::cuda::fp64 {
 
 // A warp reads 8 lines x 4 values of k at once, one element in each lane.
 constexpr int kAtomLines = 8, kAtomDepth = 4;
@@ -49,4 +49,4 @@ public:
     }
 };
 
-} // namespace blasgpu::cuda::sm90::fp64
+} // namespace blasgpu::cuda::fp64

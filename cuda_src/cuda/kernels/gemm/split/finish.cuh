@@ -2,10 +2,10 @@
 // its strip.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_check.cuh"
+#include "cuda/kernels/gemm/split/failures.cuh"
 #include "cuda/kernels/warp.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // A thread knows its own 2 lines of A. Of B, each lane knows one line in each quarter of the panel.
 class StripScales {
@@ -49,6 +49,25 @@ private:
     LineInfo rows_[2], cols_[kQuarters];
 };
 
+// By a whole warp, after the FP16 products.
+template <bool HasEpilogue, class T>
+__device__ void finish_strip(const SplitGemm<T> &split, const Work &work, const StripScales &scales,
+                             SplitSums &total, const Carry &carry) {
+    mark_strip(split.marks[tile_of(work)], TileMarks::kNone);
+    if (work.a_panel >= split.a.panels) return;
+    if (__builtin_expect(!scales.warp_has_doubts(), 1)) {
+        scales.undo<SplitFormat>(total);
+        with_target<HasEpilogue ? EpilogueCode::kApart : EpilogueCode::kNone>(
+            split.gemm, work.piece,
+            [&](const Target<T> &tile) { write_strip(total, target_of_thread(tile, work)); });
+    } else {
+        DoubtfulStrip<T, SplitFormat> strip(split, work);
+        strip.template finish<HasEpilogue ? EpilogueCode::kInline : EpilogueCode::kNone>(
+            total, carry, kAllSums);
+        report_failures(split, work, strip);
+    }
+}
+
 // By a whole warp: whether every sum of its strip is right as the wide format leaves it.
 template <class T>
 __device__ bool is_sure_in_wide_format(const SplitGemm<T> &split, const Work &work) {
@@ -69,4 +88,4 @@ __device__ bool is_sure_in_wide_format(const SplitGemm<T> &split, const Work &wo
     return !__any_sync(~0u, is_unsplit || least_sum > 0);
 }
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "cuda/kernels/gemm/fma.cuh"
-#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
+#include "cuda/kernels/gemm/split/gemm.cuh"
 
-namespace blasgpu::cuda::sm90::plain {
+namespace blasgpu::cuda::plain {
 
 template <class T>
 using Tiling = std::conditional_t<kIsComplex<T>, fma::Tiling<T, 64, 128, 16, 1, 4, 8, 1>,
@@ -15,28 +15,34 @@ using Tiling = std::conditional_t<kIsComplex<T>, fma::Tiling<T, 64, 128, 16, 1, 
 constexpr int kFirstLevelDepth = 256;
 constexpr int kPatchReals = kPanelLines * kPanelLines / kTileThreads;
 
-template <class T>
+// Of a thread's second level, what has no room here stays in registers.
+template <class T, int SharedReals>
 struct Memory {
     fma::SharedMemory<Tiling<T>> slabs;
-    float second_level[kPatchReals][kTileThreads];
+    float second_level[SharedReals][kTileThreads];
 };
 
 // By the threads of a tile, which must be all that the block has left.
-template <class T>
-__device__ void compute(const SplitGemm<T> &split, const Work &work, Memory<T> &memory) {
+template <class T, int SharedReals>
+__device__ void compute(const SplitGemm<T> &split, const Work &work,
+                        Memory<T, SharedReals> &memory) {
     using I = Tiling<T>;
     static_assert(I::kRows * kRealsIn<T> == kPanelLines && I::kCols == kPanelLines &&
                   I::kThreads == kTileThreads);
     fma::Patch<I> patch;
+    float in_registers[kPatchReals];
+    const auto total_of = [&](int i) -> float & {
+        return i < SharedReals ? memory.second_level[i][threadIdx.x] : in_registers[i];
+    };
     const auto for_each_sum = [&](auto body) {
 #pragma unroll
         for (int i = 0; i < kPatchReals / kRealsIn<T>; ++i) {
             T &sum = patch.sum[i / I::kPatchRows][i % I::kPatchRows];
             if constexpr (kIsComplex<T>) {
-                body(sum.x, memory.second_level[2 * i][threadIdx.x]);
-                body(sum.y, memory.second_level[2 * i + 1][threadIdx.x]);
+                body(sum.x, total_of(2 * i));
+                body(sum.y, total_of(2 * i + 1));
             } else {
-                body(sum, memory.second_level[i][threadIdx.x]);
+                body(sum, total_of(i));
             }
         }
     };
@@ -63,4 +69,4 @@ __device__ void compute(const SplitGemm<T> &split, const Work &work, Memory<T> &
     });
 }
 
-} // namespace blasgpu::cuda::sm90::plain
+} // namespace blasgpu::cuda::plain

@@ -5,9 +5,9 @@
 // Whole floats would not fit there beside the ring of operands.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
+#include "cuda/kernels/gemm/split/gemm.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // The k-blocks between two such moves: a quarter of k, within limits. Short spans are more
 // accurate, and long ones faster.
@@ -42,6 +42,18 @@ public:
         }
     }
 
+    // For sums that change threads: `move` gets a thread's words, in the order of its sums.
+    template <class Move>
+    __device__ void rearrange(Move move) {
+        if (!in_use_) return;
+        uint4 words[8];
+#pragma unroll
+        for (int word = 0; word < 8; ++word) words[word] = slot(word);
+        move(words);
+#pragma unroll
+        for (int word = 0; word < 8; ++word) slot(word) = words[word];
+    }
+
     // The upper halves of eight sums, as they were at the last move.
     struct Eight {
         uint32_t pairs[4];
@@ -70,4 +82,4 @@ private:
     bool in_use_ = false;
 };
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cuda/kernels/gemm/formats/split_risk.cuh"
-#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
+#include "cuda/kernels/gemm/split/gemm.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // Negative if the sum fails, and never for Inf or NaN. Any partial sum is a lower bound on |A||B|,
 // and two seldom cancel at once.
@@ -21,4 +21,4 @@ __device__ float least_wide_sum(const SplitGemm<T> &split, const Work &work, int
         work.k_blocks * kBlockDepth);
 }
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

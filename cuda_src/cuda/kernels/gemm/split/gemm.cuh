@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cuda/kernels/gemm/formats/split_format.cuh"
-#include "cuda/kernels/gemm/sm90/strip.cuh"
+#include "cuda/kernels/gemm/formats/strip.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 static_assert(kPanelLines == kBlockLines);
 constexpr int kSplitClusterBlocks = SplitPlan::kClusterBlocks;
@@ -81,6 +81,9 @@ struct SplitGemm {
         return work_on<kSplitClusterBlocks, kBlockDepth / kRealsIn<T>>(
             gemm.pieces, tile / kSplitClusterBlocks, tile % kSplitClusterBlocks);
     }
+    __device__ int cols_of(const Work &work) const {
+        return gemm.b.lines_from(int64_t(work.piece.col) * kPanelLines, kPanelLines);
+    }
     // A tile below D takes the last panel.
     __device__ int64_t a_panel(const Work &work) const {
         return a.panel_of(work.piece.item, min(work.a_panel, a.panels - 1));
@@ -94,12 +97,39 @@ __device__ inline unsigned tile_of(const Work &work) {
     return work.index * kSplitClusterBlocks + work.rank;
 }
 
-// For float and ComplexFloat.
+// In the workspace.
 template <class T>
-void launch_pack(const KernelCall &call, const SplitGemm<T> &split);
-template <class T>
-void launch_multiply(const KernelCall &call, const SplitGemm<T> &split);
-template <class T>
-void launch_mend(const KernelCall &call, const SplitGemm<T> &split);
+SplitGemm<T> lay_out_split(const KernelCall &call) {
+    const Gemm &gemm = call.gemm;
+    const SplitPlan plan(gemm.shape(), call.choice.type);
+    SplitGemm<T> split{DeviceGemm<T>(call), call.choice.triangle};
+    split.k_blocks = plan.k_blocks;
 
-} // namespace blasgpu::cuda::sm90
+    const int64_t elements = call.choice.triangle.place == Triangle::kInResult
+                                 ? gemm.m() * (gemm.m() + 1) / 2
+                                 : gemm.d.elements();
+    // The count and A keep their places whatever B is, so that the next launch can take them over.
+    char *room = call.packed;
+    split.findings = take<Findings>(room, 1);
+    split.fallbacks = {take<unsigned long long>(room, 1),
+                       elements * kRealsIn<T> * kFallbacksPerSum};
+    split.continues_fallback_count = call.reuse.fallback_count;
+
+    room = call.packed + SplitPlan::kHeaderBytes;
+    split.a = take_operand(room, plan.a_panels, plan.k_blocks, gemm.a.count);
+    split.a_panels_to_pack = call.reuse.packed_a ? 0 : split.a.panels * split.a.items;
+    if (!kIsComplex<T> && !call.reuse.packed_a && same_view(gemm.a, gemm.b.transposed())) {
+        split.b = split.a;
+    } else {
+        split.b = take_operand(room, plan.b_panels, plan.k_blocks, gemm.b.count);
+        split.b_panels_to_pack = split.b.panels * split.b.items;
+    }
+    split.marks = take<TileMarks>(room, split.tiles());
+    split.failed = take<SumMask[kTileThreads]>(room, split.tiles());
+    split.repairs = take<Repair>(room, split.most_repairs());
+    split.wide_tiles = take<unsigned>(room, split.tiles());
+
+    return split;
+}
+
+} // namespace blasgpu::cuda

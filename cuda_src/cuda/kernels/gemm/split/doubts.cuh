@@ -4,10 +4,10 @@
 // It loops over quarters of the strip. Unrolled, it would take longer to fetch than to run.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_carry.cuh"
-#include "cuda/kernels/gemm/sm90/split_check.cuh"
+#include "cuda/kernels/gemm/split/carry.cuh"
+#include "cuda/kernels/gemm/split/check.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // A thread knows its own 2 lines of A. Of B, each lane knows one line of the quarter.
 template <class T, class Format>
@@ -226,4 +226,4 @@ private:
     Line rows_[2], col_;
 };
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

@@ -1,10 +1,9 @@
-// The plain packed format: real lines, one after another, each padded to whole chunks.
-#pragma once
-
+#include "cuda/kernels/gemm/formats/dense_lines.hpp"
 #include "cuda/kernels/gemm/formats/real_lines.cuh"
 #include "cuda/kernels/launch.cuh"
 
 namespace blasgpu::cuda {
+namespace {
 
 constexpr int kPackThreads = 256, kLineChunkBytes = 32;
 
@@ -41,8 +40,7 @@ __global__ void __launch_bounds__(kPackThreads)
 }
 
 // The packed form of one side, as the rows of a matrix.
-inline Matrix packed_form(const GemmShape &shape, blasgpu_type type, Side side,
-                          void *memory = nullptr) {
+Matrix packed_form(const GemmShape &shape, blasgpu_type type, Side side, void *memory = nullptr) {
     const GemmShape real = real_shape(shape, type);
     Matrix lines{memory, is_half(type) ? type : BLASGPU_TYPE_F32,
                  side == Side::kA ? real.m : real.n, real.k};
@@ -53,17 +51,57 @@ inline Matrix packed_form(const GemmShape &shape, blasgpu_type type, Side side,
     return lines;
 }
 
-inline size_t bytes_of(const Matrix &packed) {
+size_t bytes_of(const Matrix &packed) {
     return round_up(packed.count * packed.stride * size_of(packed.type), 256);
 }
 
-inline Matrix lines_of(const Gemm &gemm, Side side) {
+Matrix lines_of(const Gemm &gemm, Side side) {
     return side == Side::kA ? gemm.a : gemm.b.transposed();
 }
 
-inline Matrix packed_form(const Gemm &gemm, Side side, void *memory = nullptr) {
+Matrix packed_form(const Gemm &gemm, Side side, void *memory = nullptr) {
     return packed_form({gemm.m(), gemm.n(), gemm.k(), lines_of(gemm, side).count},
                        gemm.compute_type, side, memory);
+}
+
+bool needs_packing(const Matrix &lines) {
+    return is_complex(lines.type) || !has_readable_runs(lines) ||
+           (!is_half(lines.type) && !lines.row_major);
+}
+
+Matrix readable_lines(const KernelCall &call, Side side, char *&room) {
+    const Matrix lines = lines_of(call.gemm, side);
+    if (!needs_packing(lines)) return lines;
+    const Matrix packed = packed_form(call.gemm, side, room);
+    room += bytes_of(packed);
+    with_compute_type(call.choice.type, [&](auto value) {
+        using T = decltype(value);
+        if constexpr (sizeof(PartOf<T>) < 8)
+            Launch::following(call, ceil_div(bytes_of(packed) / kLineChunkBytes, kPackThreads),
+                              kPackThreads)(kPortable<pack_lines<T>>, LineSet<T>(lines), side,
+                                            call.gemm.k(), packed);
+    });
+    return packed;
+}
+
+} // namespace
+
+size_t dense_packed_bytes(const Gemm &gemm) {
+    size_t bytes = 0;
+    for (const Side side : {Side::kA, Side::kB})
+        if (needs_packing(lines_of(gemm, side))) bytes += bytes_of(packed_form(gemm, side));
+    return bytes;
+}
+
+size_t most_dense_packed_bytes(const GemmShape &shape, blasgpu_type type) {
+    return bytes_of(packed_form(shape, type, Side::kA)) +
+           bytes_of(packed_form(shape, type, Side::kB));
+}
+
+DenseLines dense_lines(const KernelCall &call) {
+    char *room = call.packed;
+    const Matrix a = readable_lines(call, Side::kA, room);
+    return {a, readable_lines(call, Side::kB, room)};
 }
 
 } // namespace blasgpu::cuda

@@ -1,9 +1,9 @@
 // How the sums that fail the FP16 check get from the multiply to the kernel that mends them.
 #pragma once
 
-#include "cuda/kernels/gemm/sm90/split_doubts.cuh"
+#include "cuda/kernels/gemm/split/doubts.cuh"
 
-namespace blasgpu::cuda::sm90 {
+namespace blasgpu::cuda {
 
 // A strip with more failures sends its tile to the wide format. Chance seldom puts that many
 // together, and a line that fails all along always does.
@@ -104,4 +104,4 @@ struct Verdict {
     }
 };
 
-} // namespace blasgpu::cuda::sm90
+} // namespace blasgpu::cuda

@@ -3,15 +3,14 @@
 #pragma once
 
 #include "cuda/kernels/gemm/formats/split_packing.cuh"
-#include "cuda/kernels/gemm/sm90/split_gemm.cuh"
+#include "cuda/kernels/gemm/split/gemm.cuh"
 
-namespace blasgpu::cuda::sm90::pack {
+namespace blasgpu::cuda::pack {
 
 constexpr int kThreads = 512;
 constexpr int kBundleLines = 32;
 constexpr int kPanelBundles = kPanelLines / kBundleLines;
 constexpr int kThreadsPerLine = kThreads / kBundleLines;
-constexpr int kMostClusterBlocks = 8;
 
 // Divisions by these would take the registers that the values need.
 struct Grid {
@@ -20,43 +19,46 @@ struct Grid {
     float tiny_below; // 0 if such entries do not matter
 };
 
+// Of a thread in its team.
+struct Place {
+    const Divisor &blocks;
+    unsigned rank, warp, lane;
+};
+
+// A `Team` is the blocks that share a bundle, and lies in each one's shared memory:
+//   kMostBlocks, kBlocksPerMultiprocessor, sync()
+//   start(grid)         by all threads, at the kernel's start
+//   share(place, sum)   by all threads, with `sum()` for the block's survey of a lane's line
+//   total(place)        then by the first warp: the team's survey of that line
+template <class Team>
 struct Shared {
-    Survey of_thread[kThreadsPerLine][kBundleLines], of_block[kMostClusterBlocks][kBundleLines];
-    Barrier all_sent;
+    Survey of_thread[kThreadsPerLine][kBundleLines];
+    Team team;
     LineInfo lines[kBundleLines];
 };
 
 // Adds up the threads' surveys of the cluster, and notes the result for each line. It goes in a
 // fixed order, so that all blocks agree and every decision repeats. Returns whether some line may
 // have doubts.
-__device__ inline bool note_lines(const Grid &grid, const PackedOperand &packed, unsigned bundle,
-                                  Shared &shared) {
+template <class Team>
+__device__ bool note_lines(const Grid &grid, const PackedOperand &packed, unsigned bundle,
+                           Shared<Team> &shared) {
     const unsigned thread = thread_index_anew(), warp = thread / 32, lane = thread % 32;
-    const unsigned blocks = grid.cluster_blocks.value(),
-                   rank = grid.cluster_blocks.remainder(blockIdx.x);
+    const Place place{grid.cluster_blocks, grid.cluster_blocks.remainder(blockIdx.x), warp, lane};
     __syncthreads();
-    cluster_wait();
-    if (warp < blocks) {
+    shared.team.share(place, [&] {
         Survey sum = Survey::of_nothing();
 #pragma unroll 2
         for (const auto &part : shared.of_thread) sum.add(part[lane]);
-        Survey &place = shared.of_block[rank][lane];
-        if (warp == 0)
-            place = sum;
-        else
-            send_to_block(grid.cluster_blocks.remainder(rank + warp), &place,
-                          reinterpret_cast<const uint4 &>(sum), shared.all_sent);
-    }
+        return sum;
+    });
     bool may_have_doubts = false;
     if (warp == 0) {
-        shared.all_sent.wait(0);
-        Survey whole = Survey::of_nothing();
-#pragma unroll 1
-        for (unsigned block = 0; block < blocks; ++block) whole.add(shared.of_block[block][lane]);
+        const Survey whole = shared.team.total(place);
         const float root = whole.root_scale(), inverse = inverse_of_root(root);
         const LineInfo info{root, whole.nonzeros == 1 ? LineInfo::kIsLone : 0};
         shared.lines[lane] = info;
-        if (rank == 0) {
+        if (place.rank == 0) {
             packed.lines[bundle * kBundleLines + lane] = info;
             packed.ranges[bundle * kBundleLines + lane] = {
                 fminf(whole.norm * inverse * inverse, INFINITY),
@@ -69,4 +71,4 @@ __device__ inline bool note_lines(const Grid &grid, const PackedOperand &packed,
     return __syncthreads_or(may_have_doubts);
 }
 
-} // namespace blasgpu::cuda::sm90::pack
+} // namespace blasgpu::cuda::pack

@@ -1,0 +1,108 @@
+// The main loop for FP16, BF16 and TF32: one product, with float sums.
+#pragma once
+
+#include "cuda/kernels/gemm/formats/strip.cuh"
+#include "cuda/kernels/gemm/sm80/slab.cuh"
+
+namespace blasgpu::cuda::sm80 {
+
+template <class T>
+struct DenseGemm {
+    DeviceGemm<T> gemm;
+    LineSet<T> a, b; // as the recipe can take them
+};
+
+template <class T, int Rows, int Cols, int WarpsDown, int WarpsAcross, int Stages, int Blocks>
+struct DenseRecipe : UsualRecipe {
+    using Problem = DenseGemm<T>;
+    using Element = T;
+    static constexpr int kRows = Rows, kCols = Cols, kDepth = kStageBytes / sizeof(T),
+                         kStep = kDepth;
+    static constexpr int kThreads = 32 * WarpsDown * WarpsAcross, kBlocksPerMultiprocessor = Blocks;
+    using Sums = Patch<T, Rows / WarpsDown, Cols / WarpsAcross, WarpsDown>;
+
+    // The largest tile has no registers for that, and its products repay a copy.
+    static constexpr bool kTakesAnyAlignment = kIsHalf<T> && Blocks > 1;
+
+    struct Stage {
+        Slab<Rows, kTakesAnyAlignment> a;
+        Slab<Cols, kTakesAnyAlignment> b;
+    };
+    // The sums leave in rounds. The padding spreads a warp's columns over the banks.
+    static constexpr int kRoundCols = std::min(Cols, 128);
+    union Memory {
+        Stage stages[Stages];
+        float finished[kRoundCols][Rows + 4];
+    };
+
+    __device__ static void compute(const Problem &problem, const Work &work, Memory &memory) {
+        Sums sums;
+        if constexpr (kIsHalf<T>)
+            with_constants(problem.a.k_major, problem.b.k_major, [&](auto a, auto b) {
+                multiply<a.value, b.value>(sums, problem, work, memory);
+            });
+        else
+            multiply<true, true>(sums, problem, work, memory);
+#pragma unroll 1
+        for (int first_col = 0; first_col < Cols; first_col += kRoundCols) {
+            if (Sums::first_col() / kRoundCols == first_col / kRoundCols) hand_over(sums, memory);
+            __syncthreads();
+            with_target(problem.gemm, work.piece,
+                        [&](const auto &tile) { write(memory, tile.from(0, first_col)); });
+            __syncthreads();
+        }
+    }
+
+private:
+    template <bool AKMajor, bool BKMajor>
+    __device__ static void multiply(Sums &sums, const Problem &problem, const Work &work,
+                                    Memory &memory) {
+        const Piece &piece = work.piece;
+        SlabCopier<T, Rows, AKMajor, kThreads, kTakesAnyAlignment> a(problem.a, piece, piece.row);
+        SlabCopier<T, Cols, BKMajor, kThreads, kTakesAnyAlignment> b(problem.b, piece, piece.col);
+        const int depth = piece.depth;
+        const int whole_steps = a.is_plain() && b.is_plain() ? depth / kDepth : 0;
+        const auto copy = [&](int step, Stage &stage) {
+            if (step < whole_steps)
+                a.start_whole(stage.a), b.start_whole(stage.b);
+            else
+                a.start(stage.a, depth - step * kDepth), b.start(stage.b, depth - step * kDepth);
+        };
+        const auto runs_in = [](const Stage &stage) {
+            return std::pair(SlabLayout<T, Rows, AKMajor>::runs_in(stage.a.chunks),
+                             SlabLayout<T, Cols, BKMajor>::runs_in(stage.b.chunks));
+        };
+        sums.template add_steps<AKMajor, BKMajor>(
+            work.k_blocks, memory.stages, copy, runs_in,
+            [&](Stage &stage) { a.settle(stage.a), b.settle(stage.b); });
+    }
+
+    __device__ static void hand_over(const Sums &sums, Memory &memory) {
+        const int lane = threadIdx.x % 32;
+        const int row = Sums::first_row() + lane / 4;
+        const int col = Sums::first_col() % kRoundCols + lane % 4 * 2;
+#pragma unroll
+        for (int i = 0; i < Sums::kDown; ++i)
+#pragma unroll
+            for (int e = 0; e < 8 * Sums::kAcross; ++e)
+                memory.finished[col + col_offset(e)][row + 16 * i + line_offset(e)] =
+                    sums.squares[i][e / 8][e % 8];
+    }
+
+    // A warp writes adjacent rows, whatever ldd is.
+    template <class Stored>
+    __device__ static void write(const Memory &memory, const Target<Stored> &part) {
+        constexpr int gap = kThreads / Rows, at_once = 8;
+        static_assert(kRoundCols % (gap * at_once) == 0);
+        const int row = threadIdx.x % Rows;
+#pragma unroll 1
+        for (int col = threadIdx.x / Rows; col < min(kRoundCols, part.cols); col += gap * at_once) {
+            const Target<Stored> target = part.from(row, col);
+            target.template write<at_once>(
+                [&](int i) { return target.place(0, i * gap); },
+                [&](int i) { return memory.finished[col + i * gap][row]; });
+        }
+    }
+};
+
+} // namespace blasgpu::cuda::sm80

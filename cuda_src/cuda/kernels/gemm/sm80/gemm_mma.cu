@@ -1,0 +1,34 @@
+// Queues an FP16, BF16 or TF32 product.
+#include "cuda/kernels/gemm/formats/dense_lines.hpp"
+#include "cuda/kernels/gemm/sm80/dense_recipe.cuh"
+#include "cuda/kernels/gemm/sm80/launchers.hpp"
+
+namespace blasgpu::cuda::sm80 {
+
+namespace {
+
+// Rows and columns; warps down and across; stages, and blocks on a multiprocessor.
+template <class T>
+using Recipes = Instances<DenseRecipe<T, 128, 256, 2, 4, 4, 1>, DenseRecipe<T, 128, 64, 2, 2, 4, 3>,
+                          DenseRecipe<T, 64, 64, 2, 2, 5, 4>, DenseRecipe<T, 32, 32, 2, 2, 7, 6>>;
+
+template <class T>
+void launch(const KernelCall &call) {
+    Recipes<T>::with_chosen(call.choice, [&](auto recipe) {
+        const Gemm &gemm = call.gemm;
+        const auto [a, b] =
+            recipe.kTakesAnyAlignment ? DenseLines{gemm.a, gemm.b.transposed()} : dense_lines(call);
+        const DenseGemm<T> problem{DeviceGemm<T>(call), LineSet<T>(a), LineSet<T>(b)};
+        launch_main_loop<decltype(recipe)>(call, problem, problem.gemm.pieces.count());
+    });
+}
+
+} // namespace
+
+void launch_mma(const KernelCall &call) {
+    with_compute_type(call.choice.type, [&](auto value) {
+        if constexpr (sizeof value <= sizeof(float)) launch<decltype(value)>(call);
+    });
+}
+
+} // namespace blasgpu::cuda::sm80
