@@ -12,11 +12,11 @@ def _with_kernels(gpu, kernels, generations, what):
 
 
 # Hopper runs each of these on both of its main loops.
-@pytest.fixture(params=["auto", "sm80"])
+@pytest.fixture(params=[None, "sm80"])
 def split_gpu(gpu, request):
     yield from _with_kernels(gpu, request.param, ("sm90", "sm80"), "the split-precision kernel")
 
 
-@pytest.fixture(params=["auto", "sm86"])
+@pytest.fixture(params=[None, "sm86"])
 def int8_gpu(gpu, request):
     yield from _with_kernels(gpu, request.param, ("sm90", "sm86"), "the INT8 product")

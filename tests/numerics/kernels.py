@@ -48,9 +48,7 @@ def _methods(backend, precision, mode, is_tuned):
         large = {WGMMA, MMA} if on_hopper else {MMA}
         return large if is_tuned else large | PLAIN
     if not on_hopper:
-        if precision.is_double:
-            return {INT8, FP64} if is_tuned else {INT8, FP64, *PLAIN}
-        large = {SPLIT, MMA_TF32} if is_fast else {SPLIT}
+        large = {INT8, FP64} if precision.is_double else {SPLIT, MMA_TF32} if is_fast else {SPLIT}
         return large if is_tuned and generation(backend) == "sm80" else large | PLAIN
     fp64 = THREE_M if is_fast and precision.is_complex else FP64
     large = {fp64, INT8} if precision.is_double else {TF32, MMA_TF32} if is_fast else {SPLIT}

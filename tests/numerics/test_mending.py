@@ -16,6 +16,7 @@ from numerics.products import TUNED, assert_exactly, line_share, tuned_products
 from numerics.shapes import assert_equal, scalars
 
 import pyblasgpu
+from pyblasgpu._core.settings import get_setting
 
 M, N, K = TUNED
 WAVES = (2100, 2200, 1030)  # several tiles for each block, of which the last are cut along k
@@ -220,9 +221,10 @@ def test_the_bits_repeat_beside_other_streams(split_gpu, name):
     first = pyblasgpu.matmul(a, b).get()
     assert pyblasgpu.last_fallback() > 0
 
-    def repeat(_):
-        return [pyblasgpu.matmul(a, b) for _ in range(10)][-1].get()
+    def repeat(kernels):
+        with pyblasgpu.options(kernels=kernels):  # each thread has its own settings
+            return [pyblasgpu.matmul(a, b) for _ in range(10)][-1].get()
 
     with ThreadPoolExecutor(4) as pool:
-        for result in pool.map(repeat, range(4)):
+        for result in pool.map(repeat, [get_setting("kernels")] * 4):
             assert_equal(result, first)

@@ -1,9 +1,10 @@
-"""Level 3 with a triangle, on the data and in the mode that take the tensor-core kernels off their usual
+"""Level 3 with a triangle, on the data and in the mode that take the tensor cores off their usual
 path. tests/routines covers the rest."""
 
 import numpy as np
 import pytest
 from numerics.datasets import kernel_matrix
+from numerics.kernels import generation
 
 import pyblasgpu
 from pyblasgpu import blas
@@ -87,7 +88,9 @@ def test_fast_rank_update_keeps_to_its_triangle(split_gpu, update, dtype, lower)
     a, stored = normal(5, dtype), triangle(lower)
     with pyblasgpu.options(accuracy="fast"):
         c = getattr(blas, update)(1, a, c=np.full((N, N), 7, dtype), lower=lower)
-    assert f"{update} wgmma-tf32" in pyblasgpu.last_kernel()
+    elsewhere = "split-fp16" if update == "cherk" else "mma-tf32"
+    method = "wgmma-tf32" if generation(split_gpu) == "sm90" else elsewhere
+    assert f"{update} {method}" in pyblasgpu.last_kernel()
     assert np.all(c[~stored] == 7) and not c.diagonal().imag.any()
     assert scaled_error(c, a, a.conj().T, stored) <= 2.0**-10 + (N + 32) * U
 

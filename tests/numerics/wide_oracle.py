@@ -1,5 +1,5 @@
-"""Products of doubles to more than 100 bits, as unevaluated sums of two doubles. It works on NumPy's
-arrays and on CuPy's."""
+"""Products of doubles to more than 100 bits, as unevaluated sums of two doubles. It works on
+NumPy's arrays and on CuPy's."""
 
 import numpy as np
 from numerics.precisions import DOUBLE

@@ -1,13 +1,12 @@
 """Data, the oracle and subprocesses, for the Python tests."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tracemalloc
 from pathlib import Path
-
-import re
 
 import numpy as np
 import pytest

@@ -99,6 +99,8 @@ def generations(run: Run) -> Iterator[Gemm]:
         for name, n in itertools.product(types.split(), run.sizes(sides, [256])):
             product = Product.square(n, name)
             yield Gemm(f"{product.label} {kernels}", product, kernels=kernels)
+    for n in run.sizes(*_REFERENCE_SIZES):  # the guard leaves this data to the FP64 kernel
+        yield Gemm(f"d {n} sm80 heavy-tails", Product.square(n, "d"), "heavy-tails", "sm80")
 
 
 def _kinds(n: int, real: str, in_complex: str, skipped: Container[str] = ()) -> Iterator[Gemm]:

@@ -164,7 +164,8 @@ CASE(divisions_cover_each_product_once_in_bounded_workspace) {
             check_covers_once(bare, shape);
             CHECK(bare.partial_bytes() == 0);
             const Family *family = bare.kernel->family;
-CHECK(is_plain(bare) || family == &kFp64Mma || family == &kFp64Mma80 || family == &kSmallMma);
+            CHECK(is_plain(bare) || family == &kFp64Mma || family == &kFp64Mma80 ||
+                  family == &kSmallMma);
         }
     });
 }
@@ -312,7 +313,7 @@ CASE(each_kind_of_card_gets_the_methods_that_pay_there) {
         for (const blasgpu_type type : {kS, kC}) CHECK(family(*gpu, type, 4096) == &kSplitMma80);
     for (const DeviceProperties *gpu : {&kRtx4090, &rtx3060, &rtx5080, &l40}) {
         CHECK(family(*gpu, kS, 4096) == &kFma);
-CHECK(dynamic_cast<const HalfFamily *>(family(*gpu, kH, 512)));
+        CHECK(dynamic_cast<const HalfFamily *>(family(*gpu, kH, 512)));
         for (const blasgpu_type type : {kD, kZ}) {
             CHECK(family(*gpu, type, 24) == &kFma);
             for (const int64_t n : {512, 768, 1000, 3000, 16384})

@@ -70,6 +70,8 @@ struct alignas(16) Traits {
         kLeaning = 2,    // it has values so small that they may all round one way
         kOneHot = 4,     // one value is nearly all of it, as in an identity
         kOutOfRange = 8, // it has Inf or NaN, or its products could overflow or underflow
+        kLopsided = 16,  // it is complex, but nearly real or nearly imaginary
+        kLosesPart = 32, // and its lesser part is not 0, and may not survive the rounding
     };
     float sum;           // of magnitudes, over the 2-norm
     float sampled_share; // of that sum

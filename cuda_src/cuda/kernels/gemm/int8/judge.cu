@@ -50,14 +50,16 @@ __device__ Traits traits_of_tile(const Survey &survey, int tile) {
 // 2-norm of 1, and a value moves by at most 1 / most_norm, which is the unit here.
 struct Error {
     float bound = 0, variance = 0, leaning = 0;
-    bool spoils_a_copy = false;
+    bool is_unacceptable = false;
 
     __device__ void add(const Traits &rounded, const Traits &other) {
         if (!rounded.is(Traits::kInexact)) return;
         bound += other.sum;
         if (other.sum > 0) variance += 1.f / 3;
         if (rounded.is(Traits::kLeaning)) leaning += other.sum;
-        spoils_a_copy |= other.is(Traits::kOneHot);
+        // Copies must be exact, and a tiny imaginary part may be all that the caller is after.
+        is_unacceptable |= other.is(Traits::kOneHot) ||
+                           (rounded.is(Traits::kLosesPart) && other.is(Traits::kLopsided));
     }
 };
 
@@ -67,7 +69,7 @@ __device__ uint8_t lowest_level(const Judging &judging, int row, int col) {
     const Traits a = traits_of_tile(guard.a, row), b = traits_of_tile(guard.b, col);
     Error error;
     error.add(a, b), error.add(b, a);
-    if ((a | b).is(Traits::kOutOfRange) || error.spoils_a_copy) return kRefused;
+    if ((a | b).is(Traits::kOutOfRange) || error.is_unacceptable) return kRefused;
 
     // No element of |A||B| is less than this. Over the sample's share, it is an estimate.
     float least = INFINITY;

@@ -13,6 +13,7 @@ constexpr int kSampleRun = kChunkBytes / 2;
 // of their units is a normal number.
 constexpr int kMostExponent = 440;
 constexpr int kLeaningBits = 8;
+constexpr float kLopsidedBelow = 0x1p-10f;
 // More than what floats can have lost of a norm.
 constexpr float kNormMargin = 1 + 0x1p-9f;
 // A line of zeros has exact products, so its sample must not be what limits a tile.
@@ -31,10 +32,12 @@ struct Findings {
     float sum = 0, squares = 0; // of their parts, relative to that
     unsigned least = ~0u;       // one less than the upper bits of the least that is not 0
     unsigned low = 0, high = 0; // the bits that any of them has
+    float imaginary = 0;        // that share of the sum
+    unsigned parts = 0;         // a bit for each that is not always 0
 
     __device__ void raise_top(int to) {
         const float factor = __int_as_float(max(127 + top - to, 0) << 23);
-        sum *= factor, squares *= factor * factor, top = to;
+        sum *= factor, imaginary *= factor, squares *= factor * factor, top = to;
     }
 
     template <class T, int Count>
@@ -50,14 +53,18 @@ struct Findings {
             const unsigned lower_bits = __double2loint(x);
             const float size = relative(x, top);
             sum += size, squares += size * size;
-            least = min(least, (upper_bits(x) | min(lower_bits, 1u)) - 1);
+            const unsigned key = upper_bits(x) | min(lower_bits, 1u);
+            least = min(least, key - 1);
+            if constexpr (kIsComplex<T>)
+                imaginary += i % 2 ? size : 0, parts |= (key != 0) << i % 2;
             low |= lower_bits, high |= upper_bits(x);
         }
     }
 
     __device__ void add(Findings other) {
         raise_top(max(top, other.top)), other.raise_top(top);
-        sum += other.sum, squares += other.squares;
+        sum += other.sum, squares += other.squares, imaginary += other.imaginary,
+            parts |= other.parts;
         least = min(least, other.least), low |= other.low, high |= other.high;
     }
 
@@ -75,16 +82,19 @@ struct Findings {
         const int least_bit = int((least + 1) >> 20) - kExponentBias + shift(most_norm);
         const int fraction_bits = 53 - __ffsll(uint64_t(high | 1 << 20) << 32 | low);
         const bool is_inexact = least_bit < fraction_bits;
+        const bool is_lopsided = parts && fminf(imaginary, sum - imaginary) < kLopsidedBelow * sum;
         return {sum / norm(), sampled_sum / sum,
                 (is_inexact ? Traits::kInexact : 0u) |
                     (is_inexact && least_bit < kLeaningBits ? Traits::kLeaning : 0u) |
-                    (sum <= norm() ? Traits::kOneHot : 0u)};
+                    (sum <= norm() ? Traits::kOneHot : 0u) |
+                    (is_lopsided ? Traits::kLopsided : 0u) |
+                    (is_lopsided && is_inexact && parts == 3 ? Traits::kLosesPart : 0u)};
     }
 };
 
 // Gives each thread the findings of all that share its line, joined in a fixed order.
 __device__ Findings of_whole_line(const Findings &own, Reader reader) {
-    __shared__ unsigned words[kTurns][kBundleLines][sizeof(Findings) / 4 + 1];
+    __shared__ unsigned words[kTurns][kBundleLines][sizeof(Findings) / 4 | 1];
     __syncthreads();
     memcpy(words[reader.turn][reader.line], &own, sizeof own);
     __syncthreads();
