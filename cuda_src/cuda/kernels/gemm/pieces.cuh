@@ -17,9 +17,6 @@ struct Piece {
     int row, col; // counted in tiles
     int64_t first_k, depth;
     int partial; // where its sums wait for the other parts, or kWhole
-
-    // From a list, since the INT8 product has served it.
-    __device__ bool is_dropped() const { return depth <= 0; }
 };
 
 struct alignas(16) ListedTile {
@@ -49,10 +46,16 @@ public:
         Piece piece = tile(is_cut ? whole_tiles + cut_tiles.remainder(partial) : index);
         if (is_cut) {
             piece.first_k = cut_tiles.quotient(partial) * part_depth_;
-            piece.depth = min(part_depth_, piece.depth - piece.first_k);
+            piece.depth = min(part_depth_, k_ - piece.first_k);
             piece.partial = partial;
         }
         return piece;
+    }
+
+    // Whether the list gives its tile no depth, since the INT8 product has served it.
+    __device__ bool is_dropped(unsigned index) const {
+        if (index >= whole_tiles) index = whole_tiles + cut_tiles.remainder(index - whole_tiles);
+        return list_ && __ldcg(&list_[index].depth) == 0;
     }
 
     // Tiles are taken in bands of a few rows, column by column, so that those in progress at one

@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(kThreads)
     }
     let_next_kernel_start();
     wait_for_previous_kernel();
-    if (piece.is_dropped()) return;
+    if (sizeof(PartOf<T>) == 8 && piece.depth == 0) return; // see Pieces::is_dropped
 
     DoubleOf<T> total[kElementsEach] = {};
 #pragma unroll 1

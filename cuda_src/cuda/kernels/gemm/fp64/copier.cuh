@@ -31,14 +31,13 @@ public:
     // Beyond `depth`, the slab gets zeros. Lines that do not exist keep what was there, since they
     // reach only sums that are never written.
     __device__ void start(const T *slab, int depth) {
-        operand_.k_major ? start_any<true>(slab, depth) : start_any<false>(slab, depth);
-    }
-    // The same, for a layout that is known.
-    template <bool KMajor>
-    __device__ void start_any(const T *slab, int depth) {
         const unsigned thread = thread_index_anew();
-        has_vectors() ? start<kVectorLength<T>, KMajor>(slab, thread, depth)
-                      : start<1, KMajor>(slab, thread, depth);
+        if (has_vectors())
+            operand_.k_major ? start<kVectorLength<T>, true>(slab, thread, depth)
+                             : start<kVectorLength<T>, false>(slab, thread, depth);
+        else
+            operand_.k_major ? start<1, true>(slab, thread, depth)
+                             : start<1, false>(slab, thread, depth);
     }
 
 private:

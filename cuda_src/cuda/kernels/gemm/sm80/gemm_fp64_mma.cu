@@ -28,7 +28,7 @@ struct Fp64Recipe : UsualRecipe, I {
 
     __device__ static void compute(const Problem &problem, const Work &work, Memory &memory) {
         const DeviceGemm<T> &gemm = problem.gemm;
-        if (work.piece.is_dropped()) return;
+        if (gemm.pieces.is_dropped(work.index)) return;
         fp64::Patch<I> patch(gemm);
         gemm.with_layouts(
             [&](auto a, auto b) { multiply<a.value, b.value>(patch, gemm, work, memory); });
@@ -55,8 +55,8 @@ private:
                     a.template start_whole<AKMajor>(stage.a),
                         b.template start_whole<BKMajor>(stage.b);
                 } else {
-                    a.template start_any<AKMajor>(stage.a, depth - step * Step);
-                    b.template start_any<BKMajor>(stage.b, depth - step * Step);
+                    a.start(stage.a, depth - step * Step);
+                    b.start(stage.b, depth - step * Step);
                 }
             },
             [&](int, const Stage &stage, auto refill) {

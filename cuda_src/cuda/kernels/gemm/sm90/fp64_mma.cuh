@@ -31,6 +31,8 @@ struct Tiling : Base {
         std::min(232, (kLaunchRegisters * kThreads - kProducerRegisters * kWarpgroupThreads) /
                           kConsumers / 8 * 8);
 
+    // For the INT8 product. The small tiles are spared its test.
+    static constexpr bool kMayStandIn = kSuitsTma && Rows == Cols && Step == 16 && !ThreeProducts;
     // A fence at each of a small tile's short steps costs 1%. A large one misses the depth more.
     static constexpr int kStagesPerFence = kSuitsTma && Rows * Cols <= 64 * 64 ? 2 : 1;
 
@@ -95,8 +97,8 @@ __device__ void consume(const DeviceGemm<T> &gemm, typename I::Ring ring,
     wait_for_previous_kernel();
     let_next_kernel_start();
     for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
+        if (I::kMayStandIn && gemm.pieces.is_dropped(i)) continue;
         const Piece piece = gemm.pieces[i];
-        if (piece.is_dropped()) continue;
         if (I::kBlocksPerMultiprocessor == 1 && gemm.c.data && piece.partial == Piece::kWhole &&
             piece.depth <= kMostDepthToPrefetch)
             with_target(gemm, piece, [](const Target<T> &tile) { prefetch_c<I>(tile); });

@@ -16,8 +16,8 @@ __device__ void produce_by_copies(const DeviceGemm<T> &gemm, typename I::Ring ri
     SlabCopier<I, I::kRows> a(gemm.a);
     SlabCopier<I, I::kCols> b(gemm.b);
     for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
+        if (I::kMayStandIn && gemm.pieces.is_dropped(i)) continue;
         const Piece piece = gemm.pieces[i];
-        if (piece.is_dropped()) continue;
         a.begin(piece, piece.row);
         b.begin(piece, piece.col);
         wait_for_previous_kernel();
@@ -87,6 +87,7 @@ __device__ void produce_by_tma(const DeviceGemm<T> &gemm, const TensorMaps &maps
     wait_for_previous_kernel();
     gemm.with_layouts([&](auto a_k_major, auto b_k_major) {
         for (unsigned i = blockIdx.x; i < gemm.pieces.count(); i += gridDim.x) {
+            if (I::kMayStandIn && gemm.pieces.is_dropped(i)) continue;
             const Piece piece = gemm.pieces[i];
             const int end = piece.first_k + piece.depth;
 #pragma unroll 1
