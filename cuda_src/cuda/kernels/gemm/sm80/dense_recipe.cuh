@@ -10,6 +10,7 @@ template <class T>
 struct DenseGemm {
     DeviceGemm<T> gemm;
     LineSet<T> a, b; // as the recipe can take them
+    uintptr_t a_end, b_end;
 };
 
 template <class T, int Rows, int Cols, int WarpsDown, int WarpsAcross, int Stages, int Blocks>
@@ -66,7 +67,8 @@ private:
             if (step < whole_steps)
                 a.start_whole(stage.a), b.start_whole(stage.b);
             else
-                a.start(stage.a, depth - step * kDepth), b.start(stage.b, depth - step * kDepth);
+                a.start(stage.a, depth - step * kDepth, problem.a_end),
+                    b.start(stage.b, depth - step * kDepth, problem.b_end);
         };
         const auto runs_in = [](const Stage &stage) {
             return std::pair(SlabLayout<T, Rows, AKMajor>::runs_in(stage.a.chunks),

@@ -18,7 +18,8 @@ void launch(const KernelCall &call) {
         const Gemm &gemm = call.gemm;
         const auto [a, b] =
             recipe.kTakesAnyAlignment ? DenseLines{gemm.a, gemm.b.transposed()} : dense_lines(call);
-        const DenseGemm<T> problem{DeviceGemm<T>(call), LineSet<T>(a), LineSet<T>(b)};
+        const DenseGemm<T> problem{DeviceGemm<T>(call), LineSet<T>(a), LineSet<T>(b), a.span().end,
+                                   b.span().end};
         launch_main_loop<decltype(recipe)>(call, problem, problem.gemm.pieces.count());
     });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/kernels/gemm/sm80/patch.cuh"
+#include "cuda/kernels/guarded_access.cuh"
 
 namespace blasgpu::cuda::sm80 {
 
@@ -63,7 +64,8 @@ public:
         advance();
     }
 
-    __device__ void start(Memory &slab, int k_left) {
+    // `end` is that of the operand's memory.
+    __device__ void start(Memory &slab, int k_left, uintptr_t end) {
         const int runs = (KMajor ? lines_ : k_left) - run();
         const int bytes_left = min(KMajor ? k_left : lines_, Layout::kRunLength) * int(sizeof(T)) +
                                shift_ - 16 * chunk();
@@ -71,9 +73,8 @@ public:
         for (int i = 0; i < Layout::kRuns; i += kRunsAtOnce) {
             const auto copy = [&](uint4 &to, int chunks_on) {
                 const int bytes = min(max(bytes_left - 16 * chunks_on, 0), 16);
-                async_copy_first(shared_address(&to),
-                                 next_ + i * ld_ + chunks_on * kVectorLength<T>,
-                                 i < runs ? bytes : 0);
+                copy_chunk(to, next_ + i * ld_ + chunks_on * kVectorLength<T>, i < runs ? bytes : 0,
+                           end);
             };
             copy(own(slab, i), 0);
             if constexpr (TakesAnyAlignment) {
@@ -111,6 +112,16 @@ private:
         return slab.chunks[Layout::place(run() + i, chunk())];
     }
     __device__ void advance() { next_ += Layout::kDepth * (KMajor ? 1 : ld_); }
+
+    // A chunk that crosses the end of the operand goes by elements, since memory checkers count all
+    // 16 bytes of a copy as read.
+    __device__ static void copy_chunk(uint4 &to, const T *from, int bytes, uintptr_t end) {
+        if (__builtin_expect(bytes == 0 || reinterpret_cast<uintptr_t>(from) + 16 <= end, 1))
+            return async_copy_first(shared_address(&to), from, bytes);
+#pragma unroll 1
+        for (int i = 0; i < kVectorLength<T>; ++i)
+            reinterpret_cast<T *>(&to)[i] = load_if(i * int(sizeof(T)) < bytes, from + i);
+    }
 
     __device__ uint4 shifted_back(uint4 first, uint4 second) const {
         uint32_t words[] = {first.x,  first.y,  first.z,  first.w,
