@@ -6,7 +6,8 @@ from typing import NamedTuple
 from pyblasgpu._bench.product import Product
 
 _REAL_SPLIT_TILE, _COMPLEX_SPLIT_TILE = (256, 128, 64), (128, 128, 32)
-_INT8_TILE, _REAL_INT8_PRODUCTS, _COMPLEX_INT8_PRODUCTS = (256, 256, 128), 14, 30
+_INT8_TILE = 256, 256, 128
+_INT8_SMALL_RESULT = 2048**2  # with fewer real numbers, a result takes one more modulus
 _STEP_BYTES = {"sm90": 128, "sm80": 64}
 _FORMATS = {"h": "fp16", "bf16": "bf16_dst_fp32", "s": "tf32_dst_fp32", "c": "tf32_dst_fp32"}
 
@@ -55,7 +56,8 @@ def tensor_work(product: Product, kernel: str) -> TensorWork | None:
         reason = f"{3 * reals} FP16 products"
         return TensorWork(3 * reals, sides, reason, "main_loop", "fp16", is_exact)
     if method == "int8":
-        passes = _COMPLEX_INT8_PRODUCTS if is_complex else _REAL_INT8_PRODUCTS
+        parts, moduli = (2, 15) if is_complex else (1, 14)
+        passes = parts * (moduli + (parts * product.n**2 < _INT8_SMALL_RESULT))
         reason = f"{passes} INT8 products, as for normal data, and without the guard's"
         return TensorWork(passes, padded(*_INT8_TILE), reason, "regex:ResidueRecipe", "int8")
     if method in ("wgmma", "wgmma-tf32", "mma", "mma-tf32"):
