@@ -49,6 +49,8 @@ _PRECISIONS = (
     ("s c z", (4096,), "NN", "fast"),
     ("d c z h", (2048,), "NN", "portable"),
 )
+# The types of `doubles`, each with its data and transposes beyond normal and NN.
+_DOUBLES = ("d", "uniform heavy-tails", "NT TN TT"), ("z", "", "CN")
 _GENERATIONS = (
     ("sm80", "s h bf16", (4096, 8192)),
     ("sm80", "c", (4096,)),
@@ -122,14 +124,12 @@ def kinds_of_data(run: Run) -> Iterator[Gemm]:
 
 
 def doubles(run: Run) -> Iterator[Gemm]:
-    for name, n in itertools.product("dz", run.sizes([4096, 8192, 16384], [128])):
-        product = Product.square(n, name)
-        yield _typed(product)
-        yield from (
-            _with_data(product, kind) for kind in ("uniform", "heavy-tails") * (name == "d")
-        )
-        for ops in ("NT", "TN", "TT") if name == "d" else ("CN",):
-            yield _typed(Product.of(name, (n, n, n), ops))
+    for name, kinds, transposes in _DOUBLES:
+        for n in run.sizes([4096, 8192, 16384], [128]):
+            product = Product.square(n, name)
+            yield _typed(product)
+            yield from (_with_data(product, kind) for kind in kinds.split())
+            yield from (_typed(Product.of(name, (n, n, n), ops)) for ops in transposes.split())
 
 
 def double_data(run: Run) -> Iterator[Gemm]:
