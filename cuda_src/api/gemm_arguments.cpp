@@ -41,7 +41,10 @@ Answer multiply(const char *routine, Context &context, const GemmArguments &give
                                  {"bias", gemm.epilogue.device},
                                  {"alpha", gemm.alpha.device},
                                  {"beta", gemm.beta.device}});
-    if (!run(context, gemm.with_column_major_output(), fixed)) return Answer::kDeclined;
+    const bool has_run = gemm.c.row_major || gemm.d.row_major
+                             ? run(context, gemm.with_column_major_output(), fixed)
+                             : run(context, gemm, fixed);
+    if (!has_run) return Answer::kDeclined;
     if (context.settings.log) log_product(context, routine, given.shape);
     return Answer::kDone;
 }

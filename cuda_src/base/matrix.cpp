@@ -83,13 +83,6 @@ AddressRange Matrix::span() const {
     return range;
 }
 
-Matrix Matrix::tidied() const {
-    Matrix tidy = *this;
-    if (run_length() == 1) tidy.step = 1;
-    if (run_count() == 1) tidy.ld = run_length();
-    return tidy;
-}
-
 Matrix Matrix::with_shortest_steps() const {
     if (rows > 1 && cols > 1 && step > 1 && ld == 1) return across(); // C order, found quickly
     const auto distance = [](int64_t length, int64_t stride) {

@@ -73,7 +73,12 @@ struct Matrix {
     }
 
     // The same elements. A side of length 1 never uses its stride, so that gets an ordinary value.
-    Matrix tidied() const;
+    Matrix tidied() const {
+        Matrix tidy = *this;
+        if (run_length() == 1) tidy.step = 1;
+        if (run_count() == 1) tidy.ld = run_length();
+        return tidy;
+    }
     // The same elements, with runs that follow the shorter stride, unless that one goes nowhere.
     Matrix with_shortest_steps() const;
     Matrix column_major() const { return row_major ? across().tidied() : *this; }

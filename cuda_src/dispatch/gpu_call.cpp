@@ -15,7 +15,10 @@ struct GpuCall {
     Progress &progress;
     Outcome outcome{};
 
-    void run(Gemm gemm) {
+    void run(const Gemm &given) {
+        if (!given.alpha.on_device && !given.beta.on_device && !given.epilogue.bias)
+            return multiply_or_stream(given);
+        Gemm gemm = given;
         Temporary alpha = temporary(), beta = temporary(), kept_bias = temporary();
         alpha.protect(gemm.alpha, gemm.d), beta.protect(gemm.beta, gemm.d);
         const Matrix bias = gemm.epilogue.values(gemm.d);
@@ -70,9 +73,10 @@ private:
     }
 
     // What does not fit is cut in halves, again and again. The shares are of the whole call.
-    void run_part(Operation operation, double from, double to) {
+    void run_part(const Operation &given, double from, double to) {
         progress.begin_part(from, to);
-        if (run_whole(operation)) return;
+        if (run_whole(given)) return;
+        Operation operation = given;
         outcome.streamed |= operation.has_host_operand();
         outcome.short_of_memory |=
             !operation.has_host_operand() || context.settings.memory_limit == Settings::kNoLimit;

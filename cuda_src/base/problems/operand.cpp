@@ -32,19 +32,6 @@ Runs Operand::runs() const {
     return structure == Structure::kUnitTriangular ? all.without_diagonal() : all;
 }
 
-Operand Operand::transposed() const {
-    Operand result = *this;
-    result.matrix = matrix.transposed();
-    std::swap(result.below, result.above);
-    return result;
-}
-
-Operand Operand::conjugated_if(bool wanted) const {
-    Operand result = *this;
-    result.matrix = matrix.conjugated_if(wanted);
-    return result;
-}
-
 Operand Operand::block(int64_t row, int64_t col, int64_t rows, int64_t cols) const {
     if (empty()) return *this;
     Operand part = *this;
@@ -94,6 +81,11 @@ Operand Operand::dense_at(void *place, int device) const {
 
 bool may_overlap(const Operand &x, const Operand &y) {
     if (x.empty() || y.empty()) return false;
+    // A small call notices what the rest costs.
+    if (x.storage == Storage::kDense && y.storage == Storage::kDense) {
+        const AddressRange one = x.matrix.span(), other = y.matrix.span();
+        if (one.end <= other.begin || other.end <= one.begin) return false;
+    }
     Matrix first = as_plain(x.memory()), second = as_plain(y.memory());
     // A single run has no pitch of its own.
     if (first.cols == 1) first.ld = std::max(first.ld, second.ld);

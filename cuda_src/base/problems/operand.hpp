@@ -43,8 +43,19 @@ struct Operand {
     // The referenced elements, which leave out a unit diagonal.
     Runs runs() const;
 
-    Operand transposed() const;
-    Operand conjugated_if(bool wanted) const;
+    Operand transposed() const {
+        return {matrix.transposed(), storage, structure, above, below, growth, is_read, is_written};
+    }
+    Operand conjugated_if(bool wanted) const {
+        return {matrix.conjugated_if(wanted),
+                storage,
+                structure,
+                below,
+                above,
+                growth,
+                is_read,
+                is_written};
+    }
     // The part that starts at (row, col). It is general, unless it starts on the diagonal.
     Operand block(int64_t row, int64_t col, int64_t rows, int64_t cols) const;
 

@@ -15,32 +15,23 @@ namespace {
 class Staging {
 public:
     explicit Staging(const Gemm &problem) : problem_(problem), symmetry_(symmetry_of(problem)) {
-        Gemm in_place = problem;
-        if (problem.copies_a()) a_ = take(problem.a, problem.compute_type), in_place.a = {};
-        if (symmetry_ != Symmetry::kNone)
-            in_place.b = {}; // it goes where A goes
-        else if (problem.copies_b())
-            b_ = take(problem.b, problem.compute_type), in_place.b = {};
-        if (problem.copies_c()) c_ = take(problem.c, problem.result_type()), in_place.c = {};
-        if (problem.copies_d() || in_place.output_overlaps_input())
+        if (problem.copies_a()) a_ = take(problem.a, problem.compute_type);
+        // A mirrored B goes where A goes.
+        if (problem.copies_b() && symmetry_ == Symmetry::kNone)
+            b_ = take(problem.b, problem.compute_type);
+        if (problem.copies_c()) c_ = take(problem.c, problem.result_type());
+        if (problem.copies_d() || (problem.output_overlaps_input() && overwrites_input_in_place()))
             d_ = c_ && problem.c.count == problem.d.count ? *c_
                                                           : take(problem.d, problem.result_type());
     }
 
     size_t bytes() const { return bytes_; }
 
-    // The same problem on operands that the kernels can use.
-    Gemm in(char *memory) const {
-        const auto place = [&](Matrix &matrix, std::optional<size_t> offset, blasgpu_type type) {
-            if (offset) matrix = matrix.dense_at(memory + *offset, type, problem_.d.device);
-        };
-        Gemm staged = problem_;
-        place(staged.a, a_, problem_.compute_type);
-        place(staged.b, b_, problem_.compute_type);
-        place(staged.c, c_, problem_.result_type());
-        place(staged.d, d_, problem_.result_type());
-        if (symmetry_ != Symmetry::kNone) staged.b = as_transpose_of(staged.a, staged.b);
-        return staged;
+    // Calls `body` with the same problem on operands that the kernels can use.
+    template <class Body>
+    auto in(char *memory, Body body) const {
+        return bytes_ == 0 && symmetry_ == Symmetry::kNone ? body(problem_)
+                                                           : body(staged_in(memory));
     }
 
     void load(Stream stream, const Gemm &staged) const {
@@ -54,6 +45,27 @@ public:
     }
 
 private:
+    Gemm staged_in(char *memory) const {
+        const auto place = [&](Matrix &matrix, std::optional<size_t> offset, blasgpu_type type) {
+            if (offset) matrix = matrix.dense_at(memory + *offset, type, problem_.d.device);
+        };
+        Gemm staged = problem_;
+        place(staged.a, a_, problem_.compute_type);
+        place(staged.b, b_, problem_.compute_type);
+        place(staged.c, c_, problem_.result_type());
+        place(staged.d, d_, problem_.result_type());
+        if (symmetry_ != Symmetry::kNone) staged.b = as_transpose_of(staged.a, staged.b);
+        return staged;
+    }
+
+    bool overwrites_input_in_place() const {
+        Gemm in_place = problem_;
+        if (a_) in_place.a = {};
+        if (b_ || symmetry_ != Symmetry::kNone) in_place.b = {};
+        if (c_) in_place.c = {};
+        return in_place.output_overlaps_input();
+    }
+
     size_t take(const Matrix &matrix, blasgpu_type type) {
         // Far beyond any GPU, and low enough that no sum of sizes can wrap around.
         constexpr int64_t most_elements = int64_t(1) << 48;
@@ -78,7 +90,9 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
     GemmKernel kernel(queue, choice, outcome);
     // Any address that is aligned like the workspace tells what the kernel must pack.
     char *const aligned = reinterpret_cast<char *>(uintptr_t(256));
-    const size_t bytes = staging.bytes() + kernel.scratch_bytes_of_whole(staging.in(aligned));
+    const size_t bytes = staging.bytes() + staging.in(aligned, [&](const Gemm &staged) {
+        return kernel.scratch_bytes_of_whole(staged);
+    });
     try {
         workspace.reserve(bytes, memory_limit);
     } catch (const Error &error) {
@@ -87,14 +101,15 @@ bool try_queue(Queue &queue, const Staging &staging, const KernelChoice &choice,
     }
 
     char *memory = bytes > 0 ? workspace.begin_use() : nullptr;
-    const Gemm staged = staging.in(memory);
-    staging.load(queue.stream(), staged);
-    progress.output_changed = true;
-    kernel.launch_whole(staged, memory + staging.bytes());
-    if (const Symmetry symmetry = symmetry_of(staged); symmetry != Symmetry::kNone)
-        launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
-                      symmetry == Symmetry::kHermitian);
-    staging.store(queue.stream(), staged);
+    staging.in(memory, [&](const Gemm &staged) {
+        staging.load(queue.stream(), staged);
+        progress.output_changed = true;
+        kernel.launch_whole(staged, memory + staging.bytes());
+        if (const Symmetry symmetry = symmetry_of(staged); symmetry != Symmetry::kNone)
+            launch_mirror(queue.stream(), *choice.gpu, staged.d, staged.d,
+                          symmetry == Symmetry::kHermitian);
+        staging.store(queue.stream(), staged);
+    });
     if (bytes > 0) workspace.end_use();
     return true;
 }
@@ -120,9 +135,10 @@ std::optional<KernelChoice> choice_for_triangle(Queue &queue, const Gemm &proble
 
 } // namespace
 
-void queue_gemm(Queue &queue, const Gemm &given, const Settings &settings, Progress &progress,
+void queue_gemm(Queue &queue, const Gemm &problem, const Settings &settings, Progress &progress,
                 Outcome &outcome) {
-    const Gemm problem = given.is_one_wide_product() ? given.as_one_wide_product() : given;
+    if (problem.is_one_wide_product())
+        return queue_gemm(queue, problem.as_one_wide_product(), settings, progress, outcome);
     const Staging staging(problem);
     const DeviceProperties &gpu = properties(queue.device);
     const auto attempt = [&](const KernelChoice &choice, bool is_last) {
