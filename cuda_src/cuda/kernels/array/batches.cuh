@@ -4,6 +4,7 @@
 #include "array/reduction.hpp"
 #include "cuda/kernels/array/elements.cuh"
 #include "cuda/kernels/array/shares.cuh"
+#include "cuda/kernels/float_pair.cuh"
 
 namespace blasgpu::cuda {
 
@@ -14,7 +15,9 @@ constexpr int kBatchSize = 64 / sizeof(V);
 // weave their batches together. The first of each set of offsets counts the places along the axis.
 struct Batches {
     // Takes that axis out of `reduced`.
-    Batches(const Reduction &problem, Axes &reduced, const Shares &shares, int size) {
+    Batches(const Reduction &problem, Axes &reduced, const Shares &shares, int size,
+            const DeviceProperties &gpu)
+        : spares_doubles(!rates_of(gpu).has_fast_fp64() && problem.out.type == BLASGPU_TYPE_F32) {
         const int last = std::max(reduced.count() - 1, 0);
         const int index = reduced[last].length >= size ? last : reduced.longest();
         along = reduced.remove(index), along.strides[0] = 1;
@@ -29,6 +32,7 @@ struct Batches {
             plain = along.length / (size << woven_bits);
     }
 
+    bool spares_doubles; // by adding up a plain batch in pairs of floats
     Axis along;
     int woven_bits, other_axes;
     Offsets between_terms, between_starts;
@@ -64,7 +68,31 @@ __device__ void take_batch(Total &total, const T (&xs)[Size], const T (&ys)[Size
     }
 }
 
-// The same, but it also loads them, whatever their type.
+// The same for a full batch, with few operations in double. It fails beyond the range of floats.
+template <class Total, int Size>
+__device__ bool took_floats(Total &total, const float (&xs)[Size], const float (&ys)[Size]) {
+    constexpr bool is_sum = std::is_same_v<Total, totals::Sum<double>>,
+                   is_norm = std::is_same_v<Total, totals::Norm1<double>>,
+                   is_dot = std::is_same_v<Total, totals::SumOfProducts<double>>;
+    if constexpr (std::is_same_v<Total, totals::Norm2<double>>) {
+        FloatSquares batch;
+#pragma unroll
+        for (const float x : xs) batch.add(x);
+        if (batch.is_safe()) total.squares.middle += batch.widened();
+        return batch.is_safe();
+    } else if constexpr (is_sum || is_norm || is_dot) {
+        FloatPair batch{};
+#pragma unroll
+        for (int e = 0; e < Size; ++e)
+            is_dot ? batch.add_product(xs[e], ys[e]) : batch.add(is_norm ? fabsf(xs[e]) : xs[e]);
+        if (batch.is_finite()) total.sum += batch.widened();
+        return batch.is_finite();
+    } else {
+        return false;
+    }
+}
+
+// As take_batch, but it also loads them, whatever their type.
 template <class Total>
 __device__ void take_any_batch(Total &total, const Elements &x, const Elements &y, int count,
                                const Offsets &at, const Offsets &step) {
@@ -107,6 +135,8 @@ __device__ void take_terms(Total &total, const Elements &x, const Elements &y, O
             };
             load(x, 1, xs);
             if (kHasPartners<Total>) load(y, 2, ys);
+            if constexpr (sizeof(T) == 4)
+                if (batches.spares_doubles && took_floats(total, xs, ys)) continue;
             take_batch(total, xs, ys, count, at, step);
         }
         batch += (joined - 1) * end;

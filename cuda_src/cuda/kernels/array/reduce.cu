@@ -91,7 +91,7 @@ void queue_verb(Pass &pass, const Reduction &problem) {
             if (axes.count() <= 1 && shares.terms <= kBatchSize<V>)
                 return queue_for_each(pass, kept, OneBatchStep<Total>{none, out, x, y, axes[0]});
         Total *of_part = shares.take_room<Total>(pass);
-        const Batches batches(problem, axes, shares, kBatchSize<V>);
+        const Batches batches(problem, axes, shares, kBatchSize<V>, pass.gpu);
         const int last = std::max(kept.count() - 1, 0);
         for (int i = 0; i < last; ++i) axes.add(kept[i]);
         launch<reduce<Total>>(pass, shares.blocks(), shares, batches, none, out, x, y, of_part,

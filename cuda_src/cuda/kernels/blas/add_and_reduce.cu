@@ -43,8 +43,9 @@ __global__ void __launch_bounds__(kBlockThreads, resident_blocks(kEach<T> * size
             const bool changes = adds && i < left;
             if (changes) ys[e] = scale_add(alpha, xs[e], ys[e]);
             store_if(changes, given.y.at(first + i), ys[e]);
-            total.take(conjugate_if(given.z.conjugated, reads_z ? zs[e] : ys[e]), ys[e], 0);
+            zs[e] = conjugate_if(given.z.conjugated, reads_z ? zs[e] : ys[e]);
         }
+        totals.take_batch(total, zs, ys, 0);
     }
     totals.hand_in(total);
 }

@@ -1,14 +1,27 @@
 // What reductions share. Blocks each find a total, and one more block joins those in a fixed order.
 //
 // A total starts as zeros, takes in elements, joins another, and gives the result. Sums are kept in
-// double precision, which costs nothing beside the wait for memory.
+// double precision, which costs nothing beside the wait for memory where FP64 is fast. Elsewhere,
+// `took_floats` adds up a batch in pairs of floats first, unless it leaves their range.
 #pragma once
 
 #include "base/sum_of_squares.hpp"
+#include "cuda/kernels/float_pair.cuh"
 #include "cuda/kernels/views.cuh"
 
 namespace blasgpu::cuda {
 namespace { // so that each file has kernels of its own
+
+template <class T, int Size, class Body>
+__device__ void for_each_part(const T (&xs)[Size], Body body) {
+#pragma unroll
+    for (const T x : xs) {
+        if constexpr (kIsComplex<T>)
+            body(x.x), body(x.y);
+        else
+            body(x);
+    }
+}
 
 template <class T>
 struct Dot {
@@ -17,6 +30,22 @@ struct Dot {
 
     __device__ void take(T x, T y, int64_t) {
         sum = multiply_add(convert<DoubleOf<T>>(x), convert<DoubleOf<T>>(y), sum);
+    }
+    template <int Size>
+    __device__ bool took_floats(const T (&xs)[Size], const T (&ys)[Size]) {
+        FloatPair re{}, im{};
+#pragma unroll
+        for (int e = 0; e < Size; ++e) {
+            if constexpr (const T x = xs[e], y = ys[e]; kIsComplex<T>) {
+                re.add_product(x.x, y.x), re.add_product(-x.y, y.y);
+                im.add_product(x.x, y.y), im.add_product(x.y, y.x);
+            } else {
+                re.add_product(x, y);
+            }
+        }
+        if (!re.is_finite() || !im.is_finite()) return false;
+        sum = add(sum, number<DoubleOf<T>>(re.widened(), im.widened()));
+        return true;
     }
     __device__ Dot join(Dot other) const { return {add(sum, other.sum)}; }
     __device__ DoubleOf<T> result() const { return sum; }
@@ -28,6 +57,13 @@ struct AbsoluteSum {
     double sum;
 
     __device__ void take(T x, T, int64_t) { sum += magnitude(convert<DoubleOf<T>>(x)); }
+    template <int Size>
+    __device__ bool took_floats(const T (&xs)[Size], const T (&)[Size]) {
+        FloatPair batch{};
+        for_each_part(xs, [&](float x) { batch.add(fabsf(x)); });
+        if (batch.is_finite()) sum += batch.widened();
+        return batch.is_finite();
+    }
     __device__ AbsoluteSum join(AbsoluteSum other) const { return {sum + other.sum}; }
     __device__ double result() const { return sum; }
 };
@@ -43,6 +79,13 @@ struct Norm {
         else
             squares.take(x);
     }
+    template <int Size>
+    __device__ bool took_floats(const T (&xs)[Size], const T (&)[Size]) {
+        FloatSquares batch;
+        for_each_part(xs, [&](float x) { batch.add(x); });
+        if (batch.is_safe()) squares.middle += batch.widened();
+        return batch.is_safe();
+    }
     __device__ Norm join(Norm other) const { return {squares.join(other.squares)}; }
     __device__ double result() const { return squares.root(); }
 };
@@ -57,6 +100,10 @@ struct Largest {
     __device__ void take(T x, T, int64_t at) {
         const PartOf<T> own = at == 0 && isnan(magnitude(x)) ? INFINITY : magnitude(x);
         if (own > size) size = own, index = at;
+    }
+    template <int Size>
+    __device__ bool took_floats(const T (&)[Size], const T (&)[Size]) {
+        return false;
     }
     __device__ Largest join(Largest other) const {
         return other.size > size || (other.size == size && other.index < index) ? other : *this;
@@ -135,7 +182,18 @@ class Totals {
 public:
     Totals(Pass &pass, int blocks, const Operation &reduction)
         : blocks_(blocks), destination_(reduction),
+          spares_doubles_(reduction.kind != Kind::kWideDot && !rates_of(pass.gpu).has_fast_fp64()),
           of_block_(static_cast<Total *>(pass.take(blocks > 1 ? blocks * sizeof(Total) : 0))) {}
+
+    // The elements' indices are kBlockThreads apart.
+    template <class T, int Size>
+    __device__ void take_batch(Total &own, const T (&xs)[Size], const T (&ys)[Size],
+                               int64_t first_index) const {
+        if constexpr (sizeof(PartOf<T>) == 4)
+            if (spares_doubles_ && own.took_floats(xs, ys)) return;
+#pragma unroll
+        for (int e = 0; e < Size; ++e) own.take(xs[e], ys[e], first_index + e * kBlockThreads);
+    }
 
     // All threads of a block call it.
     __device__ void hand_in(Total own) const {
@@ -156,6 +214,7 @@ public:
 private:
     int blocks_;
     Destination<Total> destination_;
+    bool spares_doubles_;
     Total *of_block_;
 };
 

@@ -27,9 +27,8 @@ __global__ void __launch_bounds__(kBlockThreads, kResidentBlocks)
             from_x += kBlockThreads * x.step, from_y += kBlockThreads * y.step;
         }
 #pragma unroll
-        for (int e = 0; e < each; ++e)
-            total.take(conjugate_if(x.conjugated, xs[e]), ys[e],
-                       first_index + first + e * kBlockThreads);
+        for (T &value : xs) value = conjugate_if(x.conjugated, value);
+        totals.take_batch(total, xs, ys, first_index + first);
     }
     totals.hand_in(total);
 }

@@ -1,4 +1,5 @@
-// Adds up the parts of cut tiles, in double precision and in a fixed order, and writes the result.
+// Adds up the parts of cut tiles, in a fixed order, and writes the result.
+#include "cuda/kernels/float_pair.cuh"
 #include "cuda/kernels/gemm/launchers.hpp"
 #include "cuda/kernels/gemm/target.cuh"
 #include "cuda/kernels/launch.cuh"
@@ -11,6 +12,26 @@ constexpr int kElementsEach = 4;
 // With many parts, several crews of threads each take some of them, so that few loads wait in turn.
 constexpr int kPartsEach = 4, kMostCrews = 32;
 
+// It starts as zeros. Floats are added with twice their digits.
+template <class Sum>
+struct Total {
+    Sum sum;
+
+    __device__ void add(Sum x) { sum = cuda::add(sum, x); }
+    __device__ void add(const Total &other) { add(other.sum); }
+    __device__ Sum rounded() const { return sum; }
+};
+template <>
+struct Total<float> : FloatPair {};
+template <>
+struct Total<ComplexFloat> {
+    FloatPair re, im;
+
+    __device__ void add(ComplexFloat x) { re.add(x.x), im.add(x.y); }
+    __device__ void add(const Total &other) { re.add(other.re), im.add(other.im); }
+    __device__ ComplexFloat rounded() const { return {re.rounded(), im.rounded()}; }
+};
+
 // Each thread has so little to do that its instructions set the time. So the mask of a triangle is
 // compiled apart, and nothing is divided by a variable.
 template <class T, bool HasTriangle>
@@ -18,7 +39,7 @@ __global__ void __launch_bounds__(kThreads)
     sum_parts(const BLASGPU_GRID_CONSTANT DeviceGemm<T> gemm, Triangle triangle, unsigned crews,
               Divisor tile_blocks) {
     using Sum = SumOf<T>;
-    __shared__ DoubleOf<T> totals[kElementsEach][kThreads];
+    __shared__ Total<Sum> totals[kElementsEach][kThreads];
     const Pieces &pieces = gemm.pieces;
     const unsigned tile = tile_blocks.quotient(blockIdx.x);
     const unsigned area = pieces.tile_rows * pieces.tile_cols;
@@ -47,7 +68,7 @@ __global__ void __launch_bounds__(kThreads)
     wait_for_previous_kernel();
     if (sizeof(PartOf<T>) == 8 && piece.depth == 0) return; // see Pieces::is_dropped
 
-    DoubleOf<T> total[kElementsEach] = {};
+    Total<Sum> total[kElementsEach] = {};
 #pragma unroll 1
     for (unsigned part = crew; part < pieces.parts; part += kPartsEach * crews) {
         Sum values[kPartsEach][kElementsEach];
@@ -63,8 +84,7 @@ __global__ void __launch_bounds__(kThreads)
         for (int p = 0; p < kPartsEach; ++p) {
             if (part + p * crews >= pieces.parts) break;
 #pragma unroll
-            for (int i = 0; i < kElementsEach; ++i)
-                total[i] = add(total[i], convert<DoubleOf<T>>(values[p][i]));
+            for (int i = 0; i < kElementsEach; ++i) total[i].add(values[p][i]);
         }
     }
 
@@ -76,13 +96,13 @@ __global__ void __launch_bounds__(kThreads)
         __syncthreads();
 #pragma unroll
         for (int i = 0; i < kElementsEach; ++i)
-            if (threadIdx.x < half) total[i] = add(total[i], totals[i][threadIdx.x + half]);
+            if (threadIdx.x < half) total[i].add(totals[i][threadIdx.x + half]);
     }
     if (crew > 0) return;
 
     with_target(gemm, piece, [&](const auto &target) {
         const auto place = [&](int i) { return target.place(row[i], col[i]); };
-        const auto sum = [&](int i) { return convert<Sum>(total[i]); };
+        const auto sum = [&](int i) { return total[i].rounded(); };
         if constexpr (HasTriangle)
             target.template write_triangle<kElementsEach>(triangle, first_row, first_col, place,
                                                           sum);
