@@ -46,11 +46,12 @@ class Way:
     padding: int = 0  # after each run, and after each item of a batch
     shift: int = 0  # see Operand
     options: dict = field(default_factory=dict)
+    host: str = "host"  # or "pinned"
 
     def __str__(self):
         host = "all" if self.on_host == ARRAYS else ",".join(self.on_host) or "none"
         options = "".join(f" {name}={value}" for name, value in self.options.items())
-        return f"{self.layout} host={host} pad={self.padding} shift={self.shift}{options}"
+        return f"{self.layout} {self.host}={host} pad={self.padding} shift={self.shift}{options}"
 
 
 def ways(rng):
@@ -153,7 +154,7 @@ class Call:
         if is_shared:
             storage.stride = 0
         dtype = np.dtype(np.int64) if name in ("ipiv", "info") else a.dtype
-        location = "host" if name in way.on_host else "device"
+        location = way.host if name in way.on_host else "device"
         return Operand(name, dtype, storage, location, way.shift, self._pool)
 
     def _argument(self, name):

@@ -5,7 +5,7 @@ import pytest
 import scipy.linalg
 
 from . import judge
-from .call import DTYPES, Call, Way, ways
+from .call import ARRAYS, DTYPES, Call, Way, ways
 from .matrices import (
     HARD_KINDS,
     LARGE_ORDERS,
@@ -267,3 +267,31 @@ def test_large(gpu, letter, n, layout):
 def test_tall_and_wide(gpu, letter, m, n):
     rng = generator("tall lu", letter, m, n)
     factor(gpu, list(ways(rng))[rng.integers(2)], normal(rng, letter, m, n))
+
+
+@pytest.mark.parametrize("host", ["host", "pinned"])
+@pytest.mark.parametrize("layout", ["col", "row"])
+@pytest.mark.parametrize(
+    ("letter", "m", "n", "zero"),
+    [
+        ("d", 1701, 1701, None),
+        ("s", 4500, 1100, None),
+        ("c", 900, 2700, None),
+        ("z", 1200, 1200, 700),
+    ],
+)
+def test_a_host_matrix_that_crosses_while_it_is_factored(gpu, letter, m, n, zero, layout, host):
+    """That takes more than 16 MiB. `zero` is a column that makes it singular."""
+    rng, way = generator("crossing", letter), Way(layout, ARRAYS, padding=3, host=host)
+    a, b = normal(rng, letter, m, n), normal(rng, letter, m, 2)
+    if zero:
+        a[:, zero] = 0
+    assert a.nbytes > 16 << 20
+    factor(gpu, way, a, info=zero + 1 if zero else 0)
+    if zero:
+        call = Call("gesv", way, "singular", a=a, b=b)
+        found = call.run(gpu, zero + 1)
+        call.assert_unchanged(["b"])
+        judge.check_lu(call, a, found.a, found.ipiv)
+    elif m == n:
+        solve(gpu, way, a, b)
