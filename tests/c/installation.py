@@ -20,12 +20,17 @@ NO_OPENCL = {"OCL_ICD_VENDORS": str(HERE)}  # a folder that lists no driver
 NO_GPU = {"CUDA_VISIBLE_DEVICES": "", **NO_OPENCL}
 
 
+def environment(variables):
+    """Its only BLASGPU_* variables are the given ones, and for a GPU the kernels under test."""
+    kept = ["BLASGPU_KERNELS"] if variables.get("BLASGPU_BACKEND") == "cuda" else []
+    inherited = {k: v for k, v in os.environ.items() if k in kept or not k.startswith("BLASGPU_")}
+    return inherited | {name: str(value) for name, value in variables.items()}
+
+
 def execute(*command, check=True, seconds=HANG_SECONDS, **variables):
-    """Runs a command in which the only BLASGPU_* variables are the given ones."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("BLASGPU_")}
     result = subprocess.run(
         [str(word) for word in command],
-        env=inherited | {name: str(value) for name, value in variables.items()},
+        env=environment(variables),
         cwd=ROOT,
         stdin=subprocess.DEVNULL,
         capture_output=True,

@@ -19,6 +19,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from c.installation import environment
 
 ROOT = Path(__file__).resolve().parents[2]
 PREBUILT = os.environ.get("BLASGPU_TEST_MEX_DIR")
@@ -44,11 +45,10 @@ def starter(program, arguments, scratch, **fixed):
     command = [program, *arguments, "--norc", "--no-history", "--quiet"]
 
     def run(code, *folders, check=True, timeout=600, typed=None, **variables):
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("BLASGPU_")}
         paths = [f"--path={folder}" for folder in folders]
         result = subprocess.run(
             [*command, *paths, *(["--interactive"] if typed else ["--eval", code])],
-            env=inherited | {name: str(value) for name, value in (fixed | variables).items()},
+            env=environment(fixed | variables),
             cwd=scratch,
             input=typed or "",
             capture_output=True,

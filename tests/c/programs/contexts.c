@@ -2,6 +2,7 @@
 #include "gemm.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static problem small, tuned;
@@ -146,7 +147,8 @@ static void portable_kernels_can_be_forced(void) {
     blasgpu_context *ctx = new_context();
     CHECK_OK(blasgpu_set_option(ctx, "kernels", "portable"));
     check_gemm(ctx, &tuned, padded_call(HOST), plain_kernel());
-    CHECK_OK(blasgpu_set_option(ctx, "kernels", "auto"));
+    const char *under_test = getenv("BLASGPU_KERNELS");
+    CHECK_OK(blasgpu_set_option(ctx, "kernels", under_test ? under_test : "auto"));
     check_gemm(ctx, &tuned, padded_call(HOST), tuned_kernel());
     CHECK_OK(blasgpu_context_destroy(ctx));
 }

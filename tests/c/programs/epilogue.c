@@ -225,7 +225,7 @@ int main(void) {
             RUN(a_bias_within_the_output);
         if (!is_complex(type)) RUN(inf_and_nan_pass_through_relu);
         if (on_gpu()) RUN(streamed_products);
-        if (on_hopper() && roundoff(type) == 0x1p-24) RUN(tiles_that_fall_back);
+        if (has_split_kernel() && roundoff(type) == 0x1p-24) RUN(tiles_that_fall_back);
         free_problem(small);
     }
     return finish();

@@ -191,6 +191,7 @@ int main(int argc, char **argv) {
     RUN(scaling_and_conversion);
     RUN(streamed_host_operands);
     if (on_hopper()) {
+        CHECK_OK(blasgpu_set_option(NULL, "kernels", "auto"));
         RUN(split_kernel_falling_back);
         RUN(split_kernel_rejecting_its_result);
         RUN(int8_product_with_refused_tiles);

@@ -128,7 +128,7 @@ int main(void) {
     check_gemm(automatic, &large, padded_call(HOST), CPU_KERNEL);
     CHECK_OK(run_gemm(cuda, &on_device));
     CHECK_KERNEL(cuda, standard_kernel());
-    CHECK(has_words(blasgpu_last_kernel(cuda), "low memory") == on_hopper());
+    CHECK(has_words(blasgpu_last_kernel(cuda), "low memory") == has_split_kernel());
     check_output(cuda, &on_device, &on_device.c);
 
     begin_test("after it is emptied");

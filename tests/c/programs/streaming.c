@@ -112,7 +112,7 @@ int main(void) {
     RUN(host_and_pinned_operands);
     RUN(every_other_type);
     RUN(mixed_operands_with_device_scalars);
-    if (on_hopper()) RUN(the_fallback_share_covers_every_tile);
+    if (has_split_kernel()) RUN(the_fallback_share_covers_every_tile);
     RUN(a_large_product);
     return finish();
 }

@@ -21,7 +21,7 @@ static void it_is_near_the_size_of_a_plus_b(void) {
     double inputs = bytes_of(large.a) + bytes_of(large.b), held = (double)workspace_size(ctx);
     if (held > 1.25 * inputs + SLACK)
         FAIL("the workspace is %g bytes, and A and B are %g", held, inputs);
-    if (on_hopper()) CHECK(held >= inputs); /* two FP16 parts of each element */
+    if (has_split_kernel()) CHECK(held >= inputs); /* two FP16 parts of each element */
     CHECK_OK(blasgpu_context_destroy(ctx));
 }
 
@@ -127,7 +127,7 @@ static void the_fallback_share_outlives_the_workspace(void) {
 static void device_operands_need_none(void) {
     blasgpu_context *ctx = limited_context("cuda", "1M");
     check_gemm(ctx, &large, padded_call(DEVICE), standard_kernel());
-    CHECK(has_words(blasgpu_last_kernel(ctx), "low memory") == on_hopper());
+    CHECK(has_words(blasgpu_last_kernel(ctx), "low memory") == has_split_kernel());
     CHECK(workspace_size(ctx) <= MIB);
 
     CHECK_OK(blasgpu_set_option(ctx, "memory_limit", "64M"));
@@ -179,7 +179,7 @@ int main(void) {
     RUN(it_is_near_the_size_of_the_operands_for_any_shape);
     RUN(device_operands_of_any_type_and_shape_need_none);
     RUN(it_is_reused_and_can_be_released);
-    if (on_hopper()) RUN(the_fallback_share_outlives_the_workspace);
+    if (has_split_kernel()) RUN(the_fallback_share_outlives_the_workspace);
     RUN(device_operands_need_none);
     RUN(a_limit_too_low_for_any_tile_fails_under_cuda);
     RUN(a_limit_too_low_for_any_tile_uses_the_cpu_under_auto);

@@ -12,17 +12,24 @@ bool on_gpu(void) {
 
 bool on_hopper(void) { return on_gpu() && first_device().capability_major == 9; }
 
-const char *plain_kernel(void) { return on_gpu() ? FMA_KERNEL "|" TINY_KERNEL : CPU_KERNEL; }
+static bool acts_as(const char *generation) {
+    const char *kernels = getenv("BLASGPU_KERNELS");
+    return kernels && strcmp(kernels, generation) == 0;
+}
+
+bool has_split_kernel(void) { return on_hopper() && !acts_as("sm86"); }
+
+const char *plain_kernel(void) { return on_gpu() ? PLAIN_KERNEL : CPU_KERNEL; }
 
 const char *tuned_kernel(void) {
     if (!on_hopper()) return standard_kernel();
+    if (acts_as("sm86")) return "cuda [sc]gemm fma |" INT8_KERNEL "|" HALF_KERNEL;
     return SPLIT_KERNEL "|cuda [dz]gemm (fp64-mma|int8) |" HALF_KERNEL;
 }
 
 const char *standard_kernel(void) {
     if (!on_gpu() || first_device().capability_major < 8) return plain_kernel();
-    return FMA_KERNEL "|" TINY_KERNEL "|" SPLIT_KERNEL "|" FP64_KERNEL "|" INT8_KERNEL
-                      "|" HALF_KERNEL;
+    return PLAIN_KERNEL "|" SPLIT_KERNEL "|" FP64_KERNEL "|" INT8_KERNEL "|" HALF_KERNEL;
 }
 
 const char *scale_kernel(void) { return on_gpu() ? "cuda [a-z0-9]+ scale" : "cpu [a-z0-9]+ scale"; }

@@ -7,8 +7,7 @@
 
 /* Patterns for CHECK_KERNEL. None names a tile, and " split-k" may follow any of them. */
 #define CPU_KERNEL "cpu [a-z0-9]+ openblas"
-#define FMA_KERNEL "cuda [a-z0-9]+ fma "
-#define TINY_KERNEL "cuda [a-z0-9]+ tiny "
+#define PLAIN_KERNEL "cuda [a-z0-9]+ (fma|tiny|shallow) "
 #define SPLIT_KERNEL "cuda [sc]gemm split-fp16 "
 #define FP64_KERNEL "cuda [sdcz]gemm fp64-mma "
 #define INT8_KERNEL "cuda [dz]gemm int8 "
@@ -18,6 +17,8 @@
 
 bool on_gpu(void);
 bool on_hopper(void);
+/* On Hopper, unless BLASGPU_KERNELS has it act as a GeForce. */
+bool has_split_kernel(void);
 
 /* Plain multiply-adds, as `strict` and `portable` ask for. */
 const char *plain_kernel(void);

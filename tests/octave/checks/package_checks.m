@@ -30,11 +30,15 @@ function check_info()
 end
 
 function check_settings_start_from_the_environment()
+    kernels = getenv('BLASGPU_KERNELS');
+    if isempty(kernels)
+        kernels = 'auto';
+    end
     expect_same(blasgpu.options(), ...
                 struct('backend', getenv('BLASGPU_BACKEND'), 'accuracy', 'standard', ...
-                       'kernels', 'auto', 'memory_limit', 'none', 'log', '0', 'device', 'auto', ...
-                       'threads', 'auto', 'openblas', 'auto', 'opencl_device', 'auto', ...
-                       'tuning', 'auto'));
+                       'kernels', kernels, 'memory_limit', 'none', 'log', '0', ...
+                       'device', 'auto', 'threads', 'auto', 'openblas', 'auto', ...
+                       'opencl_device', 'auto', 'tuning', 'auto'));
 end
 
 function check_previous_settings_can_be_passed_back()
@@ -163,7 +167,7 @@ function check_last_fallback()
     A(1, 1) = NaN;
     sgemm_cu(0, 0, 1, 0, A, B);
     with_nan = blasgpu.last_fallback();
-    if runs_on_hopper()
+    if has_split_kernel()
         assert(ordinary < with_nan && with_nan < 0.002, ...
                'the shares are %g and %g', ordinary, with_nan);
     else
