@@ -44,6 +44,7 @@ LAYERS = [
         "cuda/kernels/gemm/split": "split-precision products, but for their main loop",
     },
     {
+        "cuda/kernels/blas/sm90": "the kernels that assist level 3 on Hopper",
         "cuda/kernels/gemm/sm80": "the GEMM kernels on mma.sync",
         "cuda/kernels/gemm/sm90": "the GEMM kernels that need Hopper's instructions",
         "cuda/kernels/solvers/sm90": "the solvers' kernels that need them",

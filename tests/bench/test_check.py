@@ -70,13 +70,14 @@ def test_a_bound_may_depend_on_the_peer(ms, verdict):
 
 
 def test_every_target_names_a_suite():
-    assert {x.suite for x in check.read_targets()} == set(SUITES) - {"levels", "routine-shapes"}
+    assert {x.suite for x in check.read_targets()} == set(SUITES) - {"levels"}
 
 
 def test_the_targets_of_products_and_routines_name_their_cases():
     run = Run(SimpleNamespace(sizes=[], shapes=None, seed=None), {"backend": "cuda"}, None)
     cases = {name: suite.cases(run) for name, suite in gemm.SUITES.items() if name != "tuned"}
     cases["routines"] = routines.calls(routines._MAIN_ROUTINES, "sd")
+    cases["routine-shapes"] = routines.calls(routines._OTHER_SHAPES, "sd")
     for suite, own in cases.items():
         named = {x.case for x in check.read_targets() if x.suite == suite and "mean" not in x.case}
         assert named <= {"*", *(case.label for case in own)}

@@ -45,7 +45,7 @@ def assert_right_products(rows, backend):
 
 def test_products_on_the_device(backend, bench):
     counts = {"sizes": 1, "layouts": 8, "shapes": 1, "portable": 1, "precisions": 20, "skinny": 2}
-    counts |= {"batches": 2, "data-sizes": 18, "doubles": 8, "generations": 9}
+    counts |= {"batches": 3, "data-sizes": 18, "doubles": 8, "generations": 9}
     found = bench("--sizes 48 --shapes 9x20x31 --suite", *counts)
     assert [row["suite"] for row in found.rows] == [x for x in counts for _ in range(counts[x])]
     assert_right_products(found.rows, backend)

@@ -244,3 +244,15 @@ def test_host_arrays(int8_gpu, limit):
     if limit == "none":
         assert_int8_ran(ANY)
     assert WideOracle(a, b).worst_error(result) < 32
+
+
+@both_types
+def test_a_batch_goes_item_by_item(int8_gpu, precision):
+    a, b = square(precision)
+    items = np.stack([a, b, a])
+    items[2, 0, 0] = np.nan
+    result = product(items, np.stack([b, a, b]), refused=A_PART)
+    for x, y, found in (a, b, result[0]), (b, a, result[1]):
+        assert_equal(found, product(x, y))
+        assert WideOracle(x[:8], y[:, :8]).worst_error(found[:8, :8]) < FEW_ROUNDINGS
+    assert np.isnan(result[2, 0]).all() and np.isfinite(result[2, 1:]).all()

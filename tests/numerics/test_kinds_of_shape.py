@@ -28,6 +28,7 @@ MODERATE = {
     "one-row": (1, 1501, 1203),
     "one-column": (1501, 1, 1203),
     "one-term": (1101, 903, 1),
+    "a-few-terms": (2051, 1030, 9),
     "shallow": (1025, 1026, 127),
     "deep-items": (5, 17, 9, 9001),
     "tall-items": (7, 3001, 9, 17),

@@ -11,7 +11,7 @@ import pyblasgpu
 
 from .arithmetic import roundoff
 from .catalog import of_families
-from .examples import example, given, run
+from .examples import example, given, run, run_and_verify
 from .storage import triangle
 
 NAN, INF = np.nan, np.inf
@@ -83,6 +83,14 @@ def test_a_spoilt_row_of_a_spoils_no_earlier_row(backend, routine, gap, value):
         x = run(given(routine, "host", args, a=a, b=b[:, :cols]), backend)["b"]
         assert_allclose(x[:row], 1, rtol=n * roundoff(routine.dtype))
         assert not np.isfinite(x[row:]).any()
+
+
+@pytest.mark.parametrize("order", [1, 16, 17, 130, 255, 256, 257, 600])
+@each("trmm")
+def test_a_small_triangle_times_many_columns(backend, routine, order):
+    for seed in range(6):
+        side, sizes = [("L", {"m": order, "n": 77}), ("R", {"m": 77, "n": order})][seed % 2]
+        run_and_verify(example(routine, location="device", seed=seed, side=side, **sizes), backend)
 
 
 @pytest.mark.parametrize("name", ["dtrsm", "strmm"])

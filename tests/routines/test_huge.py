@@ -7,6 +7,7 @@ import time
 import traceback
 
 import pytest
+from numerics.kernels import generation
 
 import pyblasgpu
 from pyblasgpu._core.library import ffi, lib
@@ -72,7 +73,7 @@ CASES = [
     case([DEVICE], "fma", cases.gemm_with_huge_c, settings=PORTABLE),
     case([DEVICE], "fp64-mma", cases.gemm_with_huge_c, "d"),
     case([DEVICE], "mma", cases.gemm_with_huge_c, "h"),
-    case([DEVICE], "fma", cases.gemm, "s", "N", (LONG, 1, 1)),
+    case([DEVICE], "shallow", cases.gemm, "s", "N", (LONG, 1, 1)),
     case([DEVICE], "tiny", cases.batch, 1, 1),
     case([DEVICE], "mma", cases.batch, 256, 256, "h"),
     case([CPU, DEVICE], "syrk", cases.syrk),
@@ -90,7 +91,7 @@ def require_memory(backend, gigabytes):
 
 def run_cases(place, backend):
     """Goes on after a failure, so that one run shows every fault."""
-    on_hopper = backend == "cuda" and pyblasgpu.info()["devices"][0]["capability"] == (9, 0)
+    on_hopper = generation(backend) == "sm90"
     arena, failures = Arena(place == DEVICE), []
     for places, method, function, arguments, settings, caller in CASES:
         if place not in places:

@@ -38,6 +38,22 @@ struct TinyFamily final : Family {
 };
 inline constexpr TinyFamily kTiny{};
 
+// Its tiles have one step, which is only as long as k.
+struct ShallowFamily final : Family {
+    bool can_serve(const GemmShape &shape, blasgpu_type, Triangle) const override {
+        return shape.k > 0 && shape.k <= 16 && shape.m > 32;
+    }
+    bool can_cut_tiles() const override { return false; }
+    Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) const override {
+        return {Family::tiles(kernel, shape, type).count, 1, double(shape.k) / kernel.step};
+    }
+    Fallbacks launch(const KernelCall &call) const override {
+        launch_shallow(call);
+        return {};
+    }
+};
+inline constexpr ShallowFamily kShallow{};
+
 // The instructions that drive the tensor cores: mma.sync, or Hopper's.
 enum Generation { kSm80, kSm90 };
 
@@ -86,6 +102,13 @@ struct Fp64MmaFamily final : TensorFamily {
     bool suits(const DeviceProperties &gpu) const override {
         return !gpu.is_hopper() && rates_of(gpu).has_fast_fp64();
     }
+    // With a short k, the writes keep memory busy. A lone block has nothing to do meanwhile.
+    Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) const override {
+        Tiles tiles = Family::tiles(kernel, shape, type);
+        if (type == BLASGPU_TYPE_F64 && kernel.resident == 1 && shape.k <= 128)
+            tiles.end_length = 1.3;
+        return tiles;
+    }
     Fallbacks launch(const KernelCall &call) const override {
         generation_ == kSm90 ? sm90::launch_fp64_mma(call) : sm80::launch_fp64_mma(call);
         return {};
@@ -107,17 +130,19 @@ inline constexpr Fp64Mma3mFamily kFp64Mma3m{};
 struct Int8Family final : TensorFamily {
     using TensorFamily::TensorFamily;
 
-    // A list of tiles has no items, and one block of threads makes it. The least tiles of a host
-    // product must need no workspace.
+    // One block of threads makes the list of tiles. The least tiles of a host product must need no
+    // workspace.
     bool can_serve(const GemmShape &shape, blasgpu_type type, Triangle) const override {
-        return shape.count == 1 && shape.k <= Int8Plan::kMostDepth &&
-               double(shape.m) * double(shape.n) <= 0x1p36 && shape.k > 64 &&
-               (generation_ == kSm80 || Int8Plan::may_pay(shape, type));
+        return shape.k <= Int8Plan::kMostDepth && double(shape.m) * double(shape.n) <= 0x1p36 &&
+               shape.k > 64 && (generation_ == kSm80 || Int8Plan::may_pay(shape, type));
     }
     bool has_stand_in() const override { return true; }
+    Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) const override {
+        return Family::tiles(kernel, {shape.m, shape.n, shape.k}, type);
+    }
     double own_seconds(const GemmShape &shape, blasgpu_type type, Triangle triangle,
                        const DeviceProperties &gpu) const override {
-        return Int8Plan(shape, type).seconds(triangle, gpu);
+        return double(shape.count) * Int8Plan(shape, type).seconds(triangle, gpu);
     }
     double room_for_partials(const GemmShape &shape, blasgpu_type type,
                              double bytes) const override {
@@ -127,7 +152,11 @@ struct Int8Family final : TensorFamily {
         return std::min(most / 25, std::min(bytes, most) - Int8Plan(shape, type).bytes());
     }
     size_t scratch_bytes(const Gemm &gemm, size_t partial_bytes) const override {
-        return round_up(int64_t(Int8Plan(gemm, partial_bytes).bytes()), 256);
+        // In some items, B may be A.
+        double most = 0;
+        for (int64_t item = 0; item < gemm.d.count; ++item)
+            most = std::max(most, Int8Plan(gemm.items(item, 1), partial_bytes).bytes());
+        return round_up(int64_t(most), 256);
     }
     size_t most_scratch_bytes(const GemmShape &shape, blasgpu_type type, size_t) const override {
         return round_up(int64_t(Int8Plan::bytes_up_to(shape, type)), 256);
@@ -174,7 +203,7 @@ struct HalfFamily : DenseFamily {
     // longer.
     Tiles tiles(const Kernel &kernel, const GemmShape &shape, blasgpu_type type) const override {
         Tiles tiles = Family::tiles(kernel, shape, type);
-        if (generation_ == kSm90 && shape.m % 8) tiles.end_length = 4;
+        if (generation_ == kSm90 && shape.m % 8) tiles.end_length = 6;
         return tiles;
     }
     // Only unaligned halves are packed. The layout decides that, but must not sway the result.

@@ -21,6 +21,9 @@ void queue_matrix_vector_and_dot(Pass &pass, const Operation &update, const Oper
 constexpr int most_block_order(int64_t element_bytes) { return element_bytes > 8 ? 64 : 128; }
 // With `finds_gpu_empty`, the kernel before it has left most multiprocessors free.
 void queue_block_solve(Pass &pass, const Operation &operation, bool finds_gpu_empty = false);
+// On Hopper, c = alpha a c for a real triangle of at most this order.
+constexpr int kMostMultipliedOrder = 256;
+void queue_block_product(Pass &pass, const Operation &product);
 
 // What `to` stores becomes alpha times the matrix that `from` stands for. Both are dense, may be
 // batches or one and the same, and need only the alignment of a real part.

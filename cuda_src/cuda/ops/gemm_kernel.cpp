@@ -28,10 +28,18 @@ void GemmKernel::launch(const Gemm &tile, char *scratch, bool same_a) {
 void GemmKernel::launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch,
                            bool same_a) {
     char *const partials = scratch + packed_bytes(choice, gemm);
+    if (!choice.kernel->family->has_stand_in())
+        return launch_once(choice, gemm, scratch, partials, same_a);
+    for (int64_t item = 0; item < gemm.d.count; ++item)
+        launch_once(choice, gemm.items(item, 1), scratch, partials, /*same_a=*/false);
+}
+
+void GemmKernel::launch_once(const KernelChoice &choice, const Gemm &gemm, char *scratch,
+                             char *partials, bool same_a) {
     char *const tile_list = choice.has_tile_list() ? partials + choice.partial_bytes() : nullptr;
     const Reuse reuse{same_a, counted_work_ > 0};
     const KernelCall call{queue_.stream(), gemm, choice, scratch, partials, tile_list, reuse};
-    if (choice.triangle) launch_list_tiles(call);
+    if (choice.lists_triangle()) launch_list_tiles(call);
     if (const Fallbacks fallbacks = choice.kernel->family->launch(call); fallbacks.count) {
         counted_work_ += fallbacks.out_of;
         queue_.workspace.note_fallbacks(fallbacks.count, counted_work_);

@@ -30,6 +30,8 @@ public:
 
 private:
     void launch_as(const KernelChoice &choice, const Gemm &gemm, char *scratch, bool same_a);
+    void launch_once(const KernelChoice &choice, const Gemm &gemm, char *scratch, char *partials,
+                     bool same_a);
 
     Queue &queue_;
     const KernelChoice choice_;

@@ -88,6 +88,13 @@ bool is_thin(const Operation &product) {
     return product.a.rows() > 2048 && product.c.cols() < product.a.rows() / 16;
 }
 
+// Such a kernel rounds like the FP64 kernel of GEMM.
+bool has_block_product(const Pass &pass, const Operation &product) {
+    return pass.gpu.is_hopper() && !is_complex(product.type) && product.c.matrix.count == 1 &&
+           pass.settings.kernels != Kernels::kPortable &&
+           pass.settings.accuracy != BLASGPU_ACCURACY_STRICT;
+}
+
 void solve_by_halves(Pass &pass, const Operation &solve) {
     if (solve.a.rows() <= most_block_order(size_of(solve.type)))
         return queue_block_solve(pass, solve);
@@ -106,6 +113,13 @@ void queue_mirrored_product(Pass &pass, const Operation &operation) {
 }
 
 void queue_triangular_product(Pass &pass, const Operation &operation) {
+    if (has_block_product(pass, operation)) {
+        const int64_t order = operation.a.rows();
+        if (order <= kMostMultipliedOrder) return queue_block_product(pass, operation);
+        // With many columns, a copy of them would cost more than the smaller products lose.
+        if (order <= 128 * size_of(operation.type) && operation.c.cols() >= 16 * order)
+            return queue_parts(pass, halves_of_triangle(operation), queue_triangular_product);
+    }
     if (is_thin(operation)) return queue_parts(pass, halves(operation), queue_triangular_product);
     Operation product = operation;
     product.kind = Kind::kProduct;

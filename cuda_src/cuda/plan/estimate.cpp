@@ -28,7 +28,9 @@ Estimate::Estimate(const Kernel &kernel, const DeviceProperties &gpu, const Gemm
       slowdown_(kernel.family->slowdown(kernel, gpu, type)), memory_slowdown_(memory_slowdown(gpu)),
       packed_bytes_(kernel.family->timed_packed_bytes(shape, type, same_a)),
       own_seconds_(kernel.family->own_seconds(shape, type, triangle, gpu)) {
-    if (triangle.place == Triangle::kInResult) {
+    if (!triangle.is_listed) {
+        masked_tiles = tiles.count;
+    } else if (triangle.place == Triangle::kInResult) {
         const auto counts =
             TriangleOfTiles{shape.m, kernel.rows, kernel.cols, triangle.is_lower}.counts();
         tiles.count = counts.needed, masked_tiles = counts.needed - counts.inside;

@@ -70,7 +70,7 @@ public:
     // Without room for the parts of its cut tiles, whether it still beats every other family.
     virtual bool is_best_even_uncut() const { return false; }
     // Whether it leaves some tiles to the table's next kernel. Its own row then has that kernel's
-    // tiles and times, and its product has a list of tiles.
+    // tiles and times. Its product has a list of tiles, so a batch is launched item by item.
     virtual bool has_stand_in() const { return false; }
 
     // ---- Estimate ----

@@ -53,6 +53,12 @@ Timed divide(KernelChoice choice, const GemmShape &shape, bool same_a, double mo
     return best;
 }
 
+// Then the launch that lists a triangle's tiles would take longer than the other tiles do.
+bool is_brief_square(const GemmShape &shape, blasgpu_type type) {
+    return shape.m <= 512 &&
+           double(shape.m * shape.m) * double(shape.k) <= (is_complex(type) ? 1 << 25 : 1 << 27);
+}
+
 // Calls `visit` with each kernel that may serve, and with a function that divides it.
 template <class Visit>
 void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
@@ -72,6 +78,8 @@ void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const
         const double room = family.room_for_partials(shape, type, allowed(kMostShare));
         if (room < 0) continue;
         const double most_partial_bytes = std::min(allowed(kMostPartialShare), room);
+        triangle.is_listed = triangle.place != Triangle::kInResult || family.has_stand_in() ||
+                             !is_brief_square(shape, type);
         visit(kernel, [&](double to_beat) {
             return divide({&kernel, type, &gpu, {}, triangle}, shape, false, most_partial_bytes,
                           to_beat);
@@ -82,9 +90,7 @@ void for_each_candidate(const GemmShape &shape, const KernelList &kernels, const
 KernelChoice choose(const GemmShape &shape, const KernelList &kernels, const Settings &settings,
                     const DeviceProperties &gpu, bool has_workspace, Triangle triangle = {}) {
     // Only whole products are tuned.
-    const Weights *weights =
-        triangle ? nullptr
-                 : tuned(settings, as_planned(gpu, settings)).weights(kernels.type, shape);
+    const Weights *weights = triangle ? nullptr : tuned(settings, gpu).weights(kernels.type, shape);
     Timed best{{}, kNever};
     for_each_candidate(shape, kernels, settings, gpu, has_workspace, triangle,
                        [&](const Kernel &kernel, auto divided) {

@@ -23,7 +23,8 @@ struct KernelChoice {
     size_t partial_bytes() const {
         return division.partial_tiles() * kernel->partial_tile_bytes(type);
     }
-    bool has_tile_list() const { return triangle || kernel->family->has_stand_in(); }
+    bool lists_triangle() const { return triangle && triangle.is_listed; }
+    bool has_tile_list() const { return lists_triangle() || kernel->family->has_stand_in(); }
     size_t tile_list_bytes() const {
         return has_tile_list() ? division.tiles() * kListedTileBytes : 0;
     }

@@ -9,9 +9,9 @@
 namespace blasgpu::cuda {
 
 // Each thread multiplies a square patch of one item, and moves as many elements of each matrix.
-constexpr int kTinyPatchSide = 4, kTinyElementsEach = kTinyPatchSide * kTinyPatchSide;
-
-constexpr int tiny_threads(int64_t element_bytes) { return element_bytes < 16 ? 128 : 64; }
+// Sixteen complex doubles would leave room for too few threads.
+constexpr int tiny_patch_side(int64_t element_bytes) { return element_bytes < 16 ? 4 : 2; }
+constexpr int tiny_threads(int64_t element_bytes) { return element_bytes < 16 ? 128 : 256; }
 
 // What a block takes at once. There are no items if one would be too much.
 struct TinyGroup {
@@ -19,14 +19,14 @@ struct TinyGroup {
 
     TinyGroup(const GemmShape &shape, blasgpu_type type) {
         constexpr int most_depth = 32;
-        const int threads = tiny_threads(size_of(type)), room = threads * kTinyElementsEach;
-        const int64_t lines = round_up(std::max(shape.m, shape.n), kTinyPatchSide);
-        if (lines > threads * kTinyPatchSide) return;
-        const int busy_items =
-            threads / (ceil_div(shape.m, kTinyPatchSide) * ceil_div(shape.n, kTinyPatchSide));
+        const int side = tiny_patch_side(size_of(type)), threads = tiny_threads(size_of(type));
+        const int room = threads * side * side;
+        const int64_t lines = round_up(std::max(shape.m, shape.n), side);
+        if (lines > threads * side) return;
+        const int busy_items = threads / (ceil_div(shape.m, side) * ceil_div(shape.n, side));
         if (busy_items == 0) return;
         // Memory is the limit, so it pays to leave threads without a patch and read longer runs.
-        const int wanted_depth = std::clamp<int64_t>(shape.k, kTinyPatchSide, most_depth);
+        const int wanted_depth = std::clamp<int64_t>(shape.k, side, most_depth);
         items = std::clamp<int>(room / (lines * wanted_depth), 1, busy_items);
         depth = std::min<int64_t>({shape.k, most_depth, room / (lines * items)});
     }

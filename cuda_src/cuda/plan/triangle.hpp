@@ -15,6 +15,8 @@ struct Triangle {
     Place place = kNowhere;
     bool is_lower = false;
     bool has_real_diagonal = false; // in the result
+    // Without a list of its tiles, a result gets all those of its square, and each has a mask.
+    bool is_listed = true;
 
     explicit constexpr operator bool() const { return place != kNowhere; }
     constexpr bool is_in_factor() const { return place == kInA || place == kInB; }

@@ -31,6 +31,10 @@ _SKINNY_SHAPES = (
         (16, 1 << 20, 16),
         (16384, 16, 16384),
         (256, 256, 65536),
+        (8192, 8192, 1),
+        (8192, 8192, 8),
+        (4096, 4096, 4),
+        (5001, 3001, 9),
     ],
     [(16, 16, 1 << 16), (1 << 16, 16, 16), (1024, 1024, 32), (2048, 16, 2048)],
 )
@@ -162,7 +166,7 @@ def skinny(run: Run) -> Iterator[Gemm]:
 
 def batches(run: Run) -> Iterator[Gemm]:
     elements = 1 << 26 if run.has_gpu else 1 << 18  # in each operand
-    for name, n in itertools.product("sd", run.sizes(*_BATCH_SIZES)):
+    for name, n in itertools.product("sdz", run.sizes(*_BATCH_SIZES)):
         yield _typed(Product.square(n, name, max(1, elements // n**2)))
 
 

@@ -8,7 +8,7 @@ from pyblasgpu._bench.product import Product
 _REAL_SPLIT_TILE, _COMPLEX_SPLIT_TILE = (256, 128, 64), (128, 128, 32)
 _INT8_TILE = 256, 256, 128
 _INT8_SMALL_RESULT = 2048**2  # with fewer real numbers, a result takes one more modulus
-_STEP_BYTES = {"sm90": 128, "sm80": 64}
+_SHORT_STEP_TILES = ["128x64", "sm80"], ["64x64", "sm80"]  # of 64 bytes, where others have 128
 _FORMATS = {"h": "fp16", "bf16": "bf16_dst_fp32", "s": "tf32_dst_fp32", "c": "tf32_dst_fp32"}
 
 
@@ -38,7 +38,7 @@ class TensorWork(NamedTuple):
 def tensor_work(product: Product, kernel: str) -> TensorWork | None:
     """`kernel` is from `last_kernel`. Returns None if it uses no tensor cores."""
     backend, _, method, *details = kernel.split()
-    if backend != "cuda" or method in ("fma", "tiny"):
+    if backend != "cuda" or method in ("fma", "tiny", "shallow"):
         return None
     is_complex = product.precision.is_complex
     reals, reason = (4, "4 real products") if is_complex else (1, "1 product")
@@ -61,7 +61,7 @@ def tensor_work(product: Product, kernel: str) -> TensorWork | None:
         reason = f"{passes} INT8 products, as for normal data, and without the guard's"
         return TensorWork(passes, padded(*_INT8_TILE), reason, "regex:ResidueRecipe", "int8")
     if method in ("wgmma", "wgmma-tf32", "mma", "mma-tf32"):
-        step = _STEP_BYTES[details[1]] // product.precision.itemsize
+        step = (64 if details[:2] in _SHORT_STEP_TILES else 128) // product.precision.itemsize
         sides = padded(*map(int, details[0].split("x")), step)
         return TensorWork(reals, sides, reason, "main_loop", _FORMATS[product.type])
     if method in ("fp64-mma", "fp64-mma-3m"):

@@ -65,9 +65,9 @@ static const struct {
     {"z", "auto", "standard", {24, 24, 200}, 1, "fp64-mma 16x16x32 sm90"},
     {"z", "auto", "strict", {8, 8, 24}, 690, "tiny 4x4"},
     {"z", "auto", "strict", {40, 40, 32}, 1, "fma 32x32"},
-    {"hb", "auto", "standard", {1320, 2136, 512}, 1, "wgmma 256x256 sm90"},
-    {"hb", "auto", "standard", {1080, 1856, 512}, 1, "wgmma 256x192 sm90"},
-    {"hb", "auto", "standard", {400, 1272, 744}, 1, "wgmma 128x128 sm90"},
+    {"hb", "auto", "standard", {280, 3384, 712}, 2, "wgmma 256x256 sm90"},
+    {"hb", "auto", "standard", {1544, 1352, 520}, 1, "wgmma 256x192 sm90"},
+    {"hb", "auto", "standard", {576, 992, 816}, 1, "wgmma 128x128 sm90"},
     {"hb", "auto", "strict", {8, 8, 16}, 142, "tiny 4x4"},
     {"hb", "auto", "strict", {152, 136, 32}, 1, "fma 128x128"},
 
@@ -82,10 +82,15 @@ static const struct {
     {"c", "sm80", "standard", {152, 1672, 264}, 1, "split-fp16 sm80"},
     {"z", "sm86", "standard", {96, 48, 128}, 1, "int8 sm80"},
     {"z", "sm80", "standard", {200, 520, 144}, 1, "fp64-mma 64x32x16 sm80"},
-    {"hb", "sm80", "standard", {1168, 1856, 400}, 1, "mma 128x256 sm80"},
-    {"hb", "sm80", "standard", {888, 600, 592}, 1, "mma 128x64 sm80"},
-    {"hb", "sm80", "standard", {440, 624, 256}, 1, "mma 64x64 sm80"},
-    {"hb", "sm86", "standard", {40, 40, 256}, 1, "mma 32x32 sm80"},
+    {"hb", "sm80", "standard", {1616, 1304, 536}, 1, "mma 128x256 sm80"},
+    {"hb", "sm80", "standard", {1672, 912, 256}, 1, "mma 128x64 sm80"},
+    {"hb", "sm80", "standard", {488, 776, 280}, 1, "mma 64x64 sm80"},
+    {"hb", "sm86", "standard", {40, 40, 528}, 1, "mma 32x32 sm80"},
+
+    {"s", "auto", "standard", {2056, 2120, 8}, 1, "shallow 128x64"},
+    {"dc", "auto", "strict", {1032, 520, 8}, 1, "shallow 128x32"},
+    {"z", "auto", "standard", {2056, 1064, 8}, 1, "shallow 128x16"},
+    {"hb", "auto", "strict", {1032, 520, 16}, 1, "shallow 128x64"},
 
     /* Several tiles for each block, and a block with no tile beside its partner. */
     {"sh", "auto", "standard", {2168, 2136, 136}, 1, ""},

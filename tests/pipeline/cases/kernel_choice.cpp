@@ -39,7 +39,8 @@ KernelChoice on_h100(const GemmShape &shape, blasgpu_type type,
 }
 
 bool is_plain(const KernelChoice &choice) {
-    return choice.kernel->family == &kFma || choice.kernel->family == &kTiny;
+    const Family *family = choice.kernel->family;
+    return family == &kFma || family == &kTiny || family == &kShallow;
 }
 
 // Each side is log-uniform, and a quarter of the shapes are batches.
@@ -67,8 +68,8 @@ void check_covers_once(const KernelChoice &choice, const GemmShape &shape) {
     const Kernel &kernel = *choice.kernel;
     const int64_t whole = choice.division.whole_tiles, cut = choice.division.cut_tiles;
     if (kernel.family == &kTiny) return CHECK(cut == 0);
-    CHECK(whole + cut ==
-          ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) * shape.count);
+    CHECK(whole + cut == ceil_div(shape.m, kernel.rows) * ceil_div(shape.n, kernel.cols) *
+                             (kernel.family->has_stand_in() ? 1 : shape.count));
     if (cut > 0) check_parts(choice, shape);
 }
 
@@ -119,6 +120,7 @@ CASE(kinds_of_shape_get_kernels_that_suit_them) {
     for (const blasgpu_type type : {kS, kD, kC, kZ}) {
         CHECK(on_h100({1 << 20, 16, 16}, type).kernel->cols == 16);
         CHECK(on_h100({16, 1 << 20, 16}, type).kernel->rows == 16);
+        CHECK(on_h100({5001, 3001, 7}, type).kernel->family == &kShallow);
     }
     for (const blasgpu_type type : kTypes) {
         const Division deep = on_h100({16, 16, 1 << 20}, type).division;
@@ -230,6 +232,13 @@ CASE(divisions_cover_each_needed_tile_of_a_triangle_once) {
             const KernelChoice choice = choose_kernel(shape, kernels_for(type), {}, *gpu, triangle);
             const Division &division = choice.division;
             CHECK(choice.kernel->family != &kTiny && division.whole_tiles >= 0);
+            if (!choice.has_tile_list()) {
+                CHECK(shape.m <= 512 && division.whole_tiles == 0 &&
+                      division.part_depth * division.parts >= shape.k);
+                CHECK(division.cut_tiles == ceil_div(shape.m, choice.kernel->rows) *
+                                                ceil_div(shape.m, choice.kernel->cols));
+                continue;
+            }
             CHECK(choice.tile_list_bytes() == division.tiles() * KernelChoice::kListedTileBytes);
             if (triangle.is_in_factor()) {
                 check_covers_once(choice, shape);
@@ -305,9 +314,10 @@ CASE(each_kind_of_card_gets_the_methods_that_pay_there) {
     const DeviceProperties l40{"NVIDIA L40", 0, 8, 9, 142, 27e9};
     const DeviceProperties rtx3060{"NVIDIA GeForce RTX 3060", 0, 8, 6, 28, 27e9};
     const DeviceProperties rtx5080{"NVIDIA GeForce RTX 5080", 0, 12, 0, 84, 55e9};
-    const auto family = [](const DeviceProperties &gpu, blasgpu_type type, int64_t n) {
+    const auto family = [](const DeviceProperties &gpu, blasgpu_type type, int64_t n,
+                           int64_t count = 1) {
         trying = concat(gpu.name, ", type ", int(type), ", n = ", n);
-        return choose_kernel({n, n, n}, kernels_for(type), {}, gpu).kernel->family;
+        return choose_kernel({n, n, n, count}, kernels_for(type), {}, gpu).kernel->family;
     };
     for (const DeviceProperties *gpu : {&kA100, &l40s, &b200})
         for (const blasgpu_type type : {kS, kC}) CHECK(family(*gpu, type, 4096) == &kSplitMma80);
@@ -318,6 +328,8 @@ CASE(each_kind_of_card_gets_the_methods_that_pay_there) {
             CHECK(family(*gpu, type, 24) == &kFma);
             for (const int64_t n : {512, 768, 1000, 3000, 16384})
                 CHECK(family(*gpu, type, n) == &kInt8Mma80);
+            CHECK(family(*gpu, type, 1000, 50) == &kInt8Mma80);
+            CHECK(family(*gpu, type, 80, 5000) == &kFma);
         }
     }
     CHECK(family(kA100, kD, 512) == &kFp64Mma80 && family(kA100, kD, 8192) == &kInt8Mma80);

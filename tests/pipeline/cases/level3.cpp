@@ -50,8 +50,12 @@ CASE(a_thin_product_spells_out_only_the_blocks_on_the_diagonal) {
 CASE(an_infinity_does_not_meet_the_zeros_of_a_triangle) {
     const Context context;
     const float lower[] = {1, 2, NAN, 3};
-    float b[] = {5, INFINITY};
-    CHECK(blasgpu_strmm(context, BLASGPU_COL_MAJOR, BLASGPU_LEFT, BLASGPU_LOWER, BLASGPU_NO_TRANS,
-                        BLASGPU_NON_UNIT, 2, 1, 2, lower, 2, b, 2) == BLASGPU_SUCCESS);
-    CHECK(context.path_has("cuda") && b[0] == 10 && b[1] == INFINITY);
+    for (const char *accuracy : {"standard", "strict"}) { // in place, and through GEMM
+        CHECK(blasgpu_set_option(context, "accuracy", accuracy) == BLASGPU_SUCCESS);
+        float b[] = {5, INFINITY};
+        CHECK(blasgpu_strmm(context, BLASGPU_COL_MAJOR, BLASGPU_LEFT, BLASGPU_LOWER,
+                            BLASGPU_NO_TRANS, BLASGPU_NON_UNIT, 2, 1, 2, lower, 2, b,
+                            2) == BLASGPU_SUCCESS);
+        CHECK(context.path_has("cuda") && b[0] == 10 && b[1] == INFINITY);
+    }
 }

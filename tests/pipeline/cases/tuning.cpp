@@ -144,9 +144,13 @@ CASE(each_choice_falls_back_from_device_to_architecture_to_default) {
     CHECK(has("plain", 9, 5, 0, "split-fp16 sm90"));
     CHECK(has("other", 8, 16, 0, "split-fp16 sm80"));
 
+    Settings as_older = settings;
+    set_option(as_older, "kernels", "sm86");
+    gpu.properties.name = "simulated", gpu.properties.capability_major = 9;
+    CHECK(kernel_for(as_older, square(4096)) == "fma 64x32");
+
     Settings named = settings;
     set_option(named, "threads", "2");
-    gpu.properties.name = "simulated";
     CHECK(copying_for(named, gpu.properties).most_threads == 2);
 }
 

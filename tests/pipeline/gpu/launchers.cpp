@@ -62,11 +62,13 @@ void launch_list_tiles(const KernelCall &call) {
 }
 void launch_fma(const KernelCall &call) { multiply(call); }
 void launch_tiny(const KernelCall &call) { multiply(call); }
+void launch_shallow(const KernelCall &call) { multiply(call); }
 void sm90::launch_fp64_mma(const KernelCall &call) { multiply(call); }
 void sm90::launch_fp64_mma_3m(const KernelCall &call) { multiply(call); }
 void sm90::launch_wgmma(const KernelCall &call) { multiply(call); }
 Fallbacks sm90::launch_split(const KernelCall &call) { return multiply(call), Fallbacks{}; }
 Fallbacks sm90::launch_int8(const KernelCall &call) {
+    CHECK(call.gemm.d.count == 1);
     launch_list_tiles(call);
     return multiply(call), Fallbacks{};
 }
@@ -113,6 +115,14 @@ void queue_block_solve(Pass &pass, const Operation &solve, bool) {
     queue_for_items(pass, solve.c.matrix, [=](int64_t item) {
         simulated::solve(simulated::value_of(solve.alpha), item_of(solve.a, item),
                          item_of(solve.c, item));
+    });
+}
+
+void queue_block_product(Pass &pass, const Operation &product) {
+    CHECK(pass.gpu.is_hopper() && product.a.rows() <= kMostMultipliedOrder);
+    CHECK(!is_complex(product.type) && product.c.matrix.count == 1);
+    queue_work(pass, [=] {
+        simulated::multiply_in_place(simulated::value_of(product.alpha), product.a, product.c);
     });
 }
 

@@ -178,6 +178,16 @@ void solve(Value alpha, const Operand &a, const Operand &c) {
     }
 }
 
+void multiply_in_place(Value alpha, const Operand &a, const Operand &c) {
+    const Rows rows = rows_of(a);
+    Copied x(c);
+    for_each_stored(c, [&](int64_t row, int64_t col) {
+        Value::value_type sum = 0;
+        for (const Entry &entry : rows[row]) sum += entry.value.real() * x(entry.col, col).real();
+        write(c, row, col, alpha == 0.0 ? 0 : alpha.real() * sum);
+    });
+}
+
 void pack(Value alpha, Operand from, Operand to) {
     CHECK(from.rows() == to.rows() && from.cols() == to.cols());
     from.is_read = to.is_written = true, to.matrix.conjugated = false;

@@ -9,6 +9,7 @@ namespace blasgpu::cuda {
 void launch_fma(const KernelCall &call);
 
 void launch_tiny(const KernelCall &call);
+void launch_shallow(const KernelCall &call);
 
 // Comes first in a product with a triangle.
 void launch_list_tiles(const KernelCall &call);

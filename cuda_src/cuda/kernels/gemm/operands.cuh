@@ -7,14 +7,6 @@
 
 namespace blasgpu::cuda {
 
-// threadIdx.x, as a value of which the compiler knows nothing. Else it would work out ahead of a
-// loop every address and condition that follows from it, and run out of registers.
-__device__ inline unsigned thread_index_anew() {
-    unsigned index = threadIdx.x;
-    asm volatile("mov.b32 %0, %0;" : "+r"(index));
-    return index;
-}
-
 // Calls `body` with the two flags as constants.
 template <class Body>
 __device__ void with_constants(bool first, bool second, Body body) {

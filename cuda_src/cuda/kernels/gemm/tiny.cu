@@ -12,7 +12,14 @@
 namespace blasgpu::cuda {
 namespace {
 
-constexpr int kSide = kTinyPatchSide;
+template <class T>
+constexpr int kSide = tiny_patch_side(sizeof(T));
+
+// A column or a row of a patch, which moves in the widest loads.
+template <class T>
+struct alignas(Four<T>) Line {
+    T at[kSide<T>];
+};
 
 template <class T>
 constexpr int kThreads = tiny_threads(sizeof(T));
@@ -21,7 +28,7 @@ constexpr int kThreads = tiny_threads(sizeof(T));
 template <class T>
 constexpr int kRegisters = sizeof(T) <= 4   ? 56
                            : sizeof(T) == 8 ? 96
-                                            : 200;
+                                            : 64;
 
 // Shares out the elements of a block's matrices. A thread keeps one position and goes from item to
 // item, so that its addresses need only additions.
@@ -89,14 +96,14 @@ __device__ void start_loading(T *memory, const Slab &slab, const LineSet<T> &ope
 template <class Stored>
 __device__ void write_items(const SumOf<Stored> *finished, const Layout &layout, unsigned items,
                             const Target<Stored> &first, int64_t c_stride, int64_t d_stride) {
-    constexpr int batch = 4;
+    constexpr int batch = kSide<Stored>;
     const unsigned step = layout.d.item_step();
     const unsigned item_pitch = layout.patches_across.value() * layout.a.item_pitch;
     layout.d.for_each_position([&](unsigned item, unsigned col, unsigned row) {
         Target<Stored> target = first.from(row, col);
         target.c += item * c_stride, target.d += item * d_stride;
-        const auto *sum = finished + col % kSide * layout.sums_pitch + item * item_pitch +
-                          col / kSide * layout.a.item_pitch + row;
+        const auto *sum = finished + col % kSide<Stored> * layout.sums_pitch + item * item_pitch +
+                          col / kSide<Stored> * layout.a.item_pitch + row;
 #pragma unroll 1
         for (; item < items; item += batch * step, sum += batch * step * item_pitch) {
             const auto place = [&](int i) -> typename Target<Stored>::Place {
@@ -126,7 +133,7 @@ __global__ void __maxnreg__(kRegisters<T>) gemm_tiny(const BLASGPU_GRID_CONSTANT
     let_next_kernel_start();
     wait_for_previous_kernel();
 
-    Four<Sum> sums[kSide] = {};
+    Line<Sum> sums[kSide<T>] = {};
     for (int64_t first_k = 0; first_k < gemm.k; first_k += layout.depth) {
         const unsigned depth = min(gemm.k - first_k, int64_t(layout.depth));
         start_loading(a, layout.a, gemm.a, first_item, items, first_k, depth);
@@ -136,14 +143,14 @@ __global__ void __maxnreg__(kRegisters<T>) gemm_tiny(const BLASGPU_GRID_CONSTANT
         __syncthreads();
 #pragma unroll 4
         for (unsigned k = 0; k < (item < items ? depth : 0); ++k) {
-            const Four<T> rows = reinterpret_cast<Four<T> *>(a + k * layout.a.k_pitch)[row];
-            const Four<T> cols = reinterpret_cast<Four<T> *>(b + k * layout.b.k_pitch)[col];
+            const Line<T> rows = reinterpret_cast<Line<T> *>(a + k * layout.a.k_pitch)[row];
+            const Line<T> cols = reinterpret_cast<Line<T> *>(b + k * layout.b.k_pitch)[col];
 #pragma unroll
-            for (int e = 0; e < kSide * kSide; ++e) {
-                Sum &sum = sums[e / kSide].at[e % kSide];
+            for (int e = 0; e < kSide<T> * kSide<T>; ++e) {
+                Sum &sum = sums[e / kSide<T>].at[e % kSide<T>];
                 sum = multiply_add(
-                    conjugate_if(gemm.a.conjugated, convert<Sum>(rows.at[e % kSide])),
-                    conjugate_if(gemm.b.conjugated, convert<Sum>(cols.at[e / kSide])), sum);
+                    conjugate_if(gemm.a.conjugated, convert<Sum>(rows.at[e % kSide<T>])),
+                    conjugate_if(gemm.b.conjugated, convert<Sum>(cols.at[e / kSide<T>])), sum);
             }
         }
         __syncthreads();
@@ -151,8 +158,8 @@ __global__ void __maxnreg__(kRegisters<T>) gemm_tiny(const BLASGPU_GRID_CONSTANT
 
     Sum *const finished = reinterpret_cast<Sum *>(shared);
 #pragma unroll
-    for (int j = 0; j < kSide; ++j)
-        reinterpret_cast<Four<Sum> *>(finished + j * layout.sums_pitch)[threadIdx.x] = sums[j];
+    for (int j = 0; j < kSide<T>; ++j)
+        reinterpret_cast<Line<Sum> *>(finished + j * layout.sums_pitch)[threadIdx.x] = sums[j];
     __syncthreads();
     with_target(gemm, {0, 0, 0, 0, gemm.k, Piece::kWhole}, [&](auto first) {
         first.c += first_item * gemm.c.stride, first.d += first_item * gemm.d.stride;
@@ -169,10 +176,11 @@ unsigned spread(unsigned least, unsigned spacing) {
 
 template <class T>
 Slab slab_for(const Matrix &lines, const TinyGroup &group) {
-    const unsigned item_pitch = round_up(lines.rows, kSide);
+    const unsigned item_pitch = round_up(lines.rows, kSide<T>);
     return {lines.row_major ? Walk(group.depth, lines.rows, kThreads<T>)
                             : Walk(lines.rows, group.depth, kThreads<T>),
-            item_pitch, spread<T>(group.items * item_pitch, lines.row_major ? kSide : item_pitch)};
+            item_pitch,
+            spread<T>(group.items * item_pitch, lines.row_major ? kSide<T> : item_pitch)};
 }
 
 template <class T>
@@ -184,12 +192,12 @@ void launch(const KernelCall &call) {
                         unsigned(group.depth),
                         a,
                         b,
-                        Divisor(a.item_pitch / kSide),
-                        Divisor(b.item_pitch / kSide),
+                        Divisor(a.item_pitch / kSide<T>),
+                        Divisor(b.item_pitch / kSide<T>),
                         Walk(gemm.m(), gemm.n(), kThreads<T>),
-                        spread<SumOf<T>>(kThreads<T> * kSide, a.item_pitch)};
+                        spread<SumOf<T>>(kThreads<T> * kSide<T>, a.item_pitch)};
     const size_t shared_bytes = std::max(group.depth * (a.k_pitch + b.k_pitch) * sizeof(T),
-                                         kSide * layout.sums_pitch * sizeof(SumOf<T>));
+                                         kSide<T> * layout.sums_pitch * sizeof(SumOf<T>));
     Launch::following(call, ceil_div(gemm.d.count, group.items), kThreads<T>,
                       shared_bytes)(kPortable<gemm_tiny<T>>, DeviceGemm<T>(call), layout);
 }

@@ -18,6 +18,15 @@ __device__ inline void sync_threads(int barrier, int threads) {
 // The shuffle tells the compiler that a warp agrees on it, so what follows from it can stay in
 // uniform registers.
 __device__ inline unsigned same_in_warp(unsigned value) { return __shfl_sync(~0u, value, 0); }
+
+// threadIdx.x, as a value of which the compiler knows nothing. Else it would work out ahead of a
+// loop every address and condition that follows from it, and run out of registers.
+__device__ inline unsigned thread_index_anew() {
+    unsigned index = threadIdx.x;
+    asm volatile("mov.b32 %0, %0;" : "+r"(index));
+    return index;
+}
+
 // ---- Copies to shared memory that one thread starts, and that pass through no register ----
 
 template <int Bytes>
@@ -38,9 +47,12 @@ __device__ void async_copy(uint32_t to, const void *from, bool wanted, bool zero
 }
 
 // 16 bytes, of which those beyond `bytes` are not read and become zeros.
-__device__ inline void async_copy_first(uint32_t to, const void *from, int bytes) {
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
-                 "r"(bytes)
+__device__ inline void async_copy_first(uint32_t to, const void *from, int bytes,
+                                        bool wanted = true) {
+    asm volatile("{ .reg .pred wanted;"
+                 "  setp.ne.b32 wanted, %3, 0;"
+                 "  @wanted cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2; }" ::"r"(to),
+                 "l"(from), "r"(bytes), "r"(int(wanted))
                  : "memory");
 }
 

@@ -13,7 +13,7 @@ struct PlaneRecipe : UsualRecipe {
     static constexpr int kClusterBlocks = 2, kDepth = kStageBytes;
     static constexpr int kThreads = 256, kBlocksPerMultiprocessor = 1;
     template <class Value>
-    using Sums = Patch<Value, 64, 64, 2>;
+    using Sums = Patch<Value, 64, 64, 2, kStageBytes>;
 
     using Squares = uint4[kStageChunks][8]; // of 8 lines
     struct alignas(128) Stage {
@@ -48,8 +48,8 @@ protected:
                                      from[i] + along + group * int8::kChunks * 8, 16);
         };
         const auto runs_in = [](const Squares *lines) {
-            return [=](int line, int chunk, int run) {
-                return shared_address(&lines[line / 8][chunk][run]);
+            return [=](int line, int chunk, int run, int lines_on, int chunks_on) {
+                return shared_address(&lines[(line + lines_on) / 8][chunk + chunks_on][run]);
             };
         };
         sums.add_steps(work.k_blocks, memory.stages, copy, [&](const Stage &stage) {

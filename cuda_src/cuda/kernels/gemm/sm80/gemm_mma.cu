@@ -7,10 +7,12 @@ namespace blasgpu::cuda::sm80 {
 
 namespace {
 
-// Rows and columns; warps down and across; stages, and blocks on a multiprocessor.
+// Rows and columns; warps down and across; bytes of k in a stage; stages, and blocks on a
+// multiprocessor.
 template <class T>
-using Recipes = Instances<DenseRecipe<T, 128, 256, 2, 4, 4, 1>, DenseRecipe<T, 128, 64, 2, 2, 4, 3>,
-                          DenseRecipe<T, 64, 64, 2, 2, 5, 4>, DenseRecipe<T, 32, 32, 2, 2, 7, 6>>;
+using Recipes =
+    Instances<DenseRecipe<T, 128, 256, 2, 4, 128, 2, 1>, DenseRecipe<T, 128, 64, 2, 2, 64, 4, 3>,
+              DenseRecipe<T, 64, 64, 2, 2, 64, 5, 4>, DenseRecipe<T, 32, 32, 2, 2, 128, 3, 5>>;
 
 template <class T>
 void launch(const KernelCall &call) {

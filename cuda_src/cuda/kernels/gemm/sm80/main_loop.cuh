@@ -25,26 +25,47 @@ struct AsItLands {
     __device__ void operator()(Stage &) const {}
 };
 
+// The first steps may have a copy with no branch, which the compiler can weave into the products.
+template <class Copy>
+struct QuickSteps {
+    int count;
+    Copy copy; // of the next step into a stage
+};
+struct NoQuickSteps {};
+
 // `copy(step, stage)` starts a thread's copies, and gets the steps in their order. `settle(stage)`
 // may rearrange them once they have landed. `multiply(step, stage, refill)` calls `refill` once,
 // where that delays it least. The stages are free again when this returns.
-template <class Stage, int Stages, class Copy, class Multiply, class Settle = AsItLands>
+template <class Stage, int Stages, class Copy, class Multiply, class Settle = AsItLands,
+          class Quick = NoQuickSteps>
 __device__ void for_each_step(int steps, Stage (&stages)[Stages], Copy copy, Multiply multiply,
-                              Settle settle = {}) {
-    const auto start = [&](int step, int place) {
-        if (step < steps) copy(step, stages[place]);
-        async_copies_commit();
+                              Settle settle = {}, Quick quick = {}) {
+    constexpr bool has_quick_steps = !std::is_same_v<Quick, NoQuickSteps>;
+    const auto start = [&](int step, Stage &stage) {
+        if (step < steps) copy(step, stage);
     };
 #pragma unroll 1
-    for (int step = 0; step < Stages - 1; ++step) start(step, step);
-#pragma unroll 1
-    for (int step = 0, place = 0, drained = Stages - 1; step < steps; ++step) {
-        async_groups_wait<Stages - 2>();
-        settle(stages[place]);
-        __syncthreads();
-        multiply(step, stages[place], [&] { start(step + Stages - 1, drained); });
-        drained = place, place = place == Stages - 1 ? 0 : place + 1;
+    for (int step = 0; step < Stages - 1; ++step) {
+        if constexpr (has_quick_steps)
+            step < quick.count ? quick.copy(stages[step]) : start(step, stages[step]);
+        else
+            start(step, stages[step]);
+        async_copies_commit();
     }
+    int step = 0, place = 0, drained = Stages - 1;
+    const auto go_on_until = [&](int end, auto start_ahead) {
+#pragma unroll 1
+        for (; step < end; ++step) {
+            async_groups_wait<Stages - 2>();
+            settle(stages[place]);
+            __syncthreads();
+            multiply(step, stages[place],
+                     [&] { start_ahead(stages[drained]), async_copies_commit(); });
+            drained = place, place = place == Stages - 1 ? 0 : place + 1;
+        }
+    };
+    if constexpr (has_quick_steps) go_on_until(quick.count - (Stages - 1), quick.copy);
+    go_on_until(steps, [&](Stage &stage) { start(step + Stages - 1, stage); });
     __syncthreads();
 }
 

@@ -6,8 +6,11 @@
 
 namespace blasgpu::cuda::sm80 {
 
-// A stage has this much of each line, in chunks of 16 bytes. One instruction takes two chunks.
-constexpr int kStageBytes = 64, kStageChunks = kStageBytes / 16, kStageTurns = kStageChunks / 2;
+// A stage has some chunks of 16 bytes of each line. One instruction takes two, in one turn.
+constexpr int kTurnBytes = 32;
+// Of the recipes whose operands are packed.
+constexpr int kStageBytes = 64, kStageChunks = kStageBytes / 16,
+              kStageTurns = kStageBytes / kTurnBytes;
 
 // 16 lines by two chunks, as `mma` takes them: as one A, or as two Bs.
 template <Side Of>
@@ -26,17 +29,19 @@ struct Fragment {
 using FragmentOfA = Fragment<Side::kA>;
 using FragmentOfB = Fragment<Side::kB>;
 
-// Adds to 16 x 16 sums, which lie as in an Accumulator.
+// Adds to the first or the last 8 columns of 16 x 16 sums, which lie as in an Accumulator.
+template <class Value, class Sum>
+__device__ void multiply_half(Sum *sums, const FragmentOfA &a, const FragmentOfB &b, int half) {
+    mma<Value>(*reinterpret_cast<Sum(*)[4]>(sums + 4 * half), a.words,
+               {b.words[2 * half], b.words[2 * half + 1]});
+}
 template <class Value, class Sum>
 __device__ void multiply_square(Sum *sums, const FragmentOfA &a, const FragmentOfB &b) {
-#pragma unroll
-    for (int j = 0; j < 2; ++j)
-        mma<Value>(*reinterpret_cast<Sum(*)[4]>(sums + 4 * j), a.words,
-                   {b.words[2 * j], b.words[2 * j + 1]});
+    multiply_half<Value>(sums, a, b, 0), multiply_half<Value>(sums, a, b, 1);
 }
 
 // The warps of a block go down its tile first.
-template <class Value, int Rows, int Cols, int WarpsDown>
+template <class Value, int Rows, int Cols, int WarpsDown, int StageBytes>
 struct Patch {
     static constexpr int kDown = Rows / 16, kAcross = Cols / 16;
 
@@ -46,25 +51,28 @@ struct Patch {
     __device__ static int first_col() { return threadIdx.x / 32 / WarpsDown * Cols; }
 
     // Adds up a piece. Factors are read one turn ahead, so the last of a stage wait in registers
-    // for the next one. `runs_in(stage)` gives Fragment::load's `run_at` for A and for B.
+    // for the next one. `runs_in(stage)` gives Fragment::load's `run_at` for A and for B, which
+    // also takes two constants to add to the line and the chunk.
     template <bool AKMajor = true, bool BKMajor = true, class Stage, int Stages, class Copy,
-              class RunsIn, class Settle = AsItLands>
+              class RunsIn, class... More>
     __device__ void add_steps(int steps, Stage (&stages)[Stages], Copy copy, RunsIn runs_in,
-                              Settle settle = {}) {
-        static_assert(kStageTurns == 2);
-        Factors first, second{};
+                              More... for_the_loop) {
+        Factors even, odd{};
         for_each_step(
             steps, stages, copy,
             [&](int, const Stage &stage, auto refill) {
                 const auto [of_a, of_b] = runs_in(stage);
-                read<AKMajor, BKMajor>(first, 0, of_a, of_b);
-                add(second);
-                refill();
-                read<AKMajor, BKMajor>(second, 1, of_a, of_b);
-                add(first);
+#pragma unroll
+                for (int turn = 0; turn < StageBytes / kTurnBytes; turn += 2) {
+                    read<AKMajor, BKMajor>(even, turn, of_a, of_b);
+                    add(odd);
+                    if (turn == 0) refill();
+                    read<AKMajor, BKMajor>(odd, turn + 1, of_a, of_b);
+                    add(even);
+                }
             },
-            settle);
-        add(second);
+            for_the_loop...);
+        add(odd);
     }
 
 private:
@@ -75,12 +83,17 @@ private:
 
     template <bool AKMajor, bool BKMajor, class OfA, class OfB>
     __device__ static void read(Factors &into, int turn, OfA of_a, OfB of_b) {
+        const auto square = [turn](auto run_at, int index) {
+            return [=](int line, int chunk, int run) {
+                return run_at(line, chunk, run, 16 * index, 2 * turn);
+            };
+        };
 #pragma unroll
         for (int i = 0; i < kDown; ++i)
-            into.a[i].template load<AKMajor>(first_row() + 16 * i, turn, of_a);
+            into.a[i].template load<AKMajor>(first_row(), 0, square(of_a, i));
 #pragma unroll
         for (int j = 0; j < kAcross; ++j)
-            into.b[j].template load<BKMajor>(first_col() + 16 * j, turn, of_b);
+            into.b[j].template load<BKMajor>(first_col(), 0, square(of_b, j));
     }
 
     __device__ void add(Factors factors) {
@@ -92,10 +105,10 @@ private:
         };
         if constexpr (std::is_same_v<Value, float>) round(factors.a), round(factors.b);
 #pragma unroll
-        for (int j = 0; j < kAcross; ++j)
+        for (int j = 0; j < 2 * kAcross; ++j)
 #pragma unroll
             for (int i = 0; i < kDown; ++i)
-                multiply_square<Value>(squares[i][j], factors.a[i], factors.b[j]);
+                multiply_half<Value>(squares[i][j / 2], factors.a[i], factors.b[j / 2], j % 2);
     }
 };
 
