@@ -126,7 +126,8 @@ def test_only_the_runtime_the_kernels_and_their_back_end_need_cudas_headers():
 
 @pytest.mark.parametrize("folder", ["cuda_src/compat", "mex"])
 def test_the_public_header_is_enough_for(folder):
-    files = sources_in(ROOT / folder)
+    # That one gives a program CUDA's types, if it has them.
+    files = [file for file in sources_in(ROOT / folder) if file.name != "cublas_types.h"]
     headers = {h for file in files for bracket in '"<' for h in includes_of(file, bracket)}
     assert {path.parts[0] for path in map(in_core, headers) if path} - {"compat"} == {"include"}
     assert not any(map(CUDA_HEADER.fullmatch, headers))

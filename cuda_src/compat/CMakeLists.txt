@@ -41,3 +41,5 @@ set_target_properties(blasgpu_compat PROPERTIES
     LINK_DEPENDS "${versions}"
     LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 install(TARGETS blasgpu_compat EXPORT blasgpu)
+
+add_subdirectory(cublas)

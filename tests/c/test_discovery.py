@@ -16,6 +16,8 @@ add_executable(row_major row_major.c)
 target_link_libraries(row_major blasgpu::blasgpu)
 add_executable(saxpy saxpy.c)
 target_link_libraries(saxpy blasgpu::compat)
+add_executable(legacy legacy_row_major.c)
+target_link_libraries(legacy blasgpu::cublas)
 """
 SAXPY = """
 void cblas_saxpy(int n, float alpha, const float *x, int incx, float *y, int incy);
@@ -26,6 +28,7 @@ int main(void) { float x = 2, y = 1; cblas_saxpy(1, 3, &x, 1, &y, 1); return y !
 @pytest.fixture
 def outside(tmp_path):
     shutil.copy(ROOT / "examples" / "c" / "row_major.c", tmp_path)
+    shutil.copy(ROOT / "examples" / "cublas" / "legacy_row_major.c", tmp_path)
     return tmp_path
 
 
@@ -55,6 +58,8 @@ def test_find_package(installation, outside):
     assert_multiplies(outside / "build" / "row_major")
     log = execute(outside / "build" / "saxpy", BLASGPU_LOG=1, **machine_for("cpu")).stderr
     assert ": cpu saxpy" in log
+    log = execute(outside / "build" / "legacy", BLASGPU_LOG=1, **machine_for("cpu")).stderr
+    assert ": cpu sgemm" in log
 
 
 def test_find_package_refuses_a_version_from_the_future(packaged, outside):

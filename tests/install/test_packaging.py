@@ -41,7 +41,7 @@ def test_the_wheel_serves_every_python_and_holds_one_core(wheel):
     with zipfile.ZipFile(wheel) as archive:
         sizes = {entry.filename: entry.file_size for entry in archive.infolist()}
     cores = [name for name, size in sizes.items() if "libblasgpu" in name and size > 1000]
-    libraries = ["libblasgpu.so.1", "libblasgpu_compat.so"]
+    libraries = ["libblasgpu.so.1", "libblasgpu_compat.so", "libblasgpu_cublas.so"]
     assert sorted(cores) == [f"pyblasgpu/_native/lib/{name}" for name in libraries]
     assert "pyblasgpu/py.typed" in sizes
     assert "pyblasgpu/_native/examples/programs/gp_regression.py" in sizes
