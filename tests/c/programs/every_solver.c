@@ -92,12 +92,10 @@ static void check_one(blasgpu_context *ctx, task t, int which, blasgpu_layout by
     CHECK_OK(blasgpu_copy(ctx, b, on_device[1], rows * size));
     CHECK_OK(blasgpu_copy(ctx, ipiv, on_device[2], t.count * t.n * 8));
     CHECK_OK(blasgpu_copy(ctx, info, on_device[3], t.count * 8));
-    /* Each row adds the same tiny term to a heavy one, so a long sum's roundings all lean one way.
-     */
-    const double allowed = (200 + (double)t.m / 200) * roundoff(type);
     for (int64_t i = 0; i < t.count * t.n; i++) {
-        const bool is_right = t.routine == GETRF ? i >= t.n / 2 || ipiv[i] == heavy_row(t, i) + 1
-                                                 : cabs(load(type, b + i * size) - 1) < allowed;
+        const bool is_right = t.routine == GETRF
+                                  ? i >= t.n / 2 || ipiv[i] == heavy_row(t, i) + 1
+                                  : cabs(load(type, b + i * size) - 1) < 200 * roundoff(type);
         if (!CHECK(is_right && info[i / t.n] == 0)) break;
     }
     for (int i = 0; i < COUNT(on_device); i++) CHECK_OK(blasgpu_free(NULL, on_device[i]));
