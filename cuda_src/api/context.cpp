@@ -71,6 +71,10 @@ blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only) {
     return guarded(__func__, [&] { resolve(ctx).gpu_only = only; });
 }
 
+blasgpu_status blasgpu_set_guest(blasgpu_context *ctx, int guest) {
+    return guarded(__func__, [&] { resolve(ctx).settings.is_guest = guest; });
+}
+
 blasgpu_status blasgpu_set_progress(blasgpu_context *ctx, blasgpu_progress_callback callback,
                                     void *user_data, double interval) {
     return guarded(__func__, [&] {

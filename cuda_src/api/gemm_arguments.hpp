@@ -23,5 +23,7 @@ struct GemmArguments {
 };
 
 Answer multiply(const char *routine, Context &context, const GemmArguments &given);
+// Here the `data` of each matrix is an array of pointers.
+Answer multiply_listed(const char *routine, Context &context, const GemmArguments &given);
 
 } // namespace blasgpu

@@ -135,8 +135,8 @@ BLASGPU_DEFINE_GEMM(blasgpu_bf16gemm, BLASGPU_TYPE_BF16, float, void)
 blasgpu_status blasgpu_gemm_ex(blasgpu_context *ctx, const blasgpu_gemm_desc *desc) {
     const char *routine = __func__;
     return guarded(routine, [&] {
-        const GemmArguments given =
-            with_defaults(read_desc(desc, offsetof(blasgpu_gemm_desc, a_strides)));
-        return multiply(routine, resolve(ctx), given);
+        const blasgpu_gemm_desc whole = read_desc(desc, offsetof(blasgpu_gemm_desc, a_strides));
+        const GemmArguments given = with_defaults(whole);
+        return (whole.batch_of_pointers ? multiply_listed : multiply)(routine, resolve(ctx), given);
     });
 }

@@ -4,6 +4,7 @@
 
 #include "api/boundary.hpp"
 #include "api/table_arguments.hpp"
+#include "dispatch/declining.hpp"
 #include "dispatch/dispatch.hpp"
 
 namespace blasgpu {
@@ -37,8 +38,9 @@ private:
 Request request_of(const Routine &routine, const Arguments &arguments) {
     Request request{routine, arguments, operation_of(routine, arguments)};
     // The CPU passes the arguments on to CBLAS, which takes real scalars by value.
-    if (routine.real_scalars_by_pointer && !is_complex(routine.type))
+    if (routine.real_scalars_by_pointer)
         for (int i = 0; i < routine.parameter_count; ++i) {
+            if (is_complex(routine.parameters[i].type)) continue;
             const Role role = routine.parameters[i].role;
             if (role == Role::kAlpha) request.arguments[i] = request.operation.alpha.re;
             if (role == Role::kBeta) request.arguments[i] = request.operation.beta.re;
@@ -66,7 +68,9 @@ Placement place(const Context &context, const Request &request, const Request *n
                                  {"alpha", operation.alpha.device},
                                  {"beta", operation.beta.device}});
     const auto on_device = [](const Operand &x) { return !x.on_host(); };
-    if (makes_rotation(operation.kind) && !operation.any_operand(on_device)) return {kHost};
+    if (makes_rotation(operation.kind) && !operation.any_operand(on_device) &&
+        !operation.alpha.on_device)
+        return {kHost};
     if (fixed) return *fixed;
     // The rest do too little with each element to repay its transfer.
     if (operation.like_product().k == 0) return {kHost};
@@ -90,7 +94,7 @@ blasgpu_status call(const char *function, const Routine &routine, blasgpu_contex
         Context &context = resolve(ctx);
         Request request = request_of(routine, arguments);
         const Placement placement = place(context, request);
-        if (placement.is_cpu() && context.declines_cpu()) return Answer::kDeclined;
+        if (declines(context, request.operation, placement)) return Answer::kDeclined;
         const InputCopies copies(request);
         run(context, request, placement);
         if (context.settings.log) log_call(context, function, sizes_of(request));

@@ -26,6 +26,7 @@ struct Settings {
     int opencl_device = kAnyDevice;
     int threads = kAnyThreads;
     OpenBlasCopy openblas = OpenBlasCopy::kAuto;
+    bool is_guest = false;          // see blasgpu_set_guest
     const Tuning *tuning = nullptr; // never NULL in a context
 
     // More would only wait for the link.

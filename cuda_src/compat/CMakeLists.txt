@@ -1,9 +1,10 @@
-# libblasgpu_compat.so: the Fortran and CBLAS names, on top of the public header alone.
+# libblasgpu_compat.so: the names of Fortran, CBLAS and a preloaded cuBLAS, on top of the public header alone.
 enable_language(C ASM)
 
 blasgpu_generate(compat compat/routines.c)
 blasgpu_generate(compat_choices compat/choices.c)
 blasgpu_generate(compat_trampolines compat/trampolines.S)
+blasgpu_generate(cublas_preloaded compat/cublas.c)
 add_library(blasgpu_compat SHARED
     attempt.c
     auxiliary.c
@@ -11,6 +12,10 @@ add_library(blasgpu_compat SHARED
     contexts.c
     conventions.c
     core.c
+    cublas/preloaded/call.c
+    cublas/preloaded/legacy_stream.c
+    cublas/preloaded/lt.c
+    cublas/product.c
     ending.c
     environment.c
     failures.c
@@ -20,8 +25,10 @@ add_library(blasgpu_compat SHARED
     offer.c
     routes.c
     ${PROJECT_BINARY_DIR}/generated/compat/choices.c
+    ${PROJECT_BINARY_DIR}/generated/compat/cublas.c
     ${PROJECT_BINARY_DIR}/generated/compat/routines.c
     ${PROJECT_BINARY_DIR}/generated/compat/trampolines.S)
+target_include_directories(blasgpu_compat PRIVATE cublas/include)
 target_compile_definitions(blasgpu_compat PRIVATE _GNU_SOURCE)
 target_compile_options(blasgpu_compat PRIVATE -Wall -Wextra $<$<BOOL:${BLASGPU_WERROR}>:-Werror>)
 # A route goes by the return address, which must show that it is we who call xerbla.

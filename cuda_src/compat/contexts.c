@@ -1,6 +1,7 @@
 #include "compat/contexts.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #include "compat/core.h"
@@ -29,4 +30,26 @@ blasgpu_status context_for(Side side, blasgpu_context **context) {
         status = BLASGPU_ERROR_OUT_OF_MEMORY;
     if (status != BLASGPU_SUCCESS) destroy_context(*context);
     return status;
+}
+
+enum { MOST_IDLE_GUESTS = 256 };
+static _Atomic(blasgpu_context *) idle_guests[MOST_IDLE_GUESTS];
+
+blasgpu_status borrow_guest_context(blasgpu_context **context) {
+    for (int i = 0; i < MOST_IDLE_GUESTS; i++)
+        if (idle_guests[i] && (*context = atomic_exchange(&idle_guests[i], NULL)))
+            return BLASGPU_SUCCESS;
+    blasgpu_status status = CORE(blasgpu_context_create)(context);
+    if (status != BLASGPU_SUCCESS) return status;
+    status = CORE(blasgpu_set_guest)(*context, 1);
+    if (status == BLASGPU_SUCCESS) status = CORE(blasgpu_set_option)(*context, "log", "0");
+    if (status != BLASGPU_SUCCESS) destroy_context(*context);
+    return status;
+}
+
+void return_guest_context(blasgpu_context *context) {
+    for (int i = 0; i < MOST_IDLE_GUESTS; i++)
+        if (atomic_compare_exchange_strong(&idle_guests[i], &(blasgpu_context *){NULL}, context))
+            return;
+    destroy_context(context);
 }

@@ -108,27 +108,34 @@ unsigned long long unloaded_libraries(void) {
 
 /* ---- Searching for a function ---- */
 
+static void *look_up_in(void *handle, Name name) {
+    return name.version ? dlvsym(handle, name.text, name.version) : dlsym(handle, name.text);
+}
+
 /* A NULL path stands for the program, and all that was loaded globally. */
-static void *look_up(const char *path, const char *name) {
+static void *look_up(const char *path, Name name) {
     void *handle = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-    void *found = handle ? dlsym(handle, name) : NULL;
+    void *found = handle ? look_up_in(handle, name) : NULL;
     if (handle) dlclose(handle);
     return found;
 }
 
+static int own_position(void) { return position_of(SELF, find_library); }
+
 /* A library before `least_position` does not count, because it may pass its calls on to us. */
-static void *function_in(const Library *library, const char *name, int least_position) {
+static void *function_in(const Library *library, Name name, int least_position) {
     void *function = library->path[0] ? look_up(library->path, name) : NULL;
-    return function && position_of(function, find_library) >= least_position ? function : NULL;
+    const int position = function ? position_of(function, find_library) : -1;
+    return position >= least_position && position != own_position() ? function : NULL;
 }
 
 void *function_beside(const void *function, const char *name) {
     Library library;
     find_library(function, &library);
-    return function_in(&library, name, 0);
+    return function_in(&library, (Name){name, NULL}, 0);
 }
 
-static void *first_function(const char *name, int least_position,
+static void *first_function(Name name, int least_position,
                             bool (*suits)(const void *, const void *), const void *state) {
     Library library;
     for (int i = least_position; find_first((Wanted){.position = i}, &library); i++) {
@@ -142,36 +149,45 @@ static bool differs_in_width(const void *function, const void *other) {
     return has_wide_integers(function) != has_wide_integers(other);
 }
 
-static void *own_function(const char *name, const Library *root, int least_position) {
+static bool is_another(const void *function, const void *other) { return function != other; }
+
+static void *own_function(Name name, const Library *root, int least_position) {
     /* A global definition wins, unless it came after the caller had found its own. */
-    void *global = dlsym(RTLD_NEXT, name);
+    void *global = look_up_in(RTLD_NEXT, name);
     if (global && position_of(global, find_root) <= root->position) return global;
     void *found = function_in(root, name, least_position);
     if (found || global) return found ? found : global;
 
     /* The caller has no BLAS, so it was handed a pointer, or a function that ends in a jump. */
     found = first_function(name, least_position, NULL, NULL);
+    const bool is_cublas = strncmp(name.text, "cublas", strlen("cublas")) == 0;
+    if (found && is_cublas && first_function(name, least_position, is_another, found))
+        end_program(name.text, "its caller is linked to no cuBLAS, and the process has several. "
+                               "Link the caller to the one that it means");
     if (found && first_function(name, least_position, differs_in_width, found))
-        end_program(name, "its caller is linked to no BLAS, and those in the process differ in "
-                          "the width of their integers. Link the caller to the one that it means");
+        end_program(name.text,
+                    "its caller is linked to no BLAS, and those in the process differ in the "
+                    "width of their integers. Link the caller to the one that it means");
     return found;
 }
 
 void *own_blas_function(const char *name, const void *caller) {
     Library root;
     find_root(caller, &root);
-    const bool was_chosen = !look_up(NULL, SELF) || position_of(SELF, find_root) == root.position;
-    return was_chosen ? NULL : own_function(name, &root, position_of(SELF, find_library) + 1);
+    const bool was_chosen =
+        !look_up(NULL, (Name){SELF, NULL}) || position_of(SELF, find_root) == root.position;
+    return was_chosen ? NULL : own_function((Name){name, NULL}, &root, own_position() + 1);
 }
 
 void *any_blas_function(const char *name, bool (*suits)(const void *, const void *),
                         const void *state) {
-    return first_function(name, position_of(SELF, find_library) + 1, suits, state);
+    return first_function((Name){name, NULL}, own_position() + 1, suits, state);
 }
 
-/* dlsym never finds our LAPACK names: see versions.map. */
-void *own_lapack_function(const char *name, const void *caller) {
+void *own_required_function(Name name, const void *caller) {
     Library root;
     find_root(caller, &root);
-    return own_function(name, &root, 0);
+    void *found = own_function(name, &root, 0);
+    /* The loader too takes a definition that has no version. */
+    return found || !name.version ? found : own_function((Name){name.text, NULL}, &root, 0);
 }

@@ -24,8 +24,13 @@ bool came_with_program(const void *address);
 /* What `name` would mean in the code at `caller`. NULL if there is no other BLAS, or if the caller
  * chose this library by linking or opening it. */
 void *own_blas_function(const char *name, const void *caller);
-/* The same for LAPACK, which this library can never stand in for. */
-void *own_lapack_function(const char *name, const void *caller);
+
+typedef struct {
+    const char *text, *version; /* the version may be NULL */
+} Name;
+
+/* The same for LAPACK and cuBLAS, which this library can never stand in for. */
+void *own_required_function(Name name, const void *caller);
 /* The first `name` that `suits` accepts, in the libraries that were loaded after this one. */
 void *any_blas_function(const char *name, bool (*suits)(const void *function, const void *state),
                         const void *state);

@@ -23,10 +23,12 @@ static _Atomic(const Route *) newest_route, newest_forgotten;
 static void choose_target(Route *route, const void *caller) {
     const Symbol *symbol = route->symbol;
     read_environment(symbol->name);
-    void *own =
-        (symbol->role == LAPACK ? own_lapack_function : own_blas_function)(symbol->name, caller);
-    if (!own && symbol->role == LAPACK) {
-        fprintf(stderr, "blasgpu: the program calls %s, but has no LAPACK\n", symbol->name);
+    const bool is_required = symbol->role == LAPACK || symbol->role == CUBLAS;
+    void *own = is_required ? own_required_function((Name){symbol->name, symbol->version}, caller)
+                            : own_blas_function(symbol->name, caller);
+    if (!own && is_required) {
+        fprintf(stderr, "blasgpu: the program calls %s, but has no %s\n", symbol->name,
+                symbol->role == LAPACK ? "LAPACK" : "cuBLAS");
         _exit(STATUS_OF_MISSING_SYMBOL);
     }
     const bool is_named = backend_is_named();

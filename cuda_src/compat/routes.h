@@ -11,7 +11,8 @@ typedef enum {
     AUXILIARY, /* the program's own, on every back end */
     SIMPLE,    /* the program's own, unless a back end is named */
     PRODUCT,   /* chosen call by call */
-    LAPACK     /* likewise, but the program must have its own */
+    LAPACK,    /* likewise, but the program must have its own */
+    CUBLAS     /* likewise, by cublas/preloaded */
 } Role;
 
 /* The ways in which builds of OpenBLAS decorate their names, as in routines/compat_choices.py. */
@@ -35,11 +36,13 @@ typedef struct Symbol {
     const char *name;
     Role role;
     Decoration decoration;
-    void *ours; /* for the first two roles */
+    void *ours;          /* for the first two roles */
+    const char *version; /* that the callers ask for, or NULL */
 } Symbol;
 
 /* The name must also be in routines/compat_trampolines.py. */
-#define SERVED_BY(name, role, function) Symbol name##_symbol = {NULL, #name, role, PLAIN, function}
+#define SERVED_BY(name, role, function)                                                            \
+    Symbol name##_symbol = {NULL, #name, role, PLAIN, function, NULL}
 
 const Route *route_of(Symbol *symbol, const void *caller);
 

@@ -6,6 +6,7 @@
 #include "base/problems/solver_operands.hpp"
 #include "cuda/families/kernel_table.hpp"
 #include "cuda/kernels/array/launches.hpp"
+#include "cuda/kernels/blas/items.hpp"
 #include "cuda/lanes.hpp"
 #include "cuda/loading.hpp"
 #include "cuda/ops/device_operation.hpp"
@@ -183,6 +184,12 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
     if (crosses_link) target.synchronize();
 }
 
+void Backend::copy_items(const ItemCopy &copy) {
+    const DeviceScope scope(copy.dense.device);
+    load_kernels(copy.dense.device);
+    launch_item_copy(queue(copy.dense.device).stream(), copy);
+}
+
 void Backend::gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
                    Progress &progress, Outcome &outcome) {
     const DeviceScope scope(device);
@@ -200,6 +207,7 @@ void Backend::gemm(int device, const Settings &settings, const Gemm &problem, do
         // It has taken most of what was free, which the host program may need next.
         if (outcome.short_of_memory) target.workspace.release();
     } else {
+        const Workspace::Loan loan(target.workspace, settings.is_guest);
         queue_gemm(target, problem, settings, progress, outcome);
     }
     last_device_ = device;
@@ -213,6 +221,7 @@ void Backend::perform(int device, const Settings &settings, const Operation &ope
     OperationKernels kernels(target, settings, outcome, update);
     if (operation.has_host_operand()) refuse_if_capturing();
     if (!operation.has_host_operand()) {
+        const Workspace::Loan loan(target.workspace, settings.is_guest);
         kernels.launch_in_workspace(operation, progress);
     } else if (Mailbox::has_room_for(operation)) {
         // Earlier work on the stream may be writing a pinned input.

@@ -10,6 +10,7 @@
 #include "array/problem.hpp"
 #include "base/outcome.hpp"
 #include "base/problems/operation.hpp"
+#include "base/problems/pointer_batch.hpp"
 #include "base/problems/solver.hpp"
 #include "base/progress.hpp"
 #include "base/settings.hpp"
@@ -39,6 +40,7 @@ public:
     // `to` and `from` say where the two are. If either is kHost, it waits.
     void copy(const Settings &settings, void *destination, int to, const void *source, int from,
               size_t bytes);
+    void copy_items(const ItemCopy &copy);
     // These two are for arrays on one GPU, of which no input would be overwritten.
     void map(const Map &problem);
     void run(const Settings &settings, const ArrayProblem &problem);

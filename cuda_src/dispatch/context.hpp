@@ -18,7 +18,7 @@ struct NamedLocation {
     int device;
 };
 
-constexpr const char *kDeclined = "auto chose the CPU, but the context is for the GPU only";
+constexpr const char *kDeclined = "the context leaves this call to its caller's own BLAS";
 
 // See blasgpu_take_warning.
 const char *take_warning();

@@ -4,6 +4,8 @@
 #include "cpu/product.hpp"
 #include "cpu/table_routines.hpp"
 #include "dispatch/batches.hpp"
+#include "dispatch/declining.hpp"
+#include "dispatch/pointer_batch.hpp"
 #include "dispatch/running.hpp"
 
 namespace blasgpu {
@@ -38,7 +40,7 @@ Placement place(const Context &context, const Gemm &gemm, const std::optional<Pl
 
 bool run(Context &context, const Gemm &gemm, const std::optional<Placement> &fixed) {
     const Placement placement = place(context, gemm, fixed);
-    if (placement.is_cpu() && context.declines_cpu()) return false;
+    if (declines(context, gemm, placement)) return false;
     run_and_record(
         context, routine_name(gemm.compute_type), gemm.changes_nothing(), placement,
         [&](Progress &progress) { return multiply(context, gemm, placement, progress); });
@@ -55,6 +57,17 @@ bool run(Context &context, const Matmul &problem, const std::optional<Placement>
                        return run_batches(context, problem, progress, [&](const Gemm &gemm) {
                            return multiply(context, gemm, placement, progress);
                        });
+                   });
+    return true;
+}
+
+bool run(Context &context, const PointerBatch &batch, const Placement &placement) {
+    if (declines(context, batch, placement)) return false;
+    run_and_record(context, routine_name(batch.form.compute_type), false, placement,
+                   [&](Progress &progress) {
+                       Outcome outcome = run_on_gpu(context, placement, batch, progress);
+                       outcome.backend = placement.backend();
+                       return outcome;
                    });
     return true;
 }

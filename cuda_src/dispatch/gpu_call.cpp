@@ -122,6 +122,7 @@ private:
     }
 
     bool is_worth_cutting(const Operation &operation) const {
+        if (context.settings.is_guest) return false;
         const int64_t least_bytes =
             cpu_can_step_in(placement, progress) ? kLeastPartBytesBesideCpu : kLeastPartBytes;
         int64_t bytes = 0;

@@ -46,7 +46,7 @@ typedef enum blasgpu_status {
     BLASGPU_ERROR_DEVICE = 5,
     BLASGPU_ERROR_INTERNAL = 6,
     BLASGPU_ERROR_INTERRUPTED = 7, /* by the progress callback */
-    BLASGPU_ERROR_DECLINED = 8     /* see blasgpu_set_gpu_only */
+    BLASGPU_ERROR_DECLINED = 8     /* see blasgpu_set_gpu_only and blasgpu_set_guest */
 } blasgpu_status;
 
 /* The message of this thread's last failure, or "". Valid until its next failure. */
@@ -96,6 +96,15 @@ BLASGPU_API blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device);
 /* For a caller with a BLAS of its own. While `only` is nonzero, a routine that auto would give to
  * the CPU does nothing, and returns BLASGPU_ERROR_DECLINED. */
 BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
+/* For a caller with a GPU BLAS of its own, and an allocator that may want all of the GPU's memory.
+ * While `guest` is nonzero, these hold for the routines of BLAS and for blasgpu_gemm_ex:
+ * - Under auto, one that is not expected to beat the peak rate of the GPU's own arithmetic in that
+ *   precision does nothing, and returns BLASGPU_ERROR_DECLINED. So does one with an array in host
+ *   memory, unless the back end is cpu or opencl.
+ * - Workspace goes back to the pool after each call, from where CUDA takes it for any allocation
+ *   that needs it. A call fails with BLASGPU_ERROR_OUT_OF_MEMORY if its workspace would leave less
+ *   than a 16th of the GPU's memory free. blasgpu_last_fallback gives 0. */
+BLASGPU_API blasgpu_status blasgpu_set_guest(blasgpu_context *ctx, int guest);
 
 /* Any setting as text. Letter case, and spaces and quotes around it, are ignored. "" is the
  * default.

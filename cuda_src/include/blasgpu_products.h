@@ -130,6 +130,11 @@ typedef struct blasgpu_gemm_desc {
     const void *bias;
     blasgpu_bias_kind bias_kind;
     blasgpu_activation activation;
+    /* Unless it is 0, `a`, `b`, `c` and `d` each point to an array of `batch_count` pointers, and
+     * the batch strides are ignored. No item of the output may overlap another item's matrices.
+     * Those arrays are all in host memory, and are then read at once. Or else they are all on one
+     * GPU, with their items, and are read in the stream's order, so nothing can check them. */
+    int64_t batch_of_pointers;
 } blasgpu_gemm_desc;
 
 BLASGPU_API blasgpu_status blasgpu_gemm_ex(blasgpu_context *ctx, const blasgpu_gemm_desc *desc);

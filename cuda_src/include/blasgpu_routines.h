@@ -555,6 +555,22 @@ BLASGPU_API blasgpu_status blasgpu_zomatcopy(blasgpu_context *ctx, blasgpu_layou
 
 /* ---- With every scalar by pointer, and fused ---- */
 
+/* Finds the modified rotation that zeroes the second of (sqrt(d1) x1, sqrt(d2) y1). */
+BLASGPU_API blasgpu_status blasgpu_srotmg_ex(blasgpu_context *ctx, float *d1, float *d2,
+    float *x1, const float *y1, float *param);
+BLASGPU_API blasgpu_status blasgpu_drotmg_ex(blasgpu_context *ctx, double *d1, double *d2,
+    double *x1, const double *y1, double *param);
+
+/* (x, y) = (c x + s y, c y - s x). */
+BLASGPU_API blasgpu_status blasgpu_srot_ex(blasgpu_context *ctx, int64_t n, float *x,
+    int64_t incx, float *y, int64_t incy, const float *c, const float *s);
+BLASGPU_API blasgpu_status blasgpu_drot_ex(blasgpu_context *ctx, int64_t n, double *x,
+    int64_t incx, double *y, int64_t incy, const double *c, const double *s);
+BLASGPU_API blasgpu_status blasgpu_csrot_ex(blasgpu_context *ctx, int64_t n, void *x,
+    int64_t incx, void *y, int64_t incy, const float *c, const float *s);
+BLASGPU_API blasgpu_status blasgpu_zdrot_ex(blasgpu_context *ctx, int64_t n, void *x,
+    int64_t incx, void *y, int64_t incy, const double *c, const double *s);
+
 /* x = alpha x. */
 BLASGPU_API blasgpu_status blasgpu_sscal_ex(blasgpu_context *ctx, int64_t n, const float *alpha,
     float *x, int64_t incx);
@@ -564,6 +580,16 @@ BLASGPU_API blasgpu_status blasgpu_cscal_ex(blasgpu_context *ctx, int64_t n, con
     void *x, int64_t incx);
 BLASGPU_API blasgpu_status blasgpu_zscal_ex(blasgpu_context *ctx, int64_t n, const void *alpha,
     void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_csscal_ex(blasgpu_context *ctx, int64_t n, const float *alpha,
+    void *x, int64_t incx);
+BLASGPU_API blasgpu_status blasgpu_zdscal_ex(blasgpu_context *ctx, int64_t n, const double *alpha,
+    void *x, int64_t incx);
+
+/* y = alpha x + y. */
+BLASGPU_API blasgpu_status blasgpu_saxpy_ex(blasgpu_context *ctx, int64_t n, const float *alpha,
+    const float *x, int64_t incx, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_daxpy_ex(blasgpu_context *ctx, int64_t n, const double *alpha,
+    const double *x, int64_t incx, double *y, int64_t incy);
 
 /* y = alpha x + beta y. */
 BLASGPU_API blasgpu_status blasgpu_saxpby_ex(blasgpu_context *ctx, int64_t n, const float *alpha,
@@ -588,6 +614,172 @@ BLASGPU_API blasgpu_status blasgpu_cgemv_ex(blasgpu_context *ctx, blasgpu_layout
 BLASGPU_API blasgpu_status blasgpu_zgemv_ex(blasgpu_context *ctx, blasgpu_layout layout,
     blasgpu_transpose trans, int64_t m, int64_t n, const void *alpha, const void *a, int64_t lda,
     const void *x, int64_t incx, const void *beta, void *y, int64_t incy);
+
+/* y = alpha op(A) x + beta y, for a band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_sgbmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const float *alpha,
+    const float *a, int64_t lda, const float *x, int64_t incx, const float *beta, float *y,
+    int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dgbmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t m, int64_t n, int64_t kl, int64_t ku, const double *alpha,
+    const double *a, int64_t lda, const double *x, int64_t incx, const double *beta, double *y,
+    int64_t incy);
+
+/* y = alpha A x + beta y, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssymv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *a, int64_t lda, const float *x,
+    int64_t incx, const float *beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dsymv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *a, int64_t lda,
+    const double *x, int64_t incx, const double *beta, double *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a symmetric band matrix A. */
+BLASGPU_API blasgpu_status blasgpu_ssbmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, const float *alpha, const float *a, int64_t lda,
+    const float *x, int64_t incx, const float *beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dsbmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, int64_t k, const double *alpha, const double *a, int64_t lda,
+    const double *x, int64_t incx, const double *beta, double *y, int64_t incy);
+
+/* y = alpha A x + beta y, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *ap, const float *x,
+    int64_t incx, const float *beta, float *y, int64_t incy);
+BLASGPU_API blasgpu_status blasgpu_dspmv_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *ap, const double *x,
+    int64_t incx, const double *beta, double *y, int64_t incy);
+
+/* A = alpha x y^T + A. */
+BLASGPU_API blasgpu_status blasgpu_sger_ex(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const float *alpha, const float *x, int64_t incx, const float *y, int64_t incy,
+    float *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dger_ex(blasgpu_context *ctx, blasgpu_layout layout, int64_t m,
+    int64_t n, const double *alpha, const double *x, int64_t incx, const double *y, int64_t incy,
+    double *a, int64_t lda);
+
+/* A = alpha x x^T + A, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssyr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *x, int64_t incx, float *a,
+    int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dsyr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *x, int64_t incx, double *a,
+    int64_t lda);
+
+/* A = alpha x x^T + A, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *x, int64_t incx, float *ap);
+BLASGPU_API blasgpu_status blasgpu_dspr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *x, int64_t incx, double *ap);
+
+/* A = alpha x x^H + A, for a Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_cher_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const void *x, int64_t incx, void *a,
+    int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_zher_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const void *x, int64_t incx, void *a,
+    int64_t lda);
+
+/* A = alpha x x^H + A, for a packed Hermitian A. */
+BLASGPU_API blasgpu_status blasgpu_chpr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const void *x, int64_t incx, void *ap);
+BLASGPU_API blasgpu_status blasgpu_zhpr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const void *x, int64_t incx, void *ap);
+
+/* A = alpha x y^T + alpha y x^T + A, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssyr2_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *x, int64_t incx,
+    const float *y, int64_t incy, float *a, int64_t lda);
+BLASGPU_API blasgpu_status blasgpu_dsyr2_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *x, int64_t incx,
+    const double *y, int64_t incy, double *a, int64_t lda);
+
+/* A = alpha x y^T + alpha y x^T + A, for a packed symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_sspr2_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const float *alpha, const float *x, int64_t incx,
+    const float *y, int64_t incy, float *ap);
+BLASGPU_API blasgpu_status blasgpu_dspr2_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, int64_t n, const double *alpha, const double *x, int64_t incx,
+    const double *y, int64_t incy, double *ap);
+
+/* C = alpha op(A) op(B) + beta C, in one triangle of C. */
+BLASGPU_API blasgpu_status blasgpu_sgemmtr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    const float *alpha, const float *a, int64_t lda, const float *b, int64_t ldb,
+    const float *beta, float *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dgemmtr_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_transpose transb, int64_t n, int64_t k,
+    const double *alpha, const double *a, int64_t lda, const double *b, int64_t ldb,
+    const double *beta, double *c, int64_t ldc);
+
+/* C = alpha A B + beta C, or with B A on the right side, for a symmetric A. */
+BLASGPU_API blasgpu_status blasgpu_ssymm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const float *alpha,
+    const float *a, int64_t lda, const float *b, int64_t ldb, const float *beta, float *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsymm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, int64_t m, int64_t n, const double *alpha,
+    const double *a, int64_t lda, const double *b, int64_t ldb, const double *beta, double *c,
+    int64_t ldc);
+
+/* C = alpha op(A) op(A)^T + beta C, for a symmetric C. */
+BLASGPU_API blasgpu_status blasgpu_ssyrk_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const float *alpha,
+    const float *a, int64_t lda, const float *beta, float *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsyrk_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const double *alpha,
+    const double *a, int64_t lda, const double *beta, double *c, int64_t ldc);
+
+/* C = alpha op(A) op(A)^H + beta C, for a Hermitian C. */
+BLASGPU_API blasgpu_status blasgpu_cherk_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const float *alpha,
+    const void *a, int64_t lda, const float *beta, void *c, int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zherk_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const double *alpha,
+    const void *a, int64_t lda, const double *beta, void *c, int64_t ldc);
+
+/* C = alpha op(A) op(B)^T + alpha op(B) op(A)^T + beta C, for a symmetric C. */
+BLASGPU_API blasgpu_status blasgpu_ssyr2k_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const float *alpha,
+    const float *a, int64_t lda, const float *b, int64_t ldb, const float *beta, float *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_dsyr2k_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const double *alpha,
+    const double *a, int64_t lda, const double *b, int64_t ldb, const double *beta, double *c,
+    int64_t ldc);
+
+/* C = alpha op(A) op(B)^H + conj(alpha) op(B) op(A)^H + beta C, for a Hermitian C. */
+BLASGPU_API blasgpu_status blasgpu_cher2k_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, const float *beta, void *c,
+    int64_t ldc);
+BLASGPU_API blasgpu_status blasgpu_zher2k_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_uplo uplo, blasgpu_transpose trans, int64_t n, int64_t k, const void *alpha,
+    const void *a, int64_t lda, const void *b, int64_t ldb, const double *beta, void *c,
+    int64_t ldc);
+
+/* B = alpha op(A) B, or alpha B op(A) on the right side, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strmm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const float *alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_dtrmm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const double *alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+/* B = alpha op(A)^-1 B, or alpha B op(A)^-1 on the right side, for a triangular A. */
+BLASGPU_API blasgpu_status blasgpu_strsm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const float *alpha, const float *a, int64_t lda, float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_dtrsm_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_side side, blasgpu_uplo uplo, blasgpu_transpose transa, blasgpu_diag diag, int64_t m,
+    int64_t n, const double *alpha, const double *a, int64_t lda, double *b, int64_t ldb);
+
+/* B = alpha op(A). */
+BLASGPU_API blasgpu_status blasgpu_somatcopy_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, const float *alpha, const float *a,
+    int64_t lda, float *b, int64_t ldb);
+BLASGPU_API blasgpu_status blasgpu_domatcopy_ex(blasgpu_context *ctx, blasgpu_layout layout,
+    blasgpu_transpose trans, int64_t rows, int64_t cols, const double *alpha, const double *a,
+    int64_t lda, double *b, int64_t ldb);
 
 /* y = alpha x + y, and then result = z^H y. */
 BLASGPU_API blasgpu_status blasgpu_saxpy_dot(blasgpu_context *ctx, int64_t n, const float *alpha,

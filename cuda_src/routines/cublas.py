@@ -33,36 +33,50 @@ def _value_type(argument: Argument) -> str:
     return argument.declared.removeprefix("const ").removesuffix(" *").replace("INT", "int")
 
 
-def _head(function: Function, suffix: str = "") -> str:
+def head_of(function: Function, suffix: str = "") -> str:
     integer, _ = _INTEGERS[suffix]
     declared = ", ".join(x.declared.replace("INT", integer) + x.name for x in function.arguments)
     return f"cublasStatus_t {_symbol(function, suffix)}(cublasHandle_t handle, {declared})"
 
 
+def _steps(function: Function) -> Iterator[str]:
+    """Expressions of the type blasgpu_status."""
+    if function.product:
+        yield f"multiply(handle, &(product){{{function.product}}})"
+    elif function.helper:
+        yield function.helper
+    elif call := function.direct:
+        for x in call.scalars:
+            yield f'hold(handle, "{x}", &{x}_held, &{x}_copy, sizeof *{x})'
+        passed = (f"{x}_held" if x in call.scalars else x for x in call.passed)
+        yield f"{call.name}(handle->ctx, {', '.join(passed)})"
+        yield from (f"release(handle, {x})" for x in call.values)
+
+
 def _with_handle(function: Function, suffix: str) -> Definition:
     _, index_type = _INTEGERS[suffix]
     body = ["if (!handle) return CUBLAS_STATUS_NOT_INITIALIZED;", "enter(handle);"]
+    if function.direct and not function.helper:
+        for x in function.direct.scalars:
+            body += [f"number {x}_copy;", f"const void *{x}_held = {x};"]
     body.append("blasgpu_status status = BLASGPU_SUCCESS;")
-    for x in function.fetched:
-        value = f"{x.name}_value"
-        body.append(f"{_value_type(x)} {value} = 0;")
-        fetch = f'fetch(handle, "{x.name}", {x.name}, &{value}, sizeof {value})'
-        body.append(f"if (!status) status = {fetch};")
-    body.append(f"if (!status) status = {function.call.replace('INDEX_TYPE', index_type)};")
+    for step in _steps(function):
+        body.append(f"if (!status) status = {step.replace('INDEX_TYPE', index_type)};")
     body.append("return leave(handle, __func__, status);")
-    return _head(function, suffix), body
+    return head_of(function, suffix), body
 
 
 def _with_older_compute_type(function: Function) -> str:
     """C++ programs may still give a cudaDataType for the sums."""
-    head = _head(function).replace("cublasComputeType_t", "cudaDataType")
+    head = head_of(function).replace("cublasComputeType_t", "cudaDataType")
     passed = ", ".join(x.name for x in function.arguments)
     passed = passed.replace("compute_type", "blasgpu_sums_for(compute_type)")
     return f'extern "C++" inline {head} {{ return {_symbol(function)}(handle, {passed}); }}'
 
 
-def _legacy(function: Function) -> Definition:
-    declared, passed, result = [], ["legacy_handle()"], "void"
+def legacy_form(function: Function) -> tuple[str, list[str], str]:
+    """Its head, the arguments of the form with a handle, and the type that it returns."""
+    declared, passed, result = [], [], "void"
     in_place = function.name.endswith("trmm")
     for x in function.arguments:
         if letters := _LETTERS.get(x.declared.strip()):
@@ -80,11 +94,16 @@ def _legacy(function: Function) -> Definition:
             own = x.declared.removeprefix("const ") if in_place and x.name == "b" else x.declared
             declared.append(own.replace("INT", "int") + x.name)
             passed.append(x.name)
-    body = [f"remember({_symbol(function)}({', '.join(passed)}));"]
+    return f"{result} cublas{function.name}({', '.join(declared)})", passed, result
+
+
+def _legacy(function: Function) -> Definition:
+    head, passed, result = legacy_form(function)
+    body = [f"remember({_symbol(function)}(legacy_handle(), {', '.join(passed)}));"]
     if result != "void":
         body = [f"{result} result = {_NO_RESULT.get(result, '{NAN, NAN}')};", *body]
         body.append("return result;")
-    return f"{result} cublas{function.name}({', '.join(declared)})", body
+    return head, body
 
 
 def _transfers() -> Iterator[Definition]:
@@ -98,7 +117,7 @@ def _transfers() -> Iterator[Definition]:
         yield head, [f"return reported(__func__, {call});"]
 
 
-def _text(lines: list[str]) -> str:
+def source_of(lines: list[str]) -> str:
     return "\n".join([f"/* {NOTICE} */", *lines, ""])
 
 
@@ -121,8 +140,8 @@ def files() -> dict[str, str]:
         "#endif",
     ]
     return {
-        "cublas/include/cublas_routines.h": _text(declarations),
-        "cublas/include/cublas_legacy_routines.h": _text([head + ";" for head, _ in legacy]),
-        "cublas/include/cublas_v2_names.h": _text(names),
-        "cublas/routines.c": _text(source),
+        "cublas/include/cublas_routines.h": source_of(declarations),
+        "cublas/include/cublas_legacy_routines.h": source_of([head + ";" for head, _ in legacy]),
+        "cublas/include/cublas_v2_names.h": source_of(names),
+        "cublas/routines.c": source_of(source),
     }

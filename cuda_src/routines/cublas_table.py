@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from routines.c_types import TYPE_CONSTANT
-from routines.model import REAL_PART, Flag, Parameter, Routine, Scalar, Size
+from routines.model import REAL_PART, Flag, Parameter, Routine, Scalar, Size, Values
 from routines.table import LAYOUT, ROUTINES
 
 # "INT" stands for int, or for int64_t in a `_64` form.
@@ -17,13 +17,6 @@ FLAG_TYPES = {
 }
 _NOT_IN_CUBLAS = "axpby", "sdsdot", "dsdot", "gemmtr", "omatcopy", "cspmv", "zspmv", "cspr", "zspr"
 _WITHOUT_LEGACY_FORM = "csyr", "zsyr"
-# The core has a form of these that reads real scalars in device memory, and so need not wait.
-_BY_POINTER = {
-    "scal": "scal_ex(handle->ctx, n, alpha, x, incx)",
-    "axpy": "axpby_ex(handle->ctx, n, alpha, x, incx, &(const {}){{1}}, y, incy)",
-    "gemv": "gemv_ex(handle->ctx, BLASGPU_COL_MAJOR, trans_of(trans), m, n, alpha, a, lda, x, "
-    "incx, beta, y, incy)",
-}
 # Of each type: its name in cudaDataType, and that of its sums.
 _PRODUCTS = {
     "s": ("R_32F", "32F"),
@@ -42,13 +35,25 @@ class Argument:
 
 
 @dataclass(frozen=True)
+class CoreCall:
+    name: str
+    level: int
+    passed: tuple[str, ...]  # after the context
+    scalars: tuple[str, ...]  # those of them that the pointer mode governs
+    values: tuple[str, ...]  # the other such, which are results or parameters
+
+
+@dataclass(frozen=True)
 class Function:
+    """It is a product, or has a helper in composed.h, or else is its `direct` call."""
+
     name: str  # after "cublas"
     arguments: tuple[Argument, ...]  # after the handle
-    call: str  # an expression of the type blasgpu_status
+    direct: CoreCall | None = None
+    helper: str = ""  # its call
+    product: str = ""  # the fields of that struct
     is_v2: bool = True  # whether its symbol has that suffix
     has_legacy_form: bool = True
-    fetched: tuple[Argument, ...] = ()  # the scalars that `call` needs as NAME_value
 
 
 def _arguments(parameter: Parameter) -> list[Argument]:
@@ -66,17 +71,11 @@ def _arguments(parameter: Parameter) -> list[Argument]:
     return [pointer, Argument("INT ", parameter.stride)] if parameter.stride else [pointer]
 
 
-def _is_fetched(parameter: Parameter) -> bool:
-    return isinstance(parameter, Scalar) and parameter.type in "sd"
-
-
 def _passed(routine: Routine) -> Iterator[str]:
     for parameter in routine.parameters:
         if isinstance(parameter, Flag):
             kind, name = parameter.kind, parameter.name
             yield "BLASGPU_COL_MAJOR" if parameter == LAYOUT else f"{kind}_of({name})"
-        elif _is_fetched(parameter):
-            yield f"{parameter.name}_value"
         elif routine.family.name == "nrm2" and parameter.name == "n":
             yield "incx > 0 ? n : 0"
         else:
@@ -85,23 +84,26 @@ def _passed(routine: Routine) -> Iterator[str]:
 
 def _direct(routine: Routine) -> Function:
     own = [parameter for parameter in routine.parameters if parameter != LAYOUT]
-    function = Function(
+    scalars = [parameter for parameter in own if isinstance(parameter, Scalar)]
+    call = CoreCall(
+        f"blasgpu_{routine.name}{'_ex' * any(x.type in 'sd' for x in scalars)}",
+        routine.family.level,
+        tuple(_passed(routine)),
+        tuple(x.name for x in scalars),
+        tuple(parameter.name for parameter in own if isinstance(parameter, Values)),
+    )
+    return Function(
         routine.name.capitalize(),
         tuple(argument for parameter in own for argument in _arguments(parameter)),
-        f"blasgpu_{routine.name}(handle->ctx, {', '.join(_passed(routine))})",
+        call,
         has_legacy_form=routine.name not in _WITHOUT_LEGACY_FORM,
-        fetched=tuple(_arguments(parameter)[0] for parameter in own if _is_fetched(parameter)),
     )
-    if routine.type in "sd" and (call := _BY_POINTER.get(routine.name[1:])):
-        call = f"blasgpu_{routine.type}{call.format(ELEMENT[routine.type])}"
-        return replace(function, call=call, fetched=())
-    return function
 
 
 def _composed(name: str, helper: str, letter: str, arguments: tuple[Argument, ...]) -> Function:
     passed = [TYPE_CONSTANT[letter], *(argument.name for argument in arguments)]
     passed += ["INDEX_TYPE"] * (helper in ("amax", "amin"))
-    return Function(name, arguments, f"{helper}(handle, {', '.join(passed)})")
+    return Function(name, arguments, helper=f"{helper}(handle, {', '.join(passed)})")
 
 
 def _parsed(text: str, letter: str) -> tuple[Argument, ...]:
@@ -141,16 +143,19 @@ def _products(letter: str | None) -> Iterator[Function]:
         fields = (
             f"transa, transb, m, n, k, alpha, {given['a']}, {given['b']}, beta, {given['c']}, "
             f"{'count' if form else 1}, {int(form == 'Batched')}, "
-            + (f"CUBLAS_COMPUTE_{sums}" if letter else "compute_type")
+            + (
+                f"CUBLAS_COMPUTE_{sums}, CUBLAS_GEMM_DEFAULT"
+                if letter
+                else "compute_type, algorithm"
+            )
         )
-        call = f"multiply(handle, &(product){{{fields}}})"
         is_blas = not form and letter in REAL_PART
         yield Function(
             f"{letter.upper()}gemm{form}" if letter else f"Gemm{form}Ex",
             _parsed(text, letter or "s"),
-            call if letter else f"((void)algorithm, {call})",
-            is_blas,
-            is_blas,
+            product=fields,
+            is_v2=is_blas,
+            has_legacy_form=is_blas,
         )
 
 
@@ -164,7 +169,8 @@ def _of_routine(routine: Routine) -> Iterator[Function]:
     elif family == "trmm":
         *first, b, ldb = direct.arguments
         last = replace(b, declared="const " + b.declared), ldb, *_parsed("T *c, INT ldc", letter)
-        yield _composed(direct.name, "trmm", letter, (*first, *last))
+        composed = _composed(direct.name, "trmm", letter, (*first, *last))
+        yield replace(composed, direct=direct.direct)  # which serves it in place
     else:
         yield direct
 

@@ -1,4 +1,4 @@
-"""The routines whose scalars go by pointer: an update of a vector, and maybe a reduction of it."""
+"""The routines whose scalars go by pointer: an update, and maybe a reduction of its vector."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -6,17 +6,22 @@ from dataclasses import dataclass, replace
 from routines.model import Parameter, Routine, Scalar, Vector
 from routines.table import ROUTINES
 
+# The steps of iterative methods, which have the form with pointers in every type.
+VECTOR_UPDATES = "scal", "axpby", "gemv"
+
 
 @dataclass(frozen=True)
 class Fused:
-    name: str
+    suffix: str
     update: str  # a family of table.py
     reductions: tuple[str, ...]  # the families that serve the real and the complex types
     summary: str
 
     def routines(self) -> Iterator[tuple[Routine, list[Routine]]]:
         """Gives each routine as its caller sees it, and its steps."""
-        for plain in (r for r in ROUTINES if r.name[1:] == self.update):
+        for plain in (r for r in ROUTINES if r.family.name == self.update):
+            if not (self.reductions or self.update in VECTOR_UPDATES or _has_real_scalar(plain)):
+                continue
             update = replace(plain, parameters=tuple(map(_by_pointer, plain.parameters)))
             reductions = [
                 _of_output(r, update)
@@ -31,9 +36,13 @@ class Fused:
                 if p.name not in given
             )
             whole = replace(
-                update, name=plain.type + self.name, parameters=update.parameters + added
+                update, name=plain.name + self.suffix, parameters=update.parameters + added
             )
             yield whole, [update, *reductions]
+
+
+def _has_real_scalar(routine: Routine) -> bool:
+    return any(isinstance(p, Scalar) and p.type in "sd" for p in routine.parameters)
 
 
 def _by_pointer(parameter: Parameter) -> Parameter:
@@ -57,13 +66,14 @@ def _of_output(reduction: Routine, update: Routine) -> Routine:
     return replace(reduction, parameters=(size, *renamed, result))
 
 
+_SUMMARIES = {
+    r.family.name: r.family.summary
+    for r in reversed(ROUTINES)
+    if r.family.kind and r.family.name != "sdsdot" and _has_real_scalar(r)
+}
 FUSED = (
-    Fused("scal_ex", "scal", (), "x = alpha x"),
-    Fused("axpby_ex", "axpby", (), "y = alpha x + beta y"),
-    Fused("gemv_ex", "gemv", (), "y = alpha op(A) x + beta y"),
-    Fused("axpy_dot", "axpy", ("dot", "dotc"), "y = alpha x + y, and then result = z^H y"),
-    Fused("axpy_nrm2", "axpy", ("nrm2",), "y = alpha x + y, and then result = the norm of y"),
-    Fused(
-        "gemv_dot", "gemv", ("dot", "dotc"), "y = alpha op(A) x + beta y, and then result = z^H y"
-    ),
+    *(Fused("_ex", name, (), summary) for name, summary in reversed(_SUMMARIES.items())),
+    Fused("_dot", "axpy", ("dot", "dotc"), "y = alpha x + y, and then result = z^H y"),
+    Fused("_nrm2", "axpy", ("nrm2",), "y = alpha x + y, and then result = the norm of y"),
+    Fused("_dot", "gemv", ("dot", "dotc"), "y = alpha op(A) x + beta y, and then result = z^H y"),
 )

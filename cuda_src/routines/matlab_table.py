@@ -1,7 +1,7 @@
 """Writes the MEX gateway's table of routines, in the terms of mex/src/blas/routine.h."""
 
 from routines.c_types import ELEMENT, NOTICE
-from routines.fused import FUSED
+from routines.fused import FUSED, VECTOR_UPDATES
 from routines.matlab_call import CALLS, Call
 from routines.model import (
     Array,
@@ -16,7 +16,7 @@ from routines.model import (
     Vector,
 )
 
-_BY_POINTER = {r.name: r for fused in FUSED if not fused.reductions for r, _ in fused.routines()}
+_BY_POINTER = {r.name: r for f in FUSED if f.update in VECTOR_UPDATES for r, _ in f.routines()}
 
 
 def _twin(call: Call) -> Routine | None:

@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("program", nargs=argparse.REMAINDER, help="a program and its arguments")
     parser.usage = "%(prog)s [-h] -- PROGRAM [ARGUMENT ...]"
     parser.epilog = (
-        "Large level 3 calls go to the GPU, and the rest to the program's own BLAS. "
+        "Large level 3 calls go to blasgpu, and the rest to the program's own BLAS or cuBLAS. "
         "BLASGPU_LOG=1 shows which. Example: pyblasgpu run -- octave script.m"
     )
 

@@ -8,7 +8,7 @@ from routines.catalog import FLAGS
 
 from pyblasgpu._core.library import NATIVE_DIR, check, ffi, lib, query, text
 
-LIBRARY = ctypes.CDLL(str(NATIVE_DIR / "lib" / "libblasgpu_cublas.so"))
+OUR_PATH = str(NATIVE_DIR / "lib" / "libblasgpu_cublas.so")
 SUCCESS, NOT_INITIALIZED, INVALID_VALUE, NOT_SUPPORTED = 0, 1, 7, 15
 HOST, DEVICE = 0, 1
 N, T, C = 0, 1, 2
@@ -58,25 +58,39 @@ def c_value(value):
     return ctypes.c_int64(value) if isinstance(value, int) else value
 
 
-def call(name, *arguments, returns=ctypes.c_int):
-    function = LIBRARY[f"cublas{name}"]
-    function.restype = returns
-    return function(*map(c_value, arguments))
+class Library:
+    """Ours, or another that has cuBLAS's names."""
+
+    def __init__(self, path):
+        self.is_ours, self._opened = path == OUR_PATH, ctypes.CDLL(path)
+
+    def find(self, symbol):
+        return self._opened[symbol]
+
+    def call(self, name, *arguments, returns=ctypes.c_int):
+        function = self.find(f"cublas{name}")
+        function.restype = returns
+        return function(*map(c_value, arguments))
+
+
+OURS = Library(OUR_PATH)
+call = OURS.call
 
 
 class Handle:
-    def __init__(self, backend):
-        self.backend, self._pointer, self._mode = backend, ctypes.c_void_p(), HOST
-        assert call("Create_v2", ctypes.byref(self._pointer)) == SUCCESS
+    def __init__(self, backend, library=OURS):
+        self.backend, self.library, self._mode = backend, library, HOST
+        self._pointer = ctypes.c_void_p()
+        assert library.call("Create_v2", ctypes.byref(self._pointer)) == SUCCESS
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        assert call("Destroy_v2", self._pointer) == SUCCESS
+        assert self.status("Destroy_v2") == SUCCESS
 
     def status(self, name, *arguments):
-        return call(name, self._pointer, *arguments)
+        return self.library.call(name, self._pointer, *arguments)
 
     def run(self, name, *arguments):
         assert self.status(name, *arguments) == SUCCESS
@@ -102,6 +116,8 @@ class Handle:
         return text(value)
 
     def assert_ran(self):
+        if not self.library.is_ours:
+            return
         kernel = text(lib.blasgpu_last_kernel(self._context))
         assert kernel.startswith(self.backend + " "), f"it ran as {kernel}"
 
@@ -137,6 +153,10 @@ def by_value(dtype):
 class LegacyCall(Call):
     """Flags are letters, scalars go by value, and a result comes back as the function's."""
 
+    def __init__(self, case, library):
+        super().__init__(case)
+        self._call = library.call
+
     def _passed(self, name):
         routine, value = self.case.routine, self.case.args.get(name)
         if name in FLAGS:
@@ -151,11 +171,11 @@ class LegacyCall(Call):
         routine, result = self.case.routine, self.arguments.get("result")
         arguments = [self._passed(x) for x in routine.arguments if x not in ("layout", "result")]
         returns = by_value(routine.result_dtype) if result else None
-        value = call(routine.name.capitalize(), *arguments, returns=returns)
+        value = self._call(routine.name.capitalize(), *arguments, returns=returns)
         if result:
             bits = bytes(value if isinstance(value, returns) else returns(value))
             ffi.memmove(result, bits, len(bits))
-        return call("GetError")
+        return self._call("GetError")
 
     def assert_ran_on(self, backend):
         """The test reads the log, since the legacy interface shows no handle."""

@@ -29,9 +29,9 @@ DEFAULT_ALGORITHM = -1
 
 
 @pytest.fixture(params=[HOST, DEVICE], ids=["host-scalars", "device-scalars"])
-def each_mode(request, handle):
-    handle.set_pointer_mode(request.param)
-    return handle
+def each_mode(request, either_handle):
+    either_handle.set_pointer_mode(request.param)
+    return either_handle
 
 
 def drawn(letter, *shapes):
@@ -186,10 +186,9 @@ def test_geam(each_mode, letter):
         each_mode.status(name, N, N, 6, 5, at_alpha, on_a, 5, at_beta, on_b, 8, on_c, 6)
         == INVALID_VALUE
     )
-    assert (
-        each_mode.status(name, N, N, 6, 5, at_alpha, None, 7, at_beta, on_b, 8, on_c, 6)
-        == INVALID_VALUE
-    )
+    if each_mode.library.is_ours:
+        arguments = N, N, 6, 5, at_alpha, None, 7, at_beta, on_b, 8, on_c, 6
+        assert each_mode.status(name, *arguments) == INVALID_VALUE
     assert_array_equal(on_c.get(), alpha * a.T[:6, :5])
 
 
@@ -243,7 +242,7 @@ def test_a_batch_of_pointers(each_mode, letter, items):
         arguments = C, N, 4, 5, 3, alpha, to_a, 3, to_b, 3, beta, to_c, 4, len(lists[0])
         return each_mode.status(f"{letter.upper()}gemmBatched", *arguments)
 
-    for spoiled in range(3):
+    for spoiled in range(3 * (each_mode.backend == "cpu")):  # a GPU's pointers are not checked
         lists = [[*x[:-1], None] if i == spoiled else x for i, x in enumerate(items)]
         assert status(*lists) == INVALID_VALUE
     assert status(*items) == SUCCESS

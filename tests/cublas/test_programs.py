@@ -8,6 +8,7 @@ import pytest
 from c.installation import CC, NO_GPU, ROOT, STRICT_C99, execute, machine_for
 
 EXAMPLES = ROOT / "examples" / "cublas"
+PROGRAMS = Path(__file__).with_name("programs")
 
 
 def logged(backend):
@@ -51,7 +52,7 @@ def cuda_headers():
 @pytest.mark.parametrize("has_cuda", [False, True])
 def test_a_cpp_program_with_and_without_cudas_headers(flags, has_cuda, backend, tmp_path):
     more = ["-isystem", cuda_headers()] if has_cuda else []
-    source, program = Path(__file__).with_name("handles.cpp"), tmp_path / "program"
+    source, program = PROGRAMS / "handles.cpp", tmp_path / "program"
     execute("c++", "-Wall", "-Wextra", "-Werror", *more, source, *flags, "-o", program)
     result = execute(program, **logged(backend))
     assert result.stdout == "14 0 14\n" and f"{backend} zgemm" in result.stderr

@@ -10,7 +10,7 @@ from pyblasgpu._core.settings import get_setting
 
 SPLIT, FP64, WGMMA, TF32, THREE_M = "split-fp16", "fp64-mma", "wgmma", "wgmma-tf32", "fp64-mma-3m"
 INT8, MMA, MMA_TF32 = "int8", "mma", "mma-tf32"
-PLAIN = {"fma", "tiny", "shallow"}
+PLAIN = {"fma", "tiny", "shallow", "deep"}
 LEAST_TUNED_SIDE = 1024  # below it, a cost model chooses
 
 PLAIN_MODES = {"strict": {"accuracy": "strict"}, "portable": {"kernels": "portable"}}

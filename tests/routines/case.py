@@ -98,6 +98,8 @@ class Call:
         case, routine = self.case, self.case.routine
         storage = case.storages.get(name) or Vector(1)
         dtype = routine.result_dtype if name == "result" else routine.dtype
+        if name in routine.real_scalars:
+            dtype = np.finfo(dtype).dtype
         location, shift = case.locations.get(name, "host"), case.shifts.get(name, 0)
         return Operand(name, dtype, storage, location, shift, self._pool)
 

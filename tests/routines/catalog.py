@@ -183,6 +183,15 @@ ROUTINES = {
     for routine in _expand(pattern, kind, signature)
 }
 
+# The other `_ex` forms, which differ only in taking their real scalars by pointer.
+BY_POINTER = [
+    routine._replace(name=f"{routine.name}_ex", suffix="ex")
+    for routine in ROUTINES.values()
+    if not all(map(routine.takes_pointer, routine.scalars))
+    and routine.family not in ("gemm", "sdsdot")
+    and f"{routine.name}_ex" not in ROUTINES
+]
+
 
 def of_families(families):
     chosen = [routine for routine in ROUTINES.values() if routine.family in families.split()]

@@ -7,7 +7,7 @@ import pyblasgpu
 from pyblasgpu._core.library import check, ffi, lib, query, text
 
 from .case import Call
-from .catalog import ROUTINES, of_families
+from .catalog import BY_POINTER, ROUTINES, of_families
 from .definitions import verify
 from .drawing import fill
 from .driver import ForeignStream
@@ -41,7 +41,7 @@ def renew(call, seed):
     call.load()
 
 
-@pytest.mark.parametrize("routine", ROUTINES.values(), ids=str)
+@pytest.mark.parametrize("routine", [*ROUTINES.values(), *BY_POINTER], ids=str)
 def test_a_graph_serves_new_values(gpu, graphs, routine):
     for seed, size in enumerate([SMALL, MEDIUM]):
         case = example(routine, size, "device", seed)

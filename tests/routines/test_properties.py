@@ -15,7 +15,7 @@ import pyblasgpu
 from pyblasgpu._core.library import NATIVE_DIR
 
 from .case import Call
-from .catalog import ROUTINES
+from .catalog import BY_POINTER, ROUTINES
 from .definitions import verify
 from .drawing import SCALE, SEED, TIERS, draw
 from .operand import Pool
@@ -50,6 +50,13 @@ def test_random_cases(backend, routine, tier):
     check_cases(routine, tier, backend)
 
 
+@pytest.mark.second_tier(tier="medium", backend="cpu")
+@pytest.mark.parametrize("tier", ["small", "medium"])
+@pytest.mark.parametrize("routine", BY_POINTER, ids=str)
+def test_real_scalars_by_pointer(backend, routine, tier):
+    check_cases(routine, tier, backend)
+
+
 @pytest.mark.parametrize("routine", ROUTINES.values(), ids=str)
 def test_huge_random_cases(gpu, routine):
     check_cases(routine, "huge", gpu)
@@ -59,4 +66,5 @@ def test_every_declared_routine_is_drawn():
     header = (NATIVE_DIR / "include" / "blasgpu_routines.h").read_text()
     declared = set(re.findall(r"blasgpu_status blasgpu_(\w+)\(", header))
     drawn = {name for name, routine in ROUTINES.items() if routine.family != "gemm"}
-    assert drawn == {name for name in declared if not name.endswith(("rotg", "rotmg"))}
+    drawn |= set(map(str, BY_POINTER))
+    assert drawn == {name for name in declared if not re.search("rotm?g", name)}

@@ -49,14 +49,16 @@ def test_rotg(backend, letter, on_device):
         np.testing.assert_allclose(values["b"], b if dtype.kind == "c" else -1 / 0.6, rtol=1e-6)
 
 
-@pytest.mark.parametrize("on_device", [0b1111, 0b1000, 0b0101])
+@pytest.mark.parametrize("form", ["rotmg", "rotmg_ex"])
+@pytest.mark.parametrize("on_device", [0b11111, 0b01000, 0b00101, 0b10000])
 @pytest.mark.parametrize("letter", "sd")
-def test_rotmg_rescales(backend, letter, on_device):
+def test_rotmg_rescales(backend, letter, on_device, form):
     dtype, d1, d2, x, y = DTYPES[letter], 1.6e9, 8e8, 8, 7
-    arrays = {"d1": [d1], "d2": [d2], "x1": [x], "param": [0] * 5}
+    arrays = {"d1": [d1], "d2": [d2], "x1": [x], "param": [0] * 5, "y1": [y]}
     values = Values(on_device, **{name: np.array(array, dtype) for name, array in arrays.items()})
-    *scales, param = values.pointers
-    check(getattr(lib, f"blasgpu_{letter}rotmg")(ffi.NULL, *scales, y, param))
+    *scales, param, at_y = values.pointers
+    make = getattr(lib, f"blasgpu_{letter}{form}")
+    check(make(ffi.NULL, *scales, at_y if form == "rotmg_ex" else y, param))
 
     case = given(ROUTINES[f"{letter}rotm"], "device", {"n": 1}, x=[x], y=[y], param=values["param"])
     rotated, close = run(case, backend), 16 * roundoff(dtype)

@@ -10,14 +10,15 @@ namespace blasgpu {
 template <class T>
 struct RotationMaker {
     explicit RotationMaker(const Operation &operation)
-        : is_scaled(operation.kind == Kind::kMakeScaledRotation), y1(operation.alpha.re),
+        : is_scaled(operation.kind == Kind::kMakeScaledRotation), y1(operation.alpha),
           a(static_cast<T *>(operation.a.matrix.data)),
           b(static_cast<T *>(operation.b.matrix.data)),
           c(static_cast<T *>(operation.c.matrix.data)), d(operation.d.matrix.data) {}
 
     BLASGPU_HOST_DEVICE void operator()() const {
         if constexpr (std::is_floating_point_v<T>) {
-            if (is_scaled) return make_scaled_rotation(*a, *b, *static_cast<T *>(d), T(y1), c);
+            const T y = y1.on_device ? *static_cast<const T *>(y1.on_device) : T(y1.re);
+            if (is_scaled) return make_scaled_rotation(*a, *b, *static_cast<T *>(d), y, c);
             make_rotation(*a, *b, *static_cast<T *>(d), *c);
         } else {
             make_rotation(*a, *b, *static_cast<decltype(T::re) *>(d), *c);
@@ -25,7 +26,7 @@ struct RotationMaker {
     }
 
     bool is_scaled;
-    double y1;
+    Scalar y1;
     T *a, *b, *c;
     void *d;
 };

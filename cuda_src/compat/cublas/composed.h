@@ -4,6 +4,7 @@
 #define COMPOSED_H
 
 #include "handle.h"
+#include "product.h"
 
 /* ---- vectors.c. `index` has `index_type` ---- */
 
@@ -33,25 +34,6 @@ blasgpu_status geam(cublasHandle_t handle, blasgpu_type type, cublasOperation_t 
                     void *c, int64_t ldc);
 
 /* ---- products.c ---- */
-
-/* In a batch of pointers, `data` leads to an array of those. */
-typedef struct {
-    const void *data;
-    cudaDataType type;
-    int64_t ld, stride;
-} operand;
-
-typedef struct {
-    cublasOperation_t transa, transb;
-    int64_t m, n, k;
-    const void *alpha;
-    operand a, b;
-    const void *beta;
-    operand c;
-    int64_t count;
-    bool has_pointers;
-    cublasComputeType_t compute_type;
-} product;
 
 blasgpu_status multiply(cublasHandle_t handle, const product *given);
 

@@ -49,11 +49,34 @@ cublasStatus_t leave(cublasHandle_t handle, const char *function, blasgpu_status
     return reported(function, status);
 }
 
+static bool is_on_host(const void *pointer) {
+    int place = BLASGPU_HOST;
+    blasgpu_pointer_device(pointer, &place);
+    return place == BLASGPU_HOST;
+}
+
+blasgpu_status hold(cublasHandle_t handle, const char *name, const void **scalar, number *copy,
+                    size_t bytes) {
+    if (handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE && *scalar && !is_on_host(*scalar))
+        return BLASGPU_SUCCESS;
+    RETURN_IF_FAILED(fetch(handle, name, *scalar, copy, bytes));
+    *scalar = copy;
+    return BLASGPU_SUCCESS;
+}
+
+blasgpu_status release(cublasHandle_t handle, const void *values) {
+    const bool waits = handle->pointer_mode == CUBLAS_POINTER_MODE_HOST && !is_on_host(values);
+    return waits ? blasgpu_synchronize(handle->ctx) : BLASGPU_SUCCESS;
+}
+
 blasgpu_status fetch(cublasHandle_t handle, const char *name, const void *scalar, void *value,
                      size_t bytes) {
     RETURN_IF_FAILED(require_pointer(scalar, name));
-    if (handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
-        return blasgpu_copy(handle->ctx, value, scalar, bytes);
+    if (handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE) {
+        if (!is_on_host(scalar)) return blasgpu_copy(handle->ctx, value, scalar, bytes);
+        /* It is pinned, and earlier work may be writing it. */
+        RETURN_IF_FAILED(blasgpu_synchronize(handle->ctx));
+    }
     memcpy(value, scalar, bytes);
     return BLASGPU_SUCCESS;
 }

@@ -2,7 +2,9 @@
 #ifndef HANDLE_H
 #define HANDLE_H
 
-#include <blasgpu.h>
+#include "flags.h"
+#include "numbers.h"
+
 #include <cublas_helpers.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -29,6 +31,12 @@ blasgpu_status refuse(blasgpu_status status, const char *format, ...)
 blasgpu_status require_pointer(const void *pointer, const char *name);
 blasgpu_status require_at_least(int64_t value, int64_t least, const char *name);
 
+/* Points `*scalar` at what the core may read when it likes: device memory, or else `copy`. */
+blasgpu_status hold(cublasHandle_t handle, const char *name, const void **scalar, number *copy,
+                    size_t bytes);
+/* In the host's pointer mode, a call must be done with `values` when it returns. If they are in
+ * managed memory, the core has only queued it. */
+blasgpu_status release(cublasHandle_t handle, const void *values);
 /* Brings a scalar to the host. From device memory, that waits for the stream. */
 blasgpu_status fetch(cublasHandle_t handle, const char *name, const void *scalar, void *value,
                      size_t bytes);
@@ -40,19 +48,5 @@ void set_strictness(cublasHandle_t handle, bool is_pedantic);
         const blasgpu_status failure = call;                                                       \
         if (failure) return failure;                                                               \
     } while (0)
-
-/* An illegal flag becomes one that the core refuses, and names. */
-static inline blasgpu_transpose trans_of(cublasOperation_t op) {
-    return (unsigned)op <= CUBLAS_OP_C ? BLASGPU_NO_TRANS + op : (blasgpu_transpose)-1;
-}
-static inline blasgpu_uplo uplo_of(cublasFillMode_t mode) {
-    return (unsigned)mode <= CUBLAS_FILL_MODE_UPPER ? BLASGPU_LOWER - mode : (blasgpu_uplo)-1;
-}
-static inline blasgpu_diag diag_of(cublasDiagType_t diag) {
-    return (unsigned)diag <= CUBLAS_DIAG_UNIT ? BLASGPU_NON_UNIT + diag : (blasgpu_diag)-1;
-}
-static inline blasgpu_side side_of(cublasSideMode_t side) {
-    return (unsigned)side <= CUBLAS_SIDE_RIGHT ? BLASGPU_LEFT + side : (blasgpu_side)-1;
-}
 
 #endif

@@ -2,9 +2,6 @@
 
 #include "handle.h"
 
-#include <ctype.h>
-#include <string.h>
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cublasHandle_t shared;
 static _Thread_local cublasStatus_t last_failure;
@@ -19,11 +16,6 @@ cublasHandle_t legacy_handle(void) {
 
 void remember(cublasStatus_t status) {
     if (status != CUBLAS_STATUS_SUCCESS) last_failure = status;
-}
-
-int flag_of(char letter, const char *letters) {
-    const char *found = letter ? strchr(letters, toupper((unsigned char)letter)) : NULL;
-    return found ? (int)(found - letters) : -1;
 }
 
 cublasStatus cublasInit(void) {

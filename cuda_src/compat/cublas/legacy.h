@@ -8,7 +8,5 @@
 cublasHandle_t legacy_handle(void);
 /* Keeps a failure for cublasGetError. */
 void remember(cublasStatus_t status);
-/* The place of a flag in `letters`, in either case, or else -1. */
-int flag_of(char letter, const char *letters);
 
 #endif

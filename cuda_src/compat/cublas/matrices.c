@@ -1,6 +1,5 @@
 /* geam, and trmm with a third matrix for its result. */
 #include "composed.h"
-#include "numbers.h"
 
 /* The matrix has `rows` once `op` is applied. */
 static blasgpu_status check_term(cublasOperation_t op, int64_t rows, int64_t cols, int64_t ld,
@@ -53,16 +52,15 @@ blasgpu_status geam(cublasHandle_t handle, blasgpu_type type, cublasOperation_t 
 
 static blasgpu_status trmm_in_place(blasgpu_context *ctx, blasgpu_type type, blasgpu_side side,
                                     blasgpu_uplo uplo, blasgpu_transpose trans, blasgpu_diag diag,
-                                    int64_t m, int64_t n, const number *alpha, const void *a,
+                                    int64_t m, int64_t n, const void *alpha, const void *a,
                                     int64_t lda, void *c, int64_t ldc) {
     const blasgpu_layout by = BLASGPU_COL_MAJOR;
     if (is_complex(type))
         return IN_COMPLEX(type, trmm)(ctx, by, side, uplo, trans, diag, m, n, alpha, a, lda, c,
                                       ldc);
-    return is_double(type) ? blasgpu_dtrmm(ctx, by, side, uplo, trans, diag, m, n,
-                                           alpha->doubles[0], a, lda, c, ldc)
-                           : blasgpu_strmm(ctx, by, side, uplo, trans, diag, m, n, alpha->floats[0],
-                                           a, lda, c, ldc);
+    return is_double(type)
+               ? blasgpu_dtrmm_ex(ctx, by, side, uplo, trans, diag, m, n, alpha, a, lda, c, ldc)
+               : blasgpu_strmm_ex(ctx, by, side, uplo, trans, diag, m, n, alpha, a, lda, c, ldc);
 }
 
 blasgpu_status trmm(cublasHandle_t handle, blasgpu_type type, cublasSideMode_t side,
@@ -72,13 +70,14 @@ blasgpu_status trmm(cublasHandle_t handle, blasgpu_type type, cublasSideMode_t s
     number factor;
     RETURN_IF_FAILED(check_result(m, n, ldc));
     RETURN_IF_FAILED(check_term(CUBLAS_OP_N, m, n, ldb, "", "ldb"));
-    RETURN_IF_FAILED(fetch(handle, "alpha", alpha, &factor, bytes_of(type)));
-    if (m > 0 && n > 0 && !is_zero(type, &factor) && (b != c || ldb != ldc)) {
+    RETURN_IF_FAILED(hold(handle, "alpha", &alpha, &factor, bytes_of(type)));
+    const bool reads_b = alpha != &factor || !is_zero(type, &factor);
+    if (m > 0 && n > 0 && reads_b && (b != c || ldb != ldc)) {
         /* With no columns beside the triangle, this only checks, before C is changed. */
         const bool on_left = side == CUBLAS_SIDE_LEFT;
         RETURN_IF_FAILED(trmm_in_place(handle->ctx, type, side_of(side), uplo_of(uplo),
                                        trans_of(transa), diag_of(diag), on_left ? m : 0,
-                                       on_left ? 0 : n, &factor, a, lda, c, ldc));
+                                       on_left ? 0 : n, alpha, a, lda, c, ldc));
         RETURN_IF_FAILED(require_pointer(a, "a"));
         RETURN_IF_FAILED(require_pointer(b, "b"));
         const int64_t shape[] = {m, n}, b_strides[] = {1, ldb}, c_strides[] = {1, ldc};
@@ -87,5 +86,5 @@ blasgpu_status trmm(cublasHandle_t handle, blasgpu_type type, cublasSideMode_t s
         RETURN_IF_FAILED(blasgpu_map(handle->ctx, BLASGPU_COPY, 1, &inputs, &to));
     }
     return trmm_in_place(handle->ctx, type, side_of(side), uplo_of(uplo), trans_of(transa),
-                         diag_of(diag), m, n, &factor, a, lda, c, ldc);
+                         diag_of(diag), m, n, alpha, a, lda, c, ldc);
 }

@@ -1,4 +1,4 @@
-/* A number of any of BLAS's four types, on the host. */
+/* A number of any of BLAS's four types, on the host. Beside halves, it is a float. */
 #ifndef NUMBERS_H
 #define NUMBERS_H
 

@@ -1,9 +1,5 @@
 /* The routines of levels 1 and 2 that cuBLAS has beyond the core's, or in another form. */
 #include "composed.h"
-#include "numbers.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 /* Frees a temporary, and keeps the earlier failure if there was one. */
 static blasgpu_status after_freeing(cublasHandle_t handle, void *memory, blasgpu_status status) {
@@ -34,16 +30,38 @@ static blasgpu_status store_from_1(cublasHandle_t handle, int64_t *from_0, void 
     return BLASGPU_SUCCESS;
 }
 
-static blasgpu_status find_largest(blasgpu_context *ctx, blasgpu_type type, int64_t n,
+static blasgpu_status find_largest(cublasHandle_t handle, blasgpu_type type, int64_t n,
                                    const void *x, int64_t incx, int64_t *found) {
+    blasgpu_context *const ctx = handle->ctx;
     if (is_complex(type))
         return (is_double(type) ? blasgpu_izamax : blasgpu_icamax)(ctx, n, x, incx, found);
     return is_double(type) ? blasgpu_idamax(ctx, n, x, incx, found)
                            : blasgpu_isamax(ctx, n, x, incx, found);
 }
 
-blasgpu_status amax(cublasHandle_t handle, blasgpu_type type, int64_t n, const void *x,
-                    int64_t incx, void *index, blasgpu_type index_type) {
+/* The core has no kernel for it, so it takes two: |re| + |im| of each element, and their least. */
+static blasgpu_status find_smallest(cublasHandle_t handle, blasgpu_type type, int64_t n,
+                                    const void *x, int64_t incx, int64_t *found) {
+    if (n > INT64_MAX / 16 / incx)
+        return refuse(BLASGPU_ERROR_INVALID_ARGUMENT, "x is too large to address");
+    RETURN_IF_FAILED(require_pointer(x, "x"));
+    const blasgpu_type real = is_double(type) ? BLASGPU_TYPE_F64 : BLASGPU_TYPE_F32;
+    const int64_t parts = 1 + is_complex(type), shape[] = {parts, n}, strides[] = {1, parts * incx};
+    const blasgpu_view given = {(void *)x, real, 0, 2, shape, strides};
+    const blasgpu_view place = {found, BLASGPU_TYPE_I64, 0, 0, NULL, NULL};
+    blasgpu_view sizes = {NULL, real, 0, 1, &n, strides};
+    const blasgpu_view *const inputs[] = {&given, &sizes};
+    RETURN_IF_FAILED(allocate(handle, &sizes.data, (size_t)n * part_bytes(type), x));
+    blasgpu_status status = blasgpu_reduce(handle->ctx, BLASGPU_NORM_1, 1, &inputs[0], &sizes);
+    if (!status)
+        status =
+            blasgpu_reduce(handle->ctx, BLASGPU_INDEX_OF_SMALLEST_NUMBER, 1, &inputs[1], &place);
+    return after_freeing(handle, sizes.data, status);
+}
+
+static blasgpu_status search(__typeof__(find_largest) *find, cublasHandle_t handle,
+                             blasgpu_type type, int64_t n, const void *x, int64_t incx, void *index,
+                             blasgpu_type index_type) {
     int64_t on_host = -1;
     RETURN_IF_FAILED(require_pointer(index, "result"));
     if (n < 1 || incx < 1) return store_from_1(handle, &on_host, index, index_type);
@@ -51,45 +69,19 @@ blasgpu_status amax(cublasHandle_t handle, blasgpu_type type, int64_t n, const v
     if (handle->pointer_mode == CUBLAS_POINTER_MODE_DEVICE)
         RETURN_IF_FAILED(allocate(handle, &on_device, sizeof on_host, index));
     int64_t *found = on_device ? on_device : &on_host;
-    blasgpu_status status = find_largest(handle->ctx, type, n, x, incx, found);
+    blasgpu_status status = find(handle, type, n, x, incx, found);
     if (!status) status = store_from_1(handle, found, index, index_type);
     return after_freeing(handle, on_device, status);
 }
 
-static blasgpu_status copy(blasgpu_context *ctx, blasgpu_type type, int64_t n, const void *x,
-                           int64_t incx, void *y, int64_t incy) {
-    if (is_complex(type)) return IN_COMPLEX(type, copy)(ctx, n, x, incx, y, incy);
-    return is_double(type) ? blasgpu_dcopy(ctx, n, x, incx, y, incy)
-                           : blasgpu_scopy(ctx, n, x, incx, y, incy);
+blasgpu_status amax(cublasHandle_t handle, blasgpu_type type, int64_t n, const void *x,
+                    int64_t incx, void *index, blasgpu_type index_type) {
+    return search(find_largest, handle, type, n, x, incx, index, index_type);
 }
 
-static int64_t first_smallest(blasgpu_type type, int64_t n, const void *x) {
-    int64_t best = 0;
-    double least = 0;
-    for (int64_t i = 0; i < n; i++) {
-        double size = fabs(part_of(type, x, i << is_complex(type)));
-        if (is_complex(type)) size += fabs(part_of(type, x, 2 * i + 1));
-        if (!is_double(type)) size = (float)size;
-        if (i == 0 || size < least) least = size, best = i;
-    }
-    return best;
-}
-
-/* The core has no kernel for it, so the host searches a copy. */
 blasgpu_status amin(cublasHandle_t handle, blasgpu_type type, int64_t n, const void *x,
                     int64_t incx, void *index, blasgpu_type index_type) {
-    int64_t found = -1;
-    RETURN_IF_FAILED(require_pointer(index, "result"));
-    if (n > 0 && incx > 0) {
-        void *values = calloc((size_t)n, bytes_of(type));
-        if (!values)
-            return refuse(BLASGPU_ERROR_OUT_OF_MEMORY, "the host has no room for a copy of x");
-        const blasgpu_status status = copy(handle->ctx, type, n, x, incx, values, 1);
-        if (!status) found = first_smallest(type, n, values);
-        free(values);
-        RETURN_IF_FAILED(status);
-    }
-    return store_from_1(handle, &found, index, index_type);
+    return search(find_smallest, handle, type, n, x, incx, index, index_type);
 }
 
 /* Copies of x and y with an increment of 1, one after the other. */
@@ -105,8 +97,8 @@ static blasgpu_status make_copies(cublasHandle_t handle, blasgpu_type type, int6
     RETURN_IF_FAILED(require_pointer(y, "y"));
     RETURN_IF_FAILED(allocate(handle, &made->x, 2 * (size_t)n * bytes_of(type), y));
     made->y = (char *)made->x + (size_t)n * bytes_of(type);
-    RETURN_IF_FAILED(copy(handle->ctx, type, n, x, incx, made->x, 1));
-    return copy(handle->ctx, type, n, y, incy, made->y, 1);
+    RETURN_IF_FAILED(IN_COMPLEX(type, copy)(handle->ctx, n, x, incx, made->x, 1));
+    return IN_COMPLEX(type, copy)(handle->ctx, n, y, incy, made->y, 1);
 }
 
 blasgpu_status rot(cublasHandle_t handle, blasgpu_type type, int64_t n, void *x, int64_t incx,
@@ -140,12 +132,15 @@ blasgpu_status symv(cublasHandle_t handle, blasgpu_type type, cublasFillMode_t u
                     const void *alpha, const void *a, int64_t lda, const void *x, int64_t incx,
                     const void *beta, void *y, int64_t incy) {
     const int64_t ld = n > 0 ? n : 1;
+    number held[2];
+    RETURN_IF_FAILED(hold(handle, "alpha", &alpha, &held[0], bytes_of(type)));
+    RETURN_IF_FAILED(hold(handle, "beta", &beta, &held[1], bytes_of(type)));
     copies column = {0};
     blasgpu_status status = make_columns(handle, type, n, x, incx, y, incy, &column);
     if (!status)
         status = IN_COMPLEX(type, symm)(handle->ctx, BLASGPU_COL_MAJOR, BLASGPU_LEFT, uplo_of(uplo),
                                         n, 1, alpha, a, lda, column.x, ld, beta, column.y, ld);
-    if (!status) status = copy(handle->ctx, type, n, column.y, 1, y, incy);
+    if (!status) status = IN_COMPLEX(type, copy)(handle->ctx, n, column.y, 1, y, incy);
     return after_freeing(handle, column.x, status);
 }
 
@@ -154,6 +149,8 @@ blasgpu_status syr2(cublasHandle_t handle, blasgpu_type type, cublasFillMode_t u
                     void *a, int64_t lda) {
     const int64_t ld = n > 0 ? n : 1;
     const number one = number_of(type, 1, 0);
+    number held;
+    RETURN_IF_FAILED(hold(handle, "alpha", &alpha, &held, bytes_of(type)));
     copies column = {0};
     blasgpu_status status = make_columns(handle, type, n, x, incx, y, incy, &column);
     if (!status) status = require_at_least(lda, ld, "lda");

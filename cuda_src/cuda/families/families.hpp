@@ -116,6 +116,21 @@ struct Fp64MmaFamily final : TensorFamily {
 };
 inline constexpr Fp64MmaFamily kFp64Mma{kSm90}, kFp64Mma80{kSm80};
 
+// Hopper's smallest FP64 tiles share out k among their warps too, and are faster.
+struct DeepFamily final : Family {
+    bool is_allowed(const DeviceProperties &gpu, const Settings &settings) const override {
+        return !kFp64Mma.is_allowed(gpu, settings);
+    }
+    bool can_serve(const GemmShape &shape, blasgpu_type, Triangle triangle) const override {
+        return shape.k >= 256 && std::max(shape.m, shape.n) <= 64 && !triangle;
+    }
+    Fallbacks launch(const KernelCall &call) const override {
+        launch_deep(call);
+        return {};
+    }
+};
+inline constexpr DeepFamily kDeep{};
+
 // Three real products for a complex one.
 struct Fp64Mma3mFamily final : TensorFamily {
     constexpr Fp64Mma3mFamily() : TensorFamily(kSm90, BLASGPU_ACCURACY_FAST) {}

@@ -11,12 +11,13 @@ class Factor {
 public:
     explicit Factor(const Scalar &scalar)
         : value_(number<T>(scalar.re, scalar.im)), on_device_(scalar.on_device),
-          conjugated_(scalar.conjugated) {}
+          conjugated_(scalar.conjugated), is_real_(!is_complex(scalar.type)) {}
 
     __device__ T get() const {
         if (!on_device_) return value_;
         if constexpr (kIsComplex<T>) {
             const auto *parts = static_cast<const decltype(T::x) *>(on_device_);
+            if (is_real_) return {parts[0], 0};
             return {parts[0], conjugated_ ? -parts[1] : parts[1]};
         } else {
             return *static_cast<const T *>(on_device_);
@@ -26,7 +27,7 @@ public:
 private:
     T value_;
     const void *on_device_;
-    bool conjugated_;
+    bool conjugated_, is_real_;
 };
 
 } // namespace blasgpu::cuda

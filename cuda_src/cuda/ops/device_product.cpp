@@ -150,7 +150,7 @@ void queue_gemm(Queue &queue, const Gemm &problem, const Settings &settings, Pro
         if (attempt(*triangle, false)) return;
         outcome.short_of_memory = true;
     }
-    if (attempt(best, false)) return;
+    if (attempt(best, /*is_last=*/settings.is_guest)) return;
 
     outcome.short_of_memory = true;
     if (best.kernel->family->is_best_even_uncut() && attempt(best.uncut(), false)) return;

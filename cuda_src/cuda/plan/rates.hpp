@@ -14,8 +14,9 @@ struct Rates {
     double memory; // in bytes a nanosecond
 
     bool has_fast_fp64() const { return fp64 >= 32; }
-    // A well-fed kernel's multiply-adds in a nanosecond.
-    static double sustained(double in_a_cycle) { return 1.7 * 0.9 * in_a_cycle; }
+    // Multiply-adds in a nanosecond: the most there can be, and those of a well-fed kernel.
+    static double peak(double in_a_cycle) { return 1.7 * in_a_cycle; }
+    static double sustained(double in_a_cycle) { return 0.9 * peak(in_a_cycle); }
 };
 
 Rates rates_of(const DeviceProperties &gpu);

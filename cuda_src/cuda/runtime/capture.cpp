@@ -106,10 +106,14 @@ void Capture::free_when_unused(int device, void *pointer) noexcept {
         release_when_idle(device, cudaFree, pointer);
 }
 
+bool Capture::has_spare(int device, size_t bytes) const {
+    const auto spare = spares_.lower_bound(bytes);
+    return spare != spares_.end() && spare->first / 2 < bytes && spare->second.device == device;
+}
+
 Block Capture::allocate(int device, size_t bytes) {
-    if (const auto spare = spares_.lower_bound(bytes);
-        spare != spares_.end() && spare->first / 2 < bytes && spare->second.device == device)
-        return std::move(spares_.extract(spare).mapped());
+    if (has_spare(device, bytes))
+        return std::move(spares_.extract(spares_.lower_bound(bytes)).mapped());
 
     // Not trimming the pool, which would wait. CUDA's own allocation within a graph would forbid
     // cloning it, and launching it twice with a result still alive.

@@ -28,6 +28,8 @@ public:
     static void free_when_unused(int device, void *pointer) noexcept;
 
     explicit Capture(Id id) : id(id) {}
+    // Whether allocate() would take no more of the GPU's memory.
+    bool has_spare(int device, size_t bytes) const;
     Block allocate(int device, size_t bytes);
     void deallocate(Block block);
 

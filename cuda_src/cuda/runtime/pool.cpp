@@ -70,6 +70,13 @@ cudaMemPool_t handle_of(int device, bool creates) {
     return pool.handle;
 }
 
+size_t count_of(int device, cudaMemPoolAttr attribute) {
+    uint64_t bytes = 0;
+    if (const cudaMemPool_t pool = handle_of(device, /*creates=*/false))
+        check(cudaMemPoolGetAttribute(pool, attribute, &bytes), "asking for the pool's size");
+    return bytes;
+}
+
 void *take_spare(int device, size_t bytes) {
     const std::lock_guard lock(pools().mutex);
     const auto pool = pools().of_device.find(device);
@@ -183,12 +190,12 @@ void trim_pools() {
     for (const int device : devices) trim_pool(device);
 }
 
-size_t pool_bytes(int device) {
-    uint64_t bytes = 0;
-    if (const cudaMemPool_t pool = handle_of(device, /*creates=*/false))
-        check(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &bytes),
-              "asking for the pool's size");
-    return bytes;
+size_t pool_bytes(int device) { return count_of(device, cudaMemPoolAttrReservedMemCurrent); }
+
+size_t spare_pool_bytes(int device) {
+    const BesideCapture beside;
+    const size_t used = count_of(device, cudaMemPoolAttrUsedMemCurrent);
+    return std::max(pool_bytes(device), used) - used;
 }
 
 } // namespace blasgpu::cuda

@@ -22,5 +22,7 @@ bool trim_pool(int device) noexcept;
 // The same for every GPU that has a pool. It never starts CUDA.
 void trim_pools();
 size_t pool_bytes(int device);
+// Those of them that are not in use.
+size_t spare_pool_bytes(int device);
 
 } // namespace blasgpu::cuda

@@ -1,12 +1,24 @@
 #include "cuda/runtime/workspace.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/arithmetic.hpp"
 #include "cuda/runtime/capture.hpp"
+#include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
+namespace {
+
+void require_ample_room(int device, size_t bytes) {
+    const BesideCapture beside;
+    if (free_bytes(device) < bytes + properties(device).memory_bytes / 16)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "a workspace of ", bytes,
+             " more bytes would leave too little memory on GPU ", device);
+}
+
+} // namespace
 
 Workspace::~Workspace() {
     if (memory_ && !home_.is_lost()) deallocate(device_, memory_);
@@ -18,12 +30,21 @@ void Workspace::reserve(size_t bytes, size_t limit) {
     if (bytes > limit)
         fail(BLASGPU_ERROR_OUT_OF_MEMORY, "the call needs ", bytes,
              " bytes of GPU workspace, but memory_limit (BLASGPU_MEMORY_LIMIT) is ", limit);
+    if (!is_own() && bytes == 0) return;
     if (capture_) {
-        if (bytes == 0) return;
+        if (borrows_ && !capture_->has_spare(device_, round_up(bytes, 256)))
+            require_ample_room(device_, bytes);
         // The stream's order keeps the next taker of this block behind the present call.
         Block block = capture_->allocate(device_, round_up(bytes, 256));
-        of_graph_ = block.pointer;
+        for_this_call_ = block.pointer;
         return capture_->deallocate(std::move(block));
+    }
+    if (borrows_) {
+        if (const size_t spare = spare_pool_bytes(device_); spare < bytes)
+            require_ample_room(device_, bytes - spare);
+        borrowed_ = allocate_in_order(device_, stream_, bytes);
+        for_this_call_ = borrowed_.pointer;
+        return;
     }
     if (size_ < bytes || size_ > limit) release();
     if (size_ >= bytes) return;
@@ -39,8 +60,15 @@ void Workspace::release() {
     size_ = 0;
 }
 
+void Workspace::end_loan() noexcept try {
+    borrows_ = false;
+    if (borrowed_.pointer) deallocate_in_order(std::exchange(borrowed_, {}), stream_);
+} catch (const std::exception &) {
+    // A broken GPU will show in the next call to it.
+}
+
 char *Workspace::begin_use() {
-    if (capture_) return static_cast<char *>(of_graph_);
+    if (!is_own()) return static_cast<char *>(for_this_call_);
     const bool follows_anyway = !stream_ && last_was_on_default_stream_;
     if (!follows_anyway) last_use().hold_back(stream_);
     fallbacks_ = nullptr;
@@ -48,7 +76,7 @@ char *Workspace::begin_use() {
 }
 
 void Workspace::end_use() {
-    if (capture_) return;
+    if (!is_own()) return;
     last_was_on_default_stream_ = !stream_;
     if (stream_) last_use_.record(stream_);
 }

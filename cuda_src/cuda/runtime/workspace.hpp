@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cuda/runtime/block.hpp"
 #include "cuda/runtime/event.hpp"
 
 namespace blasgpu::cuda {
@@ -12,6 +13,21 @@ class Capture;
 
 class Workspace {
 public:
+    // While a wanted one lasts, the workspace is borrowed from the pool, and the GPU keeps room.
+    class Loan {
+    public:
+        Loan(Workspace &workspace, bool is_wanted) : workspace_(workspace) {
+            workspace.borrows_ = is_wanted;
+        }
+        ~Loan() {
+            if (workspace_.borrows_) workspace_.end_loan();
+        }
+        Loan(const Loan &) = delete;
+
+    private:
+        Workspace &workspace_;
+    };
+
     explicit Workspace(int device) : device_(device) {}
     ~Workspace();
 
@@ -30,13 +46,15 @@ public:
 
     // A kernel counts here how much of the result fell back.
     void note_fallbacks(const unsigned long long *count, int64_t out_of) {
-        fallbacks_ = capture_ ? nullptr : count;
+        fallbacks_ = is_own() ? count : nullptr;
         share_ = 0;
         out_of_ = out_of;
     }
     double fallback_share();
 
 private:
+    bool is_own() const { return !capture_ && !borrows_; }
+    void end_loan() noexcept;
     Event &last_use();
 
     const int device_;
@@ -45,7 +63,9 @@ private:
     size_t size_ = 0;
     Stream stream_ = nullptr;
     Capture *capture_ = nullptr;
-    void *of_graph_ = nullptr;
+    bool borrows_ = false;
+    Block borrowed_{};
+    void *for_this_call_ = nullptr; // where it is not its own
     Event last_use_;
     // An event slows a brief call, and that stream outlives all others. So its event waits for
     // need.

@@ -3,6 +3,7 @@
 from pyblasgpu._bench.suites import (
     arrays,
     elementwise,
+    frameworks,
     gemm,
     host,
     host_calls,
@@ -31,5 +32,6 @@ SUITES = {
     "octave": octave.SUITE,
     "octave-arrays": octave_arrays.SUITE,
     "unchanged": unchanged.SUITE,
+    "frameworks": frameworks.SUITE,
     "opencl": opencl.SUITE,
 }

@@ -54,6 +54,11 @@ def time_in(output: str, clock: str = "seconds") -> float:
     return sum(map(float, re.findall(rf"{clock}: (\S+)", output)))
 
 
+def logged_path(output: str) -> timing.Path:
+    logged = re.findall(r"(?m)^(?:kernel|(?:blasgpu_d(?:gemm|getrf)|cublas\w+) .*?): (.*)", output)
+    return timing.Path(logged[-1] if logged else "the program's own")
+
+
 class Answer(NamedTuple):
     output: str  # with what it wrote to stderr
     error_u: float
@@ -121,11 +126,8 @@ class Side:
         return self._answers[-1].time("seconds")
 
     def score(self, clock: str = "seconds") -> timing.Score:
-        logged = re.findall(
-            r"(?m)^(?:kernel|blasgpu_d(?:gemm|getrf) .*?): (.*)", self._answers[-1].output
-        )
         return timing.Score(
             statistics.median(answer.time(clock) for answer in self._answers),
             max(answer.error_u for answer in self._answers),
-            timing.Path(logged[-1] if logged else "the program's own"),
+            logged_path(self._answers[-1].output),
         )

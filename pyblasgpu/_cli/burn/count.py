@@ -38,7 +38,7 @@ class TensorWork(NamedTuple):
 def tensor_work(product: Product, kernel: str) -> TensorWork | None:
     """`kernel` is from `last_kernel`. Returns None if it uses no tensor cores."""
     backend, _, method, *details = kernel.split()
-    if backend != "cuda" or method in ("fma", "tiny", "shallow"):
+    if backend != "cuda" or method in ("fma", "tiny", "shallow", "deep"):
         return None
     is_complex = product.precision.is_complex
     reals, reason = (4, "4 real products") if is_complex else (1, "1 product")

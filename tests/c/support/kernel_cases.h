@@ -91,6 +91,8 @@ static const struct {
     {"dc", "auto", "strict", {1032, 520, 8}, 1, "shallow 128x32"},
     {"z", "auto", "standard", {2056, 1064, 8}, 1, "shallow 128x16"},
     {"hb", "auto", "strict", {1032, 520, 16}, 1, "shallow 128x64"},
+    {"sdcz", "auto", "strict", {24, 16, 264}, 1, "deep 16x8"},
+    {"dz", "sm86", "standard", {16, 8, 40008}, 1, "deep 16x8"},
 
     /* Several tiles for each block, and a block with no tile beside its partner. */
     {"sh", "auto", "standard", {2168, 2136, 136}, 1, ""},

@@ -7,7 +7,7 @@
 
 /* Patterns for CHECK_KERNEL. None names a tile, and " split-k" may follow any of them. */
 #define CPU_KERNEL "cpu [a-z0-9]+ openblas"
-#define PLAIN_KERNEL "cuda [a-z0-9]+ (fma|tiny|shallow) "
+#define PLAIN_KERNEL "cuda [a-z0-9]+ (fma|tiny|shallow|deep) "
 #define SPLIT_KERNEL "cuda [sc]gemm split-fp16 "
 #define FP64_KERNEL "cuda [sdcz]gemm fp64-mma "
 #define INT8_KERNEL "cuda [dz]gemm int8 "

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "cuda/families/families.hpp"
 #include "cuda/families/kernel_table.hpp"
+#include "cuda/plan/rival.hpp"
 #include "dispatch/options.hpp"
 #include "support/check.hpp"
 #include "support/random.hpp"
@@ -40,7 +41,7 @@ KernelChoice on_h100(const GemmShape &shape, blasgpu_type type,
 
 bool is_plain(const KernelChoice &choice) {
     const Family *family = choice.kernel->family;
-    return family == &kFma || family == &kTiny || family == &kShallow;
+    return family == &kFma || family == &kTiny || family == &kShallow || family == &kDeep;
 }
 
 // Each side is log-uniform, and a quarter of the shapes are batches.
@@ -114,6 +115,24 @@ CASE(large_products_take_the_tensor_cores_of_their_type) {
         CHECK(on_h100({8192, 8192, 256}, type).kernel->family == &kFp64Mma);
         CHECK(on_h100({4096, 4096, 1 << 17}, type).kernel->family == &kFp64Mma);
     }
+}
+
+CASE(a_guest_takes_only_what_beats_the_gpus_own_arithmetic) {
+    const auto takes = [](const GemmShape &shape, blasgpu_type type,
+                          const DeviceProperties &gpu = reference_gpu(),
+                          blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD) {
+        return beats_plain_arithmetic(shape, kernels_for(type), with_accuracy(accuracy), gpu);
+    };
+    const GemmShape large{8192, 8192, 8192};
+    for (const blasgpu_type type : {kS, kD, kC, kZ}) {
+        CHECK(takes(large, type));
+        CHECK(!takes(large, type, reference_gpu(), BLASGPU_ACCURACY_STRICT));
+        CHECK(!takes({256, 256, 256}, type) && !takes({1 << 20, 16, 16}, type));
+        CHECK(!takes({8, 8, 8, 1 << 20}, type) && !takes({8192, 8192, 0}, type));
+    }
+    CHECK(takes({1024, 1024, 1024}, kS) && !takes({1024, 1024, 1024}, kD));
+    CHECK(takes({1024, 1024, 1024}, kD, kRtx4090));
+    CHECK(!takes(large, kH) && !takes(large, kB));
 }
 
 CASE(kinds_of_shape_get_kernels_that_suit_them) {

@@ -135,6 +135,19 @@ void Backend::run(const Settings &, const ArrayProblem &problem) {
     queue(0).leave_queued(simulated::kernel_for(problem));
 }
 
+void Backend::copy_items(const ItemCopy &copy) {
+    simulated::pass(simulated::Site::kLaunch);
+    queue(0).leave_queued([=] {
+        for (int64_t item = 0; item < copy.dense.count; ++item) {
+            Matrix own = copy.listed;
+            void **pointer = static_cast<void **>(own.data) + copy.first_item + item;
+            std::memcpy(&own.data, simulated::reach(pointer, sizeof *pointer), sizeof *pointer);
+            const Matrix in_copy = copy.dense.items(item, 1);
+            simulated::copy_now(copy.is_gathering ? Copy{own, in_copy} : Copy{in_copy, own});
+        }
+    });
+}
+
 void Backend::gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,
                    Progress &progress, Outcome &outcome) {
     ++seen.products;

@@ -63,6 +63,7 @@ void launch_list_tiles(const KernelCall &call) {
 void launch_fma(const KernelCall &call) { multiply(call); }
 void launch_tiny(const KernelCall &call) { multiply(call); }
 void launch_shallow(const KernelCall &call) { multiply(call); }
+void launch_deep(const KernelCall &call) { multiply(call); }
 void sm90::launch_fp64_mma(const KernelCall &call) { multiply(call); }
 void sm90::launch_fp64_mma_3m(const KernelCall &call) { multiply(call); }
 void sm90::launch_wgmma(const KernelCall &call) { multiply(call); }

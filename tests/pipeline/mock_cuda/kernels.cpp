@@ -20,6 +20,7 @@ static const auto kOnlyKernel = enlist(&launch_fma, 0, Needs::kNothing);
 void launch_fma(const KernelCall &call) { simulated::multiply(call.gemm, nullptr, false); }
 void launch_tiny(const KernelCall &call) { launch_fma(call); }
 void launch_shallow(const KernelCall &call) { launch_fma(call); }
+void launch_deep(const KernelCall &call) { launch_fma(call); }
 void launch_sum_parts(const KernelCall &) {}
 
 void queue_small_problem(Pass &pass, const SolverProblem &problem) {

@@ -69,11 +69,14 @@ struct Rotate {
     using Real = PartOf<T>;
 
     explicit Rotate(const Operation &operation)
-        : parameters(static_cast<const Real *>(operation.b.matrix.data)), xx(operation.alpha.re),
-          xy(operation.beta.re), yx(-xy), yy(xx) {}
+        : parameters(static_cast<const Real *>(operation.b.matrix.data)), cosine(operation.alpha),
+          sine(operation.beta) {}
 
     __device__ Uses begin() {
-        if (!parameters) return {true, true, true};
+        if (!parameters) {
+            xx = yy = cosine.get(), xy = sine.get(), yx = -xy;
+            return {true, true, true};
+        }
         // rotm's flag says which entries are given, and which are 1 or -1.
         const Real flag = parameters[0];
         if (flag == -2) return {false, false, false, false};
@@ -88,7 +91,8 @@ struct Rotate {
     }
 
     const Real *parameters;
-    Real xx, xy, yx, yy;
+    Factor<Real> cosine, sine;
+    Real xx{}, xy{}, yx{}, yy{};
 };
 
 template <int Each, class T, class Rule>

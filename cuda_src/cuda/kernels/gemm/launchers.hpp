@@ -10,6 +10,7 @@ void launch_fma(const KernelCall &call);
 
 void launch_tiny(const KernelCall &call);
 void launch_shallow(const KernelCall &call);
+void launch_deep(const KernelCall &call);
 
 // Comes first in a product with a triangle.
 void launch_list_tiles(const KernelCall &call);
