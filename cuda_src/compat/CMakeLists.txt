@@ -15,6 +15,7 @@ add_library(blasgpu_compat SHARED
     cublas/preloaded/call.c
     cublas/preloaded/legacy_stream.c
     cublas/preloaded/lt.c
+    cublas/preloaded/memory.c
     cublas/product.c
     ending.c
     environment.c

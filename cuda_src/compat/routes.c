@@ -28,7 +28,7 @@ static void choose_target(Route *route, const void *caller) {
                             : own_blas_function(symbol->name, caller);
     if (!own && is_required) {
         fprintf(stderr, "blasgpu: the program calls %s, but has no %s\n", symbol->name,
-                symbol->role == LAPACK ? "LAPACK" : "cuBLAS");
+                symbol->role == LAPACK ? "LAPACK" : "library with that function");
         _exit(STATUS_OF_MISSING_SYMBOL);
     }
     const bool is_named = backend_is_named();

@@ -99,8 +99,8 @@ BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
 /* For a caller with a GPU BLAS of its own, and an allocator that may want all of the GPU's memory.
  * While `guest` is nonzero, these hold for the routines of BLAS and for blasgpu_gemm_ex:
  * - Under auto, one that is not expected to beat the peak rate of the GPU's own arithmetic in that
- *   precision does nothing, and returns BLASGPU_ERROR_DECLINED. So does one with an array in host
- *   memory, unless the back end is cpu or opencl.
+ *   precision does nothing, and returns BLASGPU_ERROR_DECLINED. Under auto or cuda, so does one
+ *   with an array that is not on the thread's current GPU.
  * - Workspace goes back to the pool after each call, from where CUDA takes it for any allocation
  *   that needs it. A call fails with BLASGPU_ERROR_OUT_OF_MEMORY if its workspace would leave less
  *   than a 16th of the GPU's memory free. blasgpu_last_fallback gives 0. */

@@ -7,6 +7,7 @@ from routines.cublas_table import Function, functions
 
 # By the constants of compat/cublas/preloaded/call.h.
 _RELEASES = {"RELEASE_11": ".11", "RELEASE_12": ".12", "RELEASE_13": ".13"}
+_LIBRARIES = {"cublasLt": "libcublasLt.so", "cublas": "libcublas.so", "cuda": "libcudart.so"}
 _LT_MATMUL = (
     "cublasStatus_t cublasLtMatmul(void *handle, void *operation, const void *alpha, "
     "const void *a, void *a_layout, const void *b, void *b_layout, const void *beta, "
@@ -25,15 +26,17 @@ class Head:
         self.names = [x.split()[-1].lstrip("*") for x in declarations]
 
 
-def _exports(head: Head, target: str, *, is_legacy: bool = False) -> Iterator[str]:
+def _exports(head: Head, target: str, *, is_default: bool = True) -> Iterator[str]:
     """One function for each version of the symbol, so that a call finds the release it meant.
 
     The default version is what dlsym finds. A program that calls through a pointer from there has
-    a handle, and so a cuBLAS. The legacy interface has no such proof.
+    a handle, and so a cuBLAS. Functions without a handle have no such proof.
     """
-    library = "libcublasLt.so" if head.name.startswith("cublasLt") else "libcublas.so"
+    library = next(x for start, x in _LIBRARIES.items() if head.name.startswith(start))
     versions = {release: f"@{library}{number}" for release, number in _RELEASES.items()}
-    if not is_legacy:
+    if library == "libcudart.so":
+        del versions["RELEASE_11"]  # whose version has another form
+    if is_default:
         versions["ANY_RELEASE"] = "@@BLASGPU_CUBLAS"
     for release, version in versions.items():
         own = f"{head.name}_{release}_entry"
@@ -52,7 +55,7 @@ def _hook(head: Head, serving: list[str], *, is_legacy: bool = False) -> Iterato
     yield from (f"    {line}" for line in serving)
     yield f"    {'return ' * (head.result != 'void')}own({', '.join(head.names)});"
     yield "}"
-    yield from _exports(head, f"hook_{head.name}", is_legacy=is_legacy)
+    yield from _exports(head, f"hook_{head.name}", is_default=not is_legacy)
 
 
 def _serving(function: Function) -> Iterator[str]:
@@ -107,6 +110,7 @@ def files() -> dict[str, str]:
     for head, target in (
         ("cublasStatus_t cublasSetKernelStream(cudaStream_t stream)", "set_kernel_stream"),
         ("cublasStatus_t cublasShutdown(void)", "shut_down"),
+        ("int cudaMalloc(void **pointer, size_t bytes)", "allocate"),
     ):
-        lines += _exports(Head(head), target, is_legacy=True)
+        lines += _exports(Head(head), target, is_default=False)
     return {"compat/cublas.c": source_of(lines)}

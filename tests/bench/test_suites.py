@@ -13,7 +13,15 @@ import pytest
 import pyblasgpu
 from benchmarks import check
 from pyblasgpu._bench import foreign
-from pyblasgpu._bench.suites import catalogue, gemm_cases, resident, routines, spellings, unchanged
+from pyblasgpu._bench.suites import (
+    catalogue,
+    frameworks,
+    gemm_cases,
+    resident,
+    routines,
+    spellings,
+    unchanged,
+)
 from pyblasgpu._bench.suites.routine_call import Call
 
 OCTAVE = os.environ.get("BLASGPU_TEST_OCTAVE") or "octave-cli"
@@ -273,6 +281,17 @@ def test_octave_arrays(backend, bench, gateways):
     assert len(found.rows) == 10 and {"s x + y 100", "d kmeans_lloyd 40"} < set(found.by_case)
     assert all(row["blasgpu"]["error_u"] < 1e4 and row["speedup"] > 0 for row in found.rows)
     assert [mean["cases"] for mean in found.suites["octave-arrays"]["means"]] == [4, 4]
+
+
+def test_frameworks(gpu, bench, monkeypatch):
+    pytest.importorskip("torch")
+    monkeypatch.setattr(frameworks, "_PAIRS_OF_PROCESSES", 1)
+    found = bench("--suite frameworks --sizes 2048 --type s")
+    for row in found.rows:
+        assert row["kernel"].startswith(
+            "the program's own" if "loop" in row["case"] else "cuda sgemm"
+        )
+    assert found.by_case["PyTorch training step"]["loss_gap"] < 1e-5
 
 
 @needs_octave

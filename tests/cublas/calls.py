@@ -122,11 +122,24 @@ class Handle:
         assert kernel.startswith(self.backend + " "), f"it ran as {kernel}"
 
 
-class HandleCall(Call):
+class CublasCall(Call):
+    def __init__(self, case, pool, library):
+        self._library = library
+        super().__init__(case, pool)
+
+    def _write(self, name, operand):
+        super()._write(name, operand)
+        # NVIDIA's multiplies by 0 much that BLAS promises not to read.
+        if not self._library.is_ours:
+            parts = operand.cells.view(np.finfo(operand.dtype).dtype)
+            parts[np.isnan(parts)] = 0
+
+
+class HandleCall(CublasCall):
     """A case of the routines' tests, made with a handle."""
 
     def __init__(self, case, pool, handle, suffix):
-        super().__init__(case, pool)
+        super().__init__(case, pool, handle.library)
         self._handle, self._name = handle, f"{case.routine.name.capitalize()}_v2{suffix}"
 
     def status(self, **replaced):
@@ -150,12 +163,8 @@ def by_value(dtype):
     return pair if dtype.kind == "c" else real
 
 
-class LegacyCall(Call):
+class LegacyCall(CublasCall):
     """Flags are letters, scalars go by value, and a result comes back as the function's."""
-
-    def __init__(self, case, library):
-        super().__init__(case)
-        self._call = library.call
 
     def _passed(self, name):
         routine, value = self.case.routine, self.case.args.get(name)
@@ -171,11 +180,11 @@ class LegacyCall(Call):
         routine, result = self.case.routine, self.arguments.get("result")
         arguments = [self._passed(x) for x in routine.arguments if x not in ("layout", "result")]
         returns = by_value(routine.result_dtype) if result else None
-        value = self._call(routine.name.capitalize(), *arguments, returns=returns)
+        value = self._library.call(routine.name.capitalize(), *arguments, returns=returns)
         if result:
             bits = bytes(value if isinstance(value, returns) else returns(value))
             ffi.memmove(result, bits, len(bits))
-        return self._call("GetError")
+        return self._library.call("GetError")
 
     def assert_ran_on(self, backend):
         """The test reads the log, since the legacy interface shows no handle."""

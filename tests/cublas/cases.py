@@ -65,4 +65,4 @@ def check_with_handle(handle, routine):
 def check_legacy_form(library, backend, routine):
     for case in cases(routine, "legacy", 12):
         with described(with_on_host(case, ["param", "result"])):
-            verify(case, LegacyCall(case, library).run(backend))
+            verify(case, LegacyCall(case, None, library).run(backend))

@@ -13,6 +13,8 @@ from cublas.cases import (
 from routines.examples import example
 
 EVERY = pytest.mark.parametrize("routine", SERVED, ids=str)
+# Beside pointers that are NULL. Its manual calls these illegal too.
+UNCHECKED_BY_NVIDIA = {("gemv", "incy"), ("trmm", "ldb")}
 
 
 @EVERY
@@ -45,9 +47,9 @@ def test_a_bad_argument_is_named_and_changes_nothing(either_handle, routine, cap
     case = example(by_pointer(routine), location="device", layout="col")
     with_on_host(case, [*routine.scalars, "param", "result"])
     made, is_ours = HandleCall(case, None, either_handle, ""), either_handle.library.is_ours
-    for name in set(routine.arguments) - {"layout"}:
+    for name in routine.arguments[routine.level > 1 :]:
         for value in illegal_values(name, made.arguments[name], routine):
-            if value is None and not is_ours:  # NVIDIA's would follow the pointer
+            if not is_ours and (value is None or (routine.family, name) in UNCHECKED_BY_NVIDIA):
                 continue
             assert made.status(**{name: value}) == INVALID_VALUE, f"{name} = {value}"
             message = capfd.readouterr().err

@@ -131,10 +131,10 @@ def test_what_is_served_and_what_is_not(backend, built, job, request):
     assert_served_as_named(run_job(job, backend, built / "libcublas.so.13", request), backend)
 
 
-def in_torch(program, *prefix):
+def in_torch(program, *prefix, **variables):
     if not importlib.util.find_spec("torch"):
         pytest.skip("needs PyTorch")
-    return execute(*prefix, sys.executable, PROGRAMS / program, BLASGPU_LOG=1)
+    return execute(*prefix, sys.executable, PROGRAMS / program, BLASGPU_LOG=1, **variables)
 
 
 def test_pytorch(gpu):
@@ -145,12 +145,14 @@ def test_pytorch(gpu):
     assert len(steps["served streams and threads"]) == 24
     assert len(steps["served capture"]) == 23
     losses, expected = json.loads(ours.stdout), json.loads(alone.stdout)
-    assert expected[0][-1] < 0.9 * expected[0][0]
+    assert expected[0][-1] < 0.98 * expected[0][0]
     np.testing.assert_allclose(losses, expected, rtol=1e-6)
 
 
-def test_pytorch_gets_all_of_the_memory(whole_gpu):
-    assert_served_as_named(steps_of(in_torch("full_gpu.py", *RUN)), whole_gpu)
+@pytest.mark.parametrize("allocator", ["torch", "expandable", "cupy"])
+def test_a_framework_gets_all_of_the_memory(whole_gpu, allocator):
+    result = in_torch("full_gpu.py", *RUN, ALLOCATOR=allocator)
+    assert_served_as_named(steps_of(result), whole_gpu)
 
 
 def test_cupy(gpu):

@@ -74,7 +74,8 @@ class _Framework:
     def _training(self) -> Iterator[Row]:
         """Both sides take the same steps, so their losses must stay together."""
         self._start()
-        request, programs = Request("step", _WIDTH, _STEPS_IN_A_TURN), self._ours[0], self._alone[0]
+        request = Request("step", _WIDTH, _STEPS_IN_A_TURN)
+        programs = self._ours[0], self._alone[0]
         turns = [[x.ask(request) for x in programs] for _ in range(1 + self._run.rounds)]
         gap = max(abs(float(ours[0] / alone[0]) - 1) for (_, ours), (_, alone) in turns)
         ours, alone = (

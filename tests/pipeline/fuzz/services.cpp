@@ -98,6 +98,7 @@ void change_context(Fuzzer &fuzzer, Must with_backend) {
           blasgpu_accuracy(accuracy));
     JUDGE(succeed_if(device >= -1), blasgpu_set_device, ctx, device);
     JUDGE(Must::kSucceed, blasgpu_set_gpu_only, ctx, fuzzer.flag(0, 1));
+    JUDGE(Must::kSucceed, blasgpu_set_guest, ctx, 0);
     JUDGE(succeed_if(interval >= 0), blasgpu_set_progress, ctx, nullptr, nullptr, interval);
 }
 

@@ -9,7 +9,9 @@
 #include <stdint.h>
 
 #if defined(__has_include)
-#if __has_include(<cuComplex.h>) && __has_include(<library_types.h>)
+/* pip has those two in one package, and the third, which they need, in another. */
+#if __has_include(                                                                                 \
+    <cuComplex.h>) && __has_include(<library_types.h>) && __has_include(<crt/host_defines.h>)
 #define BLASGPU_HAS_CUDA_HEADERS
 #endif
 #endif

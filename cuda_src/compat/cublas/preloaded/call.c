@@ -15,14 +15,15 @@ enum { REMEMBERED = 16 };
 static _Thread_local struct Problem declined[REMEMBERED];
 static _Thread_local unsigned oldest_declined;
 
-static bool was_declined(const struct Problem *problem) {
+bool is_promising(const Call *call, struct Problem problem) {
+    /* Below this many multiply-adds, a program does not even load the core. */
+    const double least_work = backend_is_named() ? 1 : 1 << 24;
+    if (1.0 * problem.m * problem.n * problem.k * problem.count < least_work) return false;
+    problem.name = call->name;
     for (int i = 0; i < REMEMBERED; i++)
-        if (memcmp(&declined[i], problem, sizeof *problem) == 0) return true;
-    return false;
+        if (memcmp(&declined[i], &problem, sizeof problem) == 0) return false;
+    return true;
 }
-
-/* Below this, a program does not even load the core. */
-bool is_large(double work) { return work >= (backend_is_named() ? 1 : 1 << 24); }
 
 static bool is_tf32_forced(void) {
     const char *value = getenv("NVIDIA_TF32_OVERRIDE");
@@ -56,9 +57,8 @@ static blasgpu_status prepare_context(Call *call) {
 }
 
 bool begin_call(Call *call, struct Problem problem, const void *output) {
-    if (!is_large(1.0 * problem.m * problem.n * problem.k * problem.count)) return false;
+    if (!is_promising(call, problem) || !find_modes(call)) return false;
     problem.name = call->name;
-    if (was_declined(&problem) || !find_modes(call)) return false;
     if (borrow_guest_context(&call->context) != BLASGPU_SUCCESS) {
         warn_of_fallback(call->name, "the program's own cuBLAS", failure_reason());
         return false;
@@ -106,6 +106,7 @@ static bool report_failure(Call *call, blasgpu_status status) {
 
 bool end_call(Call *call, blasgpu_status status) {
     const bool is_served = !status || report_failure(call, status);
+    if (!status) has_served = true;
     if (!status && calls_are_logged()) log_call(call);
     if (!status) print_core_warnings(call->context);
     CORE(fesetenv)(&call->floating_point);
@@ -113,11 +114,10 @@ bool end_call(Call *call, blasgpu_status status) {
     return is_served;
 }
 
-bool serve_desc(Call *call, blasgpu_gemm_desc desc) {
+bool serve_desc(Call *call, struct Problem problem, blasgpu_gemm_desc desc) {
     const bool is_half = desc.compute_type == BLASGPU_TYPE_F16 ||
                          desc.compute_type == BLASGPU_TYPE_BF16 || desc.a_type == BLASGPU_TYPE_I8;
     if ((is_half && !backend_is_named()) || !desc.lda || !desc.ldb || !desc.ldc) return false;
-    const struct Problem problem = {NULL, desc.m, desc.n, desc.k, desc.batch_count, desc.a_type};
     if (!begin_call(call, problem, desc.d ? desc.d : desc.c)) return false;
     desc.alpha = scalar_of(call, desc.alpha, scalar_bytes(&desc));
     desc.beta = scalar_of(call, desc.beta, scalar_bytes(&desc));
@@ -130,5 +130,7 @@ bool serve_product(Call *call, const product *p) {
         (p->compute_type == CUBLAS_COMPUTE_32F || p->compute_type == CUBLAS_COMPUTE_64F) &&
         (p->algorithm == CUBLAS_GEMM_DEFAULT || p->algorithm == CUBLAS_GEMM_DEFAULT_TENSOR_OP);
     blasgpu_gemm_desc desc;
-    return leaves_choice && describe(p, &desc) && serve_desc(call, desc);
+    const struct Problem problem = {NULL, p->m, p->n, p->k, p->count, p->a.type};
+    return leaves_choice && is_promising(call, problem) && describe(p, &desc) &&
+           serve_desc(call, problem, desc);
 }

@@ -54,8 +54,8 @@ static inline Call *start(Call *call, const char *name, Release release, const v
     return call;
 }
 
-/* Whether a product of so many multiply-adds is worth a closer look. */
-bool is_large(double work);
+/* A first look, which is all that most calls get. */
+bool is_promising(const Call *call, struct Problem problem);
 
 /* If this returns true, the core gets the call in `call->context`, and end_call its status. */
 bool begin_call(Call *call, struct Problem problem, const void *output);
@@ -66,16 +66,20 @@ const void *scalar_of(Call *call, const void *given, size_t bytes);
 bool end_call(Call *call, blasgpu_status status);
 
 /* These too return whether it has been served. */
-bool serve_desc(Call *call, blasgpu_gemm_desc desc);
+bool serve_desc(Call *call, struct Problem problem, blasgpu_gemm_desc desc);
 bool serve_product(Call *call, const product *given);
 
 /* What cublasSetKernelStream has set for the thread's GPU. False if that is not known. */
 bool find_legacy_stream(cudaStream_t *stream);
 
+/* Whether the core may hold memory that `allocate` would take back. */
+extern _Atomic bool has_served;
+
 /* ---- The exported functions that are not generated, each in every release ---- */
 
 cublasStatus_t set_kernel_stream(Call *call, cudaStream_t stream);
 cublasStatus_t shut_down(Call *call);
+int allocate(Call *call, void **pointer, size_t bytes);
 cublasStatus_t lt_matmul(Call *call, void *handle, void *operation, const void *alpha,
                          const void *a, void *a_layout, const void *b, void *b_layout,
                          const void *beta, const void *c, void *c_layout, void *d, void *d_layout,

@@ -105,10 +105,12 @@ static bool serve(Call *call, Descriptor operation, const void *alpha, const voi
     p.m = wide(of[3], ROWS, UNREADABLE), p.n = wide(of[3], COLS, UNREADABLE);
     p.k = wide(of[0], p.transa == CUBLAS_OP_N ? COLS : ROWS, UNREADABLE);
     p.count = narrow(of[3], BATCH_COUNT, UNREADABLE);
-    if (!is_large(1.0 * p.m * p.n * p.k * p.count)) return false;
+    const struct Problem problem = {NULL, p.m, p.n, p.k, p.count, type};
+    if (!is_promising(call, problem)) return false;
+    p.compute_type = narrow(operation, COMPUTE_TYPE, UNREADABLE);
+    if (sums_of(p.compute_type) != p.compute_type) return false;
 
     p.transb = narrow(operation, TRANSB, UNREADABLE);
-    p.compute_type = narrow(operation, COMPUTE_TYPE, UNREADABLE);
     call->pointer_mode = narrow(operation, POINTER_MODE, UNREADABLE);
     const bool is_understood =
         read_layout(of[0], matrices[0], &a) && has_extent(&a, p.transa, &p, p.m, p.k) &&
@@ -116,7 +118,6 @@ static bool serve(Call *call, Descriptor operation, const void *alpha, const voi
         read_layout(of[2], matrices[2], &c) && has_extent(&c, CUBLAS_OP_N, &p, p.m, p.n) &&
         read_layout(of[3], matrices[3], &d) && d.stored.type == type && d.stored.data &&
         narrow(operation, SCALE_TYPE, UNREADABLE) == (int32_t)type &&
-        sums_of(p.compute_type) == p.compute_type &&
         (unsigned)call->pointer_mode <= CUBLAS_POINTER_MODE_DEVICE && is_plain(operation);
     if (!is_understood) return false;
 
@@ -127,7 +128,7 @@ static bool serve(Call *call, Descriptor operation, const void *alpha, const voi
     desc.d_batch_stride = d.stored.stride;
     desc.a_strides = a.strides, desc.b_strides = b.strides;
     desc.c_strides = c.strides, desc.d_strides = d.strides;
-    return add_epilogue(operation, type, &desc) && serve_desc(call, desc);
+    return add_epilogue(operation, type, &desc) && serve_desc(call, problem, desc);
 }
 
 cublasStatus_t lt_matmul(Call *call, void *handle, void *operation, const void *alpha,

@@ -63,6 +63,9 @@ __global__ void __launch_bounds__(kBlockThreads)
 
     const T alpha = given_alpha.get();
     const bool is_hermitian = from.structure == Structure::kHermitian;
+    // A beta in device memory may turn out to ask for herk's quick return.
+    if (is_hermitian && to.structure == from.structure && to.data == from.data && is_one(alpha))
+        return;
     const auto read = [&](bool turned, bool conjugates, bool is_mirror) {
         const Square<T> source(from, turned ? first_j : first_i, turned ? first_i : first_j);
         if (is_mirror && !source.holds_any()) return;
