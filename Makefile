@@ -5,7 +5,8 @@
 #   make test          build with warnings as errors, lint, and test every feature once
 #   make test-all      also test the other builds, Julia, Octave 10 and old versions of OpenBLAS,
 #                      repeat what `make test` samples, and fuzz for long. It needs micromamba
-#   make test-install  only install from the wheel, the source archive and git, and try each
+#   make test-install  only install each package, and from source, and try them. It needs micromamba
+#   make dist          write the packages of a release to dist/, and check them. It needs micromamba
 #   make lint          run the linters and the type checker
 #   make format        reformat Python, C, C++ and CUDA
 #   make generate      rewrite the committed files that come from the routine table
@@ -27,7 +28,7 @@ PYTEST = OPENBLAS_THREAD_TIMEOUT=12 PATH="$(abspath $(BIN)):$$PATH:$(PIP_CUDA)/b
 	$(BIN)/python -m pytest -n $(TEST_WORKERS) --durations 15
 BY_FOLDER := --dist loadgroup --no-loadscope-reorder
 
-.PHONY: build demo test test-all test-install test-tools conda-tools lint format generate mex \
+.PHONY: build demo dist test test-all test-install test-tools conda-tools lint format generate mex \
 	octave clean
 .NOTPARALLEL:
 
@@ -40,6 +41,10 @@ build: $(VENV)/has-build-tools
 demo: mex
 	octave --no-gui --quiet --no-init-file --path build/mex matlab_examples/sgemm_demo.m
 
+dist: $(VENV)/has-build-tools $(VENV)/has-dist-tools
+	@scripts/install-from-conda manylinux
+	PATH="$(abspath $(BIN)):$$PATH" $(BIN)/python -B -m release $(VENV)/manylinux
+
 test test-all: export BLASGPU_WERROR = ON
 test: build test-tools lint
 	$(PYTEST) $(BY_FOLDER) --tier=first
@@ -51,6 +56,7 @@ test-all: conda-tools build test-tools lint
 	BLASGPU_TEST_SCALE=67 $(PYTEST) --tier=all tests/octave/test_fuzz.py
 
 test-install: build octave $(VENV)/has-dev-tools
+	@scripts/install-from-conda actionlint
 	$(PYTEST) $(BY_FOLDER) --tier=all tests/install -k 'not cuda_12'
 
 test-tools: octave $(VENV)/has-dev-tools
@@ -58,7 +64,7 @@ test-tools: octave $(VENV)/has-dev-tools
 		pkg-config libclblast1 pocl-opencl-icd tcsh
 
 conda-tools: $(VENV)/has-pip
-	@for program in cuda12 julia octave10 openblas-0.3.23 openblas-0.3.26; do \
+	@for program in actionlint cuda12 julia octave10 openblas-0.3.23 openblas-0.3.26; do \
 		scripts/install-from-conda $$program || exit; done
 
 lint: $(VENV)/has-dev-tools
@@ -67,8 +73,9 @@ lint: $(VENV)/has-dev-tools
 	$(BIN)/mypy
 	@echo "clang-format --dry-run -Werror on $(words $(C_FILES)) files"
 	@$(BIN)/clang-format --dry-run -Werror $(C_FILES)
-	cd cuda_src && ../$(BIN)/python -B -m routines ../build/lint matlab_functions
-	$(BIN)/mh_lint --brief mex examples matlab_examples pyblasgpu/_bench tests/compat tests/octave build/lint
+	cd cuda_src && ../$(BIN)/python -B -m routines ../build/lint matlab_contents matlab_functions
+	$(BIN)/mh_lint --brief mex examples matlab_examples pyblasgpu/_bench release tests/compat \
+		tests/octave build/lint
 
 format: $(VENV)/has-dev-tools
 	$(BIN)/ruff check --select I --fix .
@@ -98,6 +105,10 @@ $(VENV)/has-pip:
 $(VENV)/has-build-tools: pyproject.toml $(VENV)/has-pip
 	sed -n '/^requires = \[/,/^]/s/^ *"\(.*\)",$$/\1/p' pyproject.toml > $(VENV)/build-tools.txt
 	$(PIP) --requirement $(VENV)/build-tools.txt
+	@touch $@
+
+$(VENV)/has-dist-tools: pyproject.toml $(VENV)/has-pip
+	$(PIP) --group dist
 	@touch $@
 
 $(VENV)/has-dev-tools: pyproject.toml $(VENV)/has-pip

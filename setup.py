@@ -13,6 +13,7 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+from cffi import FFI
 from setuptools import Command, Distribution, setup
 from setuptools.command.bdist_wheel import bdist_wheel
 from setuptools.command.build import build
@@ -108,6 +109,20 @@ def flatten_links(libraries: Path) -> None:
     (libraries / "libblasgpu.so").write_text(f"INPUT({SONAME})\n")
 
 
+def write_declarations(prefix: Path) -> None:
+    """Parses the headers now, which would take most of the time of each import."""
+    declarations = FFI()
+    include = prefix / "include"
+    text = (include / "blasgpu.h").read_text(encoding="utf-8")
+    text = re.sub(r'#include "(.*)"', lambda x: (include / x[1]).read_text(encoding="utf-8"), text)
+    # cffi has no preprocessor.
+    for pattern in (r"/\*.*?\*/", r"#ifdef __cplusplus.*?#endif", r"#[^\n]*", "BLASGPU_API"):
+        text = re.sub(pattern, "", text, flags=re.DOTALL)
+    declarations.cdef(text)
+    declarations.set_source("declarations", None)
+    declarations.emit_python_code(str(prefix / "share/blasgpu/python/declarations.py"))
+
+
 class BuildCore(Command):
     description = "build libblasgpu with CMake"
 
@@ -131,6 +146,7 @@ class BuildCore(Command):
                 compile_core(nvcc, Path(build_dir), prefix)
 
         flatten_links(prefix / "lib")
+        write_declarations(prefix)
         for licence in package_files("scipy-openblas64", "LICENSE*"):
             shutil.copy(licence, prefix / "lib" / "openblas")
         if not self.editable_mode:  # which reads the checkout's, so that edits take effect

@@ -43,6 +43,10 @@ include_directories(. include)
 include_directories(SYSTEM ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
+# This leaves a fifth of the size, but older drivers cannot read it.
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xfatbin=-compress-all;-compress-mode=size>")
+endif()
 if(BLASGPU_WERROR)
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Werror>"
                         "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")

@@ -7,7 +7,7 @@ add_custom_command(
     OUTPUT "${matlab_files}/routine_table.c"
     COMMAND "${CMAKE_COMMAND}" -E rm -rf "${matlab_files}"
     COMMAND Python3::Interpreter -B -m routines "${matlab_files}"
-            matlab_functions matlab_operators matlab_table
+            matlab_contents matlab_functions matlab_operators matlab_table
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     DEPENDS ${matlab_generator}
     VERBATIM)

@@ -130,6 +130,9 @@ private:
             if (operation.overwrites(*operand)) return false;
             if (!operand->empty()) bytes = std::max(bytes, operand->memory().bytes());
         }
+        // The tiles on a result's diagonal wait in the workspace, and can dwarf the operands.
+        if (is_level_3(operation.kind) && !operation.c.is_general() && operation.c.rows() > 16)
+            bytes = std::max(bytes, kLeastPartBytes + 1);
         return bytes > least_bytes && !halves(operation).empty();
     }
 };

@@ -28,7 +28,7 @@
 #endif
 
 #define BLASGPU_VERSION_MAJOR 0
-#define BLASGPU_VERSION_MINOR 1
+#define BLASGPU_VERSION_MINOR 2
 #define BLASGPU_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -98,12 +98,12 @@ BLASGPU_API blasgpu_status blasgpu_set_device(blasgpu_context *ctx, int device);
 BLASGPU_API blasgpu_status blasgpu_set_gpu_only(blasgpu_context *ctx, int only);
 /* For a caller with a GPU BLAS of its own, and an allocator that may want all of the GPU's memory.
  * While `guest` is nonzero, these hold for the routines of BLAS and for blasgpu_gemm_ex:
- * - Under auto, one that is not expected to beat the peak rate of the GPU's own arithmetic in that
- *   precision does nothing, and returns BLASGPU_ERROR_DECLINED. Under auto or cuda, so does one
- *   with an array that is not on the thread's current GPU.
- * - Workspace goes back to the pool after each call, from where CUDA takes it for any allocation
- *   that needs it. A call fails with BLASGPU_ERROR_OUT_OF_MEMORY if its workspace would leave less
- *   than a 16th of the GPU's memory free. blasgpu_last_fallback gives 0. */
+ * - Under auto, one that is not expected to beat cuBLAS's default math does nothing, and returns
+ *   BLASGPU_ERROR_DECLINED. Under auto or cuda, so does one with an array that is not on the
+ *   thread's current GPU.
+ * - Workspace goes back to the pool after each call. Once the call has run, CUDA takes it from
+ *   there for any allocation that needs it. A call fails with BLASGPU_ERROR_OUT_OF_MEMORY if its
+ *   workspace would leave less than a 16th of the GPU's memory free. blasgpu_last_fallback is 0. */
 BLASGPU_API blasgpu_status blasgpu_set_guest(blasgpu_context *ctx, int guest);
 
 /* Any setting as text. Letter case, and spaces and quotes around it, are ignored. "" is the

@@ -111,7 +111,8 @@ class Choice(NamedTuple):
         yield definition(head, ["void *target = route->target;", *self.attempt, *forward])
 
         for decoration, name in self.decorated_names().items():
-            yield f'Symbol {name}_symbol = {{NULL, "{name}", {self.role}, {decoration}, NULL, NULL}};'
+            fields = f'NULL, "{name}", {self.role}, {decoration}, NULL, NULL'
+            yield f"Symbol {name}_symbol = {{{fields}}};"
             route = f"route_of(&{name}_symbol, __builtin_return_address(0))"
             call = f"choose_{self.name}({route}, {passed});"
             yield definition(f"void {name}_checked({declared})", [call])

@@ -21,7 +21,7 @@ from pyblasgpu._array.plans import find, keep
 from pyblasgpu._array.preparing import prepare_simple
 from pyblasgpu._core import transfer
 from pyblasgpu._core.calls import map_call
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, lib, quick_ffi
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib
 from pyblasgpu._core.memory import HOST
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.settings import options
@@ -157,7 +157,7 @@ def download(x: ArrayBase) -> NDArray[Any]:
     form = x._form
     result = np.empty(form.shape, host_type(form.dtype), "F" if has_fortran_order(x) else "C")
     if form.dtype.kind != "V" and result.strides == form.strides:  # as for a solver's residual
-        at_result = quick_ffi.from_buffer(result.ravel("K"))
+        at_result = ffi.from_buffer(result.ravel("K"))
         status = lib.blasgpu_copy(DEFAULT_CONTEXT, at_result, x._pointer, result.nbytes)
         check_as(status, "get", None)
     else:

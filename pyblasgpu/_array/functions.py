@@ -1,6 +1,6 @@
 """The functions that the operator table gives, such as `exp`."""
 
-from pyblasgpu._core.generated import load_generated
+from pyblasgpu._core.library import load_generated
 
 _functions = load_generated("functions").FUNCTIONS
 

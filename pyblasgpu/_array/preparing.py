@@ -11,7 +11,7 @@ from pyblasgpu._array.base import ArrayBase, finish_with, note_uses, region_of
 from pyblasgpu._array.plans import Plan
 from pyblasgpu._core.calls import Call
 from pyblasgpu._core.job import Job
-from pyblasgpu._core.library import check_as, quick_ffi
+from pyblasgpu._core.library import check_as, ffi
 from pyblasgpu._core.memory import HOST
 from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.product import Product
@@ -213,7 +213,7 @@ def _slot_for(number_pointer: str | None, slot: Any) -> Any:
     """A number's view is aimed once, at memory that then takes the number itself."""
     if number_pointer is None:
         return slot
-    slot[0] = number = quick_ffi.new(number_pointer)
+    slot[0] = number = ffi.new(number_pointer)
     return number
 
 
@@ -223,7 +223,7 @@ def _locator(x: Any) -> _Locator | None:
         return None
     if not isinstance(x, np.ndarray):
         return {"c": complex, "f": float}.get(_number_type(x).kind, int)
-    locate: _Locator = quick_ffi.from_buffer
+    locate: _Locator = ffi.from_buffer
     if x.flags.c_contiguous:
         return locate
     first = (*[0] * x.ndim, ...)

@@ -8,8 +8,7 @@ import numpy as np
 
 from pyblasgpu._array.base import ArrayBase
 from pyblasgpu._array.form import check_one_gpu
-from pyblasgpu._core.generated import load_generated
-from pyblasgpu._core.library import lib
+from pyblasgpu._core.library import lib, load_generated
 from pyblasgpu._core.strides import Shape, broadcast_shape
 from pyblasgpu._core.types import (
     BOOL,

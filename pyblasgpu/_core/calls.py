@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, quick_ffi
+from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib
 from pyblasgpu._core.memory import pointer_to
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.types import DType, core_type
@@ -62,7 +62,7 @@ def matmul_call(
     # With no desc, the core gives a thin product to dot or gemv.
     is_thin = 1 in d.shape[-2:] or len(a.shape) == 1 or len(b.shape) == 1
     if (is_gemm and is_thin) or scalars or relu or bias or d.dtype != compute:
-        desc = quick_ffi.new(_DESC)
+        desc = ffi.new(_DESC)
         desc.size, desc.compute_type = _DESC_SIZE, core_type(compute)
         desc.activation = lib.BLASGPU_ACTIVATION_RELU if relu else lib.BLASGPU_ACTIVATION_NONE
     if scalars:
@@ -81,21 +81,21 @@ def _call(verb: Any, operation: int, regions: Sequence[Region]) -> Call:
     memory: list[Any] = []
     inputs = [_view(x, memory) for x in regions[:-1]]
     out = inputs[0] if regions[-1] is regions[0] else _view(regions[-1], memory)
-    arguments = DEFAULT_CONTEXT, operation, len(inputs), quick_ffi.new(_VIEWS, inputs), out
+    arguments = DEFAULT_CONTEXT, operation, len(inputs), ffi.new(_VIEWS, inputs), out
     slots = {view: _slot(view) for view in (*inputs, out)}  # one for a view that serves twice
     more, last = [slots[view] for view in inputs[:-2]], inputs[-2:]
     return verb, arguments, slots[last[0]], slots[last[-1]], slots[out], more, memory
 
 
 def _slot(struct: Any, field: str = "data") -> Any:
-    return quick_ffi.addressof(struct, field)
+    return ffi.addressof(struct, field)
 
 
 def _view(x: Region, memory: list[Any]) -> Any:
     rank, size = len(x.shape), x.dtype.itemsize
-    lengths = quick_ffi.new(_LENGTHS, [*x.shape, *[stride // size for stride in x.strides]])
+    lengths = ffi.new(_LENGTHS, [*x.shape, *[stride // size for stride in x.strides]])
     data = pointer_to(x.address) if x.address else ffi.NULL
     fields = data, core_type(x.dtype), x.conjugated, rank, lengths, lengths + rank
-    view = quick_ffi.new(_VIEW, fields)
+    view = ffi.new(_VIEW, fields)
     memory += lengths, view
     return view

@@ -1,23 +1,12 @@
-"""Loads the core library, and turns its status codes into exceptions.
+"""Loads the core library, and turns its status codes into exceptions."""
 
-`ffi` must parse no text after the import, since Ctrl+C can leave its parser locked for good. So
-name its types at the top of a module, with `ffi.typeof`.
-"""
-
-import ctypes
-import functools
+import importlib.util
 import os
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
-import _cffi_backend
-import cffi
-
-_HEADERS = [Path("include", f"blasgpu{part}.h") for part in ("", "_products", "_arrays")]
-_ROUTINES = Path("include", "blasgpu_routines.h")
-_SOLVERS = Path("include", "blasgpu_solvers.h")
 _LIBRARY = Path("lib", "libblasgpu.so.1")
 
 
@@ -40,48 +29,30 @@ def _find_native_dir() -> Path:
     )
 
 
-@functools.cache
-def _declarations(path: Path) -> str:
-    """Reduces a header to what cffi can parse, for cffi has no preprocessor."""
-    header = (NATIVE_DIR / path).read_text(encoding="utf-8")
-    header = re.sub(r"/\*.*?\*/", "", header, flags=re.DOTALL)
-    header = re.sub(r"#ifdef __cplusplus.*?#endif", "", header, flags=re.DOTALL)
-    header = re.sub(r"^\s*#.*$", "", header, flags=re.MULTILINE)
-    return header.replace("BLASGPU_API", "")
+def load_generated(name: str) -> Any:
+    """Loads a module that the build has written. It may be another copy of this package's."""
+    path = NATIVE_DIR / "share" / "blasgpu" / "python" / f"{name}.py"
+    spec: Any = importlib.util.spec_from_file_location(f"pyblasgpu._native.{name}", path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 class _Library:
-    """The core's names. A routine is declared on first use: parsing all would double the import."""
+    """The core's names, as ordinary attributes from their first use on."""
 
     def __init__(self, path: Path) -> None:
         # Never unloaded: the destructors of its per-thread contexts may run after Python has ended.
-        mode = os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE
-        declared, self._symbols = ffi.dlopen(str(path), mode), ctypes.CDLL(str(path), mode)
-        vars(self).update({name: getattr(declared, name) for name in dir(declared)})
+        self._opened = ffi.dlopen(str(path), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
 
     def __getattr__(self, name: str) -> Any:
-        for header in (_ROUTINES, _SOLVERS):
-            prototype = re.search(rf"blasgpu_status {name}(\(.*?\));", _declarations(header), re.S)
-            if prototype:
-                break
-        else:
-            raise AttributeError(name)
-        # The parser of `quick_ffi` knows only C's own types. A routine's others are all enums.
-        parameters = re.sub(r"blasgpu_\w+", "int", prototype[1].replace("blasgpu_context", "void"))
-        address = ctypes.cast(self._symbols[name], ctypes.c_void_p).value
-        found = vars(self)[name] = quick_ffi.cast(f"int(*){parameters}", address)
-        return found
+        return vars(self).setdefault(name, getattr(self._opened, name))
 
 
 NATIVE_DIR = _find_native_dir()
 
-ffi: Any = cffi.FFI()
-ffi.cdef("".join(re.findall(r"typedef enum.*?;", _declarations(_ROUTINES), re.S)))
-ffi.cdef("".join(map(_declarations, _HEADERS)))
+ffi: Any = load_generated("declarations").ffi
 lib: Any = _Library(NATIVE_DIR / _LIBRARY)
-
-# The same functions as `ffi` has, without its wrappers in Python. They take types from `typeof`.
-quick_ffi: Any = _cffi_backend.FFI()
 
 DEFAULT_CONTEXT = ffi.NULL
 
@@ -115,7 +86,7 @@ def check_as(status: int, routine: str, output: str | None) -> None:
 
 def query(function: Any, ctype: str, *arguments: Any) -> Any:
     """Calls a core function whose last argument points to its result, and returns that result."""
-    result = quick_ffi.new(ctype + " *")
+    result = ffi.new(ctype + " *")
     if status := function(*arguments, result):
         check(status)
     return result[0]

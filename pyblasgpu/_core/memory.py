@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, query, quick_ffi
+from pyblasgpu._core.library import DEFAULT_CONTEXT, ffi, lib, query
 from pyblasgpu._core.strides import Shape
 
 HOST: int = lib.BLASGPU_HOST  # in place of a GPU's index
@@ -38,11 +38,11 @@ def owning(pointer: Any) -> Any:
 
 
 def address_of(pointer: Any) -> int:
-    return int(quick_ffi.cast(_ADDRESS, pointer))
+    return int(ffi.cast(_ADDRESS, pointer))
 
 
 def pointer_to(address: int) -> Any:
-    return quick_ffi.cast(_POINTER, address)
+    return ffi.cast(_POINTER, address)
 
 
 def device_at(pointer: Any) -> int:

@@ -13,7 +13,7 @@ import threading
 import weakref
 from typing import Any
 
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib, quick_ffi
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check, ffi, lib
 from pyblasgpu._core.memory import HOST, address_of, device_at, owning, pointer_to
 from pyblasgpu._core.recording import note_allocation, recordings
 from pyblasgpu._core.scope import Undo
@@ -21,7 +21,7 @@ from pyblasgpu._core.scope import Undo
 DEFAULT_PLACE: int = lib.BLASGPU_DEFAULT_PLACE
 
 _CELL = ffi.typeof("void **")
-_malloc, _free, _gc = lib.blasgpu_malloc_async, lib.blasgpu_free_async, quick_ffi.gc
+_malloc, _free, _gc = lib.blasgpu_malloc_async, lib.blasgpu_free_async, ffi.gc
 _free_at_once = functools.partial(_free, DEFAULT_CONTEXT)
 # For malloc's result, since a new one would cost half as much as the call.
 _idle_cells: collections.deque[Any] = collections.deque()
@@ -57,7 +57,7 @@ def take_block(size: int, place: int) -> Any:
     try:
         cell = _idle_cells.pop()
     except IndexError:
-        cell = quick_ffi.new(_CELL)
+        cell = ffi.new(_CELL)
     # An empty array gets a word too, so that it has a place.
     if status := _malloc(DEFAULT_CONTEXT, cell, size + -size % 4 or 4, place):
         check(status)

@@ -10,7 +10,7 @@ import numpy as np
 from pyblasgpu._core import transfer
 from pyblasgpu._core.calls import Call, matmul_call
 from pyblasgpu._core.job import Job
-from pyblasgpu._core.library import ffi, quick_ffi
+from pyblasgpu._core.library import ffi
 from pyblasgpu._core.region import Region
 from pyblasgpu._core.types import DType, is_integral, part_size, sum_type
 from pyblasgpu._core.usable import core_can_read, core_can_write, host_array_like, host_copy
@@ -81,7 +81,7 @@ class Product:
         alpha, beta, c = self.alpha, self.beta, None if self.c is self.d else self.c
         parts = _SCALARS[part_size(sum_type(self.compute))]
         scalars = [
-            quick_ffi.new(parts, (x.real, x.imag)) if isinstance(x, int | float | complex) else x
+            ffi.new(parts, (x.real, x.imag)) if isinstance(x, int | float | complex) else x
             for x in ((alpha, beta) if alpha != 1 or beta != 0 else ())
         ]
         rest = scalars, c, self.bias, self.relu, self.is_gemm

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.base import is_packed_by_columns
 from pyblasgpu._array.operands import as_operand
-from pyblasgpu._core.generated import load_generated
+from pyblasgpu._core.library import load_generated
 from pyblasgpu._core.types import DType, as_dtype
 from pyblasgpu.blas._arguments import DTYPES, any_on_device
 from pyblasgpu.blas._routine import Routine

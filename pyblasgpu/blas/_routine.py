@@ -7,7 +7,7 @@ import numpy as np
 
 from pyblasgpu._array.array import Array
 from pyblasgpu._core.job import Job
-from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib, quick_ffi
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check_as, ffi, lib
 from pyblasgpu._core.pool import free_dropped_blocks, large_dropped
 from pyblasgpu._core.progress import this_thread
 from pyblasgpu._core.recording import recordings
@@ -18,7 +18,7 @@ from pyblasgpu.blas._flags import COL_MAJOR, MIRRORED, ROW_MAJOR
 
 _C_TYPES = {"s": "float", "d": "double", "c": "float", "z": "double", "i": "int64_t"}
 _PARTS = {letter: ffi.typeof(f"{name}[]") for letter, name in _C_TYPES.items()}
-_from_buffer, _new = quick_ffi.from_buffer, quick_ffi.new
+_from_buffer, _new = ffi.from_buffer, ffi.new
 _REAL_NUMBERS = frozenset({float, int, np.float64, np.float32})
 _COMPLEX_NUMBERS = frozenset({complex, np.complex128, np.complex64})
 # What serves a real family whose scalars are on the device.

@@ -33,7 +33,8 @@ def test_exports_are_those_of_the_reference_and_our_extensions(library, referenc
     names |= {form.format(name) for form in DECORATIONS for name in products}
     # With one @, it is no default version.
     names |= {f"{form.format(name)}@BLASGPU_LAPACK" for form in DECORATIONS for name in lapack}
-    assert exports(library) - OTHERS == names
+    # tests/cublas has the rest.
+    assert {x for x in exports(library) - OTHERS if not re.search("(?i)cublas|cudart", x)} == names
 
 
 def test_neither_the_linker_nor_dlsym_takes_it_for_a_lapack(library, compat, tmp_path):

@@ -14,7 +14,7 @@ from routines.examples import example
 
 EVERY = pytest.mark.parametrize("routine", SERVED, ids=str)
 # Beside pointers that are NULL. Its manual calls these illegal too.
-UNCHECKED_BY_NVIDIA = {("gemv", "incy"), ("trmm", "ldb")}
+UNCHECKED_BY_NVIDIA = {("gemv", "trans"), ("gemv", "incy"), ("trmm", "ldb")}
 
 
 @EVERY

@@ -12,7 +12,7 @@ import pyblasgpu
 INFO = "pyblasgpu info"
 RUN = "pyblasgpu run -- python script.py"
 # tests/install installs, tests/tuning tunes, and the fixtures in tests/octave build the gateway.
-TOO_SLOW = ["pip install .", "pyblasgpu tune", "pyblasgpu mex --out ~/blasgpu-mex"]
+TOO_SLOW = ["make demo", "make test"]
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,8 @@ def test_no_block_goes_untested(page, languages):
 
 def test_no_command_goes_untested():
     commands = [line.split("#")[0].strip() for line in snippet(README, "sh").splitlines()]
-    assert sorted(commands) == sorted([INFO, RUN, *TOO_SLOW])
+    assert commands == TOO_SLOW
+    assert f"`{INFO}`" in prose(README) and f"`{RUN}`" in prose(README)
 
 
 def test_info(backend, tmp_path):

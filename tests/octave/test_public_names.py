@@ -30,10 +30,17 @@ def identifiers():
 def test_the_listing_has_every_public_name_and_no_other(octave, gateway):
     found = octave(ASK_OCTAVE, gateway, HERE / "support").stdout.splitlines()
     found += [f"function {usage(path)}" for path in gateway.glob("*.m")]
-    found += [f"package blasgpu.{path.stem}" for path in gateway.glob("+blasgpu/*.m")]
+    found += [f"package blasgpu.{path.stem}" for path in gateway.glob("+blasgpu/[a-z]*.m")]
     found += [f"octave {path.stem}" for path in gateway.glob("+blasgpu/+internal/octave/*.m")]
     found += [f"identifier {name}" for name in identifiers()]
     assert set(LISTED) == set(found)
+
+
+def test_help_lists_every_function(octave, gateway):
+    shown = octave("help blasgpu", gateway).stdout
+    functions = {path.stem for path in gateway.glob("*.m")}
+    functions |= {f"blasgpu.{path.stem}" for path in gateway.glob("+blasgpu/[a-z]*.m")}
+    assert set(re.findall(r"\w+_cu|blasgpu\.\w+", shown)) == functions
 
 
 def test_the_manual_has_every_name():

@@ -17,7 +17,7 @@ def evaluate(octave, code, names, folder, backend):
 
 
 def test_readme(octave, gateway, backend, tmp_path):
-    code = snippet(README, "matlab").replace("~/blasgpu-mex", str(gateway))
+    code = f"addpath('{gateway}');\n{snippet(README, 'matlab')}"
     code += "i = 1:97:3000; B = B(i, :); C = C(i, i); D = D(i, i); S = S(i, i);"
     (a, b, c, d, s, x, p, y), routines = evaluate(octave, code, "ABCDSXPy", tmp_path, backend)
     assert routines >= {"sgemm", "dsyrk", "dgemm", "dgemv"}

@@ -40,7 +40,7 @@ WITHOUT_WAITING = {
 def test_launches_and_no_transfer(backend, capfd, monkeypatch, name):
     x, (function, launches) = asarray(normal(6, 6)), WITHOUT_WAITING[name]
     monkeypatch.delattr(transfer, "copy")
-    monkeypatch.delattr(copying, "quick_ffi")  # which the other kind of download uses
+    monkeypatch.delattr(copying, "ffi")  # which the other kind of download uses
     _, lines = core_calls(capfd, function, x)
     assert len(lines) == launches and all(f": {backend} " in line for line in lines), lines
 

@@ -1,14 +1,17 @@
-// Whether a product is worth taking from a library that uses the GPU's own arithmetic, as cuBLAS
-// does by default.
+// Whether a call is worth taking from a library that uses the GPU's own arithmetic, as cuBLAS does
+// by default.
 #pragma once
 
 #include "cuda/plan/plan.hpp"
 
 namespace blasgpu::cuda {
 
-// No such library beats the published rate, so this needs no model of it. `copies` says how often
-// the operands are copied beside the product.
-bool beats_plain_arithmetic(const GemmShape &shape, const KernelList &kernels,
-                            const Settings &settings, const DeviceProperties &gpu, int copies = 0);
+// The routine that the rival would run. A rank-2k update is as efficient as a gemm.
+enum class Rival { kGemm, kRankK, kMirroredProduct, kTriangular };
+
+// `shape` is that of a general product with as much work. With `is_copied`, the operands are
+// copied once beside it.
+bool beats(Rival rival, const GemmShape &shape, const KernelList &kernels, const Settings &settings,
+           const DeviceProperties &gpu, bool is_copied = false);
 
 } // namespace blasgpu::cuda

@@ -1,4 +1,4 @@
-// Builtins that must know of gpuArray even when no argument is one. Each is replaced in Octave's
+// Builtins that must know of blasgpu even when no argument is a gpuArray. Each is replaced in Octave's
 // table by a function that passes other calls on, so nothing on the path shadows it.
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
@@ -87,7 +87,7 @@ void wrap_calls_that_skip_methods() {
 
 } // namespace
 
-void wrap_builtins() {
+void wrap_builtins(const std::string &contents_file) {
     for (const char *name :
          {"zeros", "ones", "eye", "rand", "randn", "NaN", "Inf", "true", "false"})
         wrap_constructor(name, name);
@@ -102,6 +102,12 @@ void wrap_builtins() {
                               is_word(inputs(1), "class");
         return is_probe && original(ovl(inputs(0)), 1)(0).is_true() ? ovl(8)
                                                                     : original(inputs, count);
+    });
+    // Unlike MATLAB, Octave has no help for a package.
+    wrap("get_help_text", [=](const auto &original, const octave_value_list &inputs, int count) {
+        return inputs.length() == 1 && is_word(inputs(0), "blasgpu")
+                   ? interpreter().feval("get_help_text_from_file", ovl(contents_file), count)
+                   : original(inputs, count);
     });
     wrap("save", [](const auto &original, const octave_value_list &inputs, int count) {
         const octave::unwind_protect_var<bool> pose(device_value::poses_as_host, true);

@@ -28,7 +28,7 @@ void install() {
     device_value::install();
     install_methods();
     install_operators();
-    wrap_builtins();
+    wrap_builtins(internal_folder() + "/../Contents.m");
 }
 
 // The first comment of the classdef, which this library hides from Octave.

@@ -31,6 +31,6 @@ const command *command_for_method(const std::string &method);
 
 void install_methods();
 void install_operators();
-void wrap_builtins();
+void wrap_builtins(const std::string &contents_file);
 
 } // namespace blasgpu

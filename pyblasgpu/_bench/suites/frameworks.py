@@ -18,8 +18,8 @@ _MODULES = {"PyTorch": "torch", "CuPy": "cupy"}
 _JOBS = {"s": "float32", "d": "float64", "c": "complex64", "z": "complex128", "h": "float16"}
 # Each process is laid out differently in memory, which can change a small call's time by more than
 # the drop-in library does.
-_PAIRS_OF_PROCESSES = 3
-_LOOPS = ("s", 16, 1000), ("s", 256, 1000), ("s", 512, 1000), ("h", 256, 1000), ("h", 4096, 50)
+_PAIRS_OF_PROCESSES = 6
+_LOOPS = ("s", 16, 500), ("s", 256, 500), ("s", 512, 500), ("h", 256, 500), ("h", 4096, 30)
 _WIDTH, _STEPS_IN_A_TURN = 1024, 4
 _LOSS_TOLERANCE = 1e-5
 
@@ -42,7 +42,7 @@ class _Framework:
             yield Case(label, letter, partial(self._product, label, letter, n, calls, is_loop=True))
         if self._name == "PyTorch":
             label = "PyTorch s loop of linear 256"
-            loop = partial(self._product, label, "s", 256, 1000, is_loop=True, job="linear")
+            loop = partial(self._product, label, "s", 256, 500, is_loop=True, job="linear")
             yield Case(label, "s", loop)
             yield Case("PyTorch training step", "s", self._training)
 

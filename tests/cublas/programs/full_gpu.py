@@ -18,6 +18,7 @@ torch.matmul(a, b, out=c)
 if allocator == "cupy":
     import cupy
 
+    torch.cuda.synchronize()  # its runtime is out of reach, and CUDA itself does not wait
     cupy.cuda.set_allocator(None)
     rest = cupy.empty(room, "u1")
 else:

@@ -121,7 +121,7 @@ CASE(a_guest_takes_only_what_beats_the_gpus_own_arithmetic) {
     const auto takes = [](const GemmShape &shape, blasgpu_type type,
                           const DeviceProperties &gpu = reference_gpu(),
                           blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD) {
-        return beats_plain_arithmetic(shape, kernels_for(type), with_accuracy(accuracy), gpu);
+        return beats(Rival::kGemm, shape, kernels_for(type), with_accuracy(accuracy), gpu);
     };
     const GemmShape large{8192, 8192, 8192};
     for (const blasgpu_type type : {kS, kD, kC, kZ}) {
@@ -132,6 +132,12 @@ CASE(a_guest_takes_only_what_beats_the_gpus_own_arithmetic) {
     }
     CHECK(takes({1024, 1024, 1024}, kS) && !takes({1024, 1024, 1024}, kD));
     CHECK(takes({1024, 1024, 1024}, kD, kRtx4090));
+    // Its triangular routines are far from the peak rate, but only on Hopper has that been
+    // measured.
+    const GemmShape triangle{2048, 2048, 1024};
+    CHECK(beats(Rival::kTriangular, triangle, kernels_for(kD), {}, reference_gpu(), true));
+    CHECK(!beats(Rival::kTriangular, triangle, kernels_for(kD), {}, kA100, true));
+    CHECK(!takes(large, kS, kRtx4090) && takes(large, kS, kA100));
     CHECK(!takes(large, kH) && !takes(large, kB));
 }
 

@@ -25,6 +25,7 @@ int select_device(int wanted) {
     if (wanted > 0) reject("device is ", wanted, ", but there is only one simulated GPU");
     return ++seen.inquiries, 0;
 }
+int current_device() { return 0; }
 int candidate_device(int wanted) { return select_device(wanted); }
 const char *why_no_candidate(int) { return nullptr; }
 bool is_usable(int) { return true; }

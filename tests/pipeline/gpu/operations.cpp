@@ -89,6 +89,7 @@ void update(const Operand &c, Value beta, const std::function<Value(int64_t, int
 void make_rotation(Operation operation) {
     for (Operand *x : operation.operands())
         if (!x->empty()) x->matrix.data = reach(x->matrix).first;
+    operation.alpha = {value_of(operation.alpha).real()};
     blasgpu::with_sum_type(
         operation.type, [&](auto value) { blasgpu::RotationMaker<decltype(value)>{operation}(); });
 }

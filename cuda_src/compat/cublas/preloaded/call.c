@@ -21,7 +21,8 @@ bool is_promising(const Call *call, struct Problem problem) {
     if (1.0 * problem.m * problem.n * problem.k * problem.count < least_work) return false;
     problem.name = call->name;
     for (int i = 0; i < REMEMBERED; i++)
-        if (memcmp(&declined[i], &problem, sizeof problem) == 0) return false;
+        if (declined[i].m == problem.m && memcmp(&declined[i], &problem, sizeof problem) == 0)
+            return false;
     return true;
 }
 
