@@ -4,7 +4,7 @@ import builtins as _builtins
 import importlib as _importlib
 import typing as _typing
 
-from pyblasgpu import _functions, blas
+from pyblasgpu import _functions
 from pyblasgpu._array import functions as _operators
 from pyblasgpu._array import namespace as _namespace
 from pyblasgpu._array.array import API_VERSIONS as _API_VERSIONS
@@ -35,7 +35,6 @@ from pyblasgpu._core.settings import options
 from pyblasgpu._core.streams import use_stream
 from pyblasgpu._core.warning import RoundTripWarning
 from pyblasgpu._functions import *  # noqa: F403
-from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
 
 __version__ = _VERSION
 __array_api_version__ = _API_VERSIONS[-1]
@@ -80,20 +79,25 @@ __all__ += _namespace.__all__
 __all__ += _functions.__all__
 
 if _typing.TYPE_CHECKING:
-    from pyblasgpu import linalg
+    from pyblasgpu import blas, linalg
     from pyblasgpu import random as random
+    from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
     from pyblasgpu.linalg import norm
 else:
     # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
     __all__ = [name for name in __all__ if not hasattr(_builtins, name)]
 
+    # These are imported at their first use, so that other programs start sooner.
+    _MODULES = "blas", "linalg", "random"
+    _HOMES = {"norm": "linalg"} | dict.fromkeys(
+        ["axpy_dot", "axpy_nrm2", "gemv_dot"], "blas._fused"
+    )
+
     def __getattr__(name: str) -> object:
-        """Imports `linalg` and `random` at their first use, so that other programs start sooner."""
-        if name == "norm":
-            return globals().setdefault(name, _importlib.import_module("pyblasgpu.linalg").norm)
-        if name not in ("linalg", "random"):
+        if name not in (*_MODULES, *_HOMES):
             raise AttributeError(f"module 'pyblasgpu' has no attribute {name!r}")
-        return _importlib.import_module(f"pyblasgpu.{name}")
+        module = _importlib.import_module(f"pyblasgpu.{_HOMES.get(name, name)}")
+        return globals().setdefault(name, getattr(module, name) if name in _HOMES else module)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), "linalg", "norm", "random"})
+        return sorted({*globals(), *_MODULES, *_HOMES})

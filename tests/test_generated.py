@@ -6,7 +6,7 @@ import sys
 import pytest
 from c.installation import ROOT, execute
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 
 def names(**families_by_letters):

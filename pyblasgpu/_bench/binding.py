@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyblasgpu._bench.foreign import CuBlas, ffi
-from pyblasgpu._core.library import DEFAULT_CONTEXT, NATIVE_DIR, check, lib
+from pyblasgpu._core.installation import NATIVE_DIR
+from pyblasgpu._core.library import DEFAULT_CONTEXT, check, lib
 
 Start: TypeAlias = Callable[[], object]  # queues the call, and raises if it cannot
 # A flag is a letter, a scalar is a float or a complex, and an array is a pointer to the device.

@@ -3,8 +3,7 @@
 import argparse
 import shlex
 
-from pyblasgpu._core.installation import COMPAT_LIBRARY
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import COMPAT_LIBRARY, NATIVE_DIR
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,8 @@ import json
 
 from pyblasgpu._core.context import memory_info
 from pyblasgpu._core.info import DeviceInfo, OpenClDeviceInfo, TuningInfo, info
-from pyblasgpu._core.library import NATIVE_DIR, BlasGpuError
+from pyblasgpu._core.installation import NATIVE_DIR
+from pyblasgpu._core.library import BlasGpuError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,8 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, gateway_sources
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, NATIVE_DIR, gateway_sources
 
 _TITLES = {"octave": "Octave", "matlab": "MATLAB"}
 _MISSING = {

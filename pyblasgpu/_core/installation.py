@@ -1,4 +1,4 @@
-"""Where the drop-in library, the gateway's sources and the example programs lie."""
+"""Where the core, the drop-in library, the gateway's sources and the example programs lie."""
 
 import contextlib
 import hashlib
@@ -8,8 +8,9 @@ import stat
 import tempfile
 from pathlib import Path
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.library import NATIVE_FOLDER
 
+NATIVE_DIR = Path(NATIVE_FOLDER)
 COMPAT_LIBRARY = NATIVE_DIR / "lib" / "libblasgpu_compat.so"
 GATEWAY_BUILD_SCRIPT = "build_gateway.sh"
 # The loader splits LD_PRELOAD at these, and nothing quotes them.

@@ -4,10 +4,9 @@ import importlib.util
 import os
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
-_LIBRARY = Path("lib", "libblasgpu.so.1")
+_LIBRARY = "libblasgpu.so.1"
 
 
 class BlasGpuError(RuntimeError):
@@ -16,22 +15,23 @@ class BlasGpuError(RuntimeError):
     __module__ = "pyblasgpu"
 
 
-def _find_native_dir() -> Path:
+def _find_native_folder() -> str:
+    """It does without pathlib, whose import would add a fifth to this package's."""
     # After `pip install .`, a Python started in the checkout still imports the checkout's
     # package. That holds no build, so it borrows the installed one.
-    packages = [Path(__file__).parents[1], *(Path(entry, "pyblasgpu") for entry in sys.path)]
-    for package in packages:
-        if os.path.isfile(package / "_native" / _LIBRARY):
-            return (package / "_native").resolve()
+    own = os.path.dirname(os.path.dirname(__file__))
+    for package in (own, *(os.path.join(entry, "pyblasgpu") for entry in sys.path)):
+        if os.path.isfile(f"{package}/_native/lib/{_LIBRARY}"):
+            return os.path.realpath(f"{package}/_native")
     raise ImportError(
-        f"{_LIBRARY.name} has not been built: run `pip install .` or `make` in the checkout",
+        f"{_LIBRARY} has not been built: run `pip install .` or `make` in the checkout",
         name="pyblasgpu",
     )
 
 
 def load_generated(name: str) -> Any:
     """Loads a module that the build has written. It may be another copy of this package's."""
-    path = NATIVE_DIR / "share" / "blasgpu" / "python" / f"{name}.py"
+    path = f"{NATIVE_FOLDER}/share/blasgpu/python/{name}.py"
     spec: Any = importlib.util.spec_from_file_location(f"pyblasgpu._native.{name}", path)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -41,18 +41,18 @@ def load_generated(name: str) -> Any:
 class _Library:
     """The core's names, as ordinary attributes from their first use on."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: str) -> None:
         # Never unloaded: the destructors of its per-thread contexts may run after Python has ended.
-        self._opened = ffi.dlopen(str(path), os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
+        self._opened = ffi.dlopen(path, os.RTLD_NOW | os.RTLD_LOCAL | os.RTLD_NODELETE)
 
     def __getattr__(self, name: str) -> Any:
         return vars(self).setdefault(name, getattr(self._opened, name))
 
 
-NATIVE_DIR = _find_native_dir()
+NATIVE_FOLDER = _find_native_folder()
 
 ffi: Any = load_generated("declarations").ffi
-lib: Any = _Library(NATIVE_DIR / _LIBRARY)
+lib: Any = _Library(f"{NATIVE_FOLDER}/lib/{_LIBRARY}")
 
 DEFAULT_CONTEXT = ffi.NULL
 

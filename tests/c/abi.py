@@ -66,6 +66,6 @@ def promised():
 
 
 if __name__ == "__main__":
-    from pyblasgpu._core.library import NATIVE_DIR
+    from pyblasgpu._core.installation import NATIVE_DIR
 
     LISTING.write_text("".join(f"{x}\n" for x in sorted(promised() | of_installation(NATIVE_DIR))))

@@ -8,7 +8,7 @@ import sys
 import pytest
 from c.installation import ROOT, Installation, compiler_finds, execute
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@
 import pytest
 from c import abi
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 
 def test_nothing_is_removed_or_changed(installation):

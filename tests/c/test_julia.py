@@ -9,7 +9,7 @@ import pytest
 from c.installation import ROOT, execute, machine_for
 from docs.pages import routines_in, shell, snippet
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 pytestmark = pytest.mark.second_tier
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 from c.installation import ROOT, execute, machine_for
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 FOLDER = ROOT / "examples" / "saxpy"
 README = (FOLDER / "README.md").read_text()

@@ -10,7 +10,7 @@ from c.installation import CC, NO_GPU, STRICT_C99, execute
 from compat.netlib import debian_folder
 from compat.preloading import PROGRAMS
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 
 def config(*options):

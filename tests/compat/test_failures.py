@@ -9,7 +9,7 @@ from c.installation import NO_GPU, execute
 from compat.netlib import debian_folder
 from compat.preloading import served
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 ENDING = re.compile(r"blasgpu: (\w+) cannot give its result, so the program ends: (.*)")
 FELL_OFF = "the GPU fell off the bus"

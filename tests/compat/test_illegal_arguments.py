@@ -8,7 +8,7 @@ import pytest
 from compat.calls import address, call_fortran
 
 import pyblasgpu
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 HEADERS = "".join(path.read_text() for path in sorted((NATIVE_DIR / "include").glob("*.h")))
 PROTOTYPE = r"blasgpu_(\w+)\(\s*blasgpu_context \*ctx,\s*(blasgpu_layout .*?)\);"

@@ -6,7 +6,8 @@ import numpy as np
 from routines.case import Call
 from routines.catalog import FLAGS
 
-from pyblasgpu._core.library import NATIVE_DIR, check, ffi, lib, query, text
+from pyblasgpu._core.installation import NATIVE_DIR
+from pyblasgpu._core.library import check, ffi, lib, query, text
 
 OUR_PATH = str(NATIVE_DIR / "lib" / "libblasgpu_cublas.so")
 SUCCESS, NOT_INITIALIZED, INVALID_VALUE, NOT_SUPPORTED = 0, 1, 7, 15

@@ -79,6 +79,6 @@ def test_the_c_names_on_a_page_exist(page):
 
 def test_the_c_pages_name_every_routine():
     headers = declarations("blasgpu_routines.h") + declarations("blasgpu_solvers.h")
-    routines = set(re.findall(r"\bblasgpu_(\w+?)(?:_strided_batched)?\(", headers))
+    routines = set(re.findall(r"\bblasgpu_(\w+?)(?:_strided_batched|_ex)?\(", headers))
     assert {"dtrsm", "zunmqr"} <= routines
     assert routines - spelled_out(C_MANUAL) == set()

@@ -60,7 +60,9 @@ def test_the_octave_package(dist, backend, user):
     output = in_octave(user, code, BLASGPU_BACKEND=backend)
     assert output.startswith(f"6003 6003 {backend} sgemm") and "10\n" in output
     assert "dtrsm_cu" in output
-    code = "pkg load blasgpu; pkg unload blasgpu; pkg uninstall -local blasgpu; disp(exist('lu_cu'))"
+    code = (
+        "pkg load blasgpu; pkg unload blasgpu; pkg uninstall -local blasgpu; disp(exist('lu_cu'))"
+    )
     assert in_octave(user, code) == "0\n"
 
 

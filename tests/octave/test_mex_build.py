@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import pyblasgpu
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 MEX_SOURCES = Path(__file__).resolve().parents[2] / "mex"
 INTERNAL = Path("+blasgpu", "+internal")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from c.installation import ROOT, execute
 
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 HERE = Path(__file__).resolve().parent
 CORE = ROOT / "cuda_src"

@@ -129,7 +129,8 @@ def test_it_is_imported_at_first_use_and_needs_no_scipy():
         import sys
         sys.modules["scipy"] = None
         import pyblasgpu
-        assert "pyblasgpu.linalg" not in sys.modules and "linalg" in dir(pyblasgpu)
+        assert not {"pyblasgpu.linalg", "pyblasgpu.blas", "cffi"} & set(sys.modules)
+        assert "linalg" in dir(pyblasgpu)
         print(pyblasgpu.linalg.lu_solve(pyblasgpu.linalg.lu_factor([[2]]), [6]))
         from pyblasgpu.linalg import solve
         assert not hasattr(pyblasgpu, "linalgebra")

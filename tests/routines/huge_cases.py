@@ -7,7 +7,8 @@ from math import isqrt, sqrt
 import pytest
 
 import pyblasgpu
-from pyblasgpu._core.library import NATIVE_DIR, ffi, lib
+from pyblasgpu._core.installation import NATIVE_DIR
+from pyblasgpu._core.library import ffi, lib
 
 from .marked import (
     AboveDiagonal,

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 from .case import Call
 from .catalog import BY_POINTER, ROUTINES

@@ -9,7 +9,7 @@ import pytest
 from c.installation import CC, ROOT, compiler_finds, execute
 
 import pyblasgpu
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR
 
 HERE = Path(__file__).parent
 

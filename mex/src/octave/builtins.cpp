@@ -1,5 +1,5 @@
-// Builtins that must know of blasgpu even when no argument is a gpuArray. Each is replaced in Octave's
-// table by a function that passes other calls on, so nothing on the path shadows it.
+// Builtins that must know of blasgpu even when no argument is a gpuArray. Each is replaced in
+// Octave's table by a function that passes other calls on, so nothing on the path shadows it.
 #include "octave/frame.hpp"
 #include "octave/install.hpp"
 

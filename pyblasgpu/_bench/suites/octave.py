@@ -14,8 +14,7 @@ from pyblasgpu._bench.harness import Case, Row, Run, Suite, product_row
 from pyblasgpu._bench.product import Product
 from pyblasgpu._bench.suites.launcher import Program, Request, Side, octave_command
 from pyblasgpu._bench.timing import take_turns
-from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, gateway_sources
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import GATEWAY_BUILD_SCRIPT, NATIVE_DIR, gateway_sources
 
 _SIZES = 1024, 3000, 8192
 _SECONDS_FOR_EACH = 6  # after which a gateway sits out the remaining rounds

@@ -12,8 +12,7 @@ from pyblasgpu._bench.precision import PRECISIONS, Matrix
 from pyblasgpu._bench.suites.launcher import Program, Request, octave_command, time_in
 from pyblasgpu._bench.suites.octave import gateway_folder
 from pyblasgpu._bench.timing import Path, Score, take_turns
-from pyblasgpu._core.installation import octave_programs
-from pyblasgpu._core.library import NATIVE_DIR
+from pyblasgpu._core.installation import NATIVE_DIR, octave_programs
 
 # n, for some seconds on the host.
 _SIZES = {

@@ -43,7 +43,13 @@ CASE(any_arguments_give_a_result_or_a_clear_error) {
     __sanitizer_set_death_callback([] { dprintf(1, "trying: %s\n", trying.c_str()); });
     stderr = std::tmpfile(); // for the log. A sanitizer still writes to the real one.
     simulated::pretend_cores(1);
-    blasgpu::cuda::reference_gpu();
+    // These are made once, and the first round may not reach them all.
+    for (const blasgpu::Kernels kernels : {blasgpu::Kernels::kSm80, blasgpu::Kernels::kSm86}) {
+        blasgpu::Settings settings;
+        settings.kernels = kernels;
+        blasgpu::cuda::as_planned(blasgpu::cuda::reference_gpu(), settings);
+        blasgpu::cuda::as_planned(simulated::gpu.properties, settings);
+    }
     fuzz::Tallies tallies;
     for (const char *function : kPublicFunctions) tallies[function] = {};
 

@@ -191,6 +191,9 @@ void multiply_in_place(Value alpha, const Operand &a, const Operand &c) {
 
 void pack(Value alpha, Operand from, Operand to) {
     CHECK(from.rows() == to.rows() && from.cols() == to.cols());
+    const bool is_in_place =
+        from.is_hermitian() && to.is_hermitian() && from.matrix.data == to.matrix.data;
+    if (is_in_place && alpha == 1.0) return;
     from.is_read = to.is_written = true, to.matrix.conjugated = false;
     std::vector<Value> values(to.rows() * to.cols());
     const Rows rows = alpha == 0.0 ? Rows() : rows_of(from);
