@@ -13,8 +13,6 @@ from cublas.cases import (
 from routines.examples import example
 
 EVERY = pytest.mark.parametrize("routine", SERVED, ids=str)
-# Beside pointers that are NULL. Its manual calls these illegal too.
-UNCHECKED_BY_NVIDIA = {("gemv", "trans"), ("gemv", "incy"), ("trmm", "ldb")}
 
 
 @EVERY
@@ -42,6 +40,11 @@ def illegal_values(name, legal, routine):
     return [] if isinstance(legal, int) else [None]
 
 
+def is_unchecked_by_nvidia(routine, name, value):
+    """Its manual calls these illegal too, but release 13.1 follows them, or returns success."""
+    return value is None or routine.family == "gemv" or (routine.family, name) == ("trmm", "ldb")
+
+
 @EVERY
 def test_a_bad_argument_is_named_and_changes_nothing(either_handle, routine, capfd):
     case = example(by_pointer(routine), location="device", layout="col")
@@ -49,7 +52,7 @@ def test_a_bad_argument_is_named_and_changes_nothing(either_handle, routine, cap
     made, is_ours = HandleCall(case, None, either_handle, ""), either_handle.library.is_ours
     for name in routine.arguments[routine.level > 1 :]:
         for value in illegal_values(name, made.arguments[name], routine):
-            if not is_ours and (value is None or (routine.family, name) in UNCHECKED_BY_NVIDIA):
+            if not is_ours and is_unchecked_by_nvidia(routine, name, value):
                 continue
             assert made.status(**{name: value}) == INVALID_VALUE, f"{name} = {value}"
             message = capfd.readouterr().err

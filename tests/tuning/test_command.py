@@ -79,7 +79,7 @@ def test_every_kernel_is_checked(trials, type_name):
         for _, draw in zip(
             range(6 if kind == "batch" else 1), shapes.draws(kind, largest), strict=False
         ):
-            listed |= set(draw.contests[-1])
+            listed.update(*draw.contests)
             assert min(variants.time(draw).seconds.values()) > 0
     assert variants.checked == listed and len(listed) >= 2
 

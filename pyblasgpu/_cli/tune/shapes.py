@@ -19,7 +19,7 @@ TYPES = {
     "z": lib.BLASGPU_TYPE_COMPLEX_F64,
     "h": lib.BLASGPU_TYPE_F16,
 }
-# Each allows the kernels of the one before. Those of the first are the portable ones.
+# From the strictest on. The kernels of the first are the portable ones.
 ACCURACIES = ("strict", "standard", "fast")
 # The ranges of the result's two sides, of k and of the count. The core says which draws qualify.
 KINDS = {

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from pyblasgpu._bench.multipliers import BlasGpu
@@ -57,10 +56,18 @@ class Variants:
             return Timing(draw.contests, take_turns(turns, _ROUNDS))
 
     def _checked_job(self, draw: Draw, name: str, oracle: Oracle) -> Job:
-        product = draw.product._replace(fast=name not in draw.contests[-2])
+        allowing = zip(ACCURACIES, draw.contests, strict=True)
+        accuracy = next(setting for setting, estimates in allowing if name in estimates)
+        product = draw.product._replace(fast=accuracy == "fast")
         forcing = {f"kernels {product.type} {x}": f"{name}: {_FORCING_WEIGHT}" for x in KINDS}
         job, sample = self._contender.prepare(product, self._operands)
-        job = job._replace(restore=partial(set_setting, "tuning", self._trials.path_of(forcing)))
+        path = self._trials.path_of(forcing)
+
+        def force() -> None:
+            set_setting("accuracy", accuracy)
+            set_setting("tuning", path)
+
+        job = job._replace(restore=force)
         job.restore()
         job.start()
         if not last_kernel().removesuffix(" split-k").endswith(name):

@@ -6,6 +6,7 @@
 #include "cuda/plan/plan.hpp"
 #include "fuzz/fuzzer.hpp"
 #include "gpu/faults.hpp"
+#include "gpu/gpu.hpp"
 #include "gpu/memory.hpp"
 #include "gpu/system.hpp"
 
