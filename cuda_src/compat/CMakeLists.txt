@@ -12,11 +12,11 @@ add_library(blasgpu_compat SHARED
     contexts.c
     conventions.c
     core.c
+    cublas/description.c
     cublas/preloaded/call.c
     cublas/preloaded/legacy_stream.c
     cublas/preloaded/lt.c
     cublas/preloaded/memory.c
-    cublas/product.c
     ending.c
     environment.c
     failures.c
@@ -34,6 +34,9 @@ target_compile_definitions(blasgpu_compat PRIVATE _GNU_SOURCE)
 target_compile_options(blasgpu_compat PRIVATE -Wall -Wextra $<$<BOOL:${BLASGPU_WERROR}>:-Werror>)
 # A route goes by the return address, which must show that it is we who call xerbla.
 set_source_files_properties(failures.c PROPERTIES COMPILE_OPTIONS -fno-optimize-sibling-calls)
+# So does dlsym, which must see its caller's and not ours, in every type of build.
+set_source_files_properties(cublas/preloaded/memory.c PROPERTIES
+    COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")
 
 # It opens the core at run time, and is never unloaded, because threads keep contexts through it.
 set(versions "${CMAKE_CURRENT_SOURCE_DIR}/versions.map")

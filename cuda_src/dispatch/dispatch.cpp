@@ -51,7 +51,7 @@ bool run(Context &context, const Matmul &problem, const std::optional<Placement>
     const Batches batches(problem);
     if (batches.count() == 1) return run(context, batches[0], fixed);
     const Placement placement = place(context, batches[0], fixed);
-    if (placement.is_cpu() && context.declines_cpu()) return false;
+    if (declines(context, batches[0], placement)) return false;
     run_and_record(context, routine_name(problem.compute_type), false, placement,
                    [&](Progress &progress) {
                        return run_batches(context, problem, progress, [&](const Gemm &gemm) {

@@ -13,6 +13,7 @@ Temporary::~Temporary() {
 }
 
 void *Temporary::allocate(size_t bytes) {
+    if (settings_.is_guest) cuda::require_ample_room(device_, gpu_.stream(device_), bytes);
     block_ = cuda::allocate_in_order(device_, gpu_.stream(device_), bytes);
     return block_->pointer;
 }

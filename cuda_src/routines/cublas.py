@@ -70,7 +70,7 @@ def _with_older_compute_type(function: Function) -> str:
     """C++ programs may still give a cudaDataType for the sums."""
     head = head_of(function).replace("cublasComputeType_t", "cudaDataType")
     passed = ", ".join(x.name for x in function.arguments)
-    passed = passed.replace("compute_type", "blasgpu_sums_for(compute_type)")
+    passed = passed.replace("compute_type", "cublasComputeType_t(compute_type)")
     return f'extern "C++" inline {head} {{ return {_symbol(function)}(handle, {passed}); }}'
 
 

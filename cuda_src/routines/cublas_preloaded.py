@@ -7,7 +7,6 @@ from routines.cublas_table import Function, functions
 
 # By the constants of compat/cublas/preloaded/call.h.
 _RELEASES = {"RELEASE_11": ".11", "RELEASE_12": ".12", "RELEASE_13": ".13"}
-_LIBRARIES = {"cublasLt": "libcublasLt.so", "cublas": "libcublas.so", "cuda": "libcudart.so"}
 _LT_MATMUL = (
     "cublasStatus_t cublasLtMatmul(void *handle, void *operation, const void *alpha, "
     "const void *a, void *a_layout, const void *b, void *b_layout, const void *beta, "
@@ -32,10 +31,8 @@ def _exports(head: Head, target: str, *, is_default: bool = True) -> Iterator[st
     The default version is what dlsym finds. A program that calls through a pointer from there has
     a handle, and so a cuBLAS. Functions without a handle have no such proof.
     """
-    library = next(x for start, x in _LIBRARIES.items() if head.name.startswith(start))
+    library = "libcublasLt.so" if head.name.startswith("cublasLt") else "libcublas.so"
     versions = {release: f"@{library}{number}" for release, number in _RELEASES.items()}
-    if library == "libcudart.so":
-        del versions["RELEASE_11"]  # whose version has another form
     if is_default:
         versions["ANY_RELEASE"] = "@@BLASGPU_CUBLAS"
     for release, version in versions.items():
@@ -71,8 +68,8 @@ def _serving(function: Function) -> Iterator[str]:
         if function.name.endswith("trmm"):
             yield "    if (b != c || ldb != ldc) return false;"
         output = "c" if "c" in names else "b"
-        yield f"    if (!begin_call(call, (struct Problem){{NULL, {sizes}, 1, 0}}, {output}))"
-        yield "        return false;"
+        yield f"    if (!is_promising(call, (struct Problem){{NULL, {sizes}, 1, 0}})) return false;"
+        yield f"    if (!begin_call(call, {output})) return false;"
         for name in function.direct.scalars:
             yield f"    {name} = scalar_of(call, {name}, sizeof *{name});"
         passed = ", ".join(function.direct.passed)
@@ -110,7 +107,6 @@ def files() -> dict[str, str]:
     for head, target in (
         ("cublasStatus_t cublasSetKernelStream(cudaStream_t stream)", "set_kernel_stream"),
         ("cublasStatus_t cublasShutdown(void)", "shut_down"),
-        ("int cudaMalloc(void **pointer, size_t bytes)", "allocate"),
     ):
         lines += _exports(Head(head), target, is_default=False)
     return {"compat/cublas.c": source_of(lines)}

@@ -146,7 +146,7 @@ def _products(letter: str | None) -> Iterator[Function]:
             + (
                 f"CUBLAS_COMPUTE_{sums}, CUBLAS_GEMM_DEFAULT"
                 if letter
-                else "compute_type, algorithm"
+                else "compute_type_for(compute_type), algorithm"
             )
         )
         is_blas = not form and letter in REAL_PART

@@ -80,7 +80,7 @@ def test_vectors_stay_on_the_cpu_under_opencl(linked, library, opencl):
 
 def test_without_any_blas_every_routine_ends_the_program(compiled, library, tmp_path):
     listing = execute("nm", "--dynamic", "--defined-only", library).stdout
-    helpers = re.compile(r"lsame|xerbla|cabs1|dlclose|asan|@")
+    helpers = re.compile(r"lsame|xerbla|cabs1|dlclose|dlsym|asan|@")
     names = [name for name in re.findall(r" T (.*)", listing) if not helpers.search(name)]
     assert len(names) > 500
     result = execute(compiled("every_name"), shutil.copy(library, tmp_path), *names)

@@ -14,7 +14,7 @@ EXTENSIONS = [
 ]
 PRODUCT = re.compile(r"(cblas_)?[sdcz](gemm(tr?)?|(sy|he|tr)mm|trsm|(sy|he)r2?k)_?")
 DECORATIONS = "{}", "{}64_", "scipy_{}", "scipy_{}64_"
-OTHERS = {"BLASGPU_LAPACK", "blasgpu_compat_marker", "dlclose", "__asan_default_options"}
+OTHERS = {"BLASGPU_LAPACK", "blasgpu_compat_marker", "dlclose", "dlsym", "__asan_default_options"}
 
 
 def exports(path):
@@ -34,7 +34,7 @@ def test_exports_are_those_of_the_reference_and_our_extensions(library, referenc
     # With one @, it is no default version.
     names |= {f"{form.format(name)}@BLASGPU_LAPACK" for form in DECORATIONS for name in lapack}
     # tests/cublas has the rest.
-    assert {x for x in exports(library) - OTHERS if not re.search("(?i)cublas|cudart", x)} == names
+    assert {x for x in exports(library) - OTHERS if not re.search("(?i)cublas", x)} == names
 
 
 def test_neither_the_linker_nor_dlsym_takes_it_for_a_lapack(library, compat, tmp_path):

@@ -1,13 +1,15 @@
 """The core's seeded cases, for the routines that cuBLAS has too."""
 
+import ctypes
 import dataclasses
 import math
 
 import numpy as np
-from cublas.calls import DEVICE, HOST, HandleCall, LegacyCall
+from cublas.calls import DEVICE, HOST, SUCCESS, DeviceArray, HandleCall, LegacyCall
 from routines.catalog import ROUTINES
 from routines.definitions import verify
 from routines.drawing import SCALE, SEED, draw
+from routines.driver import ForeignStream
 from routines.examples import described
 from routines.operand import Pool
 
@@ -66,3 +68,32 @@ def check_legacy_form(library, backend, routine):
     for case in cases(routine, "legacy", 12):
         with described(with_on_host(case, ["param", "result"])):
             verify(case, LegacyCall(case, None, library).run(backend))
+
+
+def check_legacy_stream(library):
+    """Four products, on a GPU. Those on a held stream must wait for it, and the others must not."""
+    other, a = ForeignStream(), DeviceArray(np.ones((8, 8)))
+
+    def product(alpha):
+        c, scalars = DeviceArray(np.zeros((8, 8))), map(ctypes.c_double, (alpha, 0))
+        library.call("Dgemm", *b"NN", 8, 8, 8, next(scalars), a, 8, a, 8, next(scalars), c, 8)
+        return c
+
+    assert library.call("Init") == SUCCESS
+    # The first product loads kernels, which may wait for the whole GPU.
+    results = [product(1)]
+    assert library.call("SetKernelStream", other.stream) == SUCCESS
+    results.append(product(2))
+    other.synchronize()
+    other.hold()
+    try:
+        results.append(product(3))
+        assert not results[-1].get().any()
+    finally:
+        other.release()
+    other.synchronize()
+    assert library.call("Shutdown") == library.call("Init") == SUCCESS
+    other.delay()
+    results.append(product(4))
+    assert [set(x.get().flat) for x in results] == [{8}, {16}, {24}, {32}]
+    assert library.call("GetError") == SUCCESS

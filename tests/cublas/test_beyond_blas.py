@@ -267,6 +267,7 @@ def stored_as(values, data_type):
         (R_8I, R_32F, COMPUTE_32F),
         (R_32F, R_32F, COMPUTE_FAST_TF32),
         (R_32F, R_32F, COMPUTE_32F_PEDANTIC),
+        (R_32F, R_32F, R_32F),
         (R_64F, R_64F, COMPUTE_64F),
     ],
 )

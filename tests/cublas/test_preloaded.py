@@ -120,6 +120,10 @@ def test_level_3_in_every_form(backend, request):
         assert set(steps[routine.name]) == {(name + x, backend) for x in ("", "_v2", "_v2_64")}
 
 
+def test_the_legacy_interface_keeps_its_stream(gpu, request):
+    assert run_job("legacy_stream", gpu, None, request) == {"legacy": [("cublasDgemm", gpu)] * 4}
+
+
 def test_batches(backend, request):
     steps = run_job("batches", backend, OUR_PATH, request)
     assert len(steps) == 4
@@ -149,7 +153,39 @@ def test_pytorch(gpu):
     np.testing.assert_allclose(losses, expected, rtol=1e-6)
 
 
-@pytest.mark.parametrize("allocator", ["torch", "expandable", "cupy"])
+@pytest.mark.parametrize("backend", ["cpu", "auto"])
+def test_an_allocation_that_fails_is_tried_again_once_a_call_has_been_served(built, backend):
+    code = f"""import ctypes as c
+driver, found = c.CDLL('{built}/libcublas.so.13'), c.c_void_p()
+def find(get_address, name):
+    assert get_address(name, c.byref(found), 13000, 0, None) == 0
+    return c.CFUNCTYPE(c.c_int)(found.value)
+get_address = find(driver.cuGetProcAddress_v2, b'cuGetProcAddress')
+allocate, other = find(get_address, b'cuMemAlloc'), find(get_address, b'cuInit')
+def attempts(function):
+    count = c.c_int(); assert function(c.byref(count)) == 2; return count.value
+before = attempts(allocate)
+c.PyDLL('{built}/plugin13.so').multiply(3, 0)
+print(before, attempts(allocate), attempts(other))"""
+    result = under_run(sys.executable, "-c", code, BLASGPU_BACKEND=backend, **NO_GPU)
+    assert result.stdout.splitlines()[-1] == ("1 2 1" if backend == "cpu" else "1 1 1")
+
+
+def test_dlsym_still_searches_from_its_caller(tmp_path):
+    """Of two libraries that both have `which`, the first asks for the next one's."""
+    (tmp_path / "which.c").write_text("""#include <dlfcn.h>
+int which(void) { return WHICH; }
+int ask(void *handle) { return ((int (*)(void))dlsym(handle, "which"))(); }""")
+    build = *CC, "-shared", "-fPIC", tmp_path / "which.c", "-Wl,--no-as-needed", "-ldl"
+    execute(*build, "-DWHICH=2", "-o", tmp_path / "second.so")
+    execute(*build, "-DWHICH=1", tmp_path / "second.so", "-o", tmp_path / "first.so")
+    code = f"""import ctypes as c
+ask = c.CDLL('{tmp_path}/first.so').ask
+print(ask(None), ask(c.c_void_p(-1)))"""
+    assert under_run(sys.executable, "-c", code).stdout.split() == ["1", "2"]
+
+
+@pytest.mark.parametrize("allocator", ["torch", "expandable", "async", "cupy", "unpooled"])
 def test_a_framework_gets_all_of_the_memory(whole_gpu, allocator):
     result = in_torch("full_gpu.py", *RUN, ALLOCATOR=allocator)
     assert_served_as_named(steps_of(result), whole_gpu)

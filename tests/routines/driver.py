@@ -2,9 +2,12 @@
 
 import ctypes
 
+import numpy as np
+
 from pyblasgpu._core.library import ffi
 
-_NON_BLOCKING, _GLOBAL_MODE = 1, 0
+_NON_BLOCKING, _GLOBAL_MODE, _GLOBAL = 1, 0, 1
+_ALLOCATORS = {"managed": "cuMemAllocManaged", "pinned": "cuMemHostAlloc"}
 
 
 class ForeignStream:
@@ -31,11 +34,25 @@ class ForeignStream:
     def release(self):
         self._libc.sem_post(self._gate)
 
+    def delay(self):
+        """Unlike `hold`, it lets a call wait for the stream."""
+        self._call("cuLaunchHostFunc", self._stream, self._libc.usleep, ctypes.c_size_t(100_000))
+
+    def synchronize(self):
+        self._call("cuStreamSynchronize", self._stream)
+
+    def copy_bytes(self, to, origin, size):
+        self._call("cuMemcpyAsync", *map(ctypes.c_size_t, (to, origin, size)), self._stream)
+
     def copy(self, destination, source):
-        to, origin = (
-            ctypes.c_void_p(int(ffi.cast("size_t", x.pointer))) for x in (destination, source)
-        )
-        self._call("cuMemcpyAsync", to, origin, ctypes.c_size_t(source.cells.nbytes), self._stream)
+        to, origin = (int(ffi.cast("size_t", x.pointer)) for x in (destination, source))
+        self.copy_bytes(to, origin, source.cells.nbytes)
+
+    def doubles(self, kind, count):
+        """Managed or pinned ones, which last as long as the process."""
+        memory, function = ctypes.c_void_p(), _ALLOCATORS[kind]
+        self._call(function, ctypes.byref(memory), ctypes.c_size_t(8 * count), _GLOBAL)
+        return np.frombuffer((ctypes.c_double * count).from_address(memory.value))
 
     def begin_capture(self):
         """In the mode that forbids most."""

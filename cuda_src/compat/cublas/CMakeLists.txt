@@ -1,8 +1,8 @@
 # libblasgpu_cublas.so: cuBLAS's names, on top of the public header alone.
 set(generated "${PROJECT_BINARY_DIR}/generated/cublas")
 blasgpu_generate(cublas cublas/routines.c)
-add_library(blasgpu_cublas SHARED handle.c legacy.c matrices.c product.c products.c statuses.c transfers.c
-            vectors.c "${generated}/routines.c")
+add_library(blasgpu_cublas SHARED description.c gemm.c handle.c legacy.c matrices.c statuses.c
+            transfers.c vectors.c "${generated}/routines.c")
 # Built as its users may be, without CUDA's headers.
 set_property(TARGET blasgpu_cublas PROPERTY INCLUDE_DIRECTORIES "${CMAKE_CURRENT_SOURCE_DIR}"
              "${CMAKE_CURRENT_SOURCE_DIR}/include" "${generated}/include"

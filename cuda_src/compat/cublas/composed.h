@@ -3,8 +3,8 @@
 #ifndef COMPOSED_H
 #define COMPOSED_H
 
+#include "description.h"
 #include "handle.h"
-#include "product.h"
 
 /* ---- vectors.c. `index` has `index_type` ---- */
 
@@ -33,7 +33,7 @@ blasgpu_status geam(cublasHandle_t handle, blasgpu_type type, cublasOperation_t 
                     const void *a, int64_t lda, const void *beta, const void *b, int64_t ldb,
                     void *c, int64_t ldc);
 
-/* ---- products.c ---- */
+/* ---- gemm.c ---- */
 
 blasgpu_status multiply(cublasHandle_t handle, const product *given);
 

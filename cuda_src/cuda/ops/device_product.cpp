@@ -150,7 +150,8 @@ void queue_gemm(Queue &queue, const Gemm &problem, const Settings &settings, Pro
         if (attempt(*triangle, false)) return;
         outcome.short_of_memory = true;
     }
-    if (attempt(best, /*is_last=*/settings.is_guest)) return;
+    // A guest hands the call back, unless an earlier part of it has written to the output.
+    if (attempt(best, /*is_last=*/settings.is_guest && !progress.output_changed)) return;
 
     outcome.short_of_memory = true;
     if (best.kernel->family->is_best_even_uncut() && attempt(best.uncut(), false)) return;

@@ -12,6 +12,6 @@ enum class Rival { kGemm, kRankK, kMirroredProduct, kTriangular };
 // `shape` is that of a general product with as much work. With `is_copied`, the operands are
 // copied once beside it.
 bool beats(Rival rival, const GemmShape &shape, const KernelList &kernels, const Settings &settings,
-           const DeviceProperties &gpu, bool is_copied = false);
+           const DeviceProperties &gpu, bool is_copied);
 
 } // namespace blasgpu::cuda

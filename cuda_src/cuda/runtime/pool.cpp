@@ -192,10 +192,18 @@ void trim_pools() {
 
 size_t pool_bytes(int device) { return count_of(device, cudaMemPoolAttrReservedMemCurrent); }
 
-size_t spare_pool_bytes(int device) {
+void require_ample_room(int device, void *stream, size_t bytes) {
     const BesideCapture beside;
-    const size_t used = count_of(device, cudaMemPoolAttrUsedMemCurrent);
-    return std::max(pool_bytes(device), used) - used;
+    size_t spare;
+    if (const Capture *capture = Capture::of(static_cast<cudaStream_t>(stream))) {
+        spare = capture->has_spare(device, round_up(bytes, 256)) ? bytes : 0;
+    } else {
+        const size_t used = count_of(device, cudaMemPoolAttrUsedMemCurrent);
+        spare = std::max(pool_bytes(device), used) - used;
+    }
+    if (spare < bytes && free_bytes(device) < bytes - spare + properties(device).memory_bytes / 16)
+        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "a workspace of ", bytes,
+             " bytes would leave too little memory on GPU ", device);
 }
 
 } // namespace blasgpu::cuda

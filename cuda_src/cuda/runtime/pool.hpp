@@ -22,7 +22,9 @@ bool trim_pool(int device) noexcept;
 // The same for every GPU that has a pool. It never starts CUDA.
 void trim_pools();
 size_t pool_bytes(int device);
-// Those of them that are not in use.
-size_t spare_pool_bytes(int device);
+
+// For a guest. Fails with BLASGPU_ERROR_OUT_OF_MEMORY if allocating that much on the stream would
+// leave less than a 16th of the GPU's memory free.
+void require_ample_room(int device, void *stream, size_t bytes);
 
 } // namespace blasgpu::cuda

@@ -5,20 +5,9 @@
 
 #include "base/arithmetic.hpp"
 #include "cuda/runtime/capture.hpp"
-#include "cuda/runtime/devices.hpp"
 #include "cuda/runtime/pool.hpp"
 
 namespace blasgpu::cuda {
-namespace {
-
-void require_ample_room(int device, size_t bytes) {
-    const BesideCapture beside;
-    if (free_bytes(device) < bytes + properties(device).memory_bytes / 16)
-        fail(BLASGPU_ERROR_OUT_OF_MEMORY, "a workspace of ", bytes,
-             " more bytes would leave too little memory on GPU ", device);
-}
-
-} // namespace
 
 Workspace::~Workspace() {
     if (memory_ && !home_.is_lost()) deallocate(device_, memory_);
@@ -31,17 +20,14 @@ void Workspace::reserve(size_t bytes, size_t limit) {
         fail(BLASGPU_ERROR_OUT_OF_MEMORY, "the call needs ", bytes,
              " bytes of GPU workspace, but memory_limit (BLASGPU_MEMORY_LIMIT) is ", limit);
     if (!is_own() && bytes == 0) return;
+    if (borrows_) require_ample_room(device_, stream_, bytes);
     if (capture_) {
-        if (borrows_ && !capture_->has_spare(device_, round_up(bytes, 256)))
-            require_ample_room(device_, bytes);
         // The stream's order keeps the next taker of this block behind the present call.
         Block block = capture_->allocate(device_, round_up(bytes, 256));
         for_this_call_ = block.pointer;
         return capture_->deallocate(std::move(block));
     }
     if (borrows_) {
-        if (const size_t spare = spare_pool_bytes(device_); spare < bytes)
-            require_ample_room(device_, bytes - spare);
         borrowed_ = allocate_in_order(device_, stream_, bytes);
         for_this_call_ = borrowed_.pointer;
         return;

@@ -11,7 +11,7 @@ import sys
 
 import numpy as np
 from cublas.calls import DEVICE, HOST, SUCCESS, C, DeviceArray, Handle, Library, N, T, c_value
-from cublas.cases import SERVED, check_legacy_form, check_with_handle
+from cublas.cases import SERVED, check_legacy_form, check_legacy_stream, check_with_handle
 from routines.drawing import numbers
 
 job, path = sys.argv[1:]
@@ -49,6 +49,11 @@ def level_3():
             check_legacy_form(library, backend, routine)
 
 
+def legacy_stream():
+    step("legacy")
+    check_legacy_stream(library)
+
+
 def batches():
     a, b, c = (numbers(rng, np.dtype("f4"), [4, 4, 3], integers=True) for _ in range(3))
     expected = 2 * np.einsum("kib,kjb->ijb", a.astype(float), b) + 3 * c
@@ -78,6 +83,7 @@ def choices():
     with Handle(backend, library) as handle:
         gemm_ex("served", expected=SUCCESS)
         gemm_ex("served with tensor operations", algorithm=99, expected=SUCCESS)
+        gemm_ex("served with a data type for its sums", DATA_TYPES["f4"], expected=SUCCESS)
         gemm_ex("pedantic type", PEDANTIC)
         gemm_ex("TF32 type", FAST_TF32)
         gemm_ex("one algorithm", algorithm=2)

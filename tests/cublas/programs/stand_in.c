@@ -78,3 +78,17 @@ int cublasLtMatmulDescCreate(Descriptor **made, int compute_type, int scale_type
 
 ATTRIBUTES_OF(MatrixLayout)
 ATTRIBUTES_OF(MatmulDesc)
+
+/* ---- The driver, on a GPU that is full. Its functions count their calls. ---- */
+
+enum { OUT_OF_MEMORY = 2 };
+
+static int allocate(int *count) { return ++*count, OUT_OF_MEMORY; }
+static int start(int *count) { return allocate(count); }
+
+int cuGetProcAddress_v2(const char *name, void **found) {
+    *found = strcmp(name, "cuGetProcAddress") == 0 ? (void *)cuGetProcAddress_v2
+             : strcmp(name, "cuMemAlloc") == 0     ? (void *)allocate
+                                                   : (void *)start;
+    return 0;
+}

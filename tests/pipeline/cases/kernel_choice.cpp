@@ -121,7 +121,7 @@ CASE(a_guest_takes_only_what_beats_the_gpus_own_arithmetic) {
     const auto takes = [](const GemmShape &shape, blasgpu_type type,
                           const DeviceProperties &gpu = reference_gpu(),
                           blasgpu_accuracy accuracy = BLASGPU_ACCURACY_STANDARD) {
-        return beats(Rival::kGemm, shape, kernels_for(type), with_accuracy(accuracy), gpu);
+        return beats(Rival::kGemm, shape, kernels_for(type), with_accuracy(accuracy), gpu, false);
     };
     const GemmShape large{8192, 8192, 8192};
     for (const blasgpu_type type : {kS, kD, kC, kZ}) {

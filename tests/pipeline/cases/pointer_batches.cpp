@@ -1,6 +1,7 @@
 // Batches whose pointers are in device memory, and what a guest makes of them.
 #include <vector>
 
+#include "gpu/gpu.hpp"
 #include "support/context.hpp"
 
 namespace {
@@ -79,4 +80,11 @@ CASE(a_guest_declines_a_small_batch_unless_the_back_end_is_named) {
     CHECK(multiply(context) == BLASGPU_SUCCESS);
     context.set("backend", "auto");
     CHECK(multiply(context) == BLASGPU_ERROR_DECLINED);
+}
+
+CASE(a_guest_gathers_nothing_on_a_gpu_that_is_nearly_full) {
+    const Context context;
+    CHECK(!blasgpu_set_guest(context, 1));
+    simulated::gpu.packs_operands = false, simulated::gpu.free_memory = 1000;
+    CHECK(multiply(context) == BLASGPU_ERROR_OUT_OF_MEMORY);
 }

@@ -228,6 +228,10 @@ void deallocate_in_order(Block block, void *stream) {
 void deallocate(Block block) noexcept { deallocate(block.device, block.pointer); }
 size_t pool_bytes(int) { return 0; }
 
+void require_ample_room(int device, void *, size_t bytes) {
+    if (free_bytes(device) < bytes) fail(BLASGPU_ERROR_OUT_OF_MEMORY, "too little room");
+}
+
 // A graph is all CUDA's work, so no capture ever begins here.
 void Backend::begin_capture(int) { fail(BLASGPU_ERROR_NOT_SUPPORTED, "graphs are not simulated"); }
 std::unique_ptr<Graph> Backend::end_capture() { reject("no capture has begun"); }

@@ -81,12 +81,6 @@ typedef enum {
     CUBLAS_COMPUTE_32F_FAST_TF32 = 77
 } cublasComputeType_t;
 
-static inline cublasComputeType_t blasgpu_sums_for(cudaDataType type) {
-    if (type == CUDA_R_32F || type == CUDA_C_32F) return CUBLAS_COMPUTE_32F;
-    if (type == CUDA_R_64F || type == CUDA_C_64F) return CUBLAS_COMPUTE_64F;
-    return type == CUDA_R_16F ? CUBLAS_COMPUTE_16F : CUBLAS_COMPUTE_32I;
-}
-
 /* blasgpu chooses the kernel itself. */
 typedef enum {
     CUBLAS_GEMM_DEFAULT = -1,

@@ -15,7 +15,7 @@ enum { REMEMBERED = 16 };
 static _Thread_local struct Problem declined[REMEMBERED];
 static _Thread_local unsigned oldest_declined;
 
-bool is_promising(const Call *call, struct Problem problem) {
+bool is_promising(Call *call, struct Problem problem) {
     /* Below this many multiply-adds, a program does not even load the core. */
     const double least_work = backend_is_named() ? 1 : 1 << 24;
     if (1.0 * problem.m * problem.n * problem.k * problem.count < least_work) return false;
@@ -23,6 +23,7 @@ bool is_promising(const Call *call, struct Problem problem) {
     for (int i = 0; i < REMEMBERED; i++)
         if (declined[i].m == problem.m && memcmp(&declined[i], &problem, sizeof problem) == 0)
             return false;
+    call->problem = problem;
     return true;
 }
 
@@ -57,14 +58,13 @@ static blasgpu_status prepare_context(Call *call) {
     return backend_is_named() ? CORE(blasgpu_synchronize)(call->context) : BLASGPU_ERROR_DECLINED;
 }
 
-bool begin_call(Call *call, struct Problem problem, const void *output) {
-    if (!is_promising(call, problem) || !find_modes(call)) return false;
-    problem.name = call->name;
+bool begin_call(Call *call, const void *output) {
+    if (!find_modes(call)) return false;
     if (borrow_guest_context(&call->context) != BLASGPU_SUCCESS) {
         warn_of_fallback(call->name, "the program's own cuBLAS", failure_reason());
         return false;
     }
-    call->problem = problem, call->place = place_of(output), call->scalars_taken = 0;
+    call->place = place_of(output), call->scalars_taken = 0;
     CORE(feholdexcept)(&call->floating_point);
     const blasgpu_status status = prepare_context(call);
     return !status || end_call(call, status);
@@ -115,11 +115,11 @@ bool end_call(Call *call, blasgpu_status status) {
     return is_served;
 }
 
-bool serve_desc(Call *call, struct Problem problem, blasgpu_gemm_desc desc) {
+bool serve_desc(Call *call, blasgpu_gemm_desc desc) {
     const bool is_half = desc.compute_type == BLASGPU_TYPE_F16 ||
                          desc.compute_type == BLASGPU_TYPE_BF16 || desc.a_type == BLASGPU_TYPE_I8;
     if ((is_half && !backend_is_named()) || !desc.lda || !desc.ldb || !desc.ldc) return false;
-    if (!begin_call(call, problem, desc.d ? desc.d : desc.c)) return false;
+    if (!begin_call(call, desc.d ? desc.d : desc.c)) return false;
     desc.alpha = scalar_of(call, desc.alpha, scalar_bytes(&desc));
     desc.beta = scalar_of(call, desc.beta, scalar_bytes(&desc));
     if (!desc.alpha || !desc.beta) return end_call(call, BLASGPU_ERROR_DECLINED);
@@ -133,5 +133,5 @@ bool serve_product(Call *call, const product *p) {
     blasgpu_gemm_desc desc;
     const struct Problem problem = {NULL, p->m, p->n, p->k, p->count, p->a.type};
     return leaves_choice && is_promising(call, problem) && describe(p, &desc) &&
-           serve_desc(call, problem, desc);
+           serve_desc(call, desc);
 }

@@ -5,7 +5,7 @@
 #include <fenv.h>
 
 #include "compat/core.h"
-#include "compat/cublas/product.h"
+#include "compat/cublas/description.h"
 #include "compat/routes.h"
 
 /* The version of the symbol that the caller was linked to. With dlsym, it has none. */
@@ -54,32 +54,31 @@ static inline Call *start(Call *call, const char *name, Release release, const v
     return call;
 }
 
-/* A first look, which is all that most calls get. */
-bool is_promising(const Call *call, struct Problem problem);
+/* A first look, which is all that most calls get. The functions below must follow it. */
+bool is_promising(Call *call, struct Problem problem);
 
 /* If this returns true, the core gets the call in `call->context`, and end_call its status. */
-bool begin_call(Call *call, struct Problem problem, const void *output);
+bool begin_call(Call *call, const void *output);
 /* What to give the core for alpha or beta. NULL, which it refuses, if it could not be read in the
  * stream's order. */
 const void *scalar_of(Call *call, const void *given, size_t bytes);
 /* Whether the call has been served. If not, its output is as it was. */
 bool end_call(Call *call, blasgpu_status status);
 
-/* These too return whether it has been served. */
-bool serve_desc(Call *call, struct Problem problem, blasgpu_gemm_desc desc);
+/* These too return whether it has been served. The second takes the first look itself. */
+bool serve_desc(Call *call, blasgpu_gemm_desc desc);
 bool serve_product(Call *call, const product *given);
 
 /* What cublasSetKernelStream has set for the thread's GPU. False if that is not known. */
 bool find_legacy_stream(cudaStream_t *stream);
 
-/* Whether the core may hold memory that `allocate` would take back. */
+/* Whether the core may hold memory that the program's allocations take back. */
 extern _Atomic bool has_served;
 
 /* ---- The exported functions that are not generated, each in every release ---- */
 
 cublasStatus_t set_kernel_stream(Call *call, cudaStream_t stream);
 cublasStatus_t shut_down(Call *call);
-int allocate(Call *call, void **pointer, size_t bytes);
 cublasStatus_t lt_matmul(Call *call, void *handle, void *operation, const void *alpha,
                          const void *a, void *a_layout, const void *b, void *b_layout,
                          const void *beta, const void *c, void *c_layout, void *d, void *d_layout,

@@ -105,8 +105,7 @@ static bool serve(Call *call, Descriptor operation, const void *alpha, const voi
     p.m = wide(of[3], ROWS, UNREADABLE), p.n = wide(of[3], COLS, UNREADABLE);
     p.k = wide(of[0], p.transa == CUBLAS_OP_N ? COLS : ROWS, UNREADABLE);
     p.count = narrow(of[3], BATCH_COUNT, UNREADABLE);
-    const struct Problem problem = {NULL, p.m, p.n, p.k, p.count, type};
-    if (!is_promising(call, problem)) return false;
+    if (!is_promising(call, (struct Problem){NULL, p.m, p.n, p.k, p.count, type})) return false;
     p.compute_type = narrow(operation, COMPUTE_TYPE, UNREADABLE);
     if (sums_of(p.compute_type) != p.compute_type) return false;
 
@@ -128,7 +127,7 @@ static bool serve(Call *call, Descriptor operation, const void *alpha, const voi
     desc.d_batch_stride = d.stored.stride;
     desc.a_strides = a.strides, desc.b_strides = b.strides;
     desc.c_strides = c.strides, desc.d_strides = d.strides;
-    return add_epilogue(operation, type, &desc) && serve_desc(call, problem, desc);
+    return add_epilogue(operation, type, &desc) && serve_desc(call, desc);
 }
 
 cublasStatus_t lt_matmul(Call *call, void *handle, void *operation, const void *alpha,

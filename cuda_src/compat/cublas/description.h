@@ -1,6 +1,6 @@
 /* Every form of gemm, and what it is to the core. It calls nothing, so both libraries share it. */
-#ifndef PRODUCT_H
-#define PRODUCT_H
+#ifndef DESCRIPTION_H
+#define DESCRIPTION_H
 
 #include "flags.h"
 #include "numbers.h"
@@ -25,6 +25,8 @@ typedef struct {
     cublasGemmAlgo_t algorithm;
 } product;
 
+/* GemmEx also takes a data type in its place, as it did before cuBLAS 11. CuPy passes those. */
+cublasComputeType_t compute_type_for(int given);
 bool is_pedantic(cublasComputeType_t type);
 /* Neither pedantic nor FAST. */
 cublasComputeType_t sums_of(cublasComputeType_t type);

@@ -1,4 +1,4 @@
-#include "product.h"
+#include "description.h"
 
 /* What A and B may be beside C, with the sums that cuBLAS asks for. */
 static const struct mix {
@@ -27,6 +27,12 @@ static const struct mix {
     {CUDA_R_8I, CUDA_R_32F, CUBLAS_COMPUTE_32F, BLASGPU_TYPE_I8, BLASGPU_TYPE_F32,
      BLASGPU_TYPE_F32},
 };
+
+cublasComputeType_t compute_type_for(int given) {
+    if (given == CUDA_R_32F || given == CUDA_C_32F) return CUBLAS_COMPUTE_32F;
+    if (given == CUDA_R_64F || given == CUDA_C_64F) return CUBLAS_COMPUTE_64F;
+    return given == CUDA_R_16F ? CUBLAS_COMPUTE_16F : (cublasComputeType_t)given;
+}
 
 bool is_pedantic(cublasComputeType_t type) {
     return type == CUBLAS_COMPUTE_16F_PEDANTIC || type == CUBLAS_COMPUTE_32F_PEDANTIC ||
