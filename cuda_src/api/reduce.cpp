@@ -30,7 +30,8 @@ Reduction checked(blasgpu_reduction op, int count, const blasgpu_view *const *in
     const auto check_terms = [&](const View &terms) {
         require_broadcast(problem.out, "out", terms);
         if (!problem.out.data) return;
-        require_an_end(terms.elements() / problem.out.elements(), x, y);
+        // Two small inputs may rightly make many terms, as a matrix product's do.
+        require_an_end(terms.elements() / (count == 2 ? problem.out.elements() : 1), x, y);
         if (is_extreme(op) && terms.empty())
             reject("inputs[0] has shape ", shape_text(x), ", so it has no largest or smallest");
     };

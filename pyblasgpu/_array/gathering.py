@@ -51,8 +51,10 @@ class _Selection(NamedTuple):
 def checked_indices(x: ArrayBase, values: Any, axis: int, length: int) -> Any:
     """Takes at least one, and gives int64 beside `x`. A capture cannot check any on the device."""
     if not isinstance(values, ArrayBase):
+        # The copy comes first, so that a vast broadcast array fails before it is walked.
+        copy = converted(values, INT64, beside=x)
         _check_range(values.min(), values.max(), axis, length)
-        return converted(values, INT64, beside=x)
+        return copy
     indices: Any = usable(values) if values.dtype == INT64 else converted(values, INT64)
     # The largest modulus settles nearly every case, with one wait where the core's check has two.
     if is_capturing() or float(reduced(_LABEL, lib.BLASGPU_NORM_INF, indices, FLOAT64)) < length:

@@ -146,7 +146,8 @@ def _of_matrices(routine: str, x: Any, order: Any, axes: tuple[int, ...], keepdi
 
 
 def _check_matrix_order(routine: str, name: str, order: Any) -> None:
-    if not isinstance(order, Real | str | None) or order not in _MATRIX_ORDERS:
+    # By its hash, as the tables look it up: a timedelta64 is Real, and can equal 1.
+    if not isinstance(order, Real | str | None) or order not in {*_MATRIX_ORDERS}:
         raise ValueError(
             f"{routine}: {name} is {order!r}, but for a matrix it must be one of {_MATRIX_ORDERS}"
         )

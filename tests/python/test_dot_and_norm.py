@@ -244,6 +244,7 @@ def test_dlpack_producers_are_given_our_stream():
         (lambda: norm([1], "fro"), ValueError, "ord is 'fro'"),
         (lambda: norm([1], np.ones(2)), ValueError, "ord is array"),
         (lambda: norm(np.eye(2), 3), ValueError, "ord is 3, but for a matrix it must be"),
+        (lambda: norm(np.eye(2), np.timedelta64(1, "s")), ValueError, "for a matrix it must be"),
         (lambda: norm(np.ones((1, 1, 1)), 2), ValueError, "for 1 or 2 axes, and not for 3"),
         (lambda: norm([1], axis="0"), TypeError, "an axis must be an integer"),
     ],

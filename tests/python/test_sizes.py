@@ -104,6 +104,7 @@ def test_what_no_machine_can_hold_is_refused(backend, side):
         lambda: pinned_empty((side, side)),
         lambda: lent_column @ lent_row,
         lambda: lent_column + lent_row,
+        lambda: zeros(3)[as_strided(np.ones(1, int), (2**50,), (0,))],
         lambda: matmul(column, row),
         lambda: dot(column, row),
         lambda: blas.sgemm(1, column, row),
@@ -113,6 +114,12 @@ def test_what_no_machine_can_hold_is_refused(backend, side):
         with pytest.raises((MemoryError, ValueError), match=r"memory|allocate|too big|would need"):
             call()
     assert memory_info().allocated_bytes <= before
+
+
+@pytest.mark.parametrize("axis", [None, 0, 1])
+def test_a_sum_that_would_not_end_is_refused_along_any_axis(backend, axis):
+    with pytest.raises(ValueError, match="1099511627776 terms"):
+        asarray(CudaInterface(endless(2**20, 2**20))).sum(axis)
 
 
 @pytest.mark.parametrize("shape", [(0, 2**40, 2**40), (2**63, 0), (1,) * 65, range(2**40)])

@@ -56,7 +56,9 @@ end
 
 function check_bad_values()
     expect_refusals('blasgpu:value', {
-        'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)});
+        'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)
+        'dim (argument 1) must be a whole number', @(A, x) cat(NaN, A, A)
+        'dim (argument 1) must name dimensions from 1', @(A, x) cat(-2^40, A, A)});
     expect_refusals('blasgpu:outOfMemory', {
         'too large', @(A, x) blasgpu.array.zeros(2^40, 2^40)
         'too large', @(A, x) assigned(A, 0, 2^40, 2^40)
