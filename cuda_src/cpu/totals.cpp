@@ -49,8 +49,20 @@ void store(const View &out, int64_t offset, int64_t step, int64_t count, const T
     });
 }
 
-// What the total of a run starts from. An extreme starts from the best so far, so that few terms
-// beat it, and the processor foresees its branch.
+// The terms form groups of whole runs, each with a total of its own, which keeps the error of a
+// long sum down. `close` follows each group.
+template <class Visit, class Close>
+void for_each_run_in_groups(const Axes &axes, const Offsets &start, Visit visit, Close close) {
+    int64_t in_group = 0;
+    for_each_run(axes, start, [&](const Offsets &at, int64_t count) {
+        visit(at, count);
+        if ((in_group += count) >= kRunLength) close(), in_group = 0;
+    });
+    if (in_group > 0) close();
+}
+
+// What the total of a run or a group starts from. An extreme starts from the best so far, so that
+// few terms beat it, and the processor foresees its branch.
 template <class Total>
 const Total &start_of_run(const Total &none, const Total &so_far) {
     return std::is_same_v<Total, totals::Extreme<typename Total::Value>> ? so_far : none;
@@ -60,39 +72,42 @@ template <class Total>
 Total total_along(const Reduction &problem, const Axes &reduced, const Offsets &start,
                   const Total &none) {
     const Offsets steps = reduced[0].strides;
-    Total total = none;
+    Total total = none, of_group = none;
     Terms<Total> terms;
-    for_each_run(reduced, start, [&](const Offsets &at, int64_t count) {
+    const auto add_run = [&](const Offsets &at, int64_t count) {
         terms.load(problem, at, steps, count);
         const auto add = [&](Total &to, int64_t i) {
             terms.add_to(to, i, at[Reduction::kIndex] + i * steps[Reduction::kIndex]);
         };
-        const Total &first = start_of_run(none, total);
+        const Total &first = start_of_run(none, of_group);
         Total lanes[kLanes] = {first, first, first, first};
         int64_t i = 0;
         for (; i + kLanes <= count; i += kLanes)
             for (int lane = 0; lane < kLanes; ++lane) add(lanes[lane], i + lane);
         for (; i < count; ++i) add(lanes[0], i);
         lanes[0].join(lanes[1]), lanes[2].join(lanes[3]), lanes[0].join(lanes[2]);
-        total.join(lanes[0]);
-    });
+        of_group.join(lanes[0]);
+    };
+    for_each_run_in_groups(reduced, start, add_run,
+                           [&] { total.join(of_group), of_group = start_of_run(none, total); });
     return total;
 }
 
-// As along, each run of terms has a total of its own, which keeps the error of a long sum down.
 template <class Total>
 void totals_across(const Reduction &problem, const Axes &reduced, const Offsets &start,
                    const Offsets &steps, int64_t count, const Total &none, Total *totals) {
     Terms<Total> terms;
-    Total of_run[kRunLength];
-    std::fill_n(totals, count, none);
-    for_each_run(reduced, start, [&](Offsets at, int64_t length) {
-        for (int64_t i = 0; i < count; ++i) of_run[i] = start_of_run(none, totals[i]);
+    Total of_group[kRunLength];
+    std::fill_n(totals, count, none), std::fill_n(of_group, count, none);
+    const auto add_run = [&](Offsets at, int64_t length) {
         for (; length-- > 0; at = moved(at, reduced[0].strides)) {
             terms.load(problem, at, steps, count);
-            for (int64_t i = 0; i < count; ++i) terms.add_to(of_run[i], i, at[Reduction::kIndex]);
+            for (int64_t i = 0; i < count; ++i) terms.add_to(of_group[i], i, at[Reduction::kIndex]);
         }
-        for (int64_t i = 0; i < count; ++i) totals[i].join(of_run[i]);
+    };
+    for_each_run_in_groups(reduced, start, add_run, [&] {
+        for (int64_t i = 0; i < count; ++i)
+            totals[i].join(of_group[i]), of_group[i] = start_of_run(none, totals[i]);
     });
 }
 

@@ -89,6 +89,14 @@ def test_long_sums_of_floats_are_accurate_and_repeat(backend):
     np.testing.assert_allclose(first, x.values().sum(0), rtol=2.0**-23)
 
 
+@pytest.mark.parametrize("results", [1, 8])
+def test_a_sum_of_many_short_runs_is_accurate(backend, results):
+    padded = View.of(np.full((30_000, 3, results), 0.1), "device")
+    x, out = padded.changed(lambda x: x[:, :2]), View.of(np.zeros(results), "device")
+    wanted = 60_000 * np.longdouble(0.1)
+    np.testing.assert_allclose(reduced("SUM", [x], out, backend), wanted, rtol=2.0**-45)
+
+
 def test_the_result_may_lie_within_the_input(backend, location):
     x = View.of(np.arange(36.0).reshape(6, 6), location)
     wanted = x.values().sum(0)
