@@ -83,11 +83,10 @@ typedef enum blasgpu_activation {
 } blasgpu_activation;
 
 /* D = activation(alpha op(A) op(B) + beta C + bias).
- * Operands are converted to the compute type on the way in, and
- * the result to D's type on the way out. Nothing is converted from complex to real. With F16 or
- * BF16 as the compute type, only A and B are rounded to it: the rest is done in float.
- * Zero the struct and set `size`: it only ever grows, and
- * zero means the default in every field. */
+ * Operands are converted to the compute type on the way in, and the result to D's type on the way
+ * out. Nothing is converted from complex to real. With F16 or BF16 as the compute type, only A and
+ * B are rounded to it: the rest is done in float.
+ * Zero the struct and set `size`: it only ever grows, and zero means the default in every field. */
 typedef struct blasgpu_gemm_desc {
     size_t size;               /* sizeof(blasgpu_gemm_desc) */
     blasgpu_layout layout;     /* default: column-major */

@@ -57,11 +57,7 @@ static void command_vertcat(const mex_call *call) { return_joined(call, 1, 0); }
 static void command_horzcat(const mex_call *call) { return_joined(call, 1, 1); }
 
 static void command_cat(const mex_call *call) {
-    /* A bad dim gets our own error, since Octave's cat crashes on one such as NaN. */
-    mex_call without_host = *call;
-    without_host.to_host = NULL;
-    const size_t dimension =
-        read_dimension(argument_at(&without_host, 1, "dim"), matrix_dimensions(1, 1));
+    const size_t dimension = read_dimension(argument_at(call, 1, "dim"), matrix_dimensions(1, 1));
     if (dimension == MAX_RANK) leave_to_host(call);
     return_joined(call, 2, dimension);
 }

@@ -21,7 +21,8 @@ function check_methods_raise_the_hosts_errors()
                @(A, x) eye(3) \ x, @(A, x) A / eye(4), @(A, x) dot(x, 1:3), @(A, x) A + struct(), ...
                @(A, x) int8(A) + int16(A), @(A, x) x(5), @(A, x) A(0:1, 1), @(A, x) x(x + 1), ...
                @(A, x) assigned(A, x, ':', 1), @(A, x) assigned(A, 0, 7), @(A, x) [A; x], ...
-               @(A, x) reshape(A, 4, []), @(A, x) exp(A, x), @(A, x) int8(A) & int16(A)};
+               @(A, x) reshape(A, 4, []), @(A, x) exp(A, x), @(A, x) int8(A) & int16(A), ...
+               @(A, x) cat(-2, A, A), @(A, x) sort(A, 0)};
     before = allocated_bytes();
     for action = actions
         expect_as_host(action{1}, {[1, 2, 3; 4, 5, 6], (1:4)'});
@@ -57,8 +58,11 @@ end
 function check_bad_values()
     expect_refusals('blasgpu:value', {
         'must be a whole number', @(A, x) blasgpu.array.zeros(Inf)
-        'dim (argument 1) must be a whole number', @(A, x) cat(NaN, A, A)
-        'dim (argument 1) must name dimensions from 1', @(A, x) cat(-2^40, A, A)});
+        'cat: dim (argument 1) is NaN, which names no dimension', @(A, x) cat(NaN, A, A)
+        'names no dimension', @(A, x) cat(-2^40, A, A)
+        'names no dimension', @(A, x) cat(2^40, A, A)
+        'names no dimension', @(A, x) sort(A, intmax('uint64'))
+        'sort: dim (argument 3) is Inf', @(A, x) sort(1i * A, 'descend', Inf(4, 1))});
     expect_refusals('blasgpu:outOfMemory', {
         'too large', @(A, x) blasgpu.array.zeros(2^40, 2^40)
         'too large', @(A, x) assigned(A, 0, 2^40, 2^40)
