@@ -11,6 +11,8 @@ from routines.drawing import SCALE, SEED
 HERE = Path(__file__).resolve().parent
 FOLDERS = [HERE / "fuzz", HERE / "support", HERE / "support" / "stand_ins"]
 CALLS = round(1500 * SCALE)
+# Octave prints this for norm(NaN(4)), on a host array too.
+HOSTS_COMPLAINT = re.compile(r"[SD]LASCL: parameter number 4 is invalid\n")
 
 
 def test_odd_calls_end_in_a_result_or_a_clear_error(each_host, backend):
@@ -20,7 +22,7 @@ def test_odd_calls_end_in_a_result_or_a_clear_error(each_host, backend):
     """
     result = each_host(code, *FOLDERS, timeout=120 + CALLS / 20, BLASGPU_BACKEND=backend)
     *faults, counts, kernel = result.stdout.splitlines()
-    assert (faults, result.stderr) == ([], "")
+    assert (faults, HOSTS_COMPLAINT.sub("", result.stderr)) == ([], "")
     successes = int(re.fullmatch(rf"calls {CALLS} successes (\d+)", counts)[1])
     assert 0.3 * CALLS < successes < 0.8 * CALLS
     assert kernel.startswith(f"{backend} sgemm")
