@@ -1,18 +1,16 @@
 """BLAS on the GPU, for NumPy arrays and device arrays. Without a GPU, it runs on the CPU."""
 
 import builtins as _builtins
+import functools as _functools
 import importlib as _importlib
 import typing as _typing
 
-from pyblasgpu import _functions
-from pyblasgpu._array import functions as _operators
 from pyblasgpu._array import namespace as _namespace
 from pyblasgpu._array.array import API_VERSIONS as _API_VERSIONS
 from pyblasgpu._array.array import Array
 from pyblasgpu._array.capture import capture
 from pyblasgpu._array.dot import dot, vdot
 from pyblasgpu._array.dtypes import __array_namespace_info__
-from pyblasgpu._array.functions import *  # noqa: F403 (from the operator table)
 from pyblasgpu._array.linear_operator import aslinearoperator
 from pyblasgpu._array.matmul import matmul
 from pyblasgpu._array.namespace import *  # noqa: F403
@@ -34,7 +32,6 @@ from pyblasgpu._core.progress import progress
 from pyblasgpu._core.settings import options
 from pyblasgpu._core.streams import use_stream
 from pyblasgpu._core.warning import RoundTripWarning
-from pyblasgpu._functions import *  # noqa: F403
 
 __version__ = _VERSION
 __array_api_version__ = _API_VERSIONS[-1]
@@ -74,30 +71,47 @@ __all__ = [
     "vdot",
     "workspace_size",
 ]
-__all__ += _operators.__all__
 __all__ += _namespace.__all__
-__all__ += _functions.__all__
 
 if _typing.TYPE_CHECKING:
-    from pyblasgpu import blas, linalg
+    from pyblasgpu import _functions, blas, linalg
     from pyblasgpu import random as random
+    from pyblasgpu._array import functions as _operators
+    from pyblasgpu._array.functions import *  # noqa: F403 (from the operator table)
+    from pyblasgpu._functions import *  # noqa: F403
     from pyblasgpu.blas._fused import axpy_dot, axpy_nrm2, gemv_dot
     from pyblasgpu.linalg import norm
-else:
-    # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
-    __all__ = [name for name in __all__ if not hasattr(_builtins, name)]
 
-    # These are imported at their first use, so that other programs start sooner.
+    __all__ += _operators.__all__
+    __all__ += _functions.__all__
+else:
+    # Those are imported at their first use, so that other programs start sooner.
     _MODULES = "blas", "linalg", "random"
     _HOMES = {"norm": "linalg"} | dict.fromkeys(
         ["axpy_dot", "axpy_nrm2", "gemv_dot"], "blas._fused"
     )
+    _LISTED = globals().pop("__all__")  # which is whole only with the functions
+
+    @_functools.cache
+    def _import_functions() -> None:
+        from pyblasgpu import _functions
+        from pyblasgpu._array import functions
+
+        found = {name: vars(x)[name] for x in (functions, _functions) for name in x.__all__}
+        # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
+        names = [name for name in (*_LISTED, *found) if not hasattr(_builtins, name)]
+        globals().update(found, __all__=names)
 
     def __getattr__(name: str) -> object:
-        if name not in (*_MODULES, *_HOMES):
+        if name in (*_MODULES, *_HOMES):
+            module = _importlib.import_module(f"pyblasgpu.{_HOMES.get(name, name)}")
+            globals()[name] = getattr(module, name) if name in _HOMES else module
+        elif name == "__all__" or not name.startswith("_"):
+            _import_functions()
+        if name not in globals():
             raise AttributeError(f"module 'pyblasgpu' has no attribute {name!r}")
-        module = _importlib.import_module(f"pyblasgpu.{_HOMES.get(name, name)}")
-        return globals().setdefault(name, getattr(module, name) if name in _HOMES else module)
+        return globals()[name]
 
     def __dir__() -> list[str]:
+        _import_functions()
         return sorted({*globals(), *_MODULES, *_HOMES})
