@@ -3,6 +3,8 @@
 import builtins as _builtins
 import functools as _functools
 import importlib as _importlib
+import os as _os
+import threading as _threading
 import typing as _typing
 
 from pyblasgpu._array import namespace as _namespace
@@ -92,10 +94,19 @@ else:
     )
     _LISTED = globals().pop("__all__")  # which is whole only with the functions
 
+    # A fork waits for these imports, since its child would wait for ever on one that is half done.
+    _importing = _threading.RLock()
+    _os.register_at_fork(
+        before=_importing.acquire,
+        after_in_parent=_importing.release,
+        after_in_child=_importing.release,
+    )
+
     @_functools.cache
     def _import_functions() -> None:
-        from pyblasgpu import _functions
-        from pyblasgpu._array import functions
+        with _importing:
+            from pyblasgpu import _functions
+            from pyblasgpu._array import functions
 
         found = {name: vars(x)[name] for x in (functions, _functions) for name in x.__all__}
         # `from pyblasgpu import *` leaves Python's own sum, max and the like alone.
@@ -104,7 +115,8 @@ else:
 
     def __getattr__(name: str) -> object:
         if name in (*_MODULES, *_HOMES):
-            module = _importlib.import_module(f"pyblasgpu.{_HOMES.get(name, name)}")
+            with _importing:
+                module = _importlib.import_module(f"pyblasgpu.{_HOMES.get(name, name)}")
             globals()[name] = getattr(module, name) if name in _HOMES else module
         elif name == "__all__" or not name.startswith("_"):
             _import_functions()
