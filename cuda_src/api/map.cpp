@@ -34,7 +34,7 @@ void require_taken(const Map &map, const View &x, const char *name, const char *
 
 Term number_for(const View &x, blasgpu_type out_type) {
     Term term = Term::number(x);
-    if (!is_double(out_type) && !is_integer(out_type))
+    if (rounds_to_floats(out_type))
         term.factor = {nearest_float(term.factor.re), nearest_float(term.factor.im)};
     return term;
 }

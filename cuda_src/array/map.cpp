@@ -47,10 +47,13 @@ Term Term::number(const View &x) {
     });
 }
 
-blasgpu_type Map::work_type() const {
+blasgpu_type Map::work_type(bool spares_doubles) const {
     if (const std::optional<blasgpu_type> type = integer_work_type(*this)) return *type;
     blasgpu_type shared = out.type;
     bool is_shared = true, has_two_parts = is_complex(out.type), fits = true;
+    const bool only_converts = op == BLASGPU_COPY && terms[0].array.data && terms[0].factor.is(1);
+    bool floats_will_do =
+        rounds_to_floats(out.type) || out.type == BLASGPU_TYPE_BOOL || only_converts;
     for (int i = 0; i < facts().inputs; ++i) {
         const auto &[factor, array, whole] = terms[i];
         has_two_parts |= factor.im != 0 || is_complex(array.type);
@@ -58,12 +61,13 @@ blasgpu_type Map::work_type() const {
         if (!array.data || array.type == BLASGPU_TYPE_BOOL) continue;
         if (shared == BLASGPU_TYPE_BOOL) shared = array.type;
         is_shared &= array.type == shared;
+        floats_will_do &= fits_in_floats(array.type);
     }
-    if (has_two_parts) {
-        const bool is_single = shared == BLASGPU_TYPE_COMPLEX_F32 && facts().group != Group::kLong;
-        return is_shared && fits && is_single ? shared : BLASGPU_TYPE_COMPLEX_F64;
-    }
-    return is_shared && fits && shared == BLASGPU_TYPE_F32 ? shared : BLASGPU_TYPE_F64;
+    const blasgpu_type single = has_two_parts ? BLASGPU_TYPE_COMPLEX_F32 : BLASGPU_TYPE_F32;
+    // The error of a complex power grows with its exponent.
+    const bool is_single = is_shared && shared == single && !(has_two_parts && op == BLASGPU_POWER);
+    if (fits && (is_single || (spares_doubles && floats_will_do))) return single;
+    return has_two_parts ? BLASGPU_TYPE_COMPLEX_F64 : BLASGPU_TYPE_F64;
 }
 
 } // namespace blasgpu

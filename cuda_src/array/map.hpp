@@ -33,14 +33,14 @@ struct Map {
 
     const OperatorFacts &facts() const { return kOperators[op]; }
     Axes axes() const { return Axes({&out, &terms[0].array, &terms[1].array, &terms[2].array}); }
-    // In which the functor works: I64, U64, or one of BLAS's four.
-    blasgpu_type work_type() const;
+    // In which the functor works: I64, U64, or one of BLAS's four. Mixed types, half precision and
+    // complex powers take double, unless it is to be spared and floats will do.
+    blasgpu_type work_type(bool spares_doubles = false) const;
 };
 
-// Whether a row's functor is compiled for T. Long functors of complex floats work in double.
+// Whether a row's functor is compiled for T.
 template <class T>
 constexpr bool has_functor(OperatorFacts facts) {
-    if (std::is_same_v<T, Complex<float>> && facts.group == Group::kLong) return false;
     return std::is_integral_v<T>         ? facts.takes_integers
            : std::is_floating_point_v<T> ? facts.takes_reals
                                          : facts.takes_complex;

@@ -44,14 +44,17 @@ struct Formula {
     double start, step;
     uint64_t seed, first;
 
-    constexpr double at(int64_t place) const {
+    // Hands `put` the value at that place, as a float or a double.
+    template <class Put>
+    constexpr void give(int64_t place, Put put) const {
         if (kind == Kind::kRange) // whose step may be infinite, or whose start -0
-            return place == 0 ? start : start + functors::rounded_product(double(place), step);
+            return put(place == 0 ? start : start + functors::rounded_product(double(place), step));
         const std::array<uint32_t, 4> bits = philox(seed, first + place);
-        if (kind == Kind::kNormal)
-            return is_single ? normal_of<float>(bits) : normal_of<double>(bits);
-        return is_single ? uniform_of<float>(bits[0], bits[1])
-                         : uniform_of<double>(bits[0], bits[1]);
+        const auto random = [&](auto zero) {
+            using Real = decltype(zero);
+            put(kind == Kind::kNormal ? normal_of<Real>(bits) : uniform_of<Real>(bits[0], bits[1]));
+        };
+        is_single ? random(float{}) : random(double{});
     }
 };
 

@@ -1,7 +1,7 @@
 // What reductions and running totals keep, on the GPU and the CPU alike. A total takes in terms of
 // its type Value, each with a partner and an index. It joins a later total, and hands its result to
 // a function. One that can run also has its value so far. Floats are kept in double precision,
-// which costs little beside the wait for memory.
+// which costs little beside the wait for memory where FP64 is fast.
 #pragma once
 
 #include "array/functors/logic.hpp"
@@ -122,7 +122,7 @@ struct Norm2 {
 template <class V>
 struct NormInf {
     using Value = V;
-    double largest;
+    decltype(modulus(V{})) largest;
 
     constexpr void take(V x, V, int64_t) { largest = functors::maximum(largest, modulus(x)); }
     constexpr void join(const NormInf &later) {

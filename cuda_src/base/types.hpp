@@ -88,6 +88,14 @@ constexpr bool is_double(blasgpu_type type) {
     return type == BLASGPU_TYPE_F64 || type == BLASGPU_TYPE_COMPLEX_F64;
 }
 
+// Whether one float, or two for a complex type, can hold each of its values.
+constexpr bool fits_in_floats(blasgpu_type type) {
+    return alignment_of(type) <= (is_integer(type) ? 2 : 4);
+}
+
+// Whether results of this type keep no more digits than a float has.
+constexpr bool rounds_to_floats(blasgpu_type type) { return !is_integer(type) && !is_double(type); }
+
 // The type of the sums and of alpha and beta, for a compute type.
 constexpr blasgpu_type sum_type_of(blasgpu_type type) {
     return is_half(type) ? BLASGPU_TYPE_F32 : type;

@@ -64,7 +64,8 @@ void run(const Series &problem) {
         for (int64_t done = 0; done < run.length; done += kRunLength) {
             const int64_t count = std::min(kRunLength, run.length - done);
             for (int64_t i = 0; i < count; ++i)
-                values[i] = problem.formula.at(at[1] + (done + i) * run.strides[1]);
+                problem.formula.give(at[1] + (done + i) * run.strides[1],
+                                     [&](double value) { values[i] = value; });
             store_run(problem.out, at[0] + done * run.strides[0], run.strides[0], count, values);
         }
     });

@@ -132,12 +132,11 @@ void Backend::launch(Graph &graph) {
     graph.launch(stream(graph.device));
 }
 
-void Backend::map(const Map &problem) {
+void Backend::map(const Settings &settings, const Map &problem) {
     const DeviceScope scope(problem.out.device);
     load_kernels(problem.out.device);
-    static const Settings unused;
     Outcome ignored;
-    queue_map(Pass(queue(problem.out.device), unused, ignored, nullptr), problem);
+    queue_map(Pass(queue(problem.out.device), settings, ignored, nullptr), problem);
 }
 
 void Backend::run(const Settings &settings, const ArrayProblem &problem) {

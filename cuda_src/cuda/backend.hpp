@@ -42,7 +42,7 @@ public:
               size_t bytes);
     void copy_items(const ItemCopy &copy);
     // These two are for arrays on one GPU, of which no input would be overwritten.
-    void map(const Map &problem);
+    void map(const Settings &settings, const Map &problem);
     void run(const Settings &settings, const ArrayProblem &problem);
     // Adds to `outcome`. See pipeline::gemm for `most_seconds`.
     void gemm(int device, const Settings &settings, const Gemm &problem, double most_seconds,

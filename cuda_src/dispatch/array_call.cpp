@@ -59,7 +59,7 @@ void with_usable(ArrayCall &call, View &out, View *const (&inputs)[Count], Outpu
 
 void ArrayCall::run(const Map &given) {
     const auto compute = [&](const Map &map) {
-        device == kHost ? cpu::map(map) : context.gpu.map(map);
+        device == kHost ? cpu::map(map) : context.gpu.map(context.settings, map);
     };
     const auto is_ready = [&](const Term &term) {
         return !term.factor.on_device &&

@@ -43,7 +43,7 @@ void PackedCopy::transfer(bool loads) {
     const auto assign = [&](const View &packed) {
         const Map map =
             loads ? Map::assignment(packed, original) : Map::assignment(original, packed);
-        packed.on_host() ? cpu::map(map) : context_.gpu.map(map);
+        packed.on_host() ? cpu::map(map) : context_.gpu.map(context_.settings, map);
     };
     if (copy.device == original.device) return assign(copy);
 

@@ -35,8 +35,9 @@ typedef struct blasgpu_view {
  *   bits, exactly. Those are unsigned if an input is U64 and none is signed. U64 beside a signed
  *   input counts as a float, but for SELECT, MASK and the operators on bits. Dividing by 0 gives 0.
  * - Otherwise the work is done in the float type of the arrays, if all that are not bool have the
- *   same one, and else in double precision. It is complex if an input or `out` is, so the square
- *   root of -1 is NaN in a real `out`, and i in a complex one.
+ *   same one, and else in double precision. A GPU whose FP64 is slow takes single for that, if
+ *   floats hold all inputs and `out` is no wider. The work is complex if an input or `out` is, so
+ *   the square root of -1 is NaN in a real `out`, and i in a complex one.
  * - An input of rank 0 in host memory is a number. It is read at once, as a graph can record. For a
  *   float `out`, it is rounded to that precision (float for F16 and BF16).
  * - The arrays of NEXT_AFTER are all F32 or all F64. */
@@ -74,9 +75,10 @@ typedef enum blasgpu_reduction {
 } blasgpu_reduction;
 
 /* Reduces the inputs along each axis that `out` lacks, or along which its length is 1. Totals are
- * kept in double precision. Integers are compared exactly, and their SUM and PRODUCT wrap if `out`
- * is an integer too. One evenly spaced vector goes to dot, asum or nrm2 where its types allow. More
- * than 2^36 terms are refused if they repeat elements, as with a stride of 0. */
+ * kept in double precision, or in pairs of floats where FP64 is slow and `out` is no wider than
+ * single. Integers are compared exactly, and their SUM and PRODUCT wrap if `out` is an integer too.
+ * One evenly spaced vector goes to dot, asum or nrm2 where its types allow. More than 2^36 terms
+ * are refused if they repeat elements, as with a stride of 0. */
 BLASGPU_API blasgpu_status blasgpu_reduce(blasgpu_context *ctx, blasgpu_reduction op, int count,
                                           const blasgpu_view *const *inputs,
                                           const blasgpu_view *out);

@@ -178,7 +178,8 @@ def test_elementary_functions_of_reals(backend, code):
 
 @pytest.mark.parametrize("code", ["c8", "c16"])
 def test_elementary_functions_of_complex_values(backend, code):
-    re, im = np.random.default_rng(SEED).normal(size=(2, 300)) * 2
+    rng = np.random.default_rng(SEED)
+    re, im = rng.normal(size=(2, 5000)) * np.exp2(rng.integers(-6, 6, (2, 5000)))
     x = np.append(grid(code, 1)[0], complex_of(re, im)).astype(code)
     x = x[np.isfinite(x)]
     for op, oracle in ELEMENTARY.items():
@@ -203,16 +204,18 @@ def test_elementary_functions_of_complex_values(backend, code):
         ("LOG1P", complex(-3, 0), complex(np.log(2), np.pi)),
     ],
 )
-def test_complex_values_at_the_edges(backend, op, x, wanted):
-    assert_near(mapped(backend, op, [np.array([x])], "c16"), [wanted], 4, op)
+@pytest.mark.parametrize("code", ["c8", "c16"])
+def test_complex_values_at_the_edges(backend, code, op, x, wanted):
+    assert_near(mapped(backend, op, [np.array([x], code)], code), [wanted], 4, op)
 
 
-def test_complex_powers(backend):
+@pytest.mark.parametrize("code", ["c8", "c16"])
+def test_complex_powers(backend, code):
     rng = np.random.default_rng(SEED)
-    x = complex_of(*rng.normal(size=(2, 40, 1)))
-    y = np.array([0, 1, 2, 5, -3, 0.5, -1.25, 1j, 0.5 - 2j])
+    x = complex_of(*rng.normal(size=(2, 40, 1))).astype(code)
+    y = np.array([0, 1, 2, 5, -3, 0.5, -1.25, 1j, 0.5 - 2j], code)
     wanted = x.astype(np.clongdouble) ** y
-    assert_near(mapped(backend, "POWER", [x, y], "c16").ravel(), wanted.ravel(), 16, "POWER")
+    assert_near(mapped(backend, "POWER", [x, y], code).ravel(), wanted.ravel(), 16, "POWER")
     found = mapped(backend, "POWER", [np.array([0, 0, 0, 1j]), np.array([0, 2, 0.5, 2])], "c16")
     assert found.tolist() == [1, 0, 0, -1]
 

@@ -8,7 +8,7 @@
 namespace blasgpu::functors {
 
 // Beyond this, 1 is lost beside x squared, which may then overflow.
-constexpr double kFarOut = 0x1p60;
+constexpr float kFarOut = 0x1p60f;
 
 template <class Real>
 constexpr Complex<Real> times_i(Complex<Real> x) {
@@ -125,7 +125,7 @@ template <class Real>
 constexpr Complex<Real> tanh(Complex<Real> x) {
     if (x.im == 0) return {std::tanh(x.re), x.im};
     const Real tangent = std::tan(x.im), secant_squared = 1 + tangent * tangent;
-    if (std::fabs(x.re) > 40) {
+    if (std::fabs(x.re) > (sizeof(Real) == 4 ? 18 : 40)) {
         const Real small = 4 * tangent / secant_squared * std::exp(-2 * std::fabs(x.re));
         return {std::copysign(Real(1), x.re), is_infinite(x.re) && is_nan(small) ? 0 : small};
     }

@@ -11,35 +11,38 @@ namespace blasgpu::cuda {
 __device__ inline float signed_like(uint16_t bits, float value) {
     return __uint_as_float(__float_as_uint(value) | (bits & 0x8000u) << 16);
 }
-__device__ inline uint16_t bits_signed_like(double value, uint16_t bits) {
-    return bits | (__double2hiint(value) >> 16 & 0x8000);
+template <class Real>
+__device__ uint16_t bits_signed_like(Real value, uint16_t bits) {
+    return bits | (signbit(value) ? 0x8000 : 0);
 }
 
-template <class T>
-__device__ ComplexDouble widened(T value) {
+template <class Real>
+using ComplexOf = std::conditional_t<sizeof(Real) == 4, ComplexFloat, ComplexDouble>;
+
+template <class Real = double, class T>
+__device__ ComplexOf<Real> widened(T value) {
     if constexpr (std::is_same_v<T, Half>)
         return {signed_like(value.bits, __half2float(__ushort_as_half(value.bits))), 0};
     else if constexpr (std::is_same_v<T, BFloat16>)
         return {__bfloat162float(__ushort_as_bfloat16(value.bits)), 0};
     else if constexpr (std::is_arithmetic_v<T>)
-        return {double(value), 0};
+        return {Real(value), 0};
     else
-        return {value.re, value.im};
+        return {Real(value.re), Real(value.im)};
 }
 
-// Calls `body` with a function that turns a ComplexDouble into an element of this type.
-template <class Body>
+// Calls `body` with a function that turns a complex value into an element of this type.
+template <class Real = double, class Body>
 __device__ void with_narrowing(blasgpu_type type, Body body) {
-    using Wide = ComplexDouble;
+    using Wide = ComplexOf<Real>;
     switch (type) {
-    case BLASGPU_TYPE_F64: return body([](Wide z) { return z.x; });
+    case BLASGPU_TYPE_F64: return body([](Wide z) { return double(z.x); });
     case BLASGPU_TYPE_F16:
-        return body([](Wide z) {
-            return Half{bits_signed_like(z.x, __half_as_ushort(__double2half(z.x)))};
-        });
+        return body(
+            [](Wide z) { return Half{bits_signed_like(z.x, __half_as_ushort(__half(z.x)))}; });
     case BLASGPU_TYPE_BF16:
         return body([](Wide z) {
-            return BFloat16{bits_signed_like(z.x, __bfloat16_as_ushort(__double2bfloat16(z.x)))};
+            return BFloat16{bits_signed_like(z.x, __bfloat16_as_ushort(__nv_bfloat16(z.x)))};
         });
     case BLASGPU_TYPE_COMPLEX_F32:
         return body([](Wide z) { return Complex<float>{float(z.x), float(z.y)}; });

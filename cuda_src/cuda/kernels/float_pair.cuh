@@ -26,20 +26,37 @@ struct FloatPair {
     __device__ double widened() const { return double(high) + low; }
 };
 
-// Of the squares of a batch.
-class FloatSquares {
-public:
-    __device__ void add(float x) { sum_.add_product(x, x), is_zero_ &= x == 0; }
+// These keep `high` the nearest float to the value, so that any number of them stay accurate. Inf
+// turns into NaN.
+__device__ inline FloatPair renormalised(FloatPair x) {
+    const float high = x.low == 0 ? x.high : x.high + x.low; // which keeps the sign of a zero
+    return {high, x.low - (high - x.high)};
+}
+__device__ inline FloatPair operator+(FloatPair x, FloatPair y) {
+    return x.add(y), renormalised(x);
+}
+__device__ inline FloatPair operator-(FloatPair x, FloatPair y) {
+    return x + FloatPair{-y.high, -y.low};
+}
+__device__ inline FloatPair operator*(FloatPair x, FloatPair y) {
+    const float high = __fmul_rn(x.high, y.high);
+    return renormalised({high, fmaf(x.high, y.high, -high) + (x.high * y.low + x.low * y.high)});
+}
+__device__ inline bool operator==(FloatPair x, float y) { return x.high == y; }
 
+// A sum of squares. It starts as zeros.
+struct FloatSquares {
+    FloatPair sum;
+    int has_nonzero;
+
+    __device__ void add(FloatPair x) { sum = sum + x * x, has_nonzero |= x.high != 0; }
+    __device__ void join(const FloatSquares &other) {
+        sum = sum + other.sum, has_nonzero |= other.has_nonzero;
+    }
     // Whether the range of floats has lost nothing that counts.
     __device__ bool is_safe() const {
-        return sum_.is_finite() && (is_zero_ || sum_.high > 0x1p-80f);
+        return sum.is_finite() && (!has_nonzero || sum.high > 0x1p-80f);
     }
-    __device__ double widened() const { return sum_.widened(); }
-
-private:
-    FloatPair sum_{};
-    bool is_zero_ = true;
 };
 
 } // namespace blasgpu::cuda

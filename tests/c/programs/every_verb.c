@@ -16,6 +16,12 @@ static const blasgpu_type TYPES[ARRAYS] = {
     [PUT] = BLASGPU_TYPE_F64,    [BEST] = BLASGPU_TYPE_I64,   [FOUND] = BLASGPU_TYPE_I64,
     [UPPER] = BLASGPU_TYPE_F64};
 
+static bool is_single;
+
+static blasgpu_type type_of(int array) {
+    return is_single && TYPES[array] == BLASGPU_TYPE_F64 ? BLASGPU_TYPE_F32 : TYPES[array];
+}
+
 typedef struct {
     int64_t shape[2], strides[2];
     int axis;
@@ -23,18 +29,18 @@ typedef struct {
 
 static size_t bytes_of(int array, form f) {
     const int64_t count = f.shape[0] * f.shape[1] / (array == BEST ? f.shape[f.axis] : 1);
-    return (size_t)count * (array == FLAGS ? 1 : 8);
+    return (size_t)count * (array == FLAGS ? 1 : type_of(array) == BLASGPU_TYPE_F32 ? 4 : 8);
 }
 
 static void run_verbs(blasgpu_context *ctx, form f, void *const *data) {
     blasgpu_view v[ARRAYS];
     for (int i = 0; i < ARRAYS; i++)
-        v[i] = (blasgpu_view){data[i], TYPES[i], 0, 2, f.shape, f.strides};
+        v[i] = (blasgpu_view){data[i], type_of(i), 0, 2, f.shape, f.strides};
     const int64_t count = f.shape[0] * f.shape[1], adjacent[] = {1, 1};
     const int64_t kept[] = {f.axis == 0 ? 1 : f.shape[0], f.axis == 0 ? f.shape[1] : 1};
     v[BEST].shape = kept, v[BEST].strides = adjacent;
     v[FOUND].rank = 1, v[FOUND].shape = &count, v[FOUND].strides = adjacent;
-    const blasgpu_view first_line = {data[SORTED],     TYPES[SORTED],     0, 1,
+    const blasgpu_view first_line = {data[SORTED],     type_of(SORTED),   0, 1,
                                      &f.shape[f.axis], &f.strides[f.axis]};
     double numbers[] = {64, 20};
     const blasgpu_view many = {&numbers[0], BLASGPU_TYPE_F64, 0, 0, NULL, NULL};
@@ -103,6 +109,12 @@ static void along_each_axis(void) {
 
 static void in_a_graph(void) { check_form((form){{3, 4500}, {4500, 1}, 1}, true); }
 
+static void floats_where_fp64_is_slow(void) {
+    CHECK_OK(blasgpu_set_option(NULL, "kernels", "sm86"));
+    is_single = true;
+    along_each_axis();
+}
+
 static void a_check_of_indices_cannot_be_recorded(void) {
     const int64_t one = 1;
     blasgpu_view x = {NULL, BLASGPU_TYPE_I64, 0, 1, &one, &one};
@@ -119,5 +131,6 @@ int main(void) {
     RUN(along_each_axis);
     RUN(in_a_graph);
     RUN(a_check_of_indices_cannot_be_recorded);
+    RUN(floats_where_fp64_is_slow);
     return finish();
 }

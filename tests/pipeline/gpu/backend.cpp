@@ -125,7 +125,7 @@ void Backend::copy(const Settings &settings, void *destination, int to, const vo
         destination, source, bytes, to == kHost);
 }
 
-void Backend::map(const Map &problem) {
+void Backend::map(const Settings &, const Map &problem) {
     simulated::pass(simulated::Site::kLaunch);
     queue(0).leave_queued(simulated::kernel_for(problem));
 }

@@ -1,23 +1,25 @@
 // How a thread of a reduction takes its terms: in batches, whose loads are under way together.
 #pragma once
 
-#include "array/reduction.hpp"
 #include "cuda/kernels/array/elements.cuh"
+#include "cuda/kernels/array/float_totals.cuh"
 #include "cuda/kernels/array/shares.cuh"
-#include "cuda/kernels/float_pair.cuh"
 
 namespace blasgpu::cuda {
 
 template <class V>
-constexpr int kBatchSize = 64 / sizeof(V);
+constexpr int kBatchSize = std::is_arithmetic_v<V> ? 8 : 4;
+
+template <class Total>
+constexpr bool kLoadsPartners = kHasPartners<Total>;
+template <class Total>
+constexpr bool kLoadsPartners<InFloats<Total>> = kHasPartners<Total>;
 
 // A batch is evenly spaced terms along one axis. If memory runs along that, neighbouring slices
 // weave their batches together. The first of each set of offsets counts the places along the axis.
 struct Batches {
     // Takes that axis out of `reduced`.
-    Batches(const Reduction &problem, Axes &reduced, const Shares &shares, int size,
-            const DeviceProperties &gpu)
-        : spares_doubles(!rates_of(gpu).has_fast_fp64() && problem.out.type == BLASGPU_TYPE_F32) {
+    Batches(const Reduction &problem, Axes &reduced, const Shares &shares, int size) {
         const int last = std::max(reduced.count() - 1, 0);
         const int index = reduced[last].length >= size ? last : reduced.longest();
         along = reduced.remove(index), along.strides[0] = 1;
@@ -32,7 +34,6 @@ struct Batches {
             plain = along.length / (size << woven_bits);
     }
 
-    bool spares_doubles; // by adding up a plain batch in pairs of floats
     Axis along;
     int woven_bits, other_axes;
     Offsets between_terms, between_starts;
@@ -45,7 +46,7 @@ template <class Total, class T, int Size>
 __device__ void take_batch(Total &total, const T (&xs)[Size], const T (&ys)[Size], int count,
                            const Offsets &at, const Offsets &step) {
     using V = typename Total::Value;
-    if constexpr (std::is_same_v<Total, totals::Extreme<V>>) {
+    if constexpr (std::is_base_of_v<totals::Extreme<V>, Total>) {
         // Only the best of a batch needs its index, and the others need no branch.
         T best = xs[0];
         int place = 0;
@@ -68,30 +69,6 @@ __device__ void take_batch(Total &total, const T (&xs)[Size], const T (&ys)[Size
     }
 }
 
-// The same for a full batch, with few operations in double. It fails beyond the range of floats.
-template <class Total, int Size>
-__device__ bool took_floats(Total &total, const float (&xs)[Size], const float (&ys)[Size]) {
-    constexpr bool is_sum = std::is_same_v<Total, totals::Sum<double>>,
-                   is_norm = std::is_same_v<Total, totals::Norm1<double>>,
-                   is_dot = std::is_same_v<Total, totals::SumOfProducts<double>>;
-    if constexpr (std::is_same_v<Total, totals::Norm2<double>>) {
-        FloatSquares batch;
-#pragma unroll
-        for (const float x : xs) batch.add(x);
-        if (batch.is_safe()) total.squares.middle += batch.widened();
-        return batch.is_safe();
-    } else if constexpr (is_sum || is_norm || is_dot) {
-        FloatPair batch{};
-#pragma unroll
-        for (int e = 0; e < Size; ++e)
-            is_dot ? batch.add_product(xs[e], ys[e]) : batch.add(is_norm ? fabsf(xs[e]) : xs[e]);
-        if (batch.is_finite()) total.sum += batch.widened();
-        return batch.is_finite();
-    } else {
-        return false;
-    }
-}
-
 // As take_batch, but it also loads them, whatever their type.
 template <class Total>
 __device__ void take_any_batch(Total &total, const Elements &x, const Elements &y, int count,
@@ -99,7 +76,7 @@ __device__ void take_any_batch(Total &total, const Elements &x, const Elements &
     using V = typename Total::Value;
     V xs[kBatchSize<V>], ys[kBatchSize<V>] = {};
     x.get_batch(at[1], step[1], count, xs);
-    if constexpr (kHasPartners<Total>) y.get_batch(at[2], step[2], count, ys);
+    if constexpr (kLoadsPartners<Total>) y.get_batch(at[2], step[2], count, ys);
     take_batch(total, xs, ys, count, at, step);
 }
 
@@ -122,7 +99,7 @@ __device__ void take_terms(Total &total, const Elements &x, const Elements &y, O
     // time, which puts as many bytes under way.
     const auto take_plain = [&](auto zero) {
         using T = decltype(zero);
-        constexpr int count = kBatchSize<T>, joined = count / size;
+        constexpr int count = 64 / sizeof(T), joined = count / size;
         const int64_t end = batches.plain / joined;
 #pragma unroll 1
         for (; batch < end; batch += at_once) {
@@ -134,15 +111,14 @@ __device__ void take_terms(Total &total, const Elements &x, const Elements &y, O
                 for (int e = 0; e < count; ++e, next += step[array]) values[e] = *next;
             };
             load(x, 1, xs);
-            if (kHasPartners<Total>) load(y, 2, ys);
-            if constexpr (sizeof(T) == 4)
-                if (batches.spares_doubles && took_floats(total, xs, ys)) continue;
+            if (kLoadsPartners<Total>) load(y, 2, ys);
             take_batch(total, xs, ys, count, at, step);
         }
         batch += (joined - 1) * end;
     };
-    if constexpr (std::is_same_v<V, double>)
-        if (batches.plain) x.type == BLASGPU_TYPE_F32 ? take_plain(float{}) : take_plain(double{});
+    if constexpr (std::is_floating_point_v<V>)
+        if (batches.plain)
+            sizeof(V) == 4 || x.type == BLASGPU_TYPE_F32 ? take_plain(float{}) : take_plain(V{});
 
 #pragma unroll 1
     for (; batch < batches.starts; batch += at_once) {

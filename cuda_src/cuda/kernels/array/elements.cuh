@@ -1,5 +1,5 @@
-// Elements of any type, to and from the type V in which a verb works: a 64-bit integer, a double
-// or a complex double.
+// Elements of any type, to and from the type V in which a verb works: a 64-bit integer, or a real
+// or complex value in either precision.
 #pragma once
 
 #include "array/functors/complex.hpp"
@@ -18,13 +18,16 @@ __device__ To as(From from) {
     return to;
 }
 
+template <class V>
+using RealOf = std::conditional_t<alignof(V) == 4, float, double>;
+
 // Calls `body` with a function from an offset to that element's value.
 template <class V, class Body>
 __device__ void with_reader(const void *data, blasgpu_type type, Body body) {
     with_type(type, [&](auto zero) {
         [[maybe_unused]] const auto *elements = static_cast<const decltype(zero) *>(data);
         if constexpr (!std::is_integral_v<V>)
-            body([=](int64_t offset) { return as<V>(widened(elements[offset])); });
+            body([=](int64_t offset) { return as<V>(widened<RealOf<V>>(elements[offset])); });
         else if constexpr (std::is_integral_v<decltype(zero)>)
             body([=](int64_t offset) { return V(elements[offset]); });
     });
@@ -41,9 +44,9 @@ __device__ void with_writer(void *data, blasgpu_type type, Body body) {
                     static_cast<T *>(data)[offset] = to_integer<T>(x);
                 });
         });
-    with_narrowing(type, [&](auto narrowed) {
+    with_narrowing<RealOf<V>>(type, [&](auto narrowed) {
         auto *elements = static_cast<decltype(narrowed({})) *>(data);
-        body([=](int64_t offset, V x) { elements[offset] = narrowed(widened(x)); });
+        body([=](int64_t offset, V x) { elements[offset] = narrowed(widened<RealOf<V>>(x)); });
     });
 }
 
@@ -78,10 +81,12 @@ struct Elements {
             if (type == BLASGPU_TYPE_I64) return get_all(int64_t{});
         } else if constexpr (std::is_floating_point_v<V>) {
             if (type == BLASGPU_TYPE_F32) return get_all(float{});
-            if (type == BLASGPU_TYPE_F64) return get_all(double{});
+            if constexpr (sizeof(V) == 8)
+                if (type == BLASGPU_TYPE_F64) return get_all(double{});
         } else {
             if (type == BLASGPU_TYPE_COMPLEX_F32) return get_all(Complex<float>{});
-            if (type == BLASGPU_TYPE_COMPLEX_F64) return get_all(Complex<double>{});
+            if constexpr (sizeof(V) == 16)
+                if (type == BLASGPU_TYPE_COMPLEX_F64) return get_all(Complex<double>{});
         }
         if constexpr (std::is_arithmetic_v<V>)
             if (type == BLASGPU_TYPE_BOOL || type == BLASGPU_TYPE_U8) return get_all(uint8_t{});

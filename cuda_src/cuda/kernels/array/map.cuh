@@ -44,20 +44,25 @@ struct OneType {
     }
 };
 
-template <class Wide>
+template <class V>
 struct AnyTypes {
-    using Value = Wide;
-    using Number = std::conditional_t<std::is_integral_v<Wide>, Wide, Scalar>;
+    using Value = V;
+    static constexpr bool kIsSingle = std::is_same_v<RealOf<V>, float>;
+    using Single = std::conditional_t<std::is_arithmetic_v<V>, float, ComplexFloat>;
+    using Number = std::conditional_t<std::is_integral_v<V>, V,
+                                      std::conditional_t<kIsSingle, Factor<Single>, Scalar>>;
 
     static Number number_of(const Term &term) {
-        if constexpr (std::is_integral_v<Wide>)
+        if constexpr (std::is_integral_v<V>)
             return term.whole.value_or(1);
         else
-            return term.factor;
+            return Number(term.factor);
     }
     __device__ static Value get(const Number &number) {
-        if constexpr (std::is_integral_v<Wide>)
+        if constexpr (std::is_integral_v<V>)
             return number;
+        else if constexpr (kIsSingle)
+            return as<Value>(number.get());
         else
             return as<Value>(read(number));
     }
@@ -189,22 +194,15 @@ inline bool suits_one_type(const Map &problem, blasgpu_type type) {
 
 template <Group Operators>
 void queue_group(const Pass &pass, const Map &problem) {
-    const blasgpu_type type = problem.work_type();
+    const blasgpu_type type = problem.work_type(!rates_of(pass.gpu).has_fast_fp64());
     with_work_type(type, [&](auto value) {
         using V = decltype(value);
-        if constexpr (std::is_integral_v<V>) {
-            queue_as<AnyTypes<V>, Operators>(pass, problem);
-        } else if constexpr (std::is_floating_point_v<V>) {
+        using Aligned = std::conditional_t<std::is_arithmetic_v<V>, V, ComplexOf<RealOf<V>>>;
+        if constexpr (std::is_floating_point_v<V> ||
+                      (kIsComplex<Aligned> && Operators == Group::kShort))
             if (suits_one_type(problem, type))
-                return queue_as<OneType<V>, Operators>(pass, problem);
-            queue_as<AnyTypes<double>, Operators>(pass, problem);
-        } else {
-            using Aligned = std::conditional_t<sizeof value == 8, ComplexFloat, ComplexDouble>;
-            if constexpr (Operators == Group::kShort)
-                if (suits_one_type(problem, type))
-                    return queue_as<OneType<Aligned>, Operators>(pass, problem);
-            queue_as<AnyTypes<Complex<double>>, Operators>(pass, problem);
-        }
+                return queue_as<OneType<Aligned>, Operators>(pass, problem);
+        queue_as<AnyTypes<V>, Operators>(pass, problem);
     });
 }
 

@@ -27,21 +27,26 @@ __device__ void join_slices(const Seat &seat, Total &total) {
 // `axes` has the other axes of the terms, and then those of the results but for the `slowest`.
 template <class Total>
 __global__ void __launch_bounds__(kBlockThreads, kHasPartners<Total> ? 2 : 4)
-    reduce(Shares shares, Batches batches, Total total, Elements out, Elements x, Elements y,
+    reduce(Shares shares, Batches batches, Start<Total> start, Elements out, Elements x, Elements y,
            Total *of_part, Offsets slowest, const BLASGPU_GRID_CONSTANT Axes axes) {
     const auto start_of = [&](const Seat &seat) {
         return axes.offsets(seat.result, batches.other_axes, axes.count(), slowest);
     };
     follow_previous_kernel();
-    if (const Seat seat(shares); seat.exists)
-        take_terms(total, x, y, start_of(seat), seat, shares, batches, axes);
-    const Seat seat(shares);
-    join_slices(seat, total);
-    if (!seat.exists || seat.slice > 0) return;
-    if (shares.parts == 1)
-        return total.give(
-            [&, offset = start_of(seat)[0]](auto result) { out.set(offset, result); });
-    of_part[seat.result * shares.parts + seat.part] = total;
+    start.try_each([&](auto total) {
+        if (const Seat seat(shares); seat.exists)
+            take_terms(total, x, y, start_of(seat), seat, shares, batches, axes);
+        const Seat seat(shares);
+        join_slices(seat, total);
+        const bool has_result = seat.exists && seat.slice == 0;
+        if constexpr (kIsInFloats<decltype(total)>)
+            if (__syncthreads_or(has_result && !total.is_safe())) return false;
+        if (has_result && shares.parts == 1)
+            total.give([&, offset = start_of(seat)[0]](auto result) { out.set(offset, result); });
+        else if (has_result)
+            of_part[seat.result * shares.parts + seat.part] = start.in_double(total);
+        return true;
+    });
 }
 
 template <class Total>
@@ -62,14 +67,18 @@ __global__ void __launch_bounds__(kBlockThreads)
 // For results that have one batch each, where finding a seat would take most of the time.
 template <class Total>
 struct OneBatchStep {
-    Total none;
+    Start<Total> start;
     Elements out, x, y;
     Axis along;
 
     __device__ void operator()(const Offsets &at) const {
-        Total total = none;
-        take_any_batch(total, x, y, along.length, at, along.strides);
-        total.give([&](auto result) { out.set(at[0], result); });
+        start.try_each([&](auto total) {
+            take_any_batch(total, x, y, along.length, at, along.strides);
+            if constexpr (kIsInFloats<decltype(total)>)
+                if (!total.is_safe()) return false;
+            total.give([&](auto result) { out.set(at[0], result); });
+            return true;
+        });
     }
 };
 
@@ -87,14 +96,15 @@ void queue_verb(Pass &pass, const Reduction &problem) {
         using Total = decltype(none);
         using V = typename Total::Value;
         const Elements out(problem.out), x(problem.x), y(problem.y);
+        const Start<Total> start(none, problem, problem.op, pass.gpu);
         if constexpr (std::is_same_v<V, double>)
             if (axes.count() <= 1 && shares.terms <= kBatchSize<V>)
-                return queue_for_each(pass, kept, OneBatchStep<Total>{none, out, x, y, axes[0]});
+                return queue_for_each(pass, kept, OneBatchStep<Total>{start, out, x, y, axes[0]});
         Total *of_part = shares.take_room<Total>(pass);
-        const Batches batches(problem, axes, shares, kBatchSize<V>, pass.gpu);
+        const Batches batches(problem, axes, shares, kBatchSize<V>);
         const int last = std::max(kept.count() - 1, 0);
         for (int i = 0; i < last; ++i) axes.add(kept[i]);
-        launch<reduce<Total>>(pass, shares.blocks(), shares, batches, none, out, x, y, of_part,
+        launch<reduce<Total>>(pass, shares.blocks(), shares, batches, start, out, x, y, of_part,
                               kept[last].strides, axes);
         if (shares.parts == 1) return;
         const Shares joining(shares.results, shares.parts, 4, true);

@@ -9,7 +9,9 @@ struct SeriesStep {
     Formula formula;
     Elements out;
 
-    __device__ void operator()(const Offsets &at) const { out.set(at[0], formula.at(at[1])); }
+    __device__ void operator()(const Offsets &at) const {
+        formula.give(at[1], [&](auto value) { out.set(at[0], value); });
+    }
 };
 
 } // namespace

@@ -81,9 +81,9 @@ struct Norm {
     }
     template <int Size>
     __device__ bool took_floats(const T (&xs)[Size], const T (&)[Size]) {
-        FloatSquares batch;
-        for_each_part(xs, [&](float x) { batch.add(x); });
-        if (batch.is_safe()) squares.middle += batch.widened();
+        FloatSquares batch{};
+        for_each_part(xs, [&](float x) { batch.add({x, 0}); });
+        if (batch.is_safe()) squares.middle += batch.sum.widened();
         return batch.is_safe();
     }
     __device__ Norm join(Norm other) const { return {squares.join(other.squares)}; }
