@@ -14,7 +14,7 @@ namespace blasgpu::cuda {
 
 void load_kernels(int device) {
     using Id = std::optional<unsigned long long>;
-    const Id id = context_id(device);
+    const Id id = current_context_id();
     thread_local Id latest; // spares a brief call the lock
     if (latest == id) return;
     static std::mutex mutex;
@@ -23,7 +23,7 @@ void load_kernels(int device) {
     if (loaded[device] == id) return void(latest = id);
 
     // A failed allocation does no lasting harm, so it tests for room first.
-    constexpr size_t ample_room = 24 << 20; // twice their code
+    constexpr size_t ample_room = 24 << 20; // half as much again as their code
     const BesideCapture beside;
     cudaFree(allocate(device, ample_room));
 

@@ -4,6 +4,7 @@
 #include "cuda/kernels/kernel_call.hpp"
 #include "cuda/kernels/numbers.cuh"
 #include "cuda/runtime/calls.hpp"
+#include "cuda/runtime/launching.hpp"
 
 // Lets a kernel refer to a parameter without copying it, which Pascal cannot.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
@@ -54,25 +55,20 @@ struct Launch {
     void operator()(void (*kernel)(Parameters...), const Parameters &...arguments) const {
         if (blocks > INT32_MAX)
             fail(BLASGPU_ERROR_NOT_SUPPORTED, "the result is too large for one kernel launch");
-        cudaLaunchAttribute attributes[3] = {};
-        cudaLaunchConfig_t config{dim3(blocks), dim3(threads), size_t(shared_bytes),
-                                  stream,       attributes,    0};
-        if (cluster_blocks > 1) {
-            cudaLaunchAttribute &cluster = attributes[config.numAttrs++];
-            cluster.id = cudaLaunchAttributeClusterDimension;
-            cluster.val.clusterDim = {unsigned(cluster_blocks), 1, 1};
-        }
-        if (starts_early) {
-            cudaLaunchAttribute &early = attributes[config.numAttrs++];
-            early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-            early.val.programmaticStreamSerializationAllowed = 1;
-        }
-        if (is_cooperative) {
-            cudaLaunchAttribute &together = attributes[config.numAttrs++];
-            together.id = cudaLaunchAttributeCooperative;
-            together.val.cooperative = 1;
-        }
-        check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+        CUlaunchAttribute attributes[3] = {};
+        const unsigned grid = blocks, block = threads, bytes = shared_bytes, team = cluster_blocks;
+        CUlaunchConfig config{grid, 1, 1, block, 1, 1, bytes, stream, attributes, 0};
+        const auto added = [&](CUlaunchAttributeID id) -> CUlaunchAttributeValue & {
+            attributes[config.numAttrs].id = id;
+            return attributes[config.numAttrs++].value;
+        };
+        if (team > 1) added(CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION).clusterDim = {team, 1, 1};
+        if (starts_early)
+            added(CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION)
+                .programmaticStreamSerializationAllowed = 1;
+        if (is_cooperative) added(CU_LAUNCH_ATTRIBUTE_COOPERATIVE).cooperative = 1;
+        void *addresses[] = {const_cast<Parameters *>(&arguments)...};
+        launch_kernel(reinterpret_cast<const void *>(kernel), config, addresses);
     }
 };
 

@@ -26,7 +26,8 @@ std::optional<Driver> look_up(void *library) {
                              find(driver.retain_primary, "cuDevicePrimaryCtxRetain") &&
                              find(driver.release_primary, "cuDevicePrimaryCtxRelease_v2") &&
                              find(driver.get_stream_context, "cuStreamGetCtx") &&
-                             find(driver.synchronize_stream, "cuStreamSynchronize");
+                             find(driver.synchronize_stream, "cuStreamSynchronize") &&
+                             find(driver.launch, "cuLaunchKernelEx");
     return is_complete ? std::optional(driver) : std::nullopt;
 }
 

@@ -1,4 +1,4 @@
-// The functions of CUDA's driver that the runtime lacks, or that must not start CUDA.
+// The functions of CUDA's driver that the runtime lacks or slows, or that must not start CUDA.
 #pragma once
 
 #include <cuda.h>
@@ -18,6 +18,7 @@ struct Driver {
     decltype(&cuDevicePrimaryCtxRelease) release_primary;
     decltype(&cuStreamGetCtx) get_stream_context;
     decltype(&cuStreamSynchronize) synchronize_stream;
+    decltype(&cuLaunchKernelEx) launch;
 };
 
 // NULL until someone has loaded the driver, and for one that is too old to have all of these.

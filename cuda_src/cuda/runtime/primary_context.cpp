@@ -101,7 +101,7 @@ Home Home::of(int device) {
 
 bool Home::is_lost() const { return lost_by_fork() || (context_ && id_of(context_) != id_); }
 
-Id context_id(int device) { return id_of_primary(device); }
+Id current_context_id() { return id_of(current_context()); }
 
 bool is_foreign_stream(void *stream) {
     const auto handle = static_cast<CUstream>(stream);

@@ -37,8 +37,8 @@ private:
     unsigned long long id_ = 0;
 };
 
-// Differs for each GPU, and after each reset. Only within a DeviceScope for that GPU.
-unsigned long long context_id(int device);
+// Differs for each GPU, and after each reset. Only within a DeviceScope.
+unsigned long long current_context_id();
 
 // Whether a cudaStream_t belongs to a context that is no GPU's primary one.
 bool is_foreign_stream(void *stream);

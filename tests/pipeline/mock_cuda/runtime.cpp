@@ -97,6 +97,7 @@ cudaError_t cudaSetDevice(int device) {
     return gpu.on_starting;
 }
 
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t *, const void *) { return cudaErrorNotSupported; }
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, const void *) {
     return machine.gpus[current].on_loading_kernels;
 }
