@@ -125,11 +125,12 @@ def test_no_kind_of_argument_leaks(each_host, tmp_path):
         "try, dgemv_cu('Q', 1, 0, P, v); end",
         "try, G(0:2); end",
     ]
-    # Up to twelve rounds, because Octave's own tables grow now and then.
+    # Up to twelve ever longer rounds, because the heap can take thousands of calls to settle.
     measure = """
         for round = 1:12
-            before = heap_bytes(); for i = 1:{count}, {call}; end
-            growth = (heap_bytes() - before) / {count};
+            count = {count} * round^2;
+            before = heap_bytes(); for i = 1:count, {call}; end
+            growth = (heap_bytes() - before) / count;
             if growth <= 40, break; end
         end
         disp(growth);
