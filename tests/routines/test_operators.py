@@ -210,6 +210,15 @@ def test_complex_values_at_the_edges(backend, code, op, x, wanted):
 
 
 @pytest.mark.parametrize("code", ["c8", "c16"])
+@pytest.mark.parametrize("op", ["EXP", "SINH", "COSH"])
+def test_a_subnormal_angle_brings_a_huge_modulus_back_into_range(backend, op, code):
+    limits = np.finfo(code)
+    re = np.log(limits.max) * np.array([1.5, 2.01, 2.04, -2.04, 2.3], limits.dtype)
+    x = complex_of(re, limits.smallest_subnormal).astype(code)
+    assert_near(mapped(backend, op, [x], code), ELEMENTARY[op](x.astype(np.clongdouble)), 8, op)
+
+
+@pytest.mark.parametrize("code", ["c8", "c16"])
 def test_complex_powers(backend, code):
     rng = np.random.default_rng(SEED)
     x = complex_of(*rng.normal(size=(2, 40, 1))).astype(code)

@@ -99,14 +99,10 @@ constexpr Complex<Real> power(Complex<Real> x, Complex<Real> y) {
 // although those are not, and a zero stays one whatever it meets.
 template <class Real>
 constexpr Complex<Real> hyperbolic(Complex<Real> x, Real a, Real b) {
-    Real rest = 1;
-    if (is_infinite(a) && is_finite(x.re)) {
-        rest = std::exp(std::fabs(x.re) / 2);
-        a = std::copysign(rest / 2, a), b = std::copysign(rest / 2, b);
-    }
     const auto part = [&](Real size, Real share) {
         if (size == 0 || share == 0) return std::copysign(Real(0), sign(size) * sign(share));
-        return size * share * rest;
+        if (!is_infinite(size)) return size * share;
+        return HugeExponential<Real>(std::fabs(x.re)).times(share, std::copysign(Real(0.5), size));
     };
     return {part(a, std::cos(x.im)), part(b, std::sin(x.im))};
 }

@@ -59,15 +59,30 @@ template <class Real>
 }
 #endif
 
+// e^x as equal factors, for an x at which it overflows. A subnormal share can bring it back into
+// range even if its square root overflows too.
+template <class Real>
+struct HugeExponential {
+    constexpr explicit HugeExponential(Real x) : factor(exponential(x / 2)), inner(1) {
+        if (std::isinf(factor)) factor = inner = exponential(x / 4);
+    }
+    constexpr Real times(Real share, Real scale = 1) const {
+        return factor * scale * share * inner * inner * factor;
+    }
+
+    Real factor, inner;
+};
+
 template <class Real>
 constexpr Complex<Real> exponential(Complex<Real> x) {
     const Real size = exponential(x.re);
     if (x.im == 0) return {size, x.im};
     if (size == 0 && std::isinf(x.re) && !std::isfinite(x.im)) return {0, 0};
+    const Real cosine = std::cos(x.im), sine = std::sin(x.im);
+    if (!std::isinf(size)) return {size * cosine, size * sine};
     // A part may be in range although the modulus is not.
-    const Real first = std::isinf(size) ? exponential(x.re / 2) : size;
-    const Real second = std::isinf(size) ? first : 1;
-    return {first * std::cos(x.im) * second, first * std::sin(x.im) * second};
+    const HugeExponential<Real> huge(x.re);
+    return {huge.times(cosine), huge.times(sine)};
 }
 
 } // namespace blasgpu
