@@ -65,7 +65,8 @@ blasgpu_type Map::work_type(bool spares_doubles) const {
     }
     const blasgpu_type single = has_two_parts ? BLASGPU_TYPE_COMPLEX_F32 : BLASGPU_TYPE_F32;
     // The error of a complex power grows with its exponent.
-    const bool is_single = is_shared && shared == single && !(has_two_parts && op == BLASGPU_POWER);
+    if (has_two_parts && op == BLASGPU_POWER) return BLASGPU_TYPE_COMPLEX_F64;
+    const bool is_single = is_shared && shared == single;
     if (fits && (is_single || (spares_doubles && floats_will_do))) return single;
     return has_two_parts ? BLASGPU_TYPE_COMPLEX_F64 : BLASGPU_TYPE_F64;
 }

@@ -33,8 +33,8 @@ struct Map {
 
     const OperatorFacts &facts() const { return kOperators[op]; }
     Axes axes() const { return Axes({&out, &terms[0].array, &terms[1].array, &terms[2].array}); }
-    // In which the functor works: I64, U64, or one of BLAS's four. Mixed types, half precision and
-    // complex powers take double, unless it is to be spared and floats will do.
+    // In which the functor works: I64, U64, or one of BLAS's four. Mixed types and half precision
+    // take double, unless it is to be spared and floats will do.
     blasgpu_type work_type(bool spares_doubles = false) const;
 };
 

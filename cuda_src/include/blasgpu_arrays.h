@@ -37,7 +37,8 @@ typedef struct blasgpu_view {
  * - Otherwise the work is done in the float type of the arrays, if all that are not bool have the
  *   same one, and else in double precision. A GPU whose FP64 is slow takes single for that, if
  *   floats hold all inputs and `out` is no wider. The work is complex if an input or `out` is, so
- *   the square root of -1 is NaN in a real `out`, and i in a complex one.
+ *   the square root of -1 is NaN in a real `out`, and i in a complex one. A complex POWER always
+ *   works in double.
  * - An input of rank 0 in host memory is a number. It is read at once, as a graph can record. For a
  *   float `out`, it is rounded to that precision (float for F16 and BF16).
  * - The arrays of NEXT_AFTER are all F32 or all F64. */

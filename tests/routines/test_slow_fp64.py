@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 import pyblasgpu
-from pyblasgpu._core.library import check
+from pyblasgpu._core.library import check, lib
 
 from .catalog import ROUTINES
 from .examples import given, run
 from .test_operators import assert_near, mapped
 from .test_totals import scan
-from .views import View
+from .views import View, assert_ran, call
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -49,6 +49,26 @@ def test_a_product_that_cancels_keeps_its_digits(geforce, name, dtype):
     x[50_000:100_000], y[50_000:100_000] = x[:50_000], -y[:50_000]
     terms = (x.conj() if name == "cdotc" else x).astype("G") * y
     assert_rounded_once(result_of(geforce, name, x=x, y=y), terms.sum())
+
+
+@pytest.mark.parametrize(("name", "dtype"), [("sdot", "f"), ("cdotc", "F")])
+@pytest.mark.parametrize("exponent", [-70, -62, -50])
+def test_products_may_underflow_where_their_sum_does_not(geforce, name, dtype, exponent):
+    x = values(1, dtype) * np.float32(2.0**exponent)
+    y = x * np.float32(0.7)
+    terms = x.conj().astype("G") * y
+    assert_rounded_once(result_of(geforce, name, x=x, y=y).real, terms.sum().real)
+    columns = [View.of(v[1:].reshape(-1, 2), "device") for v in (x.conj(), y)]
+    sums = View.of(np.zeros((1, 2), dtype), "device")
+    assert_ran(call(lib.blasgpu_reduce, "SUM_OF_PRODUCTS", columns, sums), geforce, "reduce")
+    assert_rounded_once(sums.result()[0].real, terms[1:].reshape(-1, 2).sum(0).real)
+
+
+def test_complex_powers_keep_their_digits(geforce):
+    z = np.exp(1j * values(8)).astype("F")
+    for exponent in (1000.0, 777.5):
+        found = mapped(geforce, "POWER", [z, exponent], "c8")
+        assert_near(found, z.astype("G") ** exponent, 2, "power")
 
 
 def test_a_sum_that_cancels_keeps_its_digits(geforce):
@@ -157,7 +177,6 @@ def test_mixed_types_work_in_floats_only_if_those_hold_them(geforce):
     z = values(9, "F")
     assert_near(mapped(geforce, "ABSOLUTE", [z], "f4"), abs(z.astype("G")), 2, "abs")
     assert_near(mapped(geforce, "MULTIPLY", [z, z.real], "c8"), z.astype("G") * z.real, 1, "times")
-    assert_near(mapped(geforce, "POWER", [z, 1.5], "c8"), z.astype("G") ** 1.5, 8, "power")
     edges = np.float32([-2.5, 2**31 - 128, 2**31, -np.inf, np.nan])
     assert mapped(geforce, "COPY", [edges], "i4").tolist() == [
         -2,

@@ -21,11 +21,6 @@ constexpr Complex<Real> over_i(Complex<Real> x) {
 }
 
 template <class Real>
-constexpr Real larger_part(Complex<Real> x) {
-    return std::fmax(std::fabs(x.re), std::fabs(x.im));
-}
-
-template <class Real>
 constexpr Real angle(Complex<Real> x) {
     return std::atan2(x.im, x.re);
 }

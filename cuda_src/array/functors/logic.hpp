@@ -77,6 +77,16 @@ constexpr bool is_finite(T x) {
 }
 
 template <class Real>
+constexpr Real larger_part(Real x) {
+    return std::fabs(x);
+}
+
+template <class Real>
+constexpr Real larger_part(Complex<Real> x) {
+    return std::fmax(std::fabs(x.re), std::fabs(x.im));
+}
+
+template <class Real>
 constexpr bool sign_bit(Real x) {
     return copy_sign(Real(1), x) < 0;
 }

@@ -5,6 +5,11 @@
 
 namespace blasgpu::cuda {
 
+// Whether a product is too small for a pair of floats to hold its digits.
+__device__ inline bool underflows(float x, float y) {
+    return fabsf(x * y) < 0x1p-100f && x != 0 && y != 0;
+}
+
 // It starts as zeros. The intrinsics keep the compiler from fusing what must be rounded.
 struct FloatPair {
     float high, low; // the plain sum, and what its roundings have lost
@@ -17,10 +22,10 @@ struct FloatPair {
     __device__ void add(const FloatPair &other) { add(other.high), low += other.low; }
     __device__ void add_product(float x, float y) {
         const float product = __fmul_rn(x, y);
-        add(product), low += fmaf(x, y, -product);
+        add(product), low += underflows(x, y) ? NAN : fmaf(x, y, -product);
     }
 
-    // Whether nothing was Inf or NaN, or has overflowed.
+    // Whether nothing was Inf or NaN, or has left the range.
     __device__ bool is_finite() const { return isfinite(high + low); }
     __device__ float rounded() const { return isfinite(low) ? high + low : high; }
     __device__ double widened() const { return double(high) + low; }

@@ -10,11 +10,6 @@ namespace blasgpu::cuda {
 template <class V>
 constexpr int kBatchSize = std::is_arithmetic_v<V> ? 8 : 4;
 
-template <class Total>
-constexpr bool kLoadsPartners = kHasPartners<Total>;
-template <class Total>
-constexpr bool kLoadsPartners<InFloats<Total>> = kHasPartners<Total>;
-
 // A batch is evenly spaced terms along one axis. If memory runs along that, neighbouring slices
 // weave their batches together. The first of each set of offsets counts the places along the axis.
 struct Batches {
@@ -76,7 +71,7 @@ __device__ void take_any_batch(Total &total, const Elements &x, const Elements &
     using V = typename Total::Value;
     V xs[kBatchSize<V>], ys[kBatchSize<V>] = {};
     x.get_batch(at[1], step[1], count, xs);
-    if constexpr (kLoadsPartners<Total>) y.get_batch(at[2], step[2], count, ys);
+    if constexpr (kHasPartners<Total>) y.get_batch(at[2], step[2], count, ys);
     take_batch(total, xs, ys, count, at, step);
 }
 
@@ -111,7 +106,7 @@ __device__ void take_terms(Total &total, const Elements &x, const Elements &y, O
                 for (int e = 0; e < count; ++e, next += step[array]) values[e] = *next;
             };
             load(x, 1, xs);
-            if (kLoadsPartners<Total>) load(y, 2, ys);
+            if (kHasPartners<Total>) load(y, 2, ys);
             take_batch(total, xs, ys, count, at, step);
         }
         batch += (joined - 1) * end;

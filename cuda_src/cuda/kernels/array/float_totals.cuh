@@ -76,7 +76,8 @@ template <class V>
 struct InFloats<totals::SumOfProducts<V>> : FloatSum<totals::SumOfProducts<V>> {
     using FloatSum<totals::SumOfProducts<V>>::FloatSum;
     __device__ void take(FloatOf<V> x, FloatOf<V> y, int64_t) {
-        this->sum = this->sum + paired(x) * paired(y);
+        const bool is_lost = underflows(functors::larger_part(x), functors::larger_part(y));
+        this->sum = this->sum + paired(is_lost ? as_value<FloatOf<V>>(NAN) : x) * paired(y);
     }
 };
 
@@ -131,12 +132,12 @@ struct InFloats<totals::Product<V>> {
 
     InFloats() = default;
     constexpr explicit InFloats(const totals::Product<V> &total) : fraction(), exponent() {
-        std::frexp(larger_part(total.product), &exponent), --exponent;
+        std::frexp(functors::larger_part(total.product), &exponent), --exponent;
         fraction =
             paired(each_part(total.product, [&](double x) { return std::ldexp(x, -exponent); }));
     }
     __device__ void take(Value x, Value, int64_t) {
-        const float size = larger_part(x);
+        const float size = functors::larger_part(x);
         const bool is_moderate = size == 0 || (size > 0x1p-70f && size < 0x1p70f);
         multiply(paired(is_moderate ? x : as_value<Value>(NAN)), 0);
     }
@@ -154,17 +155,10 @@ struct InFloats<totals::Product<V>> {
     }
 
 private:
-    template <class T>
-    static constexpr auto larger_part(T x) {
-        if constexpr (std::is_arithmetic_v<T>)
-            return std::fabs(x);
-        else
-            return std::fmax(std::fabs(x.re), std::fabs(x.im));
-    }
     __device__ void multiply(PairOf<V> factor, int its_exponent) {
         constexpr int bias = 127, fraction_bits = 23, far_beyond_doubles = 1 << 20;
         fraction = fraction * factor;
-        const float size = larger_part(high_of(fraction));
+        const float size = functors::larger_part(high_of(fraction));
         const int gained = size > 0 ? (__float_as_int(size) >> fraction_bits) - bias : 0;
         const float scale = __int_as_float(unsigned(bias - gained) << fraction_bits);
         fraction = each_part(fraction, [&](FloatPair part) {
@@ -217,11 +211,11 @@ struct Start {
 
     Start(const Total &none, const Operands &arrays, blasgpu_reduction op,
           const DeviceProperties &gpu)
-        : none(none), twin(none),
-          tries_twin(!rates_of(gpu).has_fast_fp64() && fits_in_floats(arrays.x.type) &&
-                     (!arrays.y.data || fits_in_floats(arrays.y.type)) &&
-                     (rounds_to_floats(arrays.out.type) || is_extreme(op) || op == BLASGPU_COUNT ||
-                      op == BLASGPU_ALL)) {}
+        : none(none), tries_twin(!rates_of(gpu).has_fast_fp64() && fits_in_floats(arrays.x.type) &&
+                                 (!arrays.y.data || fits_in_floats(arrays.y.type)) &&
+                                 (rounds_to_floats(arrays.out.type) || is_extreme(op) ||
+                                  op == BLASGPU_COUNT || op == BLASGPU_ALL)),
+          twin(tries_twin ? Twin(none) : Twin()) {}
 
     // Gives `attempt` the twin, and then the total itself unless that succeeded.
     template <class Attempt>
@@ -237,8 +231,11 @@ struct Start {
     }
 
     Total none;
-    Twin twin;
     bool tries_twin;
+    Twin twin;
 };
 
 } // namespace blasgpu::cuda
+
+template <class Total>
+constexpr bool blasgpu::kHasPartners<blasgpu::cuda::InFloats<Total>> = kHasPartners<Total>;

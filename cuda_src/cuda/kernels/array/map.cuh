@@ -7,6 +7,9 @@
 
 namespace blasgpu::cuda::mapping {
 
+template <class V>
+using Aligned = std::conditional_t<std::is_arithmetic_v<V>, V, ComplexOf<RealOf<V>>>;
+
 // Where all arrays but bools have the type T, and are aligned to its size.
 template <class T>
 struct OneType {
@@ -48,9 +51,8 @@ template <class V>
 struct AnyTypes {
     using Value = V;
     static constexpr bool kIsSingle = std::is_same_v<RealOf<V>, float>;
-    using Single = std::conditional_t<std::is_arithmetic_v<V>, float, ComplexFloat>;
     using Number = std::conditional_t<std::is_integral_v<V>, V,
-                                      std::conditional_t<kIsSingle, Factor<Single>, Scalar>>;
+                                      std::conditional_t<kIsSingle, Factor<Aligned<V>>, Scalar>>;
 
     static Number number_of(const Term &term) {
         if constexpr (std::is_integral_v<V>)
@@ -197,11 +199,10 @@ void queue_group(const Pass &pass, const Map &problem) {
     const blasgpu_type type = problem.work_type(!rates_of(pass.gpu).has_fast_fp64());
     with_work_type(type, [&](auto value) {
         using V = decltype(value);
-        using Aligned = std::conditional_t<std::is_arithmetic_v<V>, V, ComplexOf<RealOf<V>>>;
         if constexpr (std::is_floating_point_v<V> ||
-                      (kIsComplex<Aligned> && Operators == Group::kShort))
+                      (kIsComplex<Aligned<V>> && Operators == Group::kShort))
             if (suits_one_type(problem, type))
-                return queue_as<OneType<Aligned>, Operators>(pass, problem);
+                return queue_as<OneType<Aligned<V>>, Operators>(pass, problem);
         queue_as<AnyTypes<V>, Operators>(pass, problem);
     });
 }
