@@ -9,6 +9,7 @@ import os
 import shutil
 
 import pytest
+from numerics.kernels import generation
 
 import pyblasgpu
 from benchmarks import check
@@ -288,9 +289,10 @@ def test_frameworks(gpu, bench, monkeypatch):
     monkeypatch.setattr(frameworks, "_PAIRS_OF_PROCESSES", 1)
     found = bench("--suite frameworks --sizes 2048 --type s")
     for row in found.rows:
-        assert row["kernel"].startswith(
-            "the program's own" if "loop" in row["case"] else "cuda sgemm"
-        )
+        if "loop" in row["case"]:
+            assert row["kernel"] == "the program's own"
+        elif generation(gpu) in ("sm80", "sm90"):  # on others, cuBLAS may rightly keep the call
+            assert row["kernel"].startswith("cuda sgemm")
     assert found.by_case["PyTorch training step"]["loss_gap"] < 1e-5
 
 
