@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import ExitStack
 
 import pytest
 from python.helpers import assert_fails_in_one_line, output_of, run_command
@@ -9,6 +10,7 @@ from python.helpers import assert_fails_in_one_line, output_of, run_command
 import pyblasgpu
 from pyblasgpu import _cli
 from pyblasgpu._bench import multipliers, timing
+from pyblasgpu._bench.suites import launcher
 
 
 def test_json_alone_goes_to_stdout():
@@ -66,6 +68,11 @@ def test_a_case_that_fails_ends_neither_its_suite_nor_the_report(bench, monkeypa
     found = bench("--suite elementwise --type s --sizes 8", status=1)
     assert len(found.rows) == 11 and len(found.suites["elementwise"]["failures"]) == 1
     assert "in elementwise, case s 8 a - b failed: the result is wrong" in found.log
+
+
+def test_a_program_that_dies_in_silence_gives_its_status():
+    with ExitStack() as end, pytest.raises(RuntimeError, match="sh ended with status -9"):
+        launcher.Program(["sh", "-c", "kill -9 $$"], {}, end).ask(launcher.Request("plus", 1))
 
 
 def test_a_time_counts_queued_work_and_the_sides_alternate(monkeypatch):

@@ -95,7 +95,8 @@ class Program:
         try:
             while not re.search(r"seconds: \S+\n", output):
                 if not (more := self.process.stdout.read(4096)):
-                    raise RuntimeError(f"{self._name} gave no answer: {ending(output)}")
+                    ended = f"{self._name} ended with status {self.process.wait()}"
+                    raise RuntimeError(f"{ended} and gave no answer: {ending(output)}")
                 output += more.decode(errors="replace")
         finally:
             watchdog.cancel()

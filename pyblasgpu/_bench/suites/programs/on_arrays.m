@@ -47,6 +47,8 @@ function [seconds, result] = time_program(name, convert, n)
 end
 
 function X = placed(X, convert, watch)
+    % Or the time would include the freeing of the host's copy.
+    watch('kept') = X;
     X = convert(X);
     watch('arrays_to_come') = watch('arrays_to_come') - 1;
     if watch('arrays_to_come') == 0
