@@ -65,6 +65,8 @@ def test_products_may_underflow_where_their_sum_does_not(geforce, name, dtype, e
 
 
 def test_complex_powers_keep_their_digits(geforce):
+    z = values(9, "F")
+    assert_near(mapped(geforce, "POWER", [z, 1.5], "c8"), z.astype("G") ** 1.5, 8, "power")
     z = np.exp(1j * values(8)).astype("F")
     for exponent in (1000.0, 777.5):
         found = mapped(geforce, "POWER", [z, exponent], "c8")
